@@ -1,0 +1,22 @@
+#include "base/array.h"
+
+bool array_grow(void *items_address, size_t *capacity, size_t need, size_t item_size)
+{
+	const size_t wanted = need > 2 * *capacity ? need : 2 * *capacity;
+	void *items;
+
+	memcpy(&items, items_address, sizeof items);
+	items = reallocarray(items, wanted, item_size);
+	if (!items)
+		return false;
+	memcpy(items_address, &items, sizeof items);
+	*capacity = wanted;
+	return true;
+}
+
+bool array_zero(void *items, size_t *count, size_t need, size_t item_size)
+{
+	memset((char *)items + *count * item_size, 0, (need - *count) * item_size);
+	*count = need;
+	return true;
+}

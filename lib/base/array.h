@@ -1,0 +1,38 @@
+/* Typed growable arrays. All zeros is empty. The macros evaluate their arguments more than once. */
+#ifndef BASE_ARRAY_H
+#define BASE_ARRAY_H
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#define ARRAY(type)                                                                                \
+	struct {                                                                                   \
+		type *items; /* NOLINT(bugprone-macro-parentheses): a type takes none */           \
+		size_t count, capacity;                                                            \
+	}
+
+/* These three are false when memory runs out, and then leave the array as it was. */
+#define ARRAY_RESERVE(a, n)                                                                        \
+	((n) <= (a).capacity || array_grow(&(a).items, &(a).capacity, n, sizeof *(a).items))
+#define ARRAY_PUSH(a, ...)                                                                         \
+	(ARRAY_RESERVE(a, (a).count + 1) && ((a).items[(a).count++] = (__VA_ARGS__), true))
+/* Lengthens the array to at least n items; the new ones are zero. */
+#define ARRAY_EXTEND(a, n)                                                                         \
+	((n) <= (a).count ||                                                                       \
+	 (ARRAY_RESERVE(a, n) && array_zero((a).items, &(a).count, n, sizeof *(a).items)))
+
+#define ARRAY_LAST(a) ((a).items[(a).count - 1])
+#define ARRAY_SORT(a, compare)                                                                     \
+	((a).count ? qsort((a).items, (a).count, sizeof *(a).items, compare) : (void)0)
+#define ARRAY_RELEASE(a) (free((a).items), (a).items = NULL, (a).count = (a).capacity = 0)
+
+typedef ARRAY(uint32_t) id_array;
+
+/* The macros' workings. items_address points at the items pointer. */
+MUST_CHECK bool array_grow(void *items_address, size_t *capacity, size_t need, size_t item_size);
+bool array_zero(void *items, size_t *count, size_t need, size_t item_size);
+
+#endif

@@ -1,0 +1,51 @@
+#include "base/names.h"
+
+#include "base/hash.h"
+
+static uint32_t find(const struct names *names, struct span s, uint32_t hash)
+{
+	struct probe p = index_probe(hash);
+
+	while (index_next(&names->index, &p))
+		if (span_equal(names->spans.items[p.id], s))
+			return p.id + 1;
+	return 0;
+}
+
+uint32_t names_find(const struct names *names, struct span s)
+{
+	return find(names, s, hash_span(s));
+}
+
+uint32_t names_add(struct names *names, struct span s)
+{
+	if (s.len == 0)
+		return 0;
+
+	const uint32_t hash = hash_span(s);
+	const uint32_t known = find(names, s, hash);
+
+	if (known)
+		return known;
+	s.ptr = arena_copy(&names->arena, s);
+	if (names->arena.failed || !ARRAY_PUSH(names->spans, s) ||
+	    !index_add(&names->index, hash, names->spans.count - 1)) {
+		names->failed = true;
+		return 0;
+	}
+	return (uint32_t)names->spans.count;
+}
+
+size_t names_bytes(const struct names *names)
+{
+	return names->arena.total + names->spans.count * sizeof(struct span) +
+	       index_bytes(&names->index);
+}
+
+void names_release(struct names *names)
+{
+	ARRAY_RELEASE(names->spans);
+	index_release(&names->index);
+	arena_release(&names->arena);
+	names->failed = false;
+}

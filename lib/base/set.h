@@ -1,0 +1,55 @@
+/*
+ * Numbers, from 0, for distinct values of one struct type that has no padding. All zeros is empty.
+ * A failed allocation sets `failed` and gives 0, which may then name no item.
+ */
+#ifndef BASE_SET_H
+#define BASE_SET_H
+
+#include "base/array.h"
+#include "base/index.h"
+
+#define SET(type)                                                                                  \
+	struct {                                                                                   \
+		type *items; /* NOLINT(bugprone-macro-parentheses): a type takes none */           \
+		struct set_core core;                                                              \
+	}
+
+#define SET_NOT_FOUND UINT32_MAX
+
+/* The unevaluated comparison makes the compiler check the item's type. */
+#define SET_ITEM_SIZE(s, item) sizeof *(true ? (item) : (s).items)
+#define SET_ADD(s, item) set_add(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
+/* Gives the item a new number even if it has one. */
+#define SET_APPEND(s, item) set_append(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
+#define SET_FIND(s, item) set_find((s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
+#define SET_COUNT(s) ((uint32_t)(s).core.count)
+#define SET_FAILED(s) ((s).core.failed)
+#define SET_BYTES(s) ((s).core.count * sizeof *(s).items + index_bytes(&(s).core.index))
+#define SET_RELEASE(s) (free((s).items), (s).items = NULL, set_core_release(&(s).core))
+
+struct set_core {
+	size_t count, capacity;
+	struct index index;
+	bool failed;
+};
+
+struct id_pair {
+	uint32_t first, second;
+};
+
+typedef SET(struct id_pair) pair_set;
+
+/* The macros' workings. items_address points at the items pointer. */
+uint32_t set_add(void *items_address, struct set_core *core, const void *item, size_t size);
+uint32_t set_append(void *items_address, struct set_core *core, const void *item, size_t size);
+uint32_t set_find(const void *items, const struct set_core *core, const void *item, size_t size);
+void set_core_release(struct set_core *core);
+
+static inline uint32_t pair_set_add(pair_set *set, uint32_t first, uint32_t second)
+{
+	const struct id_pair pair = { first, second };
+
+	return SET_ADD(*set, &pair);
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* The main of every parse-* program. */
+#ifndef CLI_PARSER_H
+#define CLI_PARSER_H
+
+#include "cli/program.h"
+#include "readers/parse.h"
+
+/* Every parser's table starts with these; its own long-only flags count from FLAG_LONG_ONLY. */
+/* clang-format off */
+#define PARSER_FLAGS \
+	{ 'B', "bench", "NAME", "label the profile with what was run" }, \
+	{ 'r', "run", "NAME", "name its column; equal names are repeats" }
+/* clang-format on */
+
+/* A program with flags of its own defines this struct to hold them. */
+struct parser_settings;
+
+struct parser {
+	struct program program;
+	/* Optional: takes in a flag of the program's own. */
+	int (*take_flag)(struct parser_settings *settings, const struct options *opts,
+			 struct error *err);
+	/* Optional: adds to *path the file to read for an operand, which may be a directory. */
+	int (*locate)(const char *operand, struct buffer *path, struct error *err);
+	/* Writes the profiles of one input. */
+	int (*parse)(struct parse_job *job, const struct parser_settings *settings,
+		     struct error *err);
+};
+
+enum exit_status parser_main(const struct parser *parser, struct parser_settings *settings,
+			     int argc, char **argv);
+
+#endif

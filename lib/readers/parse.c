@@ -1,0 +1,37 @@
+#include "readers/parse.h"
+
+/* The name less ".zst" and then less one extension. Descriptors (/dev/fd/63) have none. */
+static struct span file_stem(const char *path)
+{
+	struct span stem = span_basename(span_of(path));
+	size_t dot;
+
+	if (span_starts(span_of(path), "/dev/fd/") || span_starts(span_of(path), "/proc/self/") ||
+	    strcmp(path, "/dev/stdin") == 0)
+		return SPAN("");
+	span_chop(&stem, ".zst");
+	dot = span_find_last(stem, ".");
+	return dot == 0 ? stem : span_head(stem, dot);
+}
+
+void parse_profile_init(struct profile *profile, const struct parse_job *job, const char *tool,
+			struct span own_run, struct span own_bench)
+{
+	struct span run = job->run ? span_of(job->run) : own_run;
+
+	if (run.len == 0)
+		run = file_stem(job->in->path);
+	profile_init(profile);
+	profile->run = profile_keep(profile, run.len ? run : span_of(tool));
+	profile->named = job->run != NULL;
+	profile->bench = profile_keep(profile, job->bench ? span_of(job->bench) : own_bench);
+	profile->tool = profile_keep(profile, span_of(tool));
+	profile->path = profile_keep(profile, span_of(job->in->path));
+}
+
+int parse_end_profile(struct parse_job *job, struct error *err)
+{
+	job->skipped_lines += job->out->profile->skipped_lines;
+	job->lost_samples += job->out->profile->lost_samples;
+	return writer_end_profile(job->out, err);
+}

@@ -1,0 +1,26 @@
+/* What every reader is given, and the labelling that they share. */
+#ifndef READERS_PARSE_H
+#define READERS_PARSE_H
+
+#include "stream/writer.h"
+
+struct parse_job {
+	struct input *in;
+	struct writer *out;
+	const char *bench, *run; /* the user's labels, or NULL */
+	/* A reader adds to these; the program reports them. */
+	uint64_t skipped_lines, lost_samples;
+};
+
+/*
+ * Initializes a profile and labels it. The run is the user's, else `own_run` (the name that the
+ * input gives it) unless that is empty, else the file's stem, else the tool. The benchmark is the
+ * user's, else `own_bench`. The caller then sets its kind, metrics and completeness.
+ */
+void parse_profile_init(struct profile *profile, const struct parse_job *job, const char *tool,
+			struct span own_run, struct span own_bench);
+
+/* Ends the writer's profile, and adds its skipped lines and lost samples to the job's. */
+MUST_CHECK int parse_end_profile(struct parse_job *job, struct error *err);
+
+#endif

@@ -1,0 +1,120 @@
+#include "stream/describe.h"
+
+#include "stream/wire.h"
+
+enum profile_flag {
+	PROFILE_COMPLETE = 1,
+	PROFILE_NAMED = 2,
+	PROFILE_BASELINE = 4,
+	PROFILE_CONTINUES = 8,
+	PROFILE_FLAG_LIMIT = 16,
+};
+
+enum metric_flag {
+	METRIC_REAL = 1,
+	METRIC_ESTIMATED = 2,
+	METRIC_FLAG_LIMIT = 4,
+};
+
+static void encode_metric(struct buffer *out, const struct metric *metric)
+{
+	wire_put_string(out, span_of(metric->name));
+	wire_put_string(out, span_of(metric->unit));
+	wire_put_varint(out, metric->combine);
+	wire_put_varint(out, metric->direction);
+	wire_put_varint(out, (metric->real ? METRIC_REAL : 0U) |
+				     (metric->estimated ? METRIC_ESTIMATED : 0U));
+}
+
+void describe_encode_profile(struct buffer *out, const struct profile *profile)
+{
+	const char *const labels[] = { profile->bench, profile->run, profile->rank, profile->tool,
+				       profile->path };
+
+	for (size_t i = 0; i < COUNT_OF(labels); i++)
+		wire_put_string(out, span_of(labels[i]));
+	wire_put_varint(out, profile->kind);
+	wire_put_varint(out, (profile->complete ? PROFILE_COMPLETE : 0U) |
+				     (profile->named ? PROFILE_NAMED : 0U) |
+				     (profile->baseline ? PROFILE_BASELINE : 0U) |
+				     (profile->continues ? PROFILE_CONTINUES : 0U));
+	wire_put_varint(out, profile->view_count);
+	for (uint32_t i = 0; i < profile->view_count; i++)
+		wire_put_varint(out, profile->views[i]);
+	wire_put_varint(out, profile->metrics.count);
+	for (size_t i = 0; i < profile->metrics.count; i++)
+		encode_metric(out, &profile->metrics.items[i]);
+}
+
+void describe_encode_trailer(struct buffer *out, const struct profile *profile, key_set seen)
+{
+	wire_put_varint(out, profile->keys | seen);
+	wire_put_varint(out, profile->skipped_lines);
+	wire_put_varint(out, profile->lost_samples);
+}
+
+static struct metric decode_metric(struct cursor *c, struct profile *profile)
+{
+	struct metric metric;
+
+	metric.name = profile_keep(profile, wire_get_string(c));
+	metric.unit = profile_keep(profile, wire_get_string(c));
+	metric.combine = wire_get_below(c, COMBINE_CALLS + 1);
+	metric.direction = wire_get_below(c, NEITHER_IS_WORSE + 1);
+
+	const uint32_t flags = wire_get_below(c, METRIC_FLAG_LIMIT);
+
+	metric.real = flags & METRIC_REAL;
+	metric.estimated = flags & METRIC_ESTIMATED;
+	return metric;
+}
+
+static void decode_labels(struct cursor *c, struct profile *profile)
+{
+	const char **const labels[] = { &profile->bench, &profile->run, &profile->rank,
+					&profile->tool, &profile->path };
+
+	for (size_t i = 0; i < COUNT_OF(labels); i++)
+		*labels[i] = profile_keep(profile, wire_get_string(c));
+	profile->kind = wire_get_below(c, PROFILE_SAMPLES + 1);
+
+	const uint32_t flags = wire_get_below(c, PROFILE_FLAG_LIMIT);
+
+	profile->complete = flags & PROFILE_COMPLETE;
+	profile->named = flags & PROFILE_NAMED;
+	profile->baseline = flags & PROFILE_BASELINE;
+	profile->continues = flags & PROFILE_CONTINUES;
+}
+
+int describe_decode_profile(const struct block_reader *r, struct profile *profile,
+			    struct error *err)
+{
+	struct cursor c = wire_cursor(buffer_span(&r->payload));
+
+	decode_labels(&c, profile);
+	profile->view_count = wire_get_below(&c, MAX_VIEWS + 1);
+	for (uint32_t i = 0; i < profile->view_count; i++)
+		profile->views[i] = wire_get_below(&c, KEY_BIT(KEY_COUNT));
+	for (uint32_t n = wire_get_below(&c, MAX_METRICS + 1); n > 0; n--) {
+		const struct metric metric = decode_metric(&c, profile);
+
+		if (!ARRAY_PUSH(profile->metrics, metric))
+			return error_memory(err);
+	}
+	if (profile->arena.failed)
+		return error_memory(err);
+	if (c.bad || profile->metrics.count == 0)
+		return block_damaged(r, "a malformed profile block", err);
+	return 0;
+}
+
+int describe_decode_trailer(const struct block_reader *r, struct profile *profile,
+			    struct error *err)
+{
+	struct cursor c = wire_cursor(buffer_span(&r->payload));
+
+	profile->keys = wire_get_below(&c, KEY_BIT(KEY_COUNT));
+	profile->skipped_lines = wire_get_varint(&c);
+	profile->lost_samples = wire_get_varint(&c);
+	return c.bad ? block_damaged(r, "a malformed trailer block", err) : 0;
+}

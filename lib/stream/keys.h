@@ -1,0 +1,32 @@
+/* The things that records can be told apart by. */
+#ifndef STREAM_KEYS_H
+#define STREAM_KEYS_H
+
+#include "base/error.h"
+
+/* The order is part of the stream format. */
+enum key {
+	KEY_BENCH,
+	KEY_EVENT,
+	KEY_MODULE,
+	KEY_SYMBOL,
+	KEY_SOURCE,
+	KEY_THREAD,
+	KEY_COMM,
+	KEY_WINDOW,
+	KEY_RANK,
+	KEY_COUNT,
+};
+
+typedef uint32_t key_set;
+
+#define KEY_BIT(key) ((key_set)1 << (key))
+#define FRAME_KEYS (KEY_BIT(KEY_MODULE) | KEY_BIT(KEY_SYMBOL) | KEY_BIT(KEY_SOURCE))
+
+/* How an empty name is shown. */
+#define UNKNOWN_NAME "[unknown]"
+
+const char *key_name(enum key key);
+MUST_CHECK bool key_parse(struct span name, enum key *key);
+
+#endif

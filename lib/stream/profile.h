@@ -1,0 +1,87 @@
+/* What is known of one input besides its records. Enum values are part of the stream format. */
+#ifndef STREAM_PROFILE_H
+#define STREAM_PROFILE_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "stream/keys.h"
+
+enum {
+	MAX_METRICS = 1024,
+	MAX_VIEWS = 8,
+};
+
+enum combine {
+	COMBINE_SUM,
+	COMBINE_MAX,
+	COMBINE_NONE, /* known only for a row that holds a single record */
+	/* Calls of the leaf by the frame above it: summed where that step enters the row's key. */
+	COMBINE_CALLS,
+};
+
+enum direction {
+	HIGHER_IS_WORSE,
+	LOWER_IS_WORSE,
+	NEITHER_IS_WORSE,
+};
+
+/* A metric with this name says how many samples each record's estimated values rest on. */
+#define METRIC_SAMPLES "samples"
+
+struct metric {
+	const char *name;
+	const char *unit; /* such as "s" or "%"; "" for a plain number */
+	enum combine combine;
+	enum direction direction;
+	bool real; /* its values are AMOUNT_REAL, not AMOUNT_COUNT */
+	bool estimated;
+};
+
+/* What the records' stacks are, and so which metrics can be derived from them. */
+enum profile_kind {
+	PROFILE_FLAT,	 /* a leaf, perhaps with its caller; a source is where a function starts */
+	PROFILE_STACKS,	 /* whole stacks, already added up */
+	PROFILE_SAMPLES, /* a record per sample, in order; a source is the line that was running */
+};
+
+/* Strings are never NULL, and live as long as the profile when they come from profile_keep. */
+struct profile {
+	const char *bench, *run;
+	const char *rank; /* which part of a summed profile this is */
+	const char *tool, *path;
+	enum profile_kind kind;
+	bool complete;	/* what is absent did not show up, rather than being unknown */
+	bool named;	/* the run name was given on purpose, so an equal one means a repeat */
+	bool baseline;	/* other runs are to be compared with this one */
+	bool continues; /* it is a further part of the profile just before it */
+	ARRAY(struct metric) metrics; /* the main one first */
+	/*
+	 * A tool may break one total down in several ways, say by thread and by window. Each way is
+	 * a view, described by its keys; a context names its view, and only one view is ever added
+	 * up: the first with the most of the wanted keys. With no views, all records count.
+	 */
+	key_set views[MAX_VIEWS];
+	uint32_t view_count;
+	/* The rest is known only at the profile's end. */
+	key_set keys; /* those for which some record has a name */
+	uint64_t skipped_lines, lost_samples;
+	struct arena arena;
+};
+
+void profile_init(struct profile *profile);
+void profile_release(struct profile *profile);
+
+/* A copy that the profile owns. Running out of memory shows in profile->arena.failed. */
+const char *profile_keep(struct profile *profile, struct span s);
+
+/* Adds a copy of the metric. Fails past MAX_METRICS, or on a second one of the same name. */
+MUST_CHECK int profile_add_metric(struct profile *profile, const struct metric *metric,
+				  struct error *err);
+
+/* The metric's position, or -1. */
+int profile_find_metric(const struct profile *profile, struct span name);
+
+/* The view to add up for a breakdown by these keys. */
+uint32_t profile_choose_view(const struct profile *profile, key_set wanted);
+
+#endif

@@ -1,0 +1,47 @@
+/* Reads a stream, or several in a row, checking every number in it. */
+#ifndef STREAM_READER_H
+#define STREAM_READER_H
+
+#include "stream/block.h"
+#include "stream/dict.h"
+#include "stream/profile.h"
+#include "stream/wire.h"
+
+enum read_status {
+	READ_FAILED = -1,
+	READ_END,
+	READ_PROFILE, /* `profile` describes a new one */
+	READ_RECORD,
+	READ_PROFILE_END, /* `profile` is now filled in to the last field */
+};
+
+struct reader {
+	struct profile profile;
+	/*
+	 * What records refer to. Equal entries have equal numbers, which last for the profile.
+	 * A caller that sets `forgetful` gets bounded memory instead: the numbers start afresh
+	 * when the writer's did, which shows in dict.generation.
+	 */
+	struct dict dict;
+	bool forgetful;
+	struct block_reader blocks;
+	id_array strings, frames, contexts, stacks; /* from the stream's numbers to the dict's */
+	struct cursor records;
+	uint64_t last_time;
+	ARRAY(struct amount) values;
+};
+
+/* Borrows the input. */
+void reader_init(struct reader *r, struct input *in);
+void reader_release(struct reader *r);
+
+/* *rec is filled for READ_RECORD; its values last until the next call. */
+MUST_CHECK enum read_status reader_next(struct reader *r, struct record *rec, struct error *err);
+
+/*
+ * For callers that need only names: reads one block and takes it in, except that stacks and
+ * records stay undecoded in blocks.payload. Do not mix it with reader_next.
+ */
+MUST_CHECK enum block_type reader_next_block(struct reader *r, struct error *err);
+
+#endif

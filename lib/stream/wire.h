@@ -1,0 +1,122 @@
+/* The stream's integers and strings as bytes. */
+#ifndef STREAM_WIRE_H
+#define STREAM_WIRE_H
+
+#include "base/buffer.h"
+
+enum {
+	WIRE_MAX_VARINT = 10,
+};
+
+/* The store functions return the end of what they wrote. */
+static inline char *wire_store_varint(char *to, uint64_t n)
+{
+	for (; n >= 0x80; n >>= 7)
+		*to++ = (char)(n | 0x80);
+	*to++ = (char)n;
+	return to;
+}
+
+static inline char *wire_store_fixed(char *to, uint64_t n, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		*to++ = (char)(n >> (8 * i));
+	return to;
+}
+
+static inline void wire_put_varint(struct buffer *out, uint64_t n)
+{
+	if (buffer_reserve(out, WIRE_MAX_VARINT))
+		out->len = (size_t)(wire_store_varint(out->bytes + out->len, n) - out->bytes);
+}
+
+static inline void wire_put_string(struct buffer *out, struct span s)
+{
+	wire_put_varint(out, s.len);
+	buffer_add(out, s);
+}
+
+/* A difference modulo 2^64, coded so that it is small when near zero on either side. */
+static inline uint64_t wire_zigzag(uint64_t difference)
+{
+	return (difference << 1) ^ (0 - (difference >> 63));
+}
+
+static inline uint64_t wire_unzigzag(uint64_t code)
+{
+	return (code >> 1) ^ (0 - (code & 1));
+}
+
+/* Bytes being decoded. A fault sets `bad`, ends the input and gives 0 or "". */
+struct cursor {
+	const char *at, *end;
+	bool bad;
+};
+
+static inline struct cursor wire_cursor(struct span s)
+{
+	return (struct cursor){ s.ptr, span_end(s), false };
+}
+
+static inline bool wire_more(const struct cursor *c)
+{
+	return c->at < c->end;
+}
+
+static inline uint32_t wire_fail(struct cursor *c)
+{
+	c->bad = true;
+	c->at = c->end;
+	return 0;
+}
+
+static inline uint64_t wire_get_varint(struct cursor *c)
+{
+	uint64_t n = 0;
+
+	for (unsigned shift = 0; wire_more(c); shift += 7) {
+		const uint8_t byte = (uint8_t)*c->at++;
+
+		if (shift == 63 && byte > 1)
+			break;
+		n |= (uint64_t)(byte & 0x7f) << shift;
+		if (byte < 0x80)
+			return n;
+	}
+	return wire_fail(c);
+}
+
+/* A varint that must be below a limit of at most 2^32. */
+static inline uint32_t wire_get_below(struct cursor *c, uint64_t limit)
+{
+	const uint64_t n = wire_get_varint(c);
+
+	return n < limit ? (uint32_t)n : wire_fail(c);
+}
+
+static inline struct span wire_get_bytes(struct cursor *c, uint64_t size)
+{
+	if (size > (uint64_t)(c->end - c->at)) {
+		wire_fail(c);
+		return SPAN("");
+	}
+	c->at += size;
+	return span_between(c->at - size, c->at);
+}
+
+static inline struct span wire_get_string(struct cursor *c)
+{
+	return wire_get_bytes(c, wire_get_varint(c));
+}
+
+static inline uint64_t wire_get_fixed(struct cursor *c, size_t size)
+{
+	const struct span bytes = wire_get_bytes(c, size);
+	uint64_t n = 0;
+
+	for (size_t i = 0; i < bytes.len; i++)
+		n |= (uint64_t)(uint8_t)bytes.ptr[i] << (8 * i);
+	return n;
+}
+
+#endif

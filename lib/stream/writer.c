@@ -1,0 +1,220 @@
+#include "stream/writer.h"
+
+#include "stream/describe.h"
+#include "stream/wire.h"
+
+enum {
+	BLOCK_TARGET = 64 << 10,
+};
+
+int writer_open(struct writer *w, int fd, const char *name, struct error *err)
+{
+	*w = (struct writer){ .ceiling = DICTIONARY_CEILING };
+	output_init(&w->blocks.out, fd, name);
+	block_write_magic(&w->blocks);
+	return output_flush(&w->blocks.out, err);
+}
+
+int writer_finish(struct writer *w, struct error *err)
+{
+	block_write(&w->blocks, BLOCK_END, SPAN(""));
+	return output_flush(&w->blocks.out, err);
+}
+
+void writer_release(struct writer *w)
+{
+	dict_release(&w->dict);
+	output_release(&w->blocks.out);
+	buffer_release(&w->records);
+	buffer_release(&w->scratch);
+}
+
+/* Writes a payload as a block, unless it is empty, and empties it. */
+static int emit(struct writer *w, enum block_type type, struct buffer *payload, struct error *err)
+{
+	if (payload->failed)
+		return error_memory(err);
+	if (payload->len > MAX_BLOCK_SIZE)
+		return error_set(err, "a name is longer than the limit of 4 MiB");
+	if (payload->len)
+		block_write(&w->blocks, type, buffer_span(payload));
+	payload->len = 0;
+	return output_check(&w->blocks.out, err);
+}
+
+static key_set key_if(uint32_t name, enum key key)
+{
+	return name ? KEY_BIT(key) : 0;
+}
+
+/* An encoder adds the first unsent entry, or several, and returns how many. */
+typedef uint32_t encoder(struct writer *w, uint32_t sent);
+
+static uint32_t encode_string(struct writer *w, uint32_t sent)
+{
+	wire_put_string(&w->scratch, dict_string(&w->dict, sent + 1));
+	return 1;
+}
+
+static uint32_t encode_frame(struct writer *w, uint32_t sent)
+{
+	const struct frame *f = dict_frame(&w->dict, sent);
+	const uint64_t fields[] = { f->module, f->symbol, f->source, f->host,
+				    f->flags,  f->offset, f->address };
+
+	for (size_t i = 0; i < COUNT_OF(fields); i++)
+		wire_put_varint(&w->scratch, fields[i]);
+	w->keys_seen |= key_if(f->module, KEY_MODULE) | key_if(f->symbol, KEY_SYMBOL) |
+			key_if(f->source, KEY_SOURCE);
+	return 1;
+}
+
+static uint32_t encode_context(struct writer *w, uint32_t sent)
+{
+	const struct context *c = dict_context(&w->dict, sent);
+	const uint32_t fields[] = { c->event, c->thread, c->comm, c->window, c->view };
+
+	for (size_t i = 0; i < COUNT_OF(fields); i++)
+		wire_put_varint(&w->scratch, fields[i]);
+	w->keys_seen |= key_if(c->event, KEY_EVENT) | key_if(c->thread, KEY_THREAD) |
+			key_if(c->comm, KEY_COMM) | key_if(c->window, KEY_WINDOW);
+	return 1;
+}
+
+static uint32_t encode_chain(struct writer *w, uint32_t sent)
+{
+	const struct node *chain = w->dict.stacks.nodes.items + sent;
+	const size_t left = w->dict.stacks.nodes.count - sent;
+	uint32_t length = 1;
+
+	while (length < left && length < MAX_STACK_DEPTH && chain[length].parent == sent + length)
+		length++;
+	wire_put_varint(&w->scratch, chain->parent);
+	wire_put_varint(&w->scratch, length);
+	for (uint32_t i = 0; i < length; i++)
+		wire_put_varint(&w->scratch, chain[i].frame);
+	return length;
+}
+
+static int send_entries(struct writer *w, enum block_type type, encoder *encode, uint32_t *sent,
+			size_t count, struct error *err)
+{
+	while (*sent < count) {
+		*sent += encode(w, *sent);
+		if ((w->scratch.len >= BLOCK_TARGET || *sent == count) &&
+		    emit(w, type, &w->scratch, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+/* Sends the new dictionary entries, then the records that wait for them. */
+static int send_pending(struct writer *w, struct error *err)
+{
+	const struct dict *d = &w->dict;
+
+	if (dict_failed(d))
+		return error_memory(err);
+	w->last_time = 0;
+	if (send_entries(w, BLOCK_STRINGS, encode_string, &w->sent.strings, d->strings.spans.count,
+			 err) < 0 ||
+	    send_entries(w, BLOCK_FRAMES, encode_frame, &w->sent.frames, SET_COUNT(d->frames),
+			 err) < 0 ||
+	    send_entries(w, BLOCK_CONTEXTS, encode_context, &w->sent.contexts,
+			 SET_COUNT(d->contexts), err) < 0 ||
+	    send_entries(w, BLOCK_STACKS, encode_chain, &w->sent.stacks, d->stacks.nodes.count,
+			 err) < 0)
+		return -1;
+	return emit(w, BLOCK_RECORDS, &w->records, err);
+}
+
+static void forget(struct writer *w)
+{
+	dict_release(&w->dict);
+	buffer_release(&w->scratch);
+	memset(&w->sent, 0, sizeof w->sent);
+}
+
+int writer_begin_profile(struct writer *w, const struct profile *profile, struct error *err)
+{
+	if (profile->arena.failed)
+		return error_memory(err);
+	forget(w);
+	w->profile = profile;
+	w->keys_seen = 0;
+	describe_encode_profile(&w->scratch, profile);
+	return emit(w, BLOCK_PROFILE, &w->scratch, err);
+}
+
+int writer_end_profile(struct writer *w, struct error *err)
+{
+	if (send_pending(w, err) < 0)
+		return -1;
+	describe_encode_trailer(&w->scratch, w->profile, w->keys_seen);
+	w->profile = NULL;
+	return emit(w, BLOCK_TRAILER, &w->scratch, err);
+}
+
+int writer_reset(struct writer *w, struct error *err)
+{
+	if (send_pending(w, err) < 0)
+		return -1;
+	forget(w);
+	block_write(&w->blocks, BLOCK_RESET, SPAN(""));
+	return 0;
+}
+
+int writer_make_room(struct writer *w, size_t bytes, struct error *err)
+{
+	return dict_bytes(&w->dict) + bytes > w->ceiling ? writer_reset(w, err) : 0;
+}
+
+static char *store_value(char *to, const struct metric *metric, struct amount value)
+{
+	if (!metric->real)
+		return wire_store_varint(to, value.count);
+
+	const double real = amount_as_real(value);
+	uint64_t bits;
+
+	memcpy(&bits, &real, sizeof bits);
+	return wire_store_fixed(to, bits, sizeof bits);
+}
+
+int writer_record(struct writer *w, const struct record *rec, struct error *err)
+{
+	const struct metric *metrics = w->profile->metrics.items;
+	const size_t count = w->profile->metrics.count;
+
+	if (!buffer_reserve(&w->records, (count + 4) * (WIRE_MAX_VARINT + 1)))
+		return error_memory(err);
+
+	char *present = wire_store_varint(
+		wire_store_varint(w->records.bytes + w->records.len, rec->context), rec->stack);
+	char *to = present + count / 8 + 1;
+
+	present[0] = (char)rec->has_time;
+	if (rec->has_time) {
+		to = wire_store_varint(to, wire_zigzag(rec->time - w->last_time));
+		w->last_time = rec->time;
+	}
+	for (size_t bit = 1; bit <= count; bit++) {
+		if (bit % 8 == 0)
+			present[bit / 8] = 0;
+		if (rec->values[bit - 1].kind == AMOUNT_MISSING)
+			continue;
+		present[bit / 8] = (char)(present[bit / 8] | 1 << bit % 8);
+		to = store_value(to, &metrics[bit - 1], rec->values[bit - 1]);
+	}
+	w->records.len = (size_t)(to - w->records.bytes);
+	return w->records.len >= BLOCK_TARGET ? send_pending(w, err) : 0;
+}
+
+int writer_copy_block(struct writer *w, enum block_type type, struct span payload,
+		      struct error *err)
+{
+	if (send_pending(w, err) < 0)
+		return -1;
+	block_write(&w->blocks, type, payload);
+	return output_check(&w->blocks.out, err);
+}
