@@ -29,6 +29,11 @@ static inline bool is_letter(char c)
 	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+static inline bool is_blank(char c)
+{
+	return c == ' ';
+}
+
 static inline bool is_space(char c)
 {
 	return c == ' ' || c == '\t' || c == '\r' || c == '\n';

@@ -1,0 +1,16 @@
+/* Reads the text of perf script, of any version and field list. */
+#ifndef READERS_PERF_PERF_H
+#define READERS_PERF_PERF_H
+
+#include "readers/parse.h"
+
+/* Zero means the default. The stream does not depend on either. */
+struct perf_options {
+	size_t threads;	   /* by default, as many as the process may use */
+	size_t chunk_size; /* for tests */
+};
+
+MUST_CHECK int perf_parse(struct parse_job *job, const struct perf_options *options,
+			  struct error *err);
+
+#endif
