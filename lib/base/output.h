@@ -28,6 +28,8 @@ void output_write(struct output *out, struct span bytes);
 MUST_CHECK int output_check(const struct output *out, struct error *err);
 MUST_CHECK int output_flush(struct output *out, struct error *err);
 
+#define TEMPORARY_FILE_NAME "temporary file in TMPDIR"
+
 /* A descriptor of an unlinked file in $TMPDIR or /tmp, or -1. */
 MUST_CHECK int output_temporary_file(struct error *err);
 

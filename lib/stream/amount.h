@@ -36,6 +36,13 @@ static inline double amount_as_real(struct amount a)
 	return a.kind == AMOUNT_COUNT ? (double)a.count : a.kind == AMOUNT_REAL ? a.real : NAN;
 }
 
+static inline bool amount_exceeds(struct amount a, struct amount b)
+{
+	if (a.kind == AMOUNT_COUNT && b.kind == AMOUNT_COUNT)
+		return a.count > b.count;
+	return amount_as_real(a) > amount_as_real(b);
+}
+
 /* Adds to *sum; a missing value adds nothing. False on overflow. */
 MUST_CHECK static inline bool amount_add(struct amount *sum, struct amount more)
 {

@@ -28,7 +28,7 @@ static int prepare_spool(struct catalog *cat, struct error *err)
 
 	if (fd < 0)
 		return -1;
-	output_init(&cat->spool, fd, "temporary file in TMPDIR");
+	output_init(&cat->spool, fd, TEMPORARY_FILE_NAME);
 	return 0;
 }
 

@@ -35,6 +35,12 @@ struct frame {
 	uint64_t address; /* as the tool printed it, or 0 */
 };
 
+/* Whether an inlined frame has been folded into its host, and so only repeats the frame below. */
+static inline bool frame_is_folded(const struct frame *frame)
+{
+	return frame->host && frame->host == frame->symbol;
+}
+
 /* Who and what a record is about, apart from its code. All but `view` are string numbers. */
 struct context {
 	uint32_t event, thread, comm, window;

@@ -25,6 +25,8 @@ typedef uint32_t key_set;
 
 /* How an empty name is shown. */
 #define UNKNOWN_NAME "[unknown]"
+/* The thread or window of whatever a tool's total holds beyond its listed parts. */
+#define UNATTRIBUTED_NAME "[unattributed]"
 
 const char *key_name(enum key key);
 MUST_CHECK bool key_parse(struct span name, enum key *key);

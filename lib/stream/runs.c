@@ -146,7 +146,7 @@ static void follow_first_parts(struct catalog *cat)
 			cat->entries.items[i].profile.run = cat->entries.items[i - 1].profile.run;
 }
 
-int runs_settle_names(struct catalog *cat, struct error *err)
+static int settle_names(struct catalog *cat, struct error *err)
 {
 	if (rename_by_path(cat, USE_PARSED_PATH, err) < 0 ||
 	    rename_by_path(cat, USE_STREAM_PATH, err) < 0 || rename_by_number(cat, err) < 0)
@@ -155,7 +155,15 @@ int runs_settle_names(struct catalog *cat, struct error *err)
 	return check_labels(cat, err);
 }
 
-int runs_set_baseline(struct catalog *cat, const char *run, struct error *err)
+const char *runs_baseline(const struct catalog *cat)
+{
+	for (size_t i = 0; i < cat->entries.count; i++)
+		if (cat->entries.items[i].profile.baseline)
+			return cat->entries.items[i].profile.run;
+	return cat->entries.count ? cat->entries.items[0].profile.run : "";
+}
+
+static int set_baseline(struct catalog *cat, const char *run, struct error *err)
 {
 	bool found = false;
 
@@ -167,8 +175,7 @@ int runs_set_baseline(struct catalog *cat, const char *run, struct error *err)
 	}
 	if (found)
 		return 0;
-	return error_set(err, "no run is named '%s'; the first is '%s'", run,
-			 cat->entries.count ? cat->entries.items[0].profile.run : "");
+	return error_set(err, "no run is named '%s'; the first is '%s'", run, runs_baseline(cat));
 }
 
 /* A rank of a sum that is summed again keeps its name, unless that is taken. */
@@ -209,7 +216,7 @@ static int group_by_bench(struct catalog *cat, struct error *err)
 	return census_close(&c, err);
 }
 
-int runs_sum(struct catalog *cat, const char *run, struct error *err)
+static int sum(struct catalog *cat, const char *run, struct error *err)
 {
 	struct census ranks = { 0 };
 
@@ -226,4 +233,21 @@ int runs_sum(struct catalog *cat, const char *run, struct error *err)
 		p->baseline = false;
 	}
 	return census_close(&ranks, err) < 0 ? -1 : check_labels(cat, err);
+}
+
+int runs_label(struct catalog *cat, const struct run_labels *labels, struct error *err)
+{
+	for (size_t i = 0; i < cat->entries.count; i++) {
+		struct profile *p = &cat->entries.items[i].profile;
+
+		if (labels->bench)
+			p->bench = labels->bench;
+		if (labels->run && !labels->sum) {
+			p->run = labels->run;
+			p->named = true;
+		}
+	}
+	if (settle_names(cat, err) < 0 || (labels->sum && sum(cat, labels->run, err) < 0))
+		return -1;
+	return labels->baseline ? set_baseline(cat, labels->baseline, err) : 0;
 }

@@ -4,20 +4,20 @@
 
 #include "stream/catalog.h"
 
-/*
- * Renames profiles whose default run name clashes with another's in the same benchmark: to the
- * path they were parsed from, else to the stream's path, else by numbering them. Afterwards, equal
- * names mean repeats.
- */
-MUST_CHECK int runs_settle_names(struct catalog *cat, struct error *err);
-
-/* Marks the named run as the baseline. Fails if there is none of that name. */
-MUST_CHECK int runs_set_baseline(struct catalog *cat, const char *run, struct error *err);
+/* What the user says about all the profiles. NULL leaves things as they are. */
+struct run_labels {
+	const char *bench, *run, *baseline;
+	bool sum; /* make the profiles of each benchmark one, called `run` or else "sum" */
+};
 
 /*
- * Makes the profiles of each benchmark one profile, with the run name given or else "sum".
- * Each becomes a rank, called by its old run name.
+ * Applies the labels, and renames profiles whose default run name clashes with another's in the
+ * same benchmark: to the path they were parsed from, else to the stream's path, else by numbering
+ * them. Afterwards, equal names mean repeats. In a sum, the old run names become the ranks.
  */
-MUST_CHECK int runs_sum(struct catalog *cat, const char *run, struct error *err);
+MUST_CHECK int runs_label(struct catalog *cat, const struct run_labels *labels, struct error *err);
+
+/* The first run that is marked as the baseline, or else the first of all. */
+const char *runs_baseline(const struct catalog *cat);
 
 #endif

@@ -1,0 +1,122 @@
+#include "analysis/ledger.h"
+
+static uint32_t add_place(struct ledger *ledger, struct place place)
+{
+	const uint32_t id = SET_ADD(ledger->places, &place);
+
+	ledger->failed |=
+		SET_FAILED(ledger->places) || !ARRAY_EXTEND(ledger->recent, (size_t)id + 1);
+	return id;
+}
+
+void ledger_init(struct ledger *ledger, struct dataset *data, const struct dict *dict,
+		 const char *rank)
+{
+	*ledger =
+		(struct ledger){ .data = data, .repeat = &ARRAY_LAST(data->repeats), .dict = dict };
+	if (data->plan->keys & KEY_BIT(KEY_RANK))
+		ledger->rank = names_add(&data->names, span_of(rank));
+	add_place(ledger, (struct place){ 0 });
+}
+
+void ledger_release(struct ledger *ledger)
+{
+	ARRAY_RELEASE(ledger->names);
+	ARRAY_RELEASE(ledger->context_lanes);
+	ARRAY_RELEASE(ledger->roles);
+	SET_RELEASE(ledger->lanes);
+	SET_RELEASE(ledger->places);
+	SET_RELEASE(ledger->functions);
+	ARRAY_RELEASE(ledger->recent);
+}
+
+static uint32_t dataset_name(struct ledger *ledger, uint32_t string)
+{
+	uint32_t *name = &ledger->names.items[string];
+
+	if (!*name)
+		*name = names_add(&ledger->data->names, dict_string(ledger->dict, string));
+	return *name;
+}
+
+static uint32_t if_key(const struct ledger *ledger, enum key key, uint32_t string)
+{
+	return ledger->data->plan->keys & KEY_BIT(key) ? string : 0;
+}
+
+static uint32_t event_position(struct ledger *ledger, uint32_t string)
+{
+	const uint32_t event = dataset_name(ledger, string);
+	uint32_t i = 0;
+
+	while (i < ledger->repeat->events.count && ledger->repeat->events.items[i].event != event)
+		i++;
+	if (i == MAX_EVENTS)
+		ledger->too_many_events = ledger->failed = true;
+	else if (i == ledger->repeat->events.count)
+		ledger->failed |=
+			!ARRAY_PUSH(ledger->repeat->events, (struct event_total){ .event = event });
+	return i;
+}
+
+static bool learn_context(struct ledger *ledger, const struct context *context)
+{
+	const struct lane lane = { event_position(ledger, context->event),
+				   if_key(ledger, KEY_THREAD, context->thread),
+				   if_key(ledger, KEY_COMM, context->comm),
+				   if_key(ledger, KEY_WINDOW, context->window) };
+
+	return ARRAY_PUSH(ledger->context_lanes, SET_ADD(ledger->lanes, &lane));
+}
+
+static bool learn_frame(struct ledger *ledger, const struct frame *frame)
+{
+	struct frame_role role = { 0 };
+
+	role.place = add_place(ledger, (struct place){ if_key(ledger, KEY_MODULE, frame->module),
+						       if_key(ledger, KEY_SYMBOL, frame->symbol),
+						       if_key(ledger, KEY_SOURCE, frame->source) });
+	if (ledger->needs_functions)
+		role.function = pair_set_add(&ledger->functions, frame->module, frame->symbol);
+	return ARRAY_PUSH(ledger->roles, role);
+}
+
+bool ledger_learn_new(struct ledger *ledger)
+{
+	const struct dict *dict = ledger->dict;
+	bool fine = ARRAY_EXTEND(ledger->names, names_limit(&dict->strings));
+
+	for (size_t i = ledger->context_lanes.count; i < SET_COUNT(dict->contexts) && fine; i++)
+		fine = learn_context(ledger, dict_context(dict, (uint32_t)i)) && !ledger->failed;
+	for (size_t i = ledger->roles.count; i < SET_COUNT(dict->frames) && fine; i++)
+		fine = learn_frame(ledger, dict_frame(dict, (uint32_t)i));
+	ledger->failed |= !fine || SET_FAILED(ledger->lanes) || SET_FAILED(ledger->functions);
+	return !ledger->failed;
+}
+
+uint32_t ledger_find_entry(struct ledger *ledger, uint32_t lane_id, uint32_t place_id)
+{
+	const struct lane *lane = &ledger->lanes.items[lane_id];
+	const struct place *place = &ledger->places.items[place_id];
+	const struct row_key key = { {
+		[KEY_MODULE] = dataset_name(ledger, place->module),
+		[KEY_SYMBOL] = dataset_name(ledger, place->symbol),
+		[KEY_SOURCE] = dataset_name(ledger, place->source),
+		[KEY_THREAD] = dataset_name(ledger, lane->thread),
+		[KEY_COMM] = dataset_name(ledger, lane->comm),
+		[KEY_WINDOW] = dataset_name(ledger, lane->window),
+		[KEY_RANK] = ledger->rank,
+	} };
+	struct repeat *repeat = ledger->repeat;
+	const uint32_t entry =
+		pair_set_add(&repeat->entries, lane->event, SET_ADD(ledger->data->rows, &key));
+
+	if (SET_FAILED(repeat->entries) || SET_FAILED(ledger->data->rows) ||
+	    !ARRAY_EXTEND(repeat->tallies,
+			  (entry + (size_t)1) * ledger->data->plan->measures.count)) {
+		ledger->failed = true;
+		return SET_NOT_FOUND;
+	}
+	ledger->recent.items[place_id] = (struct id_pair){ lane_id + 1, entry };
+	return entry;
+}

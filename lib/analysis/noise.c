@@ -1,0 +1,145 @@
+#include "analysis/noise.h"
+
+#include "analysis/variation.h"
+#include "match/module.h"
+#include "match/symbol.h"
+
+/* Stands for all the table's benchmarks, of which the noisiest counts. */
+#define ANY_BENCH UINT32_MAX
+
+/* A table may spell a function mangled, and a profile without its arguments. */
+static struct span loose_name(struct noise *noise, enum key key, struct span name)
+{
+	if (key == KEY_MODULE)
+		return module_file_name(name);
+	symbol_spell_plainly(&noise->scratch, symbol_stem(name));
+	return symbol_signature(buffer_span(&noise->scratch)).name;
+}
+
+static bool add_value(struct noise *noise, struct noise_key key, double fraction)
+{
+	const size_t id = SET_ADD(noise->keys, &key);
+
+	if (SET_FAILED(noise->keys) || !ARRAY_EXTEND(noise->fractions, id + 1))
+		return false;
+	noise->fractions.items[id] = fmax(noise->fractions.items[id], fraction);
+	return true;
+}
+
+/* The number of the metric that a column is the variation of, or 0. */
+static uint32_t column_metric(struct noise *noise, const struct metric *column)
+{
+	noise->scratch.len = 0;
+	variation_metric_name(&noise->scratch, span_of(column->name));
+
+	struct span name = buffer_span(&noise->scratch);
+
+	return span_chop(&name, VARIATION_SUFFIX) ? names_add(&noise->names, name) : 0;
+}
+
+static bool add_record(struct noise *noise, const struct reader *r, const struct record *rec)
+{
+	const struct frame *frame =
+		dict_frame(&r->dict, tree_get(&r->dict.stacks, rec->stack).frame);
+	const enum key kind = frame->symbol ? KEY_SYMBOL : KEY_MODULE;
+	const struct span name =
+		dict_string(&r->dict, frame->symbol ? frame->symbol : frame->module);
+	struct noise_key key = { .key = kind,
+				 .name = names_add(&noise->names, loose_name(noise, kind, name)) };
+
+	for (size_t m = 0; m < r->profile.metrics.count; m++) {
+		const uint32_t benches[] = { names_add(&noise->names, span_of(r->profile.bench)),
+					     ANY_BENCH };
+
+		key.metric = column_metric(noise, &r->profile.metrics.items[m]);
+		for (size_t i = 0; i < COUNT_OF(benches) && key.metric && rec->values[m].kind;
+		     i++) {
+			key.bench = benches[i];
+			if (!add_value(noise, key, amount_as_real(rec->values[m]) / 100))
+				return false;
+		}
+	}
+	return !noise->names.failed && !noise_failed(noise);
+}
+
+static int add_profile(struct noise *noise, const struct catalog *table, size_t index,
+		       struct error *err)
+{
+	struct catalog_visit visit;
+	struct record rec;
+	int status;
+
+	if (catalog_visit_open(&visit, table, index, err) < 0)
+		return -1;
+	while ((status = reader_next(&visit.reader, &rec, err)) == READ_RECORD)
+		if (rec.stack && !add_record(noise, &visit.reader, &rec))
+			return catalog_visit_close(&visit, error_memory(err), err);
+	return catalog_visit_close(&visit, status, err);
+}
+
+int noise_load(struct noise *noise, const struct catalog *table, struct error *err)
+{
+	for (size_t i = 0; i < table->entries.count; i++)
+		if (add_profile(noise, table, i, err) < 0)
+			return -1;
+	if (SET_COUNT(noise->keys) == 0)
+		return error_at(
+			err, table->entries.count ? table->entries.items[0].origin : "--noise", 0,
+			"no values in a METRIC" VARIATION_SUFFIX
+			" column; make the table with summarize --variation");
+	return 0;
+}
+
+void noise_release(struct noise *noise)
+{
+	names_release(&noise->names);
+	SET_RELEASE(noise->keys);
+	ARRAY_RELEASE(noise->fractions);
+	buffer_release(&noise->scratch);
+}
+
+static uint32_t metric_number(struct noise *noise, struct span metric)
+{
+	noise->scratch.len = 0;
+	variation_metric_name(&noise->scratch, metric);
+	return names_find(&noise->names, buffer_span(&noise->scratch));
+}
+
+/* NAN if the table has no value. No benchmark, on either side, pairs with any. */
+static double look_up(const struct noise *noise, struct noise_key key, struct span bench)
+{
+	const uint32_t benches[] = { bench.len ? names_find(&noise->names, bench) : ANY_BENCH, 0 };
+
+	for (size_t i = 0; i < COUNT_OF(benches) && key.name && key.metric; i++) {
+		key.bench = benches[i];
+
+		const uint32_t id = SET_FIND(noise->keys, &key);
+
+		if (id != SET_NOT_FOUND)
+			return noise->fractions.items[id];
+	}
+	return NAN;
+}
+
+/* What is estimated from samples is as noisy as they are, unless it has a column of its own. */
+double noise_of(struct noise *noise, const struct table *t, size_t row, size_t measure)
+{
+	static const enum key kinds[] = { KEY_SYMBOL, KEY_MODULE };
+	const struct metric *metric = &table_column(t, 0, measure)->supply->metric;
+	const bool sampled = metric->estimated;
+	const uint32_t columns[] = { metric_number(noise, span_of(metric->name)),
+				     sampled ? metric_number(noise, SPAN(METRIC_SAMPLES)) : 0 };
+	double fraction = NAN;
+
+	for (size_t k = 0; k < COUNT_OF(kinds) && isnan(fraction); k++) {
+		const struct span name =
+			loose_name(noise, kinds[k], table_row_name(t, row, kinds[k]));
+		struct noise_key key = { .key = kinds[k], .name = names_find(&noise->names, name) };
+
+		for (size_t c = 0; c < COUNT_OF(columns) && isnan(fraction); c++) {
+			key.metric = columns[c];
+			fraction = look_up(noise, key, table_name(t, t->bench));
+		}
+	}
+	return isnan(fraction) ? 0 : fraction;
+}

@@ -1,0 +1,39 @@
+/* The metrics that come from whole stacks: `inclusive` and `stack-changes`. */
+#ifndef ANALYSIS_STACKS_H
+#define ANALYSIS_STACKS_H
+
+#include "analysis/ledger.h"
+
+struct stack_weight {
+	uint32_t lane, stack;
+	struct tally main; /* the main metric; its support is the number of samples */
+};
+
+/* The records of a profile, added up for each distinct lane and stack. All zeros is empty. */
+struct stack_weights {
+	ARRAY(struct stack_weight) weights;
+	id_array first;	 /* for each stack, one more than the position of its first weight */
+	pair_set others; /* the lanes and stacks of further weights */
+	id_array other_positions;
+};
+
+void weights_add(struct stack_weights *w, struct ledger *ledger, uint32_t lane, uint32_t stack,
+		 const struct tally *main);
+void weights_release(struct stack_weights *w);
+
+/* Charges each weight once to every place in its stack. */
+void stacks_charge_inclusive(const struct stack_weights *w, struct ledger *ledger, size_t measure);
+
+/* Each thread's previous sample. All zeros is empty. */
+struct stack_history {
+	pair_set threads; /* event and thread */
+	ARRAY(id_array) previous;
+	id_array current;
+};
+
+/* Charges one for each named user-space frame from the first that differs from the previous. */
+void stacks_charge_changes(struct stack_history *h, struct ledger *ledger, const struct record *rec,
+			   size_t measure);
+void history_release(struct stack_history *h);
+
+#endif
