@@ -1,0 +1,26 @@
+/* The ways in which tools and compilers spell a function. */
+#ifndef MATCH_SYMBOL_H
+#define MATCH_SYMBOL_H
+
+#include "base/buffer.h"
+
+/* The name less perf's "[.] " and the suffixes of compiler clones, which are pieces of it. */
+struct span symbol_stem(struct span name);
+
+/* Whether this is an OpenMP outlined body. If so, *host is the function it came from, or empty. */
+bool symbol_is_outlined(struct span name, struct span *host);
+
+/* Replaces *out with a stem demangled and evenly spaced, less its version, hash and ABI tags. */
+void symbol_spell_plainly(struct buffer *out, struct span stem);
+
+struct signature {
+	struct span name;      /* without a return type */
+	struct span arguments; /* with their parentheses and qualifiers; empty if there are none */
+};
+
+struct signature symbol_signature(struct span plain);
+
+/* Replaces *out with the text less all template arguments. */
+void symbol_drop_templates(struct buffer *out, struct span text);
+
+#endif
