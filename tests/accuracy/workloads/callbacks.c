@@ -19,9 +19,8 @@ static void start_element(void *data, const char *name, const char **attrs)
 
 	(void)name;
 	for (; *attrs; attrs += 2)
-		if (pcre2_match(search->pattern, (PCRE2_SPTR)attrs[1],
-				PCRE2_ZERO_TERMINATED, 0, 0, search->match,
-				NULL) > 0)
+		if (pcre2_match(search->pattern, (PCRE2_SPTR)attrs[1], PCRE2_ZERO_TERMINATED, 0, 0,
+				search->match, NULL) > 0)
 			search->found++;
 }
 
@@ -33,8 +32,7 @@ int main(void)
 	char text[64];
 	int error;
 
-	search.pattern = pcre2_compile((PCRE2_SPTR)"[1-4]+7",
-				       PCRE2_ZERO_TERMINATED, 0, &error,
+	search.pattern = pcre2_compile((PCRE2_SPTR) "[1-4]+7", PCRE2_ZERO_TERMINATED, 0, &error,
 				       &offset, NULL);
 	search.match = pcre2_match_data_create(1, NULL);
 	if (!parser || !search.pattern || !search.match)
@@ -43,8 +41,7 @@ int main(void)
 	XML_SetStartElementHandler(parser, start_element);
 	XML_Parse(parser, "<all>", 5, 0);
 	for (int i = 0; i < 400000; i++) {
-		int length = snprintf(text, sizeof(text),
-				      "<row a='%d' b='x%d'/>", i, i % 97);
+		int length = snprintf(text, sizeof(text), "<row a='%d' b='x%d'/>", i, i % 97);
 
 		if (XML_Parse(parser, text, length, 0) != XML_STATUS_OK)
 			return EXIT_FAILURE;

@@ -5,8 +5,7 @@
 
 int main(void)
 {
-	cairo_surface_t *image =
-		cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 256, 256);
+	cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 256, 256);
 	cairo_t *cr = cairo_create(image);
 
 	for (int i = 0; i < 60000; i++) {

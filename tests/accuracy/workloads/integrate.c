@@ -7,7 +7,9 @@
 
 int main(void)
 {
-	enum { LENGTH = 16 };
+	enum {
+		LENGTH = 16
+	};
 	gsl_rng *rng = gsl_rng_alloc(gsl_rng_mt19937);
 	double recent[LENGTH] = { 0 };
 	double sum = 0;

@@ -41,7 +41,9 @@ static void *numbers(void *result)
 
 int main(void)
 {
-	enum { JOBS = 3 };
+	enum {
+		JOBS = 3
+	};
 	void *(*const jobs[JOBS])(void *) = { waves, checksums, numbers };
 	pthread_t threads[JOBS];
 	double results[JOBS];

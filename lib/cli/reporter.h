@@ -1,0 +1,52 @@
+/* What summarize and check-runs share: flags, reading streams, and writing the report. */
+#ifndef CLI_REPORTER_H
+#define CLI_REPORTER_H
+
+#include "cli/program.h"
+#include "render/view.h"
+
+/* A program's own long-only flags count from FLAG_REPORTER_END. */
+enum {
+	FLAG_MIN_SHARE = FLAG_LONG_ONLY,
+	FLAG_REPORTER_END,
+};
+
+/* clang-format off */
+#define REPORTER_FLAGS \
+	{ 'k', "by", "KEY,...", "bench, event, module, symbol, source, thread, comm, window, rank or total" }, \
+	{ 'm', "metric", "NAME,...", "what to measure; A/B takes B in a run without A" }, \
+	{ 'f', "format", "FORMAT", FORMAT_NAMES }, \
+	{ 'b', "baseline", "RUN", "compare the other runs with RUN" }, \
+	{ 't', "threshold", "PERCENT", "the least change that matters (default 5)" }, \
+	{ FLAG_MIN_SHARE, "min-share", "PERCENT", "do not judge smaller rows (default 0.5)" }
+/* clang-format on */
+
+struct reporter {
+	struct invocation inv;
+	struct query query;
+	struct criteria criteria;
+	const char *format, *baseline; /* NULL unless given */
+	size_t top;
+	struct catalog catalog;
+	struct report report;
+	struct output out;
+};
+
+void reporter_start(struct reporter *r, const struct program *program, int argc, char **argv);
+
+/* Takes in one of REPORTER_FLAGS. */
+MUST_CHECK int reporter_take_flag(struct reporter *r, int flag);
+
+/* Lists the operands' profiles in the catalog. */
+MUST_CHECK int reporter_read(struct reporter *r);
+
+/* Builds the report from the catalog. */
+MUST_CHECK int reporter_analyze(struct reporter *r);
+
+/* The gate may be NULL. */
+MUST_CHECK int reporter_render(struct reporter *r, const struct gate *gate);
+
+/* Flushes the output if all went well, and releases everything. */
+enum exit_status reporter_end(struct reporter *r, int status);
+
+#endif

@@ -1,0 +1,137 @@
+#include "render/fit.h"
+
+#include "base/escape.h"
+#include "render/width.h"
+
+enum {
+	ROOMY_NAME = 40,
+	ROOMY_PATH = 24,
+	TIGHT_NAME = 24,
+	TIGHT_PATH = 14,
+	LEAST_NAME = 8,
+	MAX_TITLE = 16, /* how far a title may widen its columns */
+};
+
+size_t fit_name_columns(const struct grid *grid)
+{
+	size_t n = 0;
+
+	while (n < grid->columns.count && grid->columns.items[n].kind <= COLUMN_PATH)
+		n++;
+	return n;
+}
+
+size_t fit_group_end(const struct grid *grid, size_t first)
+{
+	size_t end = first + 1;
+
+	while (end < grid->columns.count && grid->columns.items[first].title.len &&
+	       grid->columns.items[end].group == grid->columns.items[first].group)
+		end++;
+	return end;
+}
+
+size_t fit_span(const size_t *widths, size_t first, size_t end)
+{
+	size_t span = 0;
+
+	for (size_t c = first; c < end; c++)
+		span += widths[c] ? COLUMN_GAP + widths[c] : 0;
+	return span;
+}
+
+size_t fit_panel_end(const struct grid *grid, const size_t *widths, size_t first, size_t total)
+{
+	const size_t names = fit_span(widths, 0, fit_name_columns(grid));
+	size_t end = first;
+
+	while (end < grid->columns.count &&
+	       (end == first ||
+		names + fit_span(widths, first, fit_group_end(grid, end)) <= total + COLUMN_GAP))
+		end = fit_group_end(grid, end);
+	return end;
+}
+
+static size_t escaped_width(struct span text)
+{
+	struct buffer escaped = { 0 };
+
+	escape_text(&escaped, text);
+
+	const size_t width = width_of(buffer_span(&escaped));
+
+	buffer_release(&escaped);
+	return width;
+}
+
+static size_t natural_width(const struct grid *grid, size_t c)
+{
+	size_t width = escaped_width(grid->columns.items[c].label);
+
+	for (size_t row = 0; row < grid_rows(grid); row++) {
+		const size_t own = width_of(grid_text(grid, row, c));
+
+		width = own > width ? own : width;
+	}
+	return grid_uses(grid, c) ? width : 0;
+}
+
+static void make_room_for_titles(const struct grid *grid, size_t *widths)
+{
+	for (size_t c = 0, end; c < grid->columns.count; c = end) {
+		const size_t title = escaped_width(grid->columns.items[c].title);
+		const size_t need = COLUMN_GAP + (title < MAX_TITLE ? title : MAX_TITLE);
+
+		end = fit_group_end(grid, c);
+		if (widths[c] && fit_span(widths, c, end) < need)
+			widths[c] += need - fit_span(widths, c, end);
+	}
+}
+
+/* Narrows paths and then names until `end` columns fit or none can give. */
+static bool squeeze(const struct grid *grid, size_t *widths, size_t end, size_t total, size_t name,
+		    size_t path)
+{
+	size_t span = fit_span(widths, 0, end);
+
+	for (enum column_kind kind = COLUMN_PATH; span > total + COLUMN_GAP; kind = COLUMN_NAME) {
+		for (size_t c = fit_name_columns(grid); c-- > 0 && span > total + COLUMN_GAP;) {
+			const size_t least = kind == COLUMN_PATH ? path : name;
+			const size_t excess = span - total - COLUMN_GAP;
+
+			if (grid->columns.items[c].kind != kind || widths[c] <= least)
+				continue;
+			widths[c] = widths[c] - least > excess ? widths[c] - excess : least;
+			span = fit_span(widths, 0, end);
+		}
+		if (kind == COLUMN_NAME)
+			break;
+	}
+	return span <= total + COLUMN_GAP;
+}
+
+static void start_over(const struct grid *grid, size_t *widths, enum importance least)
+{
+	for (size_t c = 0; c < grid->columns.count; c++)
+		widths[c] = grid->columns.items[c].importance >= least ? natural_width(grid, c) : 0;
+	make_room_for_titles(grid, widths);
+}
+
+void fit_columns(const struct grid *grid, size_t total, size_t *widths)
+{
+	const size_t all = grid->columns.count, names = fit_name_columns(grid);
+	size_t widest = 0;
+
+	for (enum importance least = DECORATION; least <= ESSENTIAL; least++) {
+		start_over(grid, widths, least);
+		if (squeeze(grid, widths, all, total, ROOMY_NAME, ROOMY_PATH) ||
+		    (least > DECORATION &&
+		     squeeze(grid, widths, all, total, TIGHT_NAME, TIGHT_PATH)))
+			return;
+	}
+	for (size_t c = names, end; c < all; c = end) {
+		end = fit_group_end(grid, c);
+		widest = fit_span(widths, c, end) > widest ? fit_span(widths, c, end) : widest;
+	}
+	squeeze(grid, widths, names, total > widest ? total - widest : 0, LEAST_NAME, LEAST_NAME);
+}

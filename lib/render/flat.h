@@ -1,0 +1,54 @@
+/* A report as lists of flat records, for the formats that programs read. */
+#ifndef RENDER_FLAT_H
+#define RENDER_FLAT_H
+
+#include "render/view.h"
+
+enum field_kind {
+	FIELD_MISSING,
+	FIELD_TEXT,
+	FIELD_NUMBER,
+	FIELD_BOOLEAN,
+};
+
+struct field {
+	const char *name;
+	enum field_kind kind;
+	union {
+		struct span text;
+		struct amount number;
+		bool boolean;
+	};
+};
+
+/* Within a section, every record has the same fields. */
+struct flat_record {
+	struct field fields[40];
+	size_t count;
+};
+
+enum section {
+	SECTION_CELLS,
+	SECTION_AGREEMENT,
+	SECTION_UNMATCHED,
+	SECTION_TOTALS,
+	SECTION_OVERVIEW,
+	SECTION_PROFILES,
+	SECTION_COUNT,
+	/* The cells and then the unmatched rows, for formats that hold only one list. */
+	SECTION_ALL_ROWS,
+};
+
+/* A format embeds this as its first member. */
+struct flat_sink {
+	const struct view *view;
+	void (*take)(struct flat_sink *sink, const struct flat_record *record);
+};
+
+const char *flat_section_name(enum section section);
+void flat_walk(struct flat_sink *sink, enum section section);
+
+/* A record of SECTION_ALL_ROWS that is good only for its fields' names. */
+struct flat_record flat_blank_row(const struct view *view);
+
+#endif

@@ -1,0 +1,54 @@
+#include "base/escape.h"
+#include "render/flat.h"
+
+struct json_sink {
+	struct flat_sink sink;
+	bool first;
+};
+
+static void add_value(struct buffer *out, const struct field *field)
+{
+	if (field->kind == FIELD_TEXT)
+		escape_json(out, field->text);
+	else if (field->kind == FIELD_NUMBER)
+		amount_format(out, field->number, "null");
+	else if (field->kind == FIELD_BOOLEAN)
+		buffer_add_string(out, field->boolean ? "true" : "false");
+	else
+		buffer_add_string(out, "null");
+}
+
+static void take(struct flat_sink *sink, const struct flat_record *record)
+{
+	struct json_sink *json = (struct json_sink *)sink;
+	struct buffer *out = &sink->view->out->buffer;
+
+	buffer_add_string(out, json->first ? "\n  {" : ",\n  {");
+	json->first = false;
+	for (size_t i = 0; i < record->count; i++) {
+		buffer_add(out, i ? SPAN(", \"") : SPAN("\""));
+		buffer_add_string(out, record->fields[i].name);
+		buffer_add(out, SPAN("\": "));
+		add_value(out, &record->fields[i]);
+	}
+	buffer_add_byte(out, '}');
+	output_drain(sink->view->out);
+}
+
+int render_json(const struct view *view, struct error *err)
+{
+	struct buffer *out = &view->out->buffer;
+
+	for (enum section section = 0; section < SECTION_COUNT; section++) {
+		struct json_sink json = { { view, take }, true };
+
+		buffer_printf(out, "%s\"%s\": [", section ? ",\n " : "{",
+			      flat_section_name(section));
+		flat_walk(&json.sink, section);
+		buffer_add_byte(out, ']');
+	}
+	if (view->gate)
+		buffer_printf(out, ",\n \"passed\": %s", view->gate->failed ? "false" : "true");
+	buffer_add_string(out, "}\n");
+	return output_check(view->out, err);
+}

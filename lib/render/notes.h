@@ -1,0 +1,16 @@
+/* The sentences around a table: what it shows, and how far to trust it. */
+#ifndef RENDER_NOTES_H
+#define RENDER_NOTES_H
+
+#include "render/page.h"
+
+/* The heading, and notes on events, repeats and estimates. */
+void notes_introduce(struct page *page, const struct table *t);
+
+/* The disagreement, the balance, and how to read verdicts. */
+void notes_conclude(struct page *page, const struct table *t);
+
+/* Skipped lines and lost samples. */
+void notes_gaps(struct page *page);
+
+#endif

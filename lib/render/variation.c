@@ -1,0 +1,119 @@
+#include "render/variation.h"
+
+#include "analysis/variation.h"
+#include "base/escape.h"
+#include "base/number.h"
+
+struct sheet {
+	struct output *out;
+	char separator;
+	struct buffer field;
+	struct report functions, modules;
+};
+
+static void end_field(struct sheet *s)
+{
+	buffer_add_byte(&s->out->buffer, s->separator);
+	escape_field(&s->out->buffer, buffer_span(&s->field), s->separator);
+	s->out->buffer.failed |= s->field.failed;
+	s->field.len = 0;
+}
+
+static void write_header(struct sheet *s, const struct plan *plan)
+{
+	buffer_printf(&s->out->buffer, "benchmark%csymbol", s->separator);
+	for (size_t m = 0; m < plan->measures.count; m++) {
+		variation_metric_name(&s->field, plan->measures.items[m]);
+		buffer_add_string(&s->field, VARIATION_SUFFIX);
+		end_field(s);
+	}
+	buffer_add_byte(&s->out->buffer, '\n');
+}
+
+static void write_row(struct sheet *s, const struct table *t, size_t row, struct span name)
+{
+	escape_field(&s->out->buffer, table_name(t, t->bench), s->separator);
+	buffer_add(&s->field, name);
+	end_field(s);
+	for (size_t m = 0; m < table_measures(t); m++) {
+		buffer_add_byte(&s->out->buffer, s->separator);
+		amount_format(&s->out->buffer, amount_real(variation_of(t, row, m)), "");
+	}
+	output_write(s->out, SPAN("\n"));
+}
+
+static bool is_named(const struct table *t, size_t row, enum key key)
+{
+	return t->data->rows.items[t->rows.items[row].key].names[key] != 0;
+}
+
+static void write_functions(struct sheet *s, const struct table *t)
+{
+	for (size_t row = 0; row < t->rows.count; row++) {
+		if (!is_named(t, row, KEY_SYMBOL))
+			continue;
+		buffer_add_string(&s->field, VARIATION_FUNCTION_MARK);
+		write_row(s, t, row, table_row_name(t, row, KEY_SYMBOL));
+	}
+}
+
+/* A module goes by its file name, unless an earlier one has taken that. */
+static void write_modules(struct sheet *s, const struct table *t)
+{
+	struct names taken = { 0 };
+
+	for (size_t row = 0; row < t->rows.count; row++) {
+		const struct span path = table_row_name(t, row, KEY_MODULE);
+		const uint32_t fresh = names_limit(&taken);
+
+		if (is_named(t, row, KEY_MODULE))
+			write_row(s, t, row,
+				  names_add(&taken, span_basename(path)) == fresh
+					  ? span_basename(path)
+					  : path);
+	}
+	s->out->buffer.failed |= taken.failed;
+	names_release(&taken);
+}
+
+static int check_suitable(const struct report *report, struct error *err)
+{
+	bool repeats = false;
+
+	for (size_t i = 0; i < report->tables.count; i++)
+		repeats |=
+			report->tables.items[i].members.count > report->tables.items[i].runs.count;
+	if (!repeats)
+		return error_set(err,
+				 "variation needs repeats; give several profiles one run name");
+	if (report->names_event)
+		return error_set(err,
+				 "variation is of one event; choose it with filter-runs --event");
+	return 0;
+}
+
+int render_variation(struct output *out, const struct catalog *cat, const char *metrics,
+		     char separator, struct error *err)
+{
+	const struct query by_symbol = { "symbol", metrics, true },
+			   by_module = { "module", metrics, true };
+	const struct criteria criteria = DEFAULT_CRITERIA;
+	struct sheet s = { .out = out, .separator = separator };
+	int status = -1;
+
+	if (report_build(&s.functions, cat, &by_symbol, &criteria, err) == 0 &&
+	    check_suitable(&s.functions, err) == 0 &&
+	    report_build(&s.modules, cat, &by_module, &criteria, err) == 0 &&
+	    check_suitable(&s.modules, err) == 0) {
+		write_header(&s, &s.functions.plan);
+		for (size_t i = 0; i < s.functions.tables.count; i++) {
+			write_functions(&s, &s.functions.tables.items[i]);
+			write_modules(&s, &s.modules.tables.items[i]);
+		}
+		status = 0;
+	}
+	report_release(&s.functions);
+	report_release(&s.modules);
+	buffer_release(&s.field);
+	return status;
+}

@@ -1,0 +1,12 @@
+/* The table that summarize --variation writes and check-runs --noise reads. */
+#ifndef RENDER_VARIATION_H
+#define RENDER_VARIATION_H
+
+#include "base/output.h"
+#include "stream/catalog.h"
+
+/* `metrics` is as in struct query; NULL means all that are stored. */
+MUST_CHECK int render_variation(struct output *out, const struct catalog *cat, const char *metrics,
+				char separator, struct error *err);
+
+#endif

@@ -1,0 +1,35 @@
+/* A report, and how to show it. Each format is one function of this shape, listed in formats.c. */
+#ifndef RENDER_VIEW_H
+#define RENDER_VIEW_H
+
+#include "analysis/gate.h"
+#include "base/output.h"
+
+#define DEFAULT_TOP SIZE_MAX
+
+struct view {
+	const struct report *report;
+	const struct gate *gate; /* set by check-runs only */
+	size_t top;		 /* rows to show of each table; 0 for all */
+	size_t width;		 /* of text, in columns */
+	bool terminal, colour;
+	struct output *out;
+};
+
+typedef int renderer(const struct view *view, struct error *err);
+
+/* NULL if there is no such format. */
+renderer *render_find(const char *format);
+
+#define FORMAT_NAMES "text, markdown, csv, tsv or json"
+
+MUST_CHECK int render_text(const struct view *view, struct error *err);
+MUST_CHECK int render_markdown(const struct view *view, struct error *err);
+MUST_CHECK int render_csv(const struct view *view, struct error *err);
+MUST_CHECK int render_tsv(const struct view *view, struct error *err);
+MUST_CHECK int render_json(const struct view *view, struct error *err);
+
+/* How many of `count` rows to show, where the format's default is `usual` (0 for all). */
+size_t view_rows(const struct view *view, size_t count, size_t usual);
+
+#endif

@@ -1,0 +1,15 @@
+/* How many terminal columns valid UTF-8 takes, whatever the user's locale. */
+#ifndef RENDER_WIDTH_H
+#define RENDER_WIDTH_H
+
+#include "base/buffer.h"
+
+size_t width_of(struct span text);
+
+/* The longest start of the text that fits. */
+struct span width_head(struct span text, size_t columns);
+
+/* Adds the text, with "..." for its middle or, in a path, its start, if it is too wide. */
+void width_shorten(struct buffer *out, struct span text, size_t columns, bool is_path);
+
+#endif
