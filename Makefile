@@ -48,6 +48,7 @@ test: test-programs
 clean:
 	rm -rf $(BUILD)
 
+-include $(wildcard lib/*/*.mk lib/*/*/*.mk)
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
 C_FILES = $(shell find bin lib tests examples -name '*.[ch]')
