@@ -1,0 +1,23 @@
+/* Copies the selected part of streams, in memory that their dictionaries bound. */
+#ifndef FILTER_FILTER_H
+#define FILTER_FILTER_H
+
+#include "filter/selection.h"
+#include "stream/writer.h"
+
+/* Set the first two fields and zero the rest. */
+struct filter {
+	const struct selection *selection;
+	struct writer *out;
+	uint64_t seen, kept; /* records */
+	uint64_t stranded;   /* kept records whose leaf had no caller to be charged to */
+	bool sum_begun;	     /* some part of the current summed profile was written */
+};
+
+/*
+ * Filters one input. A profile is left out if its labels or all its events are; one that merely
+ * loses its records stays, since it measured zero.
+ */
+MUST_CHECK int filter_input(struct filter *filter, struct input *in, struct error *err);
+
+#endif

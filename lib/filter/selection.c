@@ -1,0 +1,131 @@
+#include "filter/selection.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+void selection_release(struct selection *s)
+{
+	for (size_t subject = 0; subject < SUBJECT_COUNT; subject++) {
+		for (size_t i = 0; i < s->patterns[subject].count; i++) {
+			regfree(s->patterns[subject].items[i].regex);
+			free(s->patterns[subject].items[i].regex);
+		}
+		ARRAY_RELEASE(s->patterns[subject]);
+	}
+	ARRAY_RELEASE(s->ranges);
+}
+
+int selection_add_pattern(struct selection *s, enum subject subject, bool negated, const char *text,
+			  struct error *err)
+{
+	if (!*text)
+		return error_set(err, "an empty expression would match everything");
+	if (!ARRAY_RESERVE(s->patterns[subject], s->patterns[subject].count + 1))
+		return error_memory(err);
+
+	regex_t *regex = malloc(sizeof *regex);
+
+	if (!regex)
+		return error_memory(err);
+
+	const int fault = regcomp(regex, text, REG_EXTENDED | REG_NOSUB);
+
+	if (fault) {
+		regerror(fault, regex, err->text, sizeof err->text);
+		free(regex);
+		return -1;
+	}
+	s->patterns[subject].items[s->patterns[subject].count++] =
+		(struct pattern){ regex, negated };
+	return 0;
+}
+
+/* Leaves *nanoseconds alone if the text is empty. */
+static bool parse_time(struct span text, uint64_t *nanoseconds)
+{
+	static const struct {
+		const char *suffix;
+		double scale;
+	} units[] = { { "ns", 1 }, { "us", 1e3 }, { "ms", 1e6 }, { "s", 1e9 }, { "", 1e9 } };
+	size_t unit = 0;
+	double time;
+
+	if (text.len == 0)
+		return true;
+	while (!span_chop(&text, units[unit].suffix))
+		unit++;
+	if (!number_parse_real(text, &time) || time < 0 || time * units[unit].scale >= 0x1p64)
+		return false;
+	*nanoseconds = (uint64_t)round(time * units[unit].scale);
+	return true;
+}
+
+int selection_add_range(struct selection *s, bool negated, const char *text, struct error *err)
+{
+	struct time_range range = { 0, UINT64_MAX, negated };
+	struct span to = span_of(text);
+	const struct span from = span_split(&to, ':');
+
+	if (!strchr(text, ':') || !parse_time(from, &range.from) || !parse_time(to, &range.to))
+		return error_set(err, "expected a range of seconds such as 2:10, 2: or :500ms");
+	if (range.from >= range.to)
+		return error_set(err, "the range must end after it starts");
+	return ARRAY_PUSH(s->ranges, range) ? 0 : error_memory(err);
+}
+
+static unsigned outcome_of_match(bool negated)
+{
+	return negated ? OUTCOME_REJECTED : OUTCOME_WANTED;
+}
+
+unsigned selection_try(const struct selection *s, enum subject subject, const char *name)
+{
+	unsigned outcome = 0;
+	bool choosy = false;
+
+	for (size_t i = 0; i < s->patterns[subject].count; i++) {
+		const struct pattern *p = &s->patterns[subject].items[i];
+		const int result = regexec(p->regex, *name ? name : UNKNOWN_NAME, 0, NULL, 0);
+
+		choosy |= !p->negated;
+		if (result != REG_NOMATCH)
+			outcome |= result == 0 ? outcome_of_match(p->negated) : OUTCOME_FAILED;
+	}
+	return choosy ? outcome : outcome | OUTCOME_WANTED;
+}
+
+bool selection_keeps_time(const struct selection *s, uint64_t elapsed)
+{
+	unsigned outcome = 0;
+	bool choosy = false;
+
+	for (size_t i = 0; i < s->ranges.count; i++) {
+		const struct time_range *range = &s->ranges.items[i];
+
+		choosy |= !range->negated;
+		if (elapsed >= range->from && elapsed < range->to)
+			outcome |= outcome_of_match(range->negated);
+	}
+	return outcome == (choosy ? OUTCOME_WANTED : 0);
+}
+
+key_set selection_keys(const struct selection *s)
+{
+	static const key_set keys[SUBJECT_COUNT] = {
+		[SUBJECT_EVENT] = KEY_BIT(KEY_EVENT),
+		[SUBJECT_THREAD] = KEY_BIT(KEY_THREAD),
+		[SUBJECT_COMM] = KEY_BIT(KEY_COMM),
+		[SUBJECT_WINDOW] = KEY_BIT(KEY_WINDOW),
+		[SUBJECT_MODULE] = KEY_BIT(KEY_MODULE),
+		[SUBJECT_SYMBOL] = KEY_BIT(KEY_SYMBOL),
+		[SUBJECT_STACK_MODULE] = KEY_BIT(KEY_MODULE),
+		[SUBJECT_STACK_SYMBOL] = KEY_BIT(KEY_SYMBOL),
+	};
+	key_set needed = 0;
+
+	for (enum subject subject = 0; subject < SUBJECT_COUNT; subject++)
+		if (selection_tests(s, subject))
+			needed |= keys[subject];
+	return needed;
+}
