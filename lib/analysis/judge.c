@@ -5,8 +5,11 @@ enum {
 	NOISE_MULTIPLE = 2,
 };
 
-/* The chance of any false finding among all rows, and again among all totals. */
-static const double family_alpha = 0.05;
+/*
+ * The chance of any false finding among all rows, and among all totals. Half of each is in the bad
+ * direction, which keeps false alarms at 3.5% or less.
+ */
+static const double all_rows_alpha = 0.05, all_totals_alpha = 0.02;
 
 const char *verdict_name(enum verdict verdict)
 {
@@ -204,8 +207,8 @@ bool judge_prepare(struct judge *judge, const struct criteria *criteria, table_a
 	*judge = (struct judge){ .criteria = *criteria };
 	for (size_t i = 0; i < tables->count; i++)
 		count_tests(judge, &tables->items[i], &totals);
-	judge->row_alpha = family_alpha / fmax(1, (double)judge->tests);
-	judge->total_alpha = family_alpha / fmax(1, (double)totals);
+	judge->row_alpha = all_rows_alpha / fmax(1, (double)judge->tests);
+	judge->total_alpha = all_totals_alpha / fmax(1, (double)totals);
 	judge->row_z = normal_critical(judge->row_alpha);
 	judge->total_z = normal_critical(judge->total_alpha);
 	judge->tests += totals;

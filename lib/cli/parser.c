@@ -107,6 +107,7 @@ enum exit_status parser_main(const struct parser *parser, struct parser_settings
 	struct parser_run run = { .parser = parser, .settings = settings, .labels.out = &out };
 
 	program_start(&run.inv, &parser->program, argc, argv);
+	program_return_freed_memory();
 	if (read_flags(&run) < 0)
 		return program_misused(&run.inv);
 

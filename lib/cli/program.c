@@ -3,6 +3,7 @@
 #include "base/escape.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,6 +17,13 @@ void program_start(struct invocation *inv, const struct program *program, int ar
 	};
 	signal(SIGPIPE, SIG_DFL); /* a closed pipe ends us quietly, whatever our parent chose */
 	signal(SIGXFSZ, SIG_IGN); /* a file size limit is then reported like a full disk */
+}
+
+void program_return_freed_memory(void)
+{
+#ifdef M_MMAP_THRESHOLD
+	mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
 }
 
 static int answer(struct invocation *inv, int flag)

@@ -28,6 +28,12 @@ struct invocation {
 
 void program_start(struct invocation *inv, const struct program *program, int argc, char **argv);
 
+/*
+ * For a program that promises a ceiling on memory. Left alone, glibc learns to keep large freed
+ * blocks, each for the thread that freed it.
+ */
+void program_return_freed_memory(void);
+
 /* As options_next, except that --help and --version are answered and end the process. */
 MUST_CHECK int program_next_flag(struct invocation *inv);
 

@@ -1,6 +1,5 @@
 #include "render/fit.h"
 
-#include "base/escape.h"
 #include "render/width.h"
 
 enum {
@@ -52,21 +51,9 @@ size_t fit_panel_end(const struct grid *grid, const size_t *widths, size_t first
 	return end;
 }
 
-static size_t escaped_width(struct span text)
-{
-	struct buffer escaped = { 0 };
-
-	escape_text(&escaped, text);
-
-	const size_t width = width_of(buffer_span(&escaped));
-
-	buffer_release(&escaped);
-	return width;
-}
-
 static size_t natural_width(const struct grid *grid, size_t c)
 {
-	size_t width = escaped_width(grid->columns.items[c].label);
+	size_t width = width_escaped(grid->columns.items[c].label);
 
 	for (size_t row = 0; row < grid_rows(grid); row++) {
 		const size_t own = width_of(grid_text(grid, row, c));
@@ -79,7 +66,7 @@ static size_t natural_width(const struct grid *grid, size_t c)
 static void make_room_for_titles(const struct grid *grid, size_t *widths)
 {
 	for (size_t c = 0, end; c < grid->columns.count; c = end) {
-		const size_t title = escaped_width(grid->columns.items[c].title);
+		const size_t title = width_escaped(grid->columns.items[c].title);
 		const size_t need = COLUMN_GAP + (title < MAX_TITLE ? title : MAX_TITLE);
 
 		end = fit_group_end(grid, c);

@@ -190,7 +190,8 @@ static void note_verdicts(struct page *page, const struct table *t)
 	if (!judged)
 		return;
 	buffer_printf(&page->line,
-		      "Net change%s has a 95%% interval that holds for all rows at once. After "
+		      "Net change%s has a 95%% interval that holds for all rows at once (98%% for "
+		      "totals). After "
 		      "'unsure' stands about how many repeats of each run would decide.",
 		      scaled ? ", with the drift between repeats taken out of each row," : "");
 	page_note(page);

@@ -7,10 +7,10 @@
 
 static const char *const tone_codes[] = { "", "\033[32m", "\033[31m", "\033[33m" };
 
-static void add_spaces(struct buffer *out, size_t n)
+static void add_run(struct buffer *out, char c, size_t n)
 {
 	while (n-- > 0)
-		buffer_add_byte(out, ' ');
+		buffer_add_byte(out, c);
 }
 
 static void add_styled(const struct view *view, struct span text, const char *code)
@@ -44,7 +44,7 @@ static void write_wrapped(struct page *page, struct span text, const char *code)
 
 		if (line.len < text.len && space > 0)
 			line = span_head(line, space);
-		add_spaces(&page->view->out->buffer, indent);
+		add_run(&page->view->out->buffer, ' ', indent);
 		add_styled(page->view, line, code);
 		end_line(page->view);
 		text = span_trim(span_from(text, line.len));
@@ -85,9 +85,9 @@ static void write_field(const struct panel *p, struct span text, size_t width,
 
 	const size_t used = width_of(buffer_span(fitted)), pad = used < width ? width - used : 0;
 
-	add_spaces(out, kind == COLUMN_NUMBER ? pad : 0);
+	add_run(out, ' ', kind == COLUMN_NUMBER ? pad : 0);
 	add_styled(p->page->view, buffer_span(fitted), code);
-	add_spaces(out, COLUMN_GAP + (kind == COLUMN_NUMBER ? 0 : pad));
+	add_run(out, ' ', COLUMN_GAP + (kind == COLUMN_NUMBER ? 0 : pad));
 	fitted->len = 0;
 }
 
@@ -102,19 +102,38 @@ static void write_caption(const struct panel *p, struct span raw, size_t width,
 	buffer_release(&escaped);
 }
 
+/* Over several columns, dashes show how far the title reaches. */
+static void write_title(const struct panel *p, size_t first, size_t end)
+{
+	const struct span title = p->grid->columns.items[first].title;
+	const size_t span = fit_span(p->widths, first, end);
+	struct buffer text = { 0 };
+
+	if (span == 0)
+		return;
+
+	const size_t width = span - COLUMN_GAP, used = width_escaped(title) + strlen("  ");
+	const size_t dashes = width > p->widths[first] && width > used + 1 ? width - used : 0;
+
+	add_run(&text, '-', dashes / 2);
+	add_run(&text, ' ', dashes > 0);
+	buffer_add(&text, title);
+	add_run(&text, ' ', dashes > 0);
+	add_run(&text, '-', dashes - dashes / 2);
+	write_caption(p, buffer_span(&text), width, COLUMN_NUMBER);
+	p->page->line.failed |= text.failed;
+	buffer_release(&text);
+}
+
 static void write_titles(const struct panel *p)
 {
 	if (p->first == p->end || p->grid->columns.items[p->end - 1].title.len == 0)
 		return;
-	add_spaces(&p->page->view->out->buffer, fit_span(p->widths, 0, p->names));
+	add_run(&p->page->view->out->buffer, ' ', fit_span(p->widths, 0, p->names));
 	for (size_t c = p->first, end; c < p->end; c = end) {
 		end = fit_group_end(p->grid, c);
 
-		const size_t span = fit_span(p->widths, c, end);
-
-		if (span)
-			write_caption(p, p->grid->columns.items[c].title, span - COLUMN_GAP,
-				      COLUMN_NUMBER);
+		write_title(p, c, end);
 	}
 	end_line(p->page->view);
 }
@@ -124,8 +143,7 @@ static void write_rule(const struct panel *p)
 	const size_t span =
 		fit_span(p->widths, 0, p->names) + fit_span(p->widths, p->first, p->end);
 
-	for (size_t i = COLUMN_GAP; i < span; i++)
-		buffer_add_byte(&p->page->view->out->buffer, '-');
+	add_run(&p->page->view->out->buffer, '-', span > COLUMN_GAP ? span - COLUMN_GAP : 0);
 	end_line(p->page->view);
 }
 
