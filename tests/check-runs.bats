@@ -1,0 +1,133 @@
+#!/usr/bin/env bats
+load common
+
+# counted RUN NAME=COUNT...: one profile of sampled counts.
+counted() {
+	printf '%s\n' "${@:2}" | tr '=' ' ' | parse-folded --run "$1"
+}
+
+# Prints the rows, and "total", that got a verdict.
+with_verdict() {
+	{ check-runs --format json "${@:2}" || [ $? -eq 1 ]; } |
+		jq -r --arg v "$1" '[.cells[], .totals[] | select(.verdict == $v) | .symbol // "total"] | join(" ")'
+}
+
+@test "single runs are judged on the threshold and their sampling error, and say so" {
+	counted old big=10000 small=100 rest=100000 >all.prs
+	counted new big=12000 small=120 rest=100000 >>all.prs
+	run -1 check-runs all.prs
+	[[ $output == *"big"*"+20.0%"*"worse"*"Single runs"* ]]
+	same "big" "$(with_verdict worse --min-share 0 all.prs)"
+	check-runs --threshold 25% all.prs
+}
+
+@test "an unsure row is listed, and fails only under --strict" {
+	{ counted old f=100 g=10000 && counted new f=120 g=10000; } >all.prs
+	check-runs all.prs | grep -E '^f .*unsure \([0-9]+\)'
+	run -1 check-runs --strict all.prs
+}
+
+@test "dust is not tested; a new hot function is a regression; a faster one is not" {
+	{ counted old f=1000000 dust=100 && counted new f=1000000 dust=4000; } | check-runs
+	{ counted old f=1000 && counted new f=980 fresh=50; } >all.prs
+	same "fresh" "$(with_verdict worse all.prs)"
+	{ counted old f=10000 g=9000 && counted new f=5000 g=9000; } >all.prs
+	check-runs all.prs
+	same "f total" "$(with_verdict better all.prs)"
+}
+
+@test "a metric of which less is worse is judged that way" {
+	{ echo $'function,gflops\nf,100' | parse-table --run old && echo $'function,gflops\nf,50' | parse-table --run new; } >all.prs
+	run -1 check-runs all.prs
+	check-runs --baseline new all.prs
+}
+
+@test "a hot row that a partial baseline lacks is unsure" {
+	printf 'function,time\nf,1\n' >old.csv
+	printf 'function,time\nf,1\ng,1\n' >new.csv
+	join-runs old.csv new.csv >all.prs
+	check-runs all.prs | grep -E '^g .*partial baseline'
+	run -1 check-runs --strict all.prs
+}
+
+@test "nothing to compare is an error" {
+	counted old f=100 >old.prs
+	refuses "nothing to compare" check-runs old.prs
+	refuses "nothing to compare" check-runs < <(printf 'function,time\nf,1\n' | join-runs old.prs)
+	refuses "no row in common" check-runs < <(join-runs <(printf 'function,time\nf,1\n') <(printf 'function,time\ng,1\n'))
+}
+
+# SciPy: ttest_ind's standard error times t.isf(0.025, 8), over the baseline's mean.
+@test "the interval and the deviation agree with SciPy" {
+	for time in 100 103 98 101 99; do echo $'function,time\nf,'$time | parse-table --run old; done >all.prs
+	for time in 110 115 108 112 113; do echo $'function,time\nf,'$time | parse-table --run new; done >>all.prs
+	summarize --format json all.prs | holds '(.cells[0].deviation | near(1.9235384061671343)) and (.cells[1] |
+		(.value | near(111.6)) and (.net_high - .change | near(0.03413529815862441)) and .verdict == "worse")'
+}
+
+@test "identical repeats do not make the noise less than the sampling error" {
+	for _ in 1 2 3 4 5; do counted old f=20 g=1000 && counted new f=24 g=1000; done >all.prs
+	same "" "$(with_verdict worse all.prs)"
+}
+
+@test "drift does not hide one function's change, and slower everywhere still shows" {
+	repeats() {
+		for speed in 85 100 115 92 108; do
+			counted "$1" "a=$((speed * $2))" {b,c,d,e,f,g,h,i,j}"=$((speed * $3))"
+		done
+	}
+	{ repeats old 1000 1000 && repeats new 1100 1000; } >all.prs
+	same "a" "$(with_verdict worse all.prs)"
+	{ repeats old 1000 1000 && repeats new 1300 1300; } >all.prs
+	[[ $(with_verdict worse all.prs) == *total ]]
+}
+
+@test "a table of noise widens a row's threshold, and the total's" {
+	for count in 80000 100000 120000; do counted old noisy=$count steady=50000; done | summarize --variation >noise.csv
+	counted old noisy=100000 steady=50000 >old.prs
+	counted new noisy=120000 steady=50000 | check-runs --noise noise.csv old.prs -
+	counted new noisy=100000 steady=60000 >new.prs
+	same "steady" "$(with_verdict worse --noise noise.csv old.prs new.prs)"
+	refuses "no values" check-runs --noise <(printf 'function,time\nf,1\n') old.prs new.prs
+}
+
+@test "five real repeats against five name only the function that changed" {
+	need_corpus
+	for run in base same slow03 slow07; do parse-perf --run $run "$CORPUS/repeats/$run"-*.zst >$run.prs; done
+	check-runs base.prs same.prs
+	same stage03 "$(with_verdict worse base.prs slow03.prs)"
+	same stage07 "$(with_verdict worse base.prs slow07.prs)"
+	for packed in "$CORPUS"/repeats/same-*.zst; do
+		zstdcat "$packed" | sed 's/ 100000 cpu-clock/ 130000 cpu-clock/' | parse-perf --run raised
+	done >raised.prs
+	[[ $(with_verdict worse base.prs raised.prs) == *total ]]
+}
+
+@test "of all 252 splits of ten like recordings, at most 5% raise an alarm" {
+	need_corpus
+	need_plain_build
+	n=0
+	for packed in "$CORPUS"/repeats/{base,same}-*.zst; do
+		for run in 0 1; do parse-perf --run $run "$packed" >$n-$run.prs; done
+		n=$((n + 1))
+	done
+	alarms=$(awk 'BEGIN { for (s = 0; s < 1024; s++) { files = ""; ones = 0
+			for (i = 0; i < 10; i++) { bit = int(s / 2 ^ i) % 2; ones += bit; files = files " " i "-" bit ".prs" }
+			if (ones == 5) print files } }' | { xargs -L 1 check-runs --baseline 0 || true; } |
+		awk '/^FAILED/ { failed++ } /^(FAILED|passed)/ { all++ } END { print all == 252 ? failed + 0 : 999 }')
+	echo "# alarms: $alarms of 252" >&3
+	[ "$alarms" -le 12 ]
+}
+
+@test "in a simulation with 5,000 symbols, at most 5% of trials raise an alarm" {
+	need_plain_build
+	for floor in 0.5 0; do
+		alarms=0
+		for ((trial = 1; trial <= 100; trial++)); do
+			make-profile repeats --symbols 5000 --samples 2000000 --runs 2 --repeats 5 --seed $trial >all.prs
+			check-runs --min-share $floor all.prs >out || { [ $? -eq 1 ] && alarms=$((alarms + 1)); }
+		done
+		echo "# alarms with --min-share $floor: $alarms of 100" >&3
+		[ $alarms -le 5 ]
+	done
+}

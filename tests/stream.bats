@@ -1,0 +1,60 @@
+#!/usr/bin/env bats
+load common
+load compose
+
+@test "the golden stream of version 1 opens whole" {
+	export-runs --format jsonl "$DATA/stream/version-1.prs" | jq -c '[.run, .stack[0].symbol, .values]' |
+		diff - "$DATA/stream/version-1.expected"
+}
+
+@test "a stream cut at any byte is refused" {
+	profile a '/a!f=3' '/a!g=4'
+	for ((size = 1; size < $(wc -c <a.prs); size++)); do
+		head -c $size a.prs >cut.prs
+		refuses "truncated stream" summarize cut.prs
+		[ ! -s refused.out ]
+	done
+}
+
+@test "a stream with any byte changed is refused" {
+	profile a '/a!f=3' '/a!g=4'
+	at=0
+	for byte in $(od -An -v -tu1 a.prs); do
+		{ head -c $at a.prs && printf '%b' "\\0$(printf %o $((byte ^ 32)))" && tail -c +$((at + 2)) a.prs; } >bad.prs
+		refuses "stream" summarize bad.prs
+		at=$((at + 1))
+	done
+}
+
+@test "streams in a row, and compressed ones, are streams" {
+	profile a '/a!f=3'
+	profile b '/a!f=5'
+	same "/a f 3 5" "$(cat a.prs b.prs | rows)"
+	same "/a f 3 5" "$(cat a.prs b.prs | zstd | join-runs | rows)"
+	refuses "bytes after the end marker" summarize < <(cat a.prs && echo more)
+}
+
+@test "a failure anywhere fails the last program, without pipefail" {
+	set +o pipefail
+	profile a '/a!f=3'
+	refuses truncated summarize < <(parse-perf missing.txt | join-runs a.prs)
+	refuses truncated summarize < <(parse-perf --no-such-flag | join-runs a.prs)
+	refuses truncated summarize < <(parse-perf missing.txt; cat a.prs)
+}
+
+@test "cut zstd data is refused" {
+	head -c 50000 "$ROOT/examples/data/script.txt.zst" >cut.zst
+	refuses "cut.zst: the zstd data is truncated" parse-perf cut.zst
+	refuses truncated summarize < <(parse-perf cut.zst)
+}
+
+@test "other packings get the command to use" {
+	refuses "zcat" parse-perf < <(sample '/a!f' | gzip)
+	refuses "xzcat" parse-perf < <(printf '\3757zXZ\0')
+	refuses "perf script" parse-perf < <(printf 'PERFILE2h')
+}
+
+@test "a stream is not written to a terminal" {
+	run -2 script -qec "parse-perf $DATA/perf/basic-callgraph.txt" /dev/null
+	[[ $output == *"terminal"* ]]
+}
