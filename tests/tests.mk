@@ -12,7 +12,7 @@ $(UNIT_TESTS): ALL_LDLIBS += -lcmocka
 $(UNIT_TESTS) $(TEST_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(LIBRARY)
 	$(link)
 
-test-programs: all $(UNIT_TESTS) $(TEST_TOOLS) $(BUILD)/libprofpipe.a
+test-programs: all $(UNIT_TESTS) $(TEST_TOOLS)
 
 # The tests against one build.
 check: test-programs
