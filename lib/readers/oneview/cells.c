@@ -1,0 +1,59 @@
+#include "readers/oneview/cells.h"
+
+static struct span without_marks(struct span text)
+{
+	static const char *const marks[] = { "▲", "▶", "►", "▼", "○" };
+
+	text = span_trim(text);
+	if (text.len && text.ptr[0] == marks[0][0])
+		for (size_t i = 0; i < COUNT_OF(marks); i++)
+			if (span_skip(&text, marks[i]))
+				return span_trim(text);
+	return text;
+}
+
+void cells_close(struct cells *row, uint32_t tip)
+{
+	const struct span all = buffer_span(&row->text);
+	const struct span text = without_marks(span_from(all, row->closed));
+	const struct cell cell = { (size_t)(text.ptr - all.ptr), text.len, tip };
+
+	row->closed = all.len;
+	row->text.failed |= !ARRAY_PUSH(row->list, cell);
+}
+
+size_t cells_filled(const struct cells *row, size_t from)
+{
+	size_t filled = 0;
+
+	for (size_t i = from; i < row->list.count; i++)
+		filled += row->list.items[i].len > 0;
+	return filled;
+}
+
+void cells_drop_empty(struct cells *row)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < row->list.count; i++)
+		if (row->list.items[i].len)
+			row->list.items[kept++] = row->list.items[i];
+	row->list.count = kept;
+}
+
+bool cells_head_functions(const struct cells *row)
+{
+	return span_is_nocase(cells_get(row, 0), "Name") &&
+	       span_is_nocase(cells_get(row, 1), "Module");
+}
+
+void cells_clear(struct cells *row)
+{
+	row->text.len = row->closed = row->list.count = 0;
+}
+
+void cells_release(struct cells *row)
+{
+	buffer_release(&row->text);
+	ARRAY_RELEASE(row->list);
+}

@@ -1,0 +1,32 @@
+/* What ONE View measures of a function, what its versions call each figure, and how it is written.
+ */
+#ifndef READERS_ONEVIEW_FIGURES_H
+#define READERS_ONEVIEW_FIGURES_H
+
+#include "stream/profile.h"
+
+/* Each includes the function's loops. The exclusive columns do not, and so add up to no total. */
+enum figure {
+	FIGURE_COVERAGE,
+	FIGURE_TIME,
+	FIGURE_MAX_TIME,
+	FIGURE_THREADS,
+	FIGURE_GFLOPS,
+	FIGURE_COVERAGE_DEVIATION,
+	FIGURE_TIME_DEVIATION,
+	FIGURE_COUNT,
+	FIGURE_NONE = FIGURE_COUNT,
+};
+
+const struct metric *figure_metric(enum figure figure);
+
+/* The figure that a page's heading starts with; *rest is the remainder less the unit. */
+enum figure figure_of_heading(struct span heading, struct span *rest);
+
+/* The figure in a column of lprof_functions.csv. */
+enum figure figure_of_field(struct span field);
+
+/* NA and an empty cell give NAN. False unless the text is one of those or a number of 0 or more. */
+MUST_CHECK bool figure_parse(enum figure figure, struct span text, double *value);
+
+#endif

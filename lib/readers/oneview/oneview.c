@@ -1,0 +1,127 @@
+#include "readers/oneview/oneview.h"
+
+#include "readers/guess.h"
+#include "readers/oneview/forms.h"
+
+static bool is_html(struct span head)
+{
+	span_skip(&head, BYTE_ORDER_MARK);
+	return span_starts(span_trim(head), "<") &&
+	       (span_contains(head, "<html") || span_is_nocase(span_head(head, 9), "<!DOCTYPE"));
+}
+
+/* What stands beside the heading of lprof's names, or 0 if there is no such heading. */
+static char lprof_separator(struct span head)
+{
+	const size_t len = strlen(LPROF_NAME_FIELD);
+
+	for (; head.len; head = span_from(head, 1)) {
+		if (!span_is_nocase(span_head(head, len), LPROF_NAME_FIELD))
+			continue;
+		head = span_from(head, len);
+		while (span_skip(&head, "\"") || span_skip(&head, " "))
+			;
+		return head.len && strchr(";,\t|", head.ptr[0]) ? head.ptr[0] : ';';
+	}
+	return 0;
+}
+
+static int read_sheet(struct sheet *sheet, struct lines *lines, struct error *err)
+{
+	const struct span head = input_head(lines->in);
+
+	if (is_html(head))
+		return html_read(sheet, lines, err);
+
+	/* A pasted page may list a function that is spelled like lprof's heading. */
+	const char separator = lprof_separator(span_head(head, span_find(head, "Coverage (%)")));
+
+	return separator ? lprof_read(sheet, lines, separator, err)
+			 : pasted_read(sheet, lines, err);
+}
+
+static int write_entry(struct writer *out, const struct sheet *sheet, const struct entry *entry,
+		       struct error *err)
+{
+	const struct span module = names_get(&sheet->names, entry->module);
+	const struct span name = names_get(&sheet->names, entry->name);
+	const struct span source = names_get(&sheet->names, entry->source);
+	struct amount values[FIGURE_COUNT], *value = values;
+
+	if (writer_make_room(out, module.len + name.len + source.len, err) < 0)
+		return -1;
+	for (enum figure f = 0; f < FIGURE_COUNT; f++)
+		if (sheet->seen[f])
+			*value++ = isnan(entry->values[f]) ? (struct amount){ 0 }
+							   : amount_real(entry->values[f]);
+
+	struct frame frame = { .flags = span_is(module, "kernel") ? FRAME_KERNEL : 0 };
+
+	frame.module = dict_add_string(&out->dict, module);
+	frame.symbol = dict_add_string(&out->dict, name);
+	frame.source = dict_add_string(&out->dict, source);
+
+	const struct record record = {
+		.context = dict_add_context(&out->dict, &(struct context){ 0 }),
+		.stack = dict_add_stack(&out->dict, 0, dict_add_frame(&out->dict, &frame)),
+		.values = values,
+	};
+
+	return writer_record(out, &record, err);
+}
+
+static int write_profile(struct parse_job *job, struct profile *profile, const struct sheet *sheet,
+			 const struct sheet_run *run, struct error *err)
+{
+	profile->kind = PROFILE_FLAT;
+	profile->complete = true;
+	for (enum figure f = 0; f < FIGURE_COUNT; f++)
+		if (sheet->seen[f] && profile_add_metric(profile, figure_metric(f), err) < 0)
+			return -1;
+	if (writer_begin_profile(job->out, profile, err) < 0)
+		return -1;
+	for (size_t i = 0; i < run->entries.count; i++)
+		if (write_entry(job->out, sheet, &run->entries.items[i], err) < 0)
+			return -1;
+	return parse_end_profile(job, err);
+}
+
+static int write_sheet(struct parse_job *job, const struct sheet *sheet, struct error *err)
+{
+	bool measured = false;
+	int status = sheet->names.failed ? error_memory(err) : 0;
+
+	for (enum figure f = 0; f < FIGURE_COUNT; f++)
+		measured |= sheet->seen[f];
+	if (!measured)
+		return error_at(err, job->in->name, 0,
+				"the table has no function with a coverage, time or other figure");
+	for (size_t i = 0; i < sheet->runs.count && status == 0; i++) {
+		const struct sheet_run *run = &sheet->runs.items[i];
+		struct profile profile;
+
+		parse_profile_init(&profile, job, "oneview", names_get(&sheet->names, run->name),
+				   SPAN(""));
+		status = write_profile(job, &profile, sheet, run, err);
+		profile_release(&profile);
+	}
+	return status;
+}
+
+int oneview_parse(struct parse_job *job, struct error *err)
+{
+	const struct span head = input_head(job->in);
+	struct sheet sheet = { 0 };
+	struct lines lines;
+
+	/* A guess at another format waits for a failure: pasted text can look like any table. */
+	if (!head.len || memchr(head.ptr, '\0', head.len))
+		return guess_refuse_others(job->in, "parse-oneview", err);
+	lines_init(&lines, job->in);
+
+	const int status = read_sheet(&sheet, &lines, err) < 0 ? -1 : write_sheet(job, &sheet, err);
+
+	lines_release(&lines);
+	sheet_release(&sheet);
+	return status;
+}
