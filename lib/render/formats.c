@@ -7,7 +7,7 @@ renderer *render_find(const char *format)
 		renderer *render;
 	} formats[] = {
 		{ "text", render_text }, { "markdown", render_markdown }, { "csv", render_csv },
-		{ "tsv", render_tsv },	 { "json", render_json },
+		{ "tsv", render_tsv },	 { "json", render_json },	  { "html", render_html },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(formats); i++)

@@ -21,13 +21,14 @@ typedef int renderer(const struct view *view, struct error *err);
 /* NULL if there is no such format. */
 renderer *render_find(const char *format);
 
-#define FORMAT_NAMES "text, markdown, csv, tsv or json"
+#define FORMAT_NAMES "text, markdown, csv, tsv, json or html"
 
 MUST_CHECK int render_text(const struct view *view, struct error *err);
 MUST_CHECK int render_markdown(const struct view *view, struct error *err);
 MUST_CHECK int render_csv(const struct view *view, struct error *err);
 MUST_CHECK int render_tsv(const struct view *view, struct error *err);
 MUST_CHECK int render_json(const struct view *view, struct error *err);
+MUST_CHECK int render_html(const struct view *view, struct error *err);
 
 /* How many of `count` rows to show, where the format's default is `usual` (0 for all). */
 size_t view_rows(const struct view *view, size_t count, size_t usual);
