@@ -25,7 +25,7 @@ function tile(sheet, run) {
 	return element("div.card.tile", runLabel(sheet, run),
 		element("p.figure", column.relative ? "shares only" : VALUE.text(cell), " ",
 			element("small." + cell.tone, formatChange(cell.change), " ", cell.verdict)),
-		note(facts.filter(Boolean).join(DOT)));
+		note(facts.filter(Boolean).map((fact, i) => [i > 0 && DOT, element("span", fact)])));
 }
 
 function showSummary(sheet) {
@@ -42,8 +42,8 @@ function showSummary(sheet) {
 
 function shareBar(sheet, run, groups) {
 	let end = 0;
-	const part = (colour, share) => place(element("span." + colour, share >= 0.08 &&
-		formatPercent(share, 0)), end, end += share);
+	const part = (colour, share) => place(element("span." + colour, share >= 0.1 &&
+		formatPercent(share, share < 0.2 ? 0 : 1)), end, end += share);
 
 	return element("div.line", runLabel(sheet, run), element("div.stack",
 		groups.map((group, i) => group.shares[run] > 0 && part("c" + i, group.shares[run])),

@@ -21,6 +21,10 @@ function frameTree({ frames }) {
 	return nodes[0];
 }
 
+function frameLabel({ symbol, module }) {
+	return symbol === "[unknown]" && !module.startsWith("[") ? `[${baseName(module)}]` : symbol;
+}
+
 class FlameGraph {
 	// `runs` is one of the flame's runs, or the baseline and another. `tints` maps modules to classes.
 	constructor(flame, runs, tints) {
@@ -76,7 +80,7 @@ class FlameGraph {
 		const tint = this.runs.length > 1 ? (shift > 0 ? "grew" : "shrank")
 			: this.tints.get(node.module) ?? (this.tints.size > 0 ? "other" : "c0");
 		const frame = element(`div.frame.${tint}.${caller ? "caller" : ""}`,
-			(to - from) * pixels >= LEAST_LABEL_WIDTH && node.symbol);
+			(to - from) * pixels >= LEAST_LABEL_WIDTH && frameLabel(node));
 
 		if (this.runs.length > 1)
 			frame.style.setProperty("--strength", 70 * Math.min(1, Math.abs(shift) / strongest) + "%");

@@ -28,7 +28,9 @@ function showGate({ failed, blocks }, original) {
 			"hold against this baseline."));
 
 	const verdict = blocks.findLastIndex(block => "heading" in block);
-	const draw = block => block.grid ? plainTable(block.grid)
+	const typeset = column => column.number
+		? { ...column, texts: column.texts.map(text => text.replace("+-", "\u00b1")) } : column;
+	const draw = block => block.grid ? plainTable(block.grid.map(typeset))
 		: "note" in block ? note(block.note) : element("h3", block.heading);
 
 	showSection("gate", element(failed ? "div.failed" : "div.passed",

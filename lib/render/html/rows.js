@@ -2,6 +2,7 @@
 
 const ROW_HEIGHT = 28; // in pixels, as in the style sheet
 const ROWS_DRAWN = 60;
+const NAME_WIDTH = 18; // in digits: what a long name keeps when the table is too wide
 const MOST_MODULES = 500; // in the menu; the search finds the others
 const VERDICT_RANKS = { same: 0, better: 1, unsure: 2, worse: 3 };
 
@@ -35,16 +36,18 @@ function metricLabel(column) {
 		(column.unit ? ` (${column.unit})` : "");
 }
 
-function nameColumns(sheet) {
+function nameColumns(sheet, rows) {
 	const names = row => sheet.keys.length > 1 ? sheet.shortNames(row) : sheet.names(row);
 	const isTotal = row => row === sheet.totalRow && !sheet.counters;
 
 	return (sheet.counters ? [{ label: "metric" }] : sheet.keys).map(({ label }, i) => {
 		const kind = i === sheet.mainKey ? "name.main" : "name";
 		const selector = `td.${kind}.${PATH_KEYS.includes(label) ? "path" : ""}`;
+		const longest = rows.reduce((most, row) => Math.max(most, names(row)[i].length), 0);
 
 		return {
 			id: label, label, kind,
+			width: Math.min(NAME_WIDTH, longest) + 2,
 			key: row => naturalKey(names(row)[i]),
 			draw: row => element(selector,
 				element("bdi", isTotal(row) ? i === sheet.mainKey && "total" : names(row)[i])),
@@ -99,7 +102,7 @@ class RowTable {
 	// `order` is the reader's sort, which outlives the table.
 	constructor(sheet, rows, figuresOfRun, { order = {}, total = false } = {}) {
 		Object.assign(this, { sheet, rows, order, wanted: () => true });
-		this.columns = [...nameColumns(sheet), ...figureColumns(sheet, figuresOfRun)];
+		this.columns = [...nameColumns(sheet, rows), ...figureColumns(sheet, figuresOfRun)];
 		this.body = element("tbody");
 		this.status = withAttributes(element("p.status"), { "aria-live": "polite" });
 		this.table = element("table.windowed", this.drawHead(), this.body,
@@ -130,6 +133,8 @@ class RowTable {
 
 			button.onclick = () => this.sortBy(column);
 			column.head = withAttributes(element("th." + column.kind, button), { scope: "col" });
+			if (column.width)
+				column.head.style.setProperty("--width", column.width + "ch");
 		}
 		return element("thead",
 			element("tr.runs", runs.map(run => withAttributes(
