@@ -1,55 +1,76 @@
 #include "readers/table/table.h"
 
 #include "base/lines.h"
-#include "base/number.h"
+#include "readers/guess.h"
+#include "readers/table/sheet.h"
 
-static int read_rows(struct lines *lines, struct writer *out, struct error *err)
+static int take_row(void *context, const struct sheet_row *row, struct error *err)
 {
+	struct sheet *s = context;
+
+	if (row->number > s->header_row)
+		return sheet_take_row(s, row, err);
+	if (row->number == s->header_row)
+		return sheet_take_header(s, row, err);
+	/* A title is expected, but numbers above the header are worth a mention. */
+	s->skipped_lines += sheet_row_has_number(row);
+	return 0;
+}
+
+static int split_lines(struct lines *lines, struct sheet_splitter *splitter, struct error *err)
+{
+	enum line_status read;
 	struct span line;
-	enum line_status status;
+	int status = 0;
 
-	while ((status = lines_next(lines, &line, err)) == LINE_READ) {
-		const struct span name = span_split(&line, ',');
-		const struct context context = { 0 };
-		struct amount value = amount_count(0);
-
-		if (!number_parse_count(line, &value.count))
-			return lines_error(lines, err, "expected a count, found '%s'",
-					   error_excerpt(line).text);
-		if (writer_make_room(out, name.len, err) < 0)
+	while (status == 0 && (read = lines_next(lines, &line, err)) != LINE_END) {
+		if (read == LINE_FAILED)
 			return -1;
-
-		const struct frame frame = { .module = dict_add_string(&out->dict, name) };
-		const struct record rec = {
-			.context = dict_add_context(&out->dict, &context),
-			.stack = dict_add_stack(&out->dict, 0, dict_add_frame(&out->dict, &frame)),
-			.values = &value,
-		};
-
-		if (writer_record(out, &rec, err) < 0)
-			return -1;
+		status = sheet_split(splitter, line, lines->number, lines->ended, err);
 	}
-	return status;
+	if (status == 0 && sheet_split_end(splitter, err) == 0)
+		return 0;
+	error_locate(err, lines->in->name, splitter->row.line);
+	return -1;
+}
+
+static int read_rows(struct sheet *s, struct error *err)
+{
+	struct sheet_splitter splitter;
+	struct lines lines;
+
+	lines_init(&lines, s->job->in);
+	sheet_splitter_init(&splitter, s->dialect, take_row, s);
+
+	const int status = split_lines(&lines, &splitter, err);
+
+	sheet_splitter_release(&splitter);
+	lines_release(&lines);
+	return status == 0 && s->names.failed ? error_memory(err) : status;
+}
+
+static void release(struct sheet *s)
+{
+	ARRAY_RELEASE(s->header);
+	ARRAY_RELEASE(s->name_columns);
+	ARRAY_RELEASE(s->columns);
+	names_release(&s->names);
+	SET_RELEASE(s->keys);
+	ARRAY_RELEASE(s->entries);
+	ARRAY_RELEASE(s->values);
+	ARRAY_RELEASE(s->metrics);
+	buffer_release(&s->scratch);
 }
 
 int table_parse(struct parse_job *job, const struct table_options *options, struct error *err)
 {
-	const struct metric calls = { .name = "calls", .unit = "" };
-	struct profile profile;
-	struct lines lines;
-	struct span header;
+	struct sheet s = { .job = job, .options = options };
 	int status = -1;
 
-	lines_init(&lines, job->in);
-	parse_profile_init(&profile, job, "table", SPAN(""), SPAN(""));
-	profile.complete = options->complete;
-	if (lines_next(&lines, &header, err) != LINE_READ || !span_is(header, "LibraryName,Count"))
-		error_format(err, "%s: expected the header LibraryName,Count", job->in->name);
-	else if (profile_add_metric(&profile, &calls, err) == 0 &&
-		 writer_begin_profile(job->out, &profile, err) == 0 &&
-		 read_rows(&lines, job->out, err) == 0)
-		status = parse_end_profile(job, err);
-	profile_release(&profile);
-	lines_release(&lines);
+	if (guess_refuse_others(job->in, "parse-table", err) == 0 &&
+	    sheet_find_header(&s, err) == 0 && read_rows(&s, err) == 0 &&
+	    sheet_settle_columns(&s, err) == 0 && sheet_drop_footers(&s, err) == 0)
+		status = sheet_write(&s, err);
+	release(&s);
 	return status;
 }

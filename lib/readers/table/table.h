@@ -4,11 +4,30 @@
 
 #include "readers/parse.h"
 
-/* All zeros is the default. */
-struct table_options {
-	bool complete;
+enum decimal_mark {
+	DECIMAL_POINT,
+	DECIMAL_COMMA,
+	DECIMAL_MARKS,
 };
 
+/* What to do with a row that has a name such as Total or max. */
+enum footer_policy {
+	FOOTERS_BY_ARITHMETIC,
+	FOOTERS_KEEP,
+	FOOTERS_DROP,
+};
+
+/* All zeros is the default. A COLUMN is a heading, in any spelling, or a position from 1. */
+struct table_options {
+	struct span keys;    /* KEY=COLUMN,... */
+	struct span metrics; /* [NAME=]COLUMN,... */
+	bool complete;
+	bool decimal_given;
+	enum decimal_mark decimal;
+	enum footer_policy footers;
+};
+
+/* Writes a profile for each benchmark, run and repeat that the table holds. */
 MUST_CHECK int table_parse(struct parse_job *job, const struct table_options *options,
 			   struct error *err);
 

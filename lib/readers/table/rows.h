@@ -1,0 +1,54 @@
+/* Splits lines of delimited text or Markdown into rows of trimmed, unquoted cells. */
+#ifndef READERS_TABLE_ROWS_H
+#define READERS_TABLE_ROWS_H
+
+#include "base/array.h"
+#include "base/buffer.h"
+
+#include <csv.h>
+
+struct dialect {
+	char separator;
+	bool markdown;
+};
+
+struct sheet_row {
+	ARRAY(struct span) cells;
+	uint64_t number; /* from 1, blank rows included */
+	uint64_t line;	 /* on which it starts */
+	bool ended;	 /* whether it has its line end */
+};
+
+/* The row lasts for the call. */
+typedef int sheet_row_taker(void *context, const struct sheet_row *row, struct error *err);
+
+struct sheet_splitter {
+	struct dialect dialect;
+	sheet_row_taker *take;
+	void *context;
+	struct sheet_row row;
+	struct buffer text; /* the cells that are not plain pieces of the line */
+	struct csv_parser csv;
+	size_t open_size; /* bytes of a row that is still inside quotes, or 0 */
+	struct error *err;
+	int status;
+};
+
+void sheet_splitter_init(struct sheet_splitter *s, struct dialect dialect, sheet_row_taker *take,
+			 void *context);
+void sheet_splitter_release(struct sheet_splitter *s);
+
+/* Passes on the rows that a line completes. A failure is about s->row.line. */
+MUST_CHECK int sheet_split(struct sheet_splitter *s, struct span line, uint64_t number, bool ended,
+			   struct error *err);
+
+/* Fails if the last row is unfinished. */
+MUST_CHECK int sheet_split_end(const struct sheet_splitter *s, struct error *err);
+
+/* Whether a line is the one under a Markdown table's header, such as |:--|--:| */
+bool sheet_is_rule(struct span line);
+
+/* How many cells are not empty. */
+size_t sheet_row_filled(const struct sheet_row *row);
+
+#endif

@@ -1,0 +1,93 @@
+#include "readers/table/words.h"
+
+#include "readers/table/numeral.h"
+
+#include <strings.h>
+
+static bool is_upper(char c)
+{
+	return c >= 'A' && c <= 'Z';
+}
+
+static bool is_lower(char c)
+{
+	return c >= 'a' && c <= 'z';
+}
+
+bool words_hold(const char *list, struct span word)
+{
+	for (const char *end = list; *end; list = end + 1) {
+		end = strchrnul(list, ' ');
+		if ((size_t)(end - list) == word.len && strncasecmp(list, word.ptr, word.len) == 0)
+			return true;
+	}
+	return false;
+}
+
+bool words_hold_part(const char *list, const char *name)
+{
+	for (struct span rest = span_of(name); rest.len;)
+		if (words_hold(list, span_split(&rest, '-')))
+			return true;
+	return false;
+}
+
+static bool is_unit(struct span s)
+{
+	return numeral_seconds(s) > 0 || span_ends(s, "/s") ||
+	       words_hold("% min h cycles b bytes kb kib mb mib gb gib j w hz mhz ghz", s);
+}
+
+static bool is_not_opening(char c)
+{
+	return c != '(' && c != '[' && c != ',';
+}
+
+/* Brackets that hold no unit, as in "Time (self)", are part of the name. */
+static struct span take_unit(struct span *cell)
+{
+	struct span name = *cell;
+
+	if (!span_chop(&name, ")"))
+		span_chop(&name, "]");
+
+	const struct span unit = span_trim(span_take_last(&name, is_not_opening));
+
+	if (name.len < 2 || !is_unit(unit))
+		return span_contains(*cell, "%") ? SPAN("%") : SPAN("");
+	*cell = name;
+	return numeral_seconds(unit) == 1 ? SPAN("s") : unit;
+}
+
+/* Two small letters must come first, so that dTLB stays one word. */
+static bool starts_hump(struct span cell, size_t i)
+{
+	return i >= 2 && is_upper(cell.ptr[i]) && is_lower(cell.ptr[i - 1]) &&
+	       is_lower(cell.ptr[i - 2]);
+}
+
+struct heading heading_parse(struct span cell)
+{
+	struct heading h = { { 0 }, { 0 } };
+	const struct span unit = span_head(take_unit(&cell), sizeof h.unit - 1);
+	struct span gap = SPAN("");
+	size_t len = 0;
+
+	memcpy(h.unit, unit.ptr, unit.len);
+	for (size_t i = 0; i < cell.len && len + sizeof "-per-" < sizeof h.name; i++) {
+		const char c = cell.ptr[i];
+		const bool in_word = is_letter(c) || is_digit(c) || (unsigned char)c >= 0x80;
+
+		if (len && (c == '/' || (gap.len == 0 && (!in_word || starts_hump(cell, i)))))
+			gap = c == '/' ? SPAN("-per-") : SPAN("-");
+		if (!in_word)
+			continue;
+		memcpy(h.name + len, gap.ptr, gap.len);
+		len += gap.len;
+		gap.len = 0;
+		h.name[len++] = (char)(is_upper(c) ? c - 'A' + 'a' : c);
+	}
+	if (len == 0 && unit.len)
+		memcpy(h.name, "percent", sizeof "percent");
+	return h;
+}

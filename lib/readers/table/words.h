@@ -1,0 +1,21 @@
+/* Headings reduced to one spelling, and lists of words with a space between each two. */
+#ifndef READERS_TABLE_WORDS_H
+#define READERS_TABLE_WORDS_H
+
+#include "base/span.h"
+
+struct heading {
+	char name[256]; /* lower case, with a hyphen between words; a longer one is cut */
+	char unit[16];
+};
+
+/* "CPU Time (s)", "cpu_time [s]" and "CpuTime, s" are all cpu-time, in s. */
+struct heading heading_parse(struct span cell);
+
+/* Whether the word is in the list, whatever its case. The list is in lower case. */
+bool words_hold(const char *list, struct span word);
+
+/* Whether one of a hyphenated name's words is in the list. */
+bool words_hold_part(const char *list, const char *name);
+
+#endif

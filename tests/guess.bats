@@ -1,0 +1,64 @@
+#!/usr/bin/env bats
+
+load common
+
+# meant_for PROGRAM FILE...: the table reader sends each file there.
+meant_for() {
+	local file
+	for file in "${@:2}"; do
+		echo "$file"
+		refuses "this looks like input for $1" parse-table "$file"
+	done
+}
+
+@test "each format is sent to its own reader" {
+	printf 'app 7 1.000001: 5 cycles:\n\t 4005d0 f<a, 1, b> (/app)\n\t 400600 main (/app)\n' >perf
+	printf 'main;f(int, char) 12\nmain 3\nmain;function;7;name 4\n' >folded
+	printf 'events: Ir\nfl=a.c\nfn=main\n1 20\n' >callgrind
+	printf 'x,1\nBasic counts tool results:\nTotal counts:\n  5 total threads\n' >drcounts
+	printf '<!doctype html>\n<html></html>\n' >oneview
+	for format in perf folded callgrind drcounts oneview; do
+		meant_for "parse-$format" "$format"
+	done
+	printf 'module;function_name;source_info;time_p;time_s;\nbinary;f;;50;1;\n' >lprof.csv
+	meant_for parse-oneview lprof.csv
+}
+
+@test "a table given to another reader is sent to parse-table" {
+	for table in 'LibraryName,Count\nlibc.so.6,5\n' 'A title\n\nf;calls\nmain;1 200\n' \
+		'| symbol | time |\n|--|--|\n| f | 1.5 |\n' 'symbol\tcalls\nf\tNA\ng\t2\n'; do
+		printf '%b' "$table" >table
+		refuses "this looks like input for parse-table" parse-perf table
+	done
+}
+
+@test "a table that resembles another format is still read" {
+	for table in \
+		'Function;Calls\nmain;1 200\nf;3 400\ng;5 600\n' \
+		'Function;Calls;Notes\nmain;1;run 1\nf;3;run 2\ng;5;run 3\n' \
+		'Function, Calls\nLa/B;::c, 12\nLd/E;::f, 13\nLg/H;::i, 14\n' \
+		'Calls\tFunction\n234 567\tf()\n345 678\tg()\n456 789\th()\n' \
+		'Function,Calls,Last\nface detect(),1,f()\ndead code(),2,g()\nfeed it(),2,g()\n' \
+		'Profiling tool results:\nFunction,Calls\nf,1\n' \
+		'Function\tCoverage (%)\tNb Threads\ttime_s_max\nf\t50\t4\t1\n' \
+		'Counter,Count\nall total data loads,5\n' \
+		'# events: cycles\nFunction,Calls\nfn=f,1\n'; do
+		printf '%b' "$table" | parse-table | summarize -f json |
+			holds '.cells[0].value > 0'
+	done
+}
+
+@test "every file of the corpus is sent to its own reader" {
+	need_corpus
+	local file
+	for file in "$CORPUS"/perf/{cases,public}/*.txt "$CORPUS"/{calls,repeats,perf/large}/*.txt.zst; do
+		[[ $file == */header-only.txt ]] || meant_for parse-perf "$file"
+	done
+	meant_for parse-callgrind "$CORPUS"/calls/*.callgrind.zst
+	meant_for parse-drcounts "$CORPUS"/drcounts/*.txt "$CORPUS"/drcounts/*/*.txt
+	meant_for parse-oneview "$CORPUS"/oneview/*/*
+	for file in "$CORPUS"/tables/* "$CORPUS"/calls/*.csv "$CORPUS"/study/*; do
+		refuses "this looks like input for parse-table" parse-perf "$file"
+		parse-table "$file" >table.prs
+	done
+}

@@ -1,0 +1,286 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # jq and awk programs, and Markdown, are quoted on purpose
+
+load common
+
+# cells [SUMMARIZE-OPTION...]: a stream's values on one line, as KEYS=VALUE in order of name.
+cells() {
+	summarize --format json "$@" | jq -r '[.cells[] |
+		"\([.bench, .module, .symbol, .source, .thread | values] | join("/"))=\(.value)"] |
+		sort | join(" ")'
+}
+
+# gives EXPECTED TABLE [PARSE-TABLE-OPTION...]: the table is a printf %b argument.
+gives() {
+	printf '%b' "$2" | parse-table "${@:3}" >table.prs
+	same "$1" "$(cells <table.prs)"
+}
+
+# rejects MESSAGE TABLE [PARSE-TABLE-OPTION...]
+rejects() {
+	printf '%b' "$2" >t.csv
+	refuses "$1" parse-table "${@:3}" t.csv
+}
+
+@test "all 16 tables of the Scaler study give the recomputed mean and maximum" {
+	local bench mean max checked=0
+	while read -r bench _ _ mean max; do
+		awk -F'\t' -v bench="$bench" '
+			NR == 1 { print "LibraryName,Count" >"scaler.csv"; print "library,calls" >"perf.csv" }
+			$1 == bench { print $2 "," $3 >"scaler.csv"; print $2 "," $4 >"perf.csv" }
+		' "$DATA/table/counts.tsv"
+		join-runs scaler.csv perf.csv </dev/null | summarize --format json |
+			holds ".agreement[0] | (.mean_abs_diff | near($mean)) and (.max_abs_diff | near($max))"
+		checked=$((checked + 1))
+	done < <(tail -n +2 "$DATA/table/agreement.tsv")
+	[ "$checked" -eq 16 ]
+}
+
+@test "count, calls and invocations are exact calls; sample is estimated samples" {
+	for heading in Count calls INVOCATIONS 'Call Count' '# Calls'; do
+		printf 'LibraryName,%s\nlibc.so.6,7\n' "$heading" | parse-table | summarize -f json |
+			holds '.cells[0] | .metric == "calls" and .value == 7 and (.estimated | not)'
+	done
+	printf 'symbol,sample\nf,7\n' | parse-table | summarize -f json |
+		holds '.cells[0] | .metric == "samples" and .estimated'
+}
+
+@test "counts keep all 64 bits, whatever footer stands below them" {
+	printf 'library,calls\na,"9,007,199,254,740,993"\nb,2.00\nMean,4503599627370497.5\n' |
+		parse-table | summarize -f csv | grep -q '^a,table,calls,9007199254740993,'
+	rejects "t.csv:2: expected a number" 'library,calls\na,18446744073709551616\n'
+	rejects "t.csv:3: the sum of 'calls' overflows" 'library,calls\na,18446744073709551615\na,1\n'
+}
+
+@test "a table is partial unless it is declared complete" {
+	printf 'library,calls\na,1\n' >few.csv
+	printf 'library,calls\na,1\nb,3\n' >all.csv
+	join-runs few.csv all.csv </dev/null | summarize -f json | holds '.unmatched[0].module == "b"'
+	parse-table --complete few.csv all.csv | join-runs | summarize -f json |
+		holds '.unmatched == [] and any(.cells[]; .module == "b" and .value == 0)'
+}
+
+@test "a table as people save it gives the clean table's result" {
+	local table
+	for table in \
+		'Function,Calls\nf,1200\ng,30' \
+		'\xef\xbb\xbfFUNCTION,CALLS\r\nf,1200\r\ng,30\r\n' \
+		'Function,Calls\rf,1200\rg,30\r' \
+		'sep=;\nFunction;Calls;;\nf;1.200;;\n;;;\ng;30;;\n' \
+		'My "best" run, 3 May\nBenchmark,mcf\n\nFunction,Calls\n\nf,"1,200"\ng,30\n\nMade by hand\n' \
+		'# a comment\nFunction\tCalls\nf\t1 200\n# another\ng\t30\n' \
+		'"Function","Calls"\n"f","1200"\n"Function","Calls"\n"g","30"\n' \
+		',Function , Calls,Notes\n0, f , 1200 ,"two\nlines"\n1,g,30,7\n' \
+		'Rank,Calls,Function\n1,1000,f\n2,200,f\n3,30,g\nTotal,1230,\n' \
+		'Function|Calls\nf|1\xc2\xa0200\ng|30\n' \
+		'## Hot\n\n| Function | Calls |\n|:--|--:|\n| `f` | 1,200 |\n| g | 30 |\n| **Total** | **1,230** |\n\nThe end.\n' \
+		'Function | Calls\n--- | ---\nf | 1200\ng | 30\n'; do
+		gives 'f=1200 g=30' "$table"
+	done
+}
+
+@test "names keep their quotes, separators and escaped characters" {
+	gives '+[A b]=3 f<a, "b">=1 operator""_km=2' \
+		'symbol,calls\n"f<a, ""b"">",1\noperator""_km,2\n'"'"'+[A b],3\n'
+	gives '__init__=2 a_b<c>=3 operator|=1' \
+		'|symbol|calls|\n|-|-|\n|`operator\\|`|1|\n|__init__|2|\n|a\\_b&lt;c&gt;|3|\n'
+}
+
+@test "an unknown name is no name, and a missing value is not zero" {
+	gives '[unknown]=7 f=1' 'symbol,calls\n[unknown],3\nf,1\n[Unknown],4\n'
+	gives 'a=null b=null c=null d=0' 'symbol,time\na,NA\nb,\nc,-\nd,0\n'
+}
+
+@test "the decimal mark follows from the column, then the file, then custom" {
+	gives 'f=1.234 g=0.5' 'symbol\ttime\nf\t1,234\ng\t0,5\n'
+	gives 'f=1234 g=0.5' 'symbol\ttime\nf\t1,234\ng\t0.5\n'
+	gives 'f=1234' 'symbol\ttime\tx\nf\t1.234\t2,5\n'
+	gives 'f=1234567.5' 'symbol;time\nf;1.234.567,5\n'
+	gives 'f=1234567' 'symbol,time\nf,"12,34,567"\n'
+	gives 'f=1.234' 'symbol;time\nf;1,234\n'
+	gives 'f=1.234' 'symbol,time\nf,1.234\n'
+	gives 'f=-1500' 'symbol;time\nf;-1,5E+03\n'
+}
+
+@test "a number that can be read in two ways is refused until --decimal says which" {
+	rejects "t.csv:2: '1,234' under 'time' may have a decimal or" 'symbol,time\nf,"1,234"\n'
+	rejects "t.csv:2: '1.234' under 'time' may have a decimal or" 'symbol;time\nf;1.234\n'
+	gives 'f=1234' 'symbol,time\nf,"1,234"\n' --decimal point
+	gives 'f=1.234' 'symbol,time\nf,"1,234"\n' --decimal comma
+	rejects "t.csv:3: '2,5' under 'time' has another decimal mark" 'symbol;time\nf;1.5\ng;2,5\n'
+	rejects "t.csv:2: expected a decimal comma" 'symbol;time\nf;1.5\n' --decimal comma
+}
+
+@test "units come from headings and cells" {
+	printf 'Function,CPU Time (ms),Time (%%),Time [s],Wait\nf,1.5 s,40%%,2,250ms\n' | parse-table |
+		summarize -f json -m cpu-time,time-percent,time,wait |
+		holds '[.cells[] | [.value, .unit]] == [[1500, "ms"], [40, "%"], [2, "s"], [0.25, "s"]]'
+	rejects "t.csv:3: expected a unit" 'symbol,time\nf,3ms\ng,4\n'
+	rejects "t.csv:2: expected a number" 'symbol,time (s)\nf,3%\n'
+}
+
+@test "only what adds up is added up" {
+	printf '%s\n' 'Module,Function,Memory Bound(%),Time,Overhead (%),Avg Latency,Max Time,IPC' \
+		m,f,10,1,60,5,7,2 m,g,20,2,40,6,9,1 m,g,20,2,0,6,8,1 >t.csv
+	parse-table t.csv |
+		summarize -f json -k module -m time,overhead,max-time,memory-bound,avg-latency,ipc |
+		holds '[.cells[].value] == [5, 100, 9, null, null, null]'
+	same 'm/f=1 m/g=4' "$(parse-table t.csv | cells)"
+	same 'm/f=2 m/g=null' "$(parse-table t.csv | cells -m ipc)"
+}
+
+@test "a fall in a rate of work is a regression, and a fall in time is not" {
+	printf 'symbol,time,GFLOP/s,IPC\nf,10,10,2\n' >old.csv
+	printf 'symbol,time,GFLOP/s,IPC\nf,5,5,1\n' >new.csv
+	join-runs old.csv new.csv </dev/null >both.prs
+	check-runs -m time both.prs
+	run -1 check-runs -m gflop-per-s both.prs
+	run -1 check-runs -m ipc both.prs
+}
+
+@test "footers are dropped" {
+	local footer
+	for footer in 'Total,40\nMean,20\nMax,30' 'TOTAL,55' 'total,40\nmean,20\nmax,30' ',40' \
+		'max,30\ntotal,40' 'Grand Total,1' 'Sum:,1' '\nMean abs. diff,\nMax,' 'Total,40\nMean,17'; do
+		gives 'f=30 g=10' "symbol,calls\nf,30\ng,10\n$footer\n"
+	done
+	gives 'f=30 g=10' 'symbol,calls\nTotal,40\nf,30\ng,10\n'
+	gives 'a=30 b=10' 'library,calls\na,30\nb,10\nMean,17\nMax,3\n'
+	gives 'm/f=3 m/g=1 n/h=2' \
+		'module,symbol,calls\nm,f,3\nm,g,1\nm,Total,4\nn,h,2\nn Total,,2\nTotal,all,6\nTotal,6\n'
+}
+
+@test "a function called max, total or mean is kept" {
+	gives 'f=30 g=10 max=4 mean=3 total=2' 'symbol,calls\nf,30\ng,10\nmax,4\nmean,3\ntotal,2\n'
+	gives 'f=30 g=10 max=30' 'symbol,calls\nf,30\nmax,30\ng,10\nTotal,70\n'
+	gives 'Max Pool=50 Max=4 f=30' 'symbol,calls\nMax Pool,50\nf,30\nMax,4\n'
+	gives 'f=30 g=10 max=4' 'symbol,calls\nf,30\ng,10\nmax,4\nTotal,44\nMax,30\n'
+	gives 'm/f=3 m/g=1 m/total=4' 'module,symbol,calls\nm,f,3\nm,g,1\nm,total,4\n'
+	gives 'Total=4 f=3 g=1' 'symbol,calls\n[.] f,3\n[.] g,1\n[.] Total,4\n'
+}
+
+@test "a row that may be either is refused until --footers says which" {
+	local table='symbol,calls\nf,30\ng,10\nmax,30\n'
+	rejects "t.csv:4: 'max' may be a footer or a name" "$table"
+	gives 'f=30 g=10 max=30' "$table" --footers keep
+	gives 'f=30 g=10' "$table" --footers drop
+}
+
+@test "each benchmark and run is a profile, in whatever order the rows come" {
+	printf 'benchmark,compiler,symbol,time\nx,gcc,f,1\ny,gcc,f,2\nx,icx,f,3\nx,gcc,f,4\ny,icx,f,6\n' |
+		parse-table | join-runs | summarize -f json |
+		holds '[.cells[] | "\(.bench) \(.run) \(.value)"] == ["x gcc 5", "x icx 3", "y gcc 2", "y icx 6"]'
+	rejects "t.csv:3: some rows name their benchmark" 'benchmark,symbol,time\nx,f,1\n,g,2\n'
+}
+
+@test "repeats are averaged, and events are never added together" {
+	gives 'f=2' 'run,trial,symbol,time\na,1,f,1\na,2,f,3\n'
+	gives 'f=1 f=3' 'event,symbol,samples\ncycles,f,1\nfaults,f,3\n'
+}
+
+@test "marked functions and bare module totals are never counted twice" {
+	printf 'benchmark,symbol,sample,size\nx,[.] f,60,8\nx,app,90,99\nx,[.] g,20,4\nx,libc.so.6,10,7\n' |
+		parse-table >t.prs
+	same 'x/f=60 x/g=20' "$(cells -k symbol t.prs)"
+	same 'x/[unknown]/f=60 x/[unknown]/g=20' "$(cells -k module,symbol t.prs)"
+	same 'x/app=90 x/libc.so.6=10' "$(cells -k module t.prs)"
+	same 'x=100' "$(cells -k total t.prs)"
+}
+
+@test "the output of summarize --variation reads back" {
+	printf 'run,trial,module,symbol,samples\na,1,=m,-f,90\na,2,=m,-f,100\na,3,=m,-f,110\n' |
+		parse-table | summarize --variation | parse-table >t.prs
+	same '-f=10' "$(cells -k symbol -m sample-variation-average t.prs)"
+	same '=m=10' "$(cells -k module t.prs)"
+	printf 'benchmark,symbol,sample_variation_average\n,app,2\n' | parse-table |
+		summarize -f json | holds '.cells[0].module == "app"'
+}
+
+@test "flags choose and rename columns" {
+	local table='what,where,host,a,b (ms)\nf,m,x,1,2\nf,m,y,3,4\n'
+	rejects "t.csv:1: no heading such as function or library, found 'what'" "$table"
+	printf '%b' "$table" | parse-table --key symbol=what,module=2 --key run=Host -m time=b -B z |
+		summarize -f json | holds '[.cells[] | [.bench, .module, .symbol, .run, .metric, .value, .unit]] ==
+			[["z", "m", "f", "x", "time", 2, "ms"], ["z", "m", "f", "y", "time", 4, "ms"]]'
+	rejects "no column is called 'c'" "$table" --key symbol=what -m c
+	rejects "no column is called 'who'" "$table" --key symbol=who
+	rejects "--key expects KEY=COLUMN" "$table" --key colour=what
+	rejects "--decimal expects point or comma" "$table" --decimal x
+	rejects "--footers expects keep or drop" "$table" --footers x
+}
+
+@test "a line column joins the source file" {
+	printf 'Line,Source File,Samples\n12,a.c,5\n' | parse-table >t.prs
+	same 'a.c:12=5' "$(cells -k source t.prs)"
+}
+
+@test "a damaged table is refused with its line" {
+	rejects "t.csv:3: the last row is cut short" 'symbol,calls\nf,1\ng'
+	rejects "t.csv:3: the last row is cut short" 'symbol,calls\nf,1\ng,'
+	rejects "t.csv:4: the last row is cut short" 'symbol,calls\nf,1\n\noperator new'
+	rejects "t.csv:3: the last row is cut short" '|symbol|calls|\n|-|-|\n|f|12'
+	rejects "t.csv:2: expected 3 cells, found 2" 'symbol,calls,time\nf,1\ng,2,3\n'
+	rejects "t.csv:2: expected 2 cells, found 3" 'symbol,calls\nf,1,200\n'
+	rejects "t.csv:3: expected a number" 'symbol,weight,calls\nf,1,1\ng,12x,2\n'
+	rejects "t.csv:2: expected a number" 'symbol,weight\nf,nan\n'
+	rejects "t.csv:2: expected a number" 'symbol,time\nf,1e999\n'
+	rejects "t.csv:2: expected a count of 0 or more" 'symbol,calls\nf,-1\n'
+	rejects "t.csv:2: a quote in this row is not closed" 'symbol,calls\n"f,1\ng,2\n'
+	rejects "t.csv:2: a quote in this row is not closed" 'symbol,calls,note\nf,1,"a\ng,2,"b"\n'
+	rejects "t.csv:2: the name 'f,1' runs over a line end" 'symbol,calls\n"f,1\ng",2\n'
+	rejects "t.csv:1: two columns are called 'time'" 'symbol,time,Time\nf,1,2\n'
+	rejects "t.csv:1: the table has no rows" 'symbol,calls\n'
+	rejects "t.csv:1: expected a header" 'f,1\ng,2\n'
+	rejects "the input is empty" ''
+	rejects "binary data" 'symbol,calls\nf\0,1\n'
+}
+
+@test "an endless line or quote is refused" {
+	refuses "longer than the limit" parse-table < <(echo symbol,calls && yes | tr -d '\n')
+	refuses ":2: a quote in this row is not closed" parse-table < <(printf 'symbol,calls\n"' && yes)
+}
+
+@test "memory follows the names, not the rows" {
+	need_plain_build
+	awk 'BEGIN { print "symbol,calls"; for (i = 0; i < 2e6; i++) print "f" i % 2 ",1" }' |
+		under_mib 16 parse-table >t.prs
+	same 'f0=1000000 f1=1000000' "$(cells t.prs)"
+}
+
+@test "VTune's hotspots are complete, in seconds, with overloads kept apart" {
+	printf '%s\n' 'Function,CPU Time,Module,Function (Full),Source File,Start Address' \
+		'f,1.5,app,f(int),a.c,0x10' 'f,0.5,app,f(long),a.c,0x20' 'g,1.0,app,g(),[Unknown],0x30' \
+		'g,2.0,app,g(),[Unknown],0' >old.csv
+	head -n 3 old.csv >new.csv
+	same 'app/f(int)=1.5 app/f(long)=0.5 app/g=3' "$(parse-table old.csv | cells)"
+	join-runs old.csv new.csv </dev/null | summarize -f json |
+		holds '.unmatched == [] and all(.cells[]; .metric == "cpu-time" and .unit == "s")'
+}
+
+@test "the three real VTune tables give their own cells" {
+	need_corpus
+	local setup time bound latency table total
+	while read -r setup time bound latency; do
+		table=$CORPUS/tables/vtune-hotspots-$setup.csv
+		parse-table "$table" | summarize -f json -m cpu-time,memory-bound,average-latency |
+			holds "[.cells[] | select(.symbol == \"func@0x1d6d0\").value] == [$time, $bound, $latency]"
+		total=$(sed -E 's/^("[^"]*"|[^,]*),//' "$table" | awk -F, '{ s += $1 } END { printf "%.6f", s }')
+		parse-table "$table" | summarize -f json -k total -m cpu-time,memory-bound,average-latency |
+			holds "(.cells[0].value | near($total)) and [.cells[1:][].value] == [null, null]"
+	done <<-END
+		dram 258.918706 20.7 7
+		kdax 262.979127 14.3 7
+		mem 262.619134 23.2 7
+	END
+}
+
+@test "the SPEC table as --noise lets quantum_cnot rise by 15%, but not P7Viterbi" {
+	need_corpus
+	rise() {
+		printf 'run,symbol,samples\nold,%s,100000\nold,x,9000000\nnew,%s,115000\nnew,x,9000000\n' "$1" "$1" |
+			parse-table | check-runs "${@:2}"
+	}
+	run -1 rise quantum_cnot
+	run -0 rise quantum_cnot --noise "$CORPUS/tables/spec2006-variation.csv"
+	run -1 rise P7Viterbi --noise "$CORPUS/tables/spec2006-variation.csv"
+}
