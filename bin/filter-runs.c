@@ -119,6 +119,7 @@ int main(int argc, char **argv)
 	struct selection selection = { 0 };
 
 	program_start(&inv, &program, argc, argv);
+	program_return_freed_memory();
 
 	const enum exit_status status = read_flags(&inv, &selection) < 0
 						? program_misused(&inv)

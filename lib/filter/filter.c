@@ -108,7 +108,7 @@ static int end_profile(struct pass *p, struct error *err)
 	return p->begun ? writer_end_profile(p->filter->out, err) : 0;
 }
 
-/* The output's dictionary starts afresh with the input's, so it is never the larger one. */
+/* The output's dictionary starts afresh with the input's, whose numbers the maps go by. */
 static int catch_up(struct pass *p, const struct record *rec, struct error *err)
 {
 	if (p->generation != p->reader.dict.generation) {
@@ -122,6 +122,28 @@ static int catch_up(struct pass *p, const struct record *rec, struct error *err)
 	    !ARRAY_EXTEND(p->frames, p->sieve.frames.count) ||
 	    !ARRAY_EXTEND(p->stacks, p->sieve.stacks.count))
 		return error_memory(err);
+	return 0;
+}
+
+static void clear(id_array *map)
+{
+	for (size_t i = 0; i < map->count; i++)
+		map->items[i] = 0;
+}
+
+/* Two full dictionaries would not fit in 64 MiB, so the output's gets half the usual room. */
+static int make_room(struct pass *p, struct error *err)
+{
+	struct writer *out = p->filter->out;
+	const uint64_t generation = out->dict.generation;
+
+	if (writer_make_room(out, DICTIONARY_CEILING / 2, err) < 0)
+		return -1;
+	if (out->dict.generation != generation) {
+		clear(&p->contexts);
+		clear(&p->frames);
+		clear(&p->stacks);
+	}
 	p->stacks.items[0] = 1;
 	return 0;
 }
@@ -169,6 +191,17 @@ static bool copy_stack(struct pass *p, uint32_t *stack)
 	return true;
 }
 
+static int copy_record(struct pass *p, struct record *rec, struct error *err)
+{
+	if ((!p->contexts.items[rec->context] || !p->stacks.items[rec->stack]) &&
+	    make_room(p, err) < 0)
+		return -1;
+	rec->context = copy_context(p, rec->context);
+	if (!copy_stack(p, &rec->stack))
+		return error_memory(err);
+	return writer_record(p->filter->out, rec, err);
+}
+
 /* Samples from different CPUs can be slightly out of order; none counts as before the first. */
 static bool keeps_time(struct pass *p, uint64_t time)
 {
@@ -206,9 +239,7 @@ static int take_record(struct pass *p, struct record *rec, struct error *err)
 		return 0;
 	filter->kept++;
 	filter->stranded += (p->sieve.stacks.items[rec->stack] & STACK_LEAF_STRANDED) != 0;
-	rec->context = copy_context(p, rec->context);
-	return copy_stack(p, &rec->stack) ? writer_record(filter->out, rec, err)
-					  : error_memory(err);
+	return copy_record(p, rec, err);
 }
 
 static int take_all(struct pass *p, struct error *err)
