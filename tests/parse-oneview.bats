@@ -60,6 +60,13 @@ sources() {
 	done
 }
 
+@test "pasted text may have no-break spaces, or have gone through a spreadsheet" {
+	cells $METRICS "$PAGE" >page.txt
+	sed 's/ /\xc2\xa0/g' "$PASTED" | cells $METRICS | diff page.txt -
+	sed -E 's/([0-9])\.([0-9]{2})\b/\1,\2/g; s/\t/;/g' "$PASTED" | cells $METRICS | diff page.txt -
+	sed -E 's/[^\t]+/"&"/g; s/\t/,/g' "$PASTED" | cells $METRICS | diff page.txt -
+}
+
 @test "the flat table alone gives every value and no source" {
 	sed -n '/^Name/,$p' "$PASTED" | cells time >flat.txt
 	cells time "$PAGE" | sed -E 's/ [a-z]+\.c:[0-9]+ / [unknown] /' | diff - flat.txt
@@ -149,6 +156,8 @@ run_0 libmesh.so Loop::operator+ [unknown] coverage 3' "$(cells coverage "$SINGL
 	tr ';' '\t' <"$CSV" | cells coverage,time | diff clean.txt -
 	sed -E 's/([0-9])\.([0-9])/\1,\2/g; s/;$/\r/' "$CSV" | cells coverage,time | diff clean.txt -
 	sed -E 's/"//g; s/([^;]*);/"\1",/g' "$CSV" | cells coverage,time | diff clean.txt -
+	sed -e '1i ```' -e 's/90.5;9.05/90.5%;9.05 s/; s/;;;;/;n\/a;;;/' -e '$a ```' "$CSV" |
+		cells coverage,time | diff clean.txt -
 	{ printf 'Run of Monday;;\n;;\n' && sed '1s/.*/\U&/; G' "$CSV"; } | cells coverage,time |
 		diff clean.txt -
 }
@@ -197,6 +206,8 @@ run_0 libmesh.so Loop::operator+ [unknown] coverage 3' "$(cells coverage "$SINGL
 	refuses "cut.csv:5: expected 18 cells, found 16" parse-oneview cut.csv
 	sed '/^residual/s/\t4.00//' "$PASTED" >lost.txt
 	refuses "expected 23 cells, found 22 in the row of 'residual'" parse-oneview lost.txt
+	sed '/^residual/s/\t/ /g' "$PASTED" >spaces.txt
+	refuses 'expected 23 cells, found 1' parse-oneview spaces.txt
 	head -c -4 "$MARKDOWN" >cut.md
 	refuses 'the row is cut short' parse-oneview cut.md
 }
@@ -228,6 +239,7 @@ run_0 libmesh.so Loop::operator+ [unknown] coverage 3' "$(cells coverage "$SINGL
 	refuses 'binary data' parse-oneview /dev/zero
 	refuses 'longer than the limit' parse-oneview <(printf '<html>' && yes x | tr -d '\n')
 	refuses 'nested too deeply' parse-oneview <(echo '<html>' && yes '<div>')
+	refuses 'lines end in CR alone' parse-oneview <(tr '\n' '\r' <"$CSV")
 	refuses 'no function' parse-oneview <(head -1 "$CSV")
 	refuses 'input for parse-perf' parse-oneview "$DATA/perf/basic-callgraph.txt"
 	refuses 'input for parse-table' parse-oneview "$ROOT/examples/data/scaler.csv"

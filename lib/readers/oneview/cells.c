@@ -12,8 +12,23 @@ static struct span without_marks(struct span text)
 	return text;
 }
 
+/* Browsers put no-break spaces into copied text. */
+static void plain_spaces(struct buffer *text, size_t from)
+{
+	size_t kept = from;
+
+	for (size_t i = from; i < text->len; i++) {
+		if (text->bytes[i] == '\xc2' && i + 1 < text->len && text->bytes[i + 1] == '\xa0')
+			text->bytes[++i] = ' ';
+		text->bytes[kept++] = text->bytes[i];
+	}
+	text->len = kept;
+}
+
 void cells_close(struct cells *row, uint32_t tip)
 {
+	plain_spaces(&row->text, row->closed);
+
 	const struct span all = buffer_span(&row->text);
 	const struct span text = without_marks(span_from(all, row->closed));
 	const struct cell cell = { (size_t)(text.ptr - all.ptr), text.len, tip };

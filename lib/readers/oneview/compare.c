@@ -8,14 +8,10 @@ enum {
 static int take_groups(struct compare *c, struct cells *row, struct error *err)
 {
 	cells_drop_empty(row);
-	for (size_t i = KEY_COLUMNS; i < row->list.count; i++) {
-		struct span rest;
-		const enum figure figure = figure_of_heading(cells_get(row, i), &rest);
-
+	for (size_t i = KEY_COLUMNS; i < row->list.count; i++)
 		if (!span_equal(cells_get(row, i), cells_get(row, i - 1)) &&
-		    !ARRAY_PUSH(c->groups, rest.len ? FIGURE_NONE : figure))
+		    !ARRAY_PUSH(c->groups, figure_of_heading(cells_get(row, i))))
 			return error_memory(err);
-	}
 	return 0;
 }
 
@@ -58,6 +54,21 @@ static int take_runs(const struct compare *c, struct sheet *sheet, struct cells 
 	return 0;
 }
 
+/* Text under the table is no row, but a row that lost its separators must not pass for text. */
+static bool is_prose(struct span text)
+{
+	for (int word = 0; word < 2; word++) {
+		const size_t blank = span_find_last(text, " ");
+		double value;
+
+		if (blank == SPAN_NOT_FOUND ||
+		    !figure_parse(FIGURE_THREADS, span_from(text, blank + 1), &value))
+			return true;
+		text = span_trim(span_head(text, blank));
+	}
+	return false;
+}
+
 int compare_add_row(struct compare *c, struct sheet *sheet, struct cells *row, struct error *err)
 {
 	const size_t filled = cells_filled(row, 0);
@@ -71,7 +82,7 @@ int compare_add_row(struct compare *c, struct sheet *sheet, struct cells *row, s
 		return take_runs(c, sheet, row, err);
 	if (cells_head_functions(row))
 		return sheet_begin(sheet, row->list.count, err);
-	return filled == 1 ? 0 : sheet_add_row(sheet, row, err);
+	return filled == 1 && is_prose(cells_get(row, 0)) ? 0 : sheet_add_row(sheet, row, err);
 }
 
 void compare_release(struct compare *c)

@@ -47,7 +47,7 @@ static bool skip_nocase(struct span *s, const char *prefix)
 	return true;
 }
 
-enum figure figure_of_heading(struct span heading, struct span *rest)
+enum figure figure_of_run_heading(struct span heading, struct span *rest)
 {
 	if (!span_chop(&heading, "(%)") && !span_chop(&heading, "(s)"))
 		span_chop(&heading, "(S)");
@@ -59,6 +59,14 @@ enum figure figure_of_heading(struct span heading, struct span *rest)
 			}
 	*rest = SPAN("");
 	return FIGURE_NONE;
+}
+
+enum figure figure_of_heading(struct span heading)
+{
+	struct span rest;
+	const enum figure figure = figure_of_run_heading(heading, &rest);
+
+	return rest.len ? FIGURE_NONE : figure;
 }
 
 enum figure figure_of_field(struct span field)
@@ -86,11 +94,12 @@ static bool parse_decimal_comma(struct span text, double *value)
 
 bool figure_parse(enum figure figure, struct span text, double *value)
 {
-	if (text.len == 0 || (!is_digit(text.ptr[0]) && span_is_nocase(text, "NA"))) {
+	if (text.len == 0 || (!is_digit(text.ptr[0]) &&
+			      (span_is_nocase(text, "NA") || span_is_nocase(text, "N/A")))) {
 		*value = NAN;
 		return true;
 	}
-	if (figure == FIGURE_COVERAGE && span_chop(&text, "%"))
+	if (!is_digit(text.ptr[text.len - 1]) && span_chop(&text, figures[figure].metric.unit))
 		text = span_trim(text);
 	return (number_parse_real(text, value) || parse_decimal_comma(text, value)) && *value >= 0;
 }

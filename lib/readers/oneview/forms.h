@@ -17,7 +17,7 @@ static inline int forms_locate(const struct lines *lines, struct error *err)
 /* functions.html or fcts_and_loops.html. */
 MUST_CHECK int html_read(struct sheet *sheet, struct lines *lines, struct error *err);
 
-/* The text of functions.html, with tabs between cells or as Markdown. */
+/* The text of functions.html, delimited or as Markdown. */
 MUST_CHECK int pasted_read(struct sheet *sheet, struct lines *lines, struct error *err);
 
 /* lprof_functions.csv. */

@@ -1,15 +1,6 @@
 #include "readers/oneview/forms.h"
 
-#include <csv.h>
-
-static void add_field(void *bytes, size_t len, void *data)
-{
-	struct cells *row = data;
-
-	if (len)
-		buffer_add(&row->text, (struct span){ bytes, len });
-	cells_close(row, 0);
-}
+#include "readers/oneview/fields.h"
 
 static size_t find_field(const struct cells *row, const char *name)
 {
@@ -39,13 +30,13 @@ static int take_headings(struct sheet *sheet, const struct cells *row, struct er
 	return 0;
 }
 
-/* No field spans lines, so a stray quote spoils its own row and not the rest of the file. */
 static int take_line(struct sheet *sheet, struct csv_parser *csv, struct cells *row,
 		     struct span line, struct error *err)
 {
 	cells_clear(row);
-	if (csv_parse(csv, line.ptr, line.len, add_field, NULL, row) != line.len ||
-	    csv_fini(csv, add_field, NULL, row) != 0 || row->text.failed)
+	if (!span_starts(line, "```"))
+		fields_split(csv, line, row);
+	if (row->text.failed)
 		return error_memory(err);
 	if (!sheet->width || span_is(cells_get(row, sheet->name_column), LPROF_NAME_FIELD))
 		return take_headings(sheet, row, err);
@@ -59,11 +50,7 @@ int lprof_read(struct sheet *sheet, struct lines *lines, char separator, struct 
 	struct cells row = { 0 };
 	struct span line;
 
-	if (csv_init(&csv, 0) != 0)
-		return error_memory(err);
-	csv_set_delim(&csv, (unsigned char)separator);
-	/* libcsv grows a field by this much at a time, and copies it each time. */
-	csv_set_blk_size(&csv, MAX_LINE_SIZE + 1);
+	fields_init(&csv, separator);
 	while ((status = lines_next(lines, &line, err)) == LINE_READ)
 		if (take_line(sheet, &csv, &row, line, err) < 0)
 			break;

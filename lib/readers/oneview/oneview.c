@@ -1,6 +1,7 @@
 #include "readers/oneview/oneview.h"
 
 #include "readers/guess.h"
+#include "readers/oneview/fields.h"
 #include "readers/oneview/forms.h"
 
 static bool is_html(struct span head)
@@ -15,14 +16,9 @@ static char lprof_separator(struct span head)
 {
 	const size_t len = strlen(LPROF_NAME_FIELD);
 
-	for (; head.len; head = span_from(head, 1)) {
-		if (!span_is_nocase(span_head(head, len), LPROF_NAME_FIELD))
-			continue;
-		head = span_from(head, len);
-		while (span_skip(&head, "\"") || span_skip(&head, " "))
-			;
-		return head.len && strchr(";,\t|", head.ptr[0]) ? head.ptr[0] : ';';
-	}
+	for (; head.len; head = span_from(head, 1))
+		if (span_is_nocase(span_head(head, len), LPROF_NAME_FIELD))
+			return fields_separator(span_from(head, len));
 	return 0;
 }
 
@@ -30,6 +26,9 @@ static int read_sheet(struct sheet *sheet, struct lines *lines, struct error *er
 {
 	const struct span head = input_head(lines->in);
 
+	if (span_contains(head, "\r") && !span_contains(head, "\n"))
+		return error_at(err, lines->in->name, 0,
+				"its lines end in CR alone; convert it with: tr '\\r' '\\n'");
 	if (is_html(head))
 		return html_read(sheet, lines, err);
 

@@ -1,7 +1,14 @@
 #include "readers/oneview/forms.h"
 
 #include "readers/oneview/compare.h"
+#include "readers/oneview/fields.h"
 #include "readers/oneview/unescape.h"
+
+struct pasted {
+	struct compare compare;
+	struct csv_parser csv;
+	struct cells row;
+};
 
 static bool is_rule_character(char c)
 {
@@ -44,20 +51,16 @@ static void split_markdown(struct cells *row, struct span line)
 	}
 }
 
-static void split_tabs(struct cells *row, struct span line)
+/* Text that went through a spreadsheet has its separator, which a table's first heading shows. */
+static void note_separator(struct csv_parser *csv, struct span line)
 {
-	const bool ends_empty = span_ends(line, "\t");
-
-	while (line.len) {
-		buffer_add(&row->text, unwrap(span_split(&line, '\t'), "\""));
-		cells_close(row, 0);
-	}
-	if (ends_empty)
-		cells_close(row, 0);
+	span_skip(&line, "\"");
+	if ((span_skip(&line, "Name") || span_skip(&line, SOURCES_HEADING)) &&
+	    fields_separator(line))
+		csv_set_delim(csv, (unsigned char)fields_separator(line));
 }
 
-static int take_line(struct compare *compare, struct sheet *sheet, struct cells *row,
-		     struct span line, struct error *err)
+static int take_line(struct pasted *p, struct sheet *sheet, struct span line, struct error *err)
 {
 	const struct span text = span_trim(line);
 
@@ -65,26 +68,28 @@ static int take_line(struct compare *compare, struct sheet *sheet, struct cells 
 		return 0;
 	if (sheet->width && span_starts(text, "|") && !span_ends(text, "|"))
 		return error_set(err, "the row is cut short: '%s'", error_excerpt(text).text);
-	cells_clear(row);
-	if (span_starts(text, "|") || !span_contains(line, "\t"))
-		split_markdown(row, text);
+	note_separator(&p->csv, text);
+	cells_clear(&p->row);
+	if (span_starts(text, "|") || !memchr(line.ptr, csv_get_delim(&p->csv), line.len))
+		split_markdown(&p->row, text);
 	else
-		split_tabs(row, line);
-	return row->text.failed ? error_memory(err) : compare_add_row(compare, sheet, row, err);
+		fields_split(&p->csv, line, &p->row);
+	if (p->row.text.failed)
+		return error_memory(err);
+	return compare_add_row(&p->compare, sheet, &p->row, err);
 }
 
-static int take_lines(struct compare *compare, struct sheet *sheet, struct cells *row,
-		      struct lines *lines, struct error *err)
+static int take_lines(struct pasted *p, struct sheet *sheet, struct lines *lines, struct error *err)
 {
 	enum line_status status;
 	struct span line;
 
 	while ((status = lines_next(lines, &line, err)) == LINE_READ)
-		if (take_line(compare, sheet, row, line, err) < 0)
+		if (take_line(p, sheet, line, err) < 0)
 			return forms_locate(lines, err);
 	if (status == LINE_FAILED)
 		return -1;
-	if (!sheet->width && compare->sources.listings.count)
+	if (!sheet->width && p->compare.sources.listings.count)
 		return error_at(err, lines->in->name, 0,
 				"these tables name no functions; copy the page with its table "
 				"headed Name and Module (under Old Layout) open");
@@ -93,16 +98,19 @@ static int take_lines(struct compare *compare, struct sheet *sheet, struct cells
 			err, lines->in->name, 0,
 			"found no table headed Name and Module, with tabs or bars between "
 			"cells; use functions.html, fcts_and_loops.html or lprof_functions.csv");
-	return sources_apply(&compare->sources, sheet, err);
+	return sources_apply(&p->compare.sources, sheet, err);
 }
 
 int pasted_read(struct sheet *sheet, struct lines *lines, struct error *err)
 {
-	struct compare compare = { 0 };
-	struct cells row = { 0 };
-	const int status = take_lines(&compare, sheet, &row, lines, err);
+	struct pasted p = { 0 };
 
-	cells_release(&row);
-	compare_release(&compare);
+	fields_init(&p.csv, '\t');
+
+	const int status = take_lines(&p, sheet, lines, err);
+
+	csv_free(&p.csv);
+	cells_release(&p.row);
+	compare_release(&p.compare);
 	return status;
 }

@@ -14,7 +14,7 @@ static int find_runs(struct sheet *sheet, const struct cells *row, name_set *run
 	for (size_t i = 0; i < row->list.count; i++) {
 		struct span run;
 
-		if (figure_of_heading(cells_get(row, i), &run) != FIGURE_THREADS)
+		if (figure_of_run_heading(cells_get(row, i), &run) != FIGURE_THREADS)
 			continue;
 
 		const uint32_t name = names_add(&sheet->names, run);
@@ -35,7 +35,7 @@ static int take_headings(struct sheet *sheet, const struct cells *row, struct er
 		status = sheet_begin(sheet, row->list.count, err);
 	for (size_t i = 0; i < row->list.count && status == 0; i++) {
 		struct span rest;
-		const enum figure figure = figure_of_heading(cells_get(row, i), &rest);
+		const enum figure figure = figure_of_run_heading(cells_get(row, i), &rest);
 		const uint32_t name = names_add(&sheet->names, rest);
 		const uint32_t run = SET_FIND(runs, &name);
 

@@ -41,15 +41,14 @@ static int take_headings(struct sources *s, const struct cells *row, struct erro
 {
 	s->columns.count = s->run_count = 0;
 	for (size_t i = 0; i < row->list.count; i++) {
-		struct span rest;
-		enum figure figure = figure_of_heading(cells_get(row, i), &rest);
+		const enum figure figure = figure_of_heading(cells_get(row, i));
 
 		s->run_count += span_is_nocase(cells_get(row, i), SOURCES_HEADING);
-		if (rest.len)
-			figure = FIGURE_NONE;
+		if (s->run_count > 1)
+			continue;
 		if (figure != FIGURE_NONE)
 			s->has_figure[figure] = true;
-		if (s->run_count == 1 && !ARRAY_PUSH(s->columns, figure))
+		if (!ARRAY_PUSH(s->columns, figure))
 			return error_memory(err);
 	}
 	return 0;
