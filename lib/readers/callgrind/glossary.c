@@ -1,0 +1,86 @@
+#include "readers/callgrind/glossary.h"
+
+#include "base/number.h"
+
+/* Removes a leading "(7)". */
+static bool take_number(struct span *text, uint64_t *number)
+{
+	struct span rest = *text;
+
+	if (!span_skip(&rest, "(") || !number_parse_count(span_take(&rest, is_digit), number) ||
+	    !span_skip(&rest, ")"))
+		return false;
+	*text = span_trim(rest);
+	return true;
+}
+
+/* Rust's names hold apostrophes of their own: for<'a> fn(&'a str). */
+static bool is_lifetime(struct span name, size_t at)
+{
+	struct span rest = span_from(name, at + 1);
+
+	return strchr("<& ", name.ptr[at - 1]) &&
+	       (span_skip(&rest, "_") || span_take(&rest, is_letter).len == 1) && rest.len &&
+	       (is_digit(*rest.ptr) || strchr(",> ", *rest.ptr));
+}
+
+static struct span without_context(struct span name)
+{
+	for (size_t at = 1; at + 1 < name.len; at++)
+		if (name.ptr[at] == '\'' && !is_lifetime(name, at))
+			return span_head(name, at);
+	return name;
+}
+
+static int look_up(const struct glossary *g, uint64_t number, struct span text, uint32_t *name,
+		   struct error *err)
+{
+	const uint32_t id = SET_FIND(g->numbers, &number);
+
+	if (id == SET_NOT_FOUND)
+		return error_set(err, "'%s' stands for no name given before",
+				 error_excerpt(text).text);
+	*name = g->names.items[id];
+	return 0;
+}
+
+/* With --compress-mangled, even a name being defined is made of numbers: (9) (7)'(5). */
+static int read_name(const struct glossary *g, struct span text, struct names *names,
+		     uint32_t *name, struct error *err)
+{
+	const struct span own = g->has_contexts ? without_context(text) : text;
+	struct span rest = own;
+	uint64_t number;
+
+	if (take_number(&rest, &number) && rest.len == 0)
+		return look_up(g, number, own, name, err);
+	*name = span_is(own, "???") ? 0 : names_add(names, own);
+	return 0;
+}
+
+int glossary_read(struct glossary *g, struct span text, struct names *names, uint32_t *name,
+		  struct error *err)
+{
+	struct span rest = text;
+	uint64_t number;
+
+	if (!take_number(&rest, &number))
+		return read_name(g, text, names, name, err);
+	if (rest.len == 0)
+		return look_up(g, number, text, name, err);
+	if (read_name(g, rest, names, name, err) < 0)
+		return -1;
+
+	const size_t id = SET_ADD(g->numbers, &number);
+
+	if (SET_FAILED(g->numbers) || !ARRAY_EXTEND(g->names, id + 1))
+		return error_memory(err);
+	g->names.items[id] = *name;
+	return 0;
+}
+
+void glossary_release(struct glossary *g)
+{
+	SET_RELEASE(g->numbers);
+	ARRAY_RELEASE(g->names);
+}

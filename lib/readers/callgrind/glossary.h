@@ -1,0 +1,21 @@
+/* Name compression: "(7) main" makes "(7)" stand for main from then on. All zeros is empty. */
+#ifndef READERS_CALLGRIND_GLOSSARY_H
+#define READERS_CALLGRIND_GLOSSARY_H
+
+#include "base/names.h"
+#include "base/set.h"
+
+/* For one kind of name: objects, files or functions. */
+struct glossary {
+	SET(uint64_t) numbers;
+	id_array names;	   /* for each of the numbers */
+	bool has_contexts; /* a name may go on with its depth and callers: fib'2'main */
+};
+
+/* Reads what follows "fn=" or the like. *name is a number in `names`, and 0 for "???". */
+MUST_CHECK int glossary_read(struct glossary *g, struct span text, struct names *names,
+			     uint32_t *name, struct error *err);
+
+void glossary_release(struct glossary *g);
+
+#endif

@@ -1,0 +1,108 @@
+#!/usr/bin/env bats
+load common
+
+# rows KEY METRIC FILE: a sorted line "NAME VALUE" for each row with a value other than 0.
+rows() {
+	parse-callgrind "$3" | summarize --by "$1" --metric "$2" --format json |
+		jq -r --arg key "$1" '.cells[] | select(.value > 0) | "\(.[$key]) \(.value)"' |
+		LC_ALL=C sort
+}
+
+@test "instructions are a function's own, with recursion and inlined code included" {
+	same $'0x0000000004838030 30\ncrc32 120\ndeflate 150\nfib 500\nmain 200' \
+		"$(rows symbol instructions "$DATA/callgrind/app.out")"
+	same $'crc32 5\nfib 25\nmain 10' "$(rows symbol data-reads "$DATA/callgrind/app.out")"
+}
+
+@test "a call counts only where it enters the row, and a stub belongs to its caller" {
+	same '/lib/libz.so.1 5' "$(rows module calls "$DATA/callgrind/app.out")"
+	same $'0x0000000004838030 30\ncrc32 30\ndeflate 5\nfib 2' \
+		"$(rows symbol calls "$DATA/callgrind/app.out")"
+}
+
+@test "a source has a line only where all calls arrive at one" {
+	same $'/src/app.c 200\n/src/app.c:6 500\n[unknown] 300' \
+		"$(rows source instructions "$DATA/callgrind/app.out")"
+	sed 's/^calls=8 \* \*/calls=8 * +1/' "$DATA/callgrind/app.out" >varied
+	same $'/src/app.c 700\n[unknown] 300' "$(rows source instructions varied)"
+}
+
+@test "the corpus gives its exact calls into each library" {
+	need_corpus
+	for exact in "$CORPUS"/calls/*.exact.csv; do
+		same "$(tail -n +2 "$exact" | tr , ' ' | LC_ALL=C sort)" \
+			"$(rows module calls "${exact%.exact.csv}.callgrind.zst" | grep -E '/lib[^/]*$')"
+	done
+}
+
+@test "valgrind's output options do not change the counts" {
+	need_program valgrind
+	cc -g -gdwarf-4 -pthread -o app "$DATA/callgrind/threads.c"
+	while read -ra options; do
+		rm -f out
+		valgrind -q --tool=callgrind --callgrind-out-file=out "${options[@]}" ./app
+		same $'leaf 200\nwork 2' "$(rows symbol calls out | grep -E '^(leaf|work)')"
+		rows source calls out | grep 'threads.c:5 200$'
+		rows symbol instructions out | grep '^leaf' >>seen
+	done <<-'EOF'
+		--compress-strings=no --compress-pos=no
+		--dump-instr=yes --collect-jumps=yes --cache-sim=yes --branch-sim=yes
+		--separate-callers=3 --compress-mangled=yes
+		--combine-dumps=yes --dump-before=work
+		--combine-dumps=yes --separate-threads=yes
+	EOF
+	[ "$(sort -u seen | wc -l)" -eq 1 ]
+	same $'1\n2' "$(rows thread instructions out | cut -d ' ' -f 1)"
+}
+
+@test "callers are cut from a name, and Rust's lifetimes are not" {
+	printf '%s\n' 'events: Ir' "fn=f<for<'a> fn(&'a u8)>'2'main" '1 1' "fn=operator<(a)'g" '1 2' >in
+	same "f<for<'a> fn(&'a u8)> 1"$'\noperator<(a) 2' "$(rows symbol instructions in)"
+}
+
+@test "other events pass through, and a file without calls has no such metric" {
+	printf '%s\n' 'cmd: app' 'events: Time_(10ns) Bcm' 'fl=a.c' 'fn=f' '1 7 2' 'summary: 7 2' >in
+	same 'f 7' "$(rows symbol time-10ns in)"
+	same 'f 2' "$(rows symbol conditional-branch-misses in)"
+	parse-callgrind in >in.prs
+	refuses "no run has the metric 'calls'" summarize --metric calls in.prs
+	head -n -1 in | refuses "a 'summary:' line is missing" parse-callgrind
+}
+
+@test "CRLF, a byte order mark and tabs change nothing" {
+	{ printf '\xef\xbb\xbf' && sed 's/ /\t /g; s/$/\r/' "$DATA/callgrind/app.out"; } >in
+	same "$(rows symbol instructions "$DATA/callgrind/app.out")" "$(rows symbol instructions in)"
+}
+
+@test "a file cut anywhere is refused" {
+	size=$(wc -c <"$DATA/callgrind/app.out")
+	for ((n = 0; n < size - 1; n += 7)); do
+		head -c "$n" "$DATA/callgrind/app.out" >short
+		refuses 'parse-callgrind: short' parse-callgrind short
+	done
+	{ cat "$DATA/callgrind/app.out" && echo 'part: 2'; } | refuses 'is cut' parse-callgrind
+	grep -v '^+4 22' "$DATA/callgrind/app.out" |
+		refuses "total of 'instructions' is 1000, but its lines add up to 950" parse-callgrind
+}
+
+@test "a damaged line is refused by number and cause" {
+	while IFS='|' read -r body message; do
+		printf 'events: Ir\nfn=f\n%b\n' "$body" >in
+		refuses "in:$message" parse-callgrind in
+	done <<-'EOF'
+		1 nan|3: expected a 64-bit count, found 'nan'
+		1 18446744073709551616|3: expected a 64-bit count
+		1 18446744073709551615\n2 1|4: the sum of 'instructions' overflows
+		1 2 3|3: more costs than events
+		fn=(4)|3: '(4)' stands for no name
+		calls=1 2|3: a call has no 'cfn='
+		cfn=g\ncalls=1 2\nfn=h|5: expected the cost of a call
+		events: Dr|3: expected the events of the first part
+	EOF
+}
+
+@test "another reader's format names that reader" {
+	refuses parse-perf parse-callgrind "$DATA/perf/basic-callgraph.txt"
+	echo 'main;f 3' | refuses parse-folded parse-callgrind
+	echo 'Basic counts tool results:' | refuses parse-drcounts parse-callgrind
+}
