@@ -1,0 +1,287 @@
+#include "readers/folded/folded.h"
+
+#include "base/lines.h"
+#include "base/number.h"
+#include "readers/folded/label.h"
+
+enum {
+	FRAME_COST = 128, /* what a new frame adds to memory at most, besides its text */
+};
+
+/* What the start of a line amounts to. */
+struct prefix {
+	uint32_t length; /* up to the next label */
+	uint32_t context, stack;
+	uint32_t host; /* the last frame that is not inlined, plus one */
+};
+
+struct reading {
+	struct profile profile;
+	struct writer *out;
+	struct lines lines;
+	uint64_t stacks, two_column_stacks;
+	struct amount sum;
+	/* The rest lasts for one generation of the dictionary. */
+	uint64_t generation;
+	struct names texts;
+	ARRAY(struct label) labels; /* for each of the texts */
+	struct buffer previous;
+	ARRAY(struct prefix) prefixes; /* of the previous stack: the empty one, then one a frame */
+};
+
+static bool is_word_byte(char c)
+{
+	return !is_space(c);
+}
+
+static bool is_number_byte(char c)
+{
+	return is_digit(c) || c == '.';
+}
+
+/* Removes and returns the last word, with the spaces around it. */
+static struct span chop_word(struct span *text)
+{
+	span_take_last(text, is_space);
+
+	const struct span word = span_take_last(text, is_word_byte);
+
+	span_take_last(text, is_space);
+	return word;
+}
+
+static bool parse_whole(struct span word, uint64_t *count)
+{
+	const struct span whole = span_take(&word, is_digit);
+
+	if (span_skip(&word, "."))
+		while (span_skip(&word, "0"))
+			continue;
+	return word.len == 0 && number_parse_count(whole, count);
+}
+
+static bool parse_fraction(struct span word, double *real)
+{
+	return span_contains(word, ".") && is_digit(*word.ptr) && number_parse_real(word, real);
+}
+
+static bool is_comment(struct span line)
+{
+	return span_starts(line, "#") &&
+	       (span_starts(line, "# ") || !is_digit(line.ptr[line.len - 1]));
+}
+
+/* The metric's kind is declared before any record, so the start of the input has to decide. */
+static bool has_fractions(struct span head)
+{
+	while (head.len) {
+		struct span line = span_trim(span_split(&head, '\n'));
+		const bool comment = is_comment(line);
+		const struct span word = chop_word(&line);
+		uint64_t count;
+		double real;
+
+		if (!comment && !parse_whole(word, &count) && parse_fraction(word, &real))
+			return true;
+	}
+	return false;
+}
+
+static size_t common_prefix(struct span a, struct span b)
+{
+	const size_t limit = span_head(a, b.len).len, word = sizeof(uint64_t);
+	size_t n = 0;
+
+	while (n + word <= limit && memcmp(a.ptr + n, b.ptr + n, word) == 0)
+		n += word;
+	while (n < limit && a.ptr[n] == b.ptr[n])
+		n++;
+	return n;
+}
+
+static void forget(struct reading *r)
+{
+	names_release(&r->texts);
+	ARRAY_RELEASE(r->labels);
+	ARRAY_RELEASE(r->prefixes);
+	buffer_release(&r->previous);
+}
+
+static int make_room(struct reading *r, struct span stack, struct error *err)
+{
+	const size_t frames = span_head(stack, MAX_STACK_DEPTH).len;
+	const size_t own = names_bytes(&r->texts) + r->labels.count * sizeof *r->labels.items;
+	struct dict *dict = &r->out->dict;
+
+	if (writer_make_room(r->out, own + stack.len + frames * FRAME_COST, err) < 0)
+		return -1;
+	if (r->prefixes.count && r->generation == dict->generation)
+		return 0;
+	forget(r);
+	r->generation = dict->generation;
+
+	const struct prefix root = { .context = dict_add_context(dict, &(struct context){ 0 }) };
+
+	return ARRAY_PUSH(r->prefixes, root) && ARRAY_EXTEND(r->labels, 1) ? 0 : error_memory(err);
+}
+
+static void push_frame(struct dict *dict, struct prefix *p, uint32_t id)
+{
+	if (!(dict_frame(dict, id)->flags & FRAME_INLINED)) {
+		p->host = id + 1;
+	} else if (p->host) {
+		const struct frame *host = dict_frame(dict, p->host - 1);
+		struct frame frame = *dict_frame(dict, id);
+
+		frame.host = host->symbol;
+		frame.module = frame.module ? frame.module : host->module;
+		id = dict_add_frame(dict, &frame);
+	}
+	p->stack = dict_add_stack(dict, p->stack, id);
+}
+
+/* Lengthens *p by one label. */
+static int extend(struct reading *r, struct prefix *p, struct span text, struct error *err)
+{
+	struct dict *dict = &r->out->dict;
+	const uint32_t id = names_add(&r->texts, text);
+
+	if (id == r->labels.count &&
+	    (!ARRAY_PUSH(r->labels, folded_read_label(dict, text)) || dict_failed(dict)))
+		return error_memory(err);
+
+	const struct label label = r->labels.items[id];
+
+	p->length += (uint32_t)text.len + 1;
+	if (label.kind == LABEL_EMPTY)
+		return 0;
+	if (r->prefixes.count > MAX_STACK_DEPTH)
+		return lines_error(&r->lines, err, STACK_TOO_DEEP);
+	if (label.kind == LABEL_THREAD)
+		p->context = label.id;
+	else
+		push_frame(dict, p, label.id);
+	return ARRAY_PUSH(r->prefixes, *p) ? 0 : error_memory(err);
+}
+
+/* Sorted lines differ only near their ends, so the frames that two share are not read again. */
+static int add_stack(struct reading *r, struct span stack, struct amount value, struct error *err)
+{
+	if (make_room(r, stack, err) < 0)
+		return -1;
+	r->previous.len = common_prefix(stack, buffer_span(&r->previous));
+	while (ARRAY_LAST(r->prefixes).length > r->previous.len)
+		r->prefixes.count--;
+	buffer_add(&r->previous, span_from(stack, r->previous.len));
+
+	struct prefix p = ARRAY_LAST(r->prefixes);
+
+	for (struct span rest = span_from(stack, p.length); rest.len;)
+		if (extend(r, &p, span_split(&rest, ';'), err) < 0)
+			return -1;
+	if (r->previous.failed || r->texts.failed)
+		return error_memory(err);
+	return writer_record(r->out, &(struct record){ p.context, p.stack, .values = &value }, err);
+}
+
+static int read_value(struct reading *r, struct span word, struct amount *value, struct error *err)
+{
+	*value = amount_count(0);
+	if (!parse_whole(word, &value->count)) {
+		*value = amount_real(0);
+		if (!parse_fraction(word, &value->real))
+			return lines_error(&r->lines, err,
+					   "expected a count at the end of the line, found '%s'",
+					   error_excerpt(word).text);
+		if (!r->profile.metrics.items[0].real)
+			return lines_error(
+				&r->lines, err,
+				"expected a whole 64-bit count like those before, found '%s'",
+				error_excerpt(word).text);
+	}
+	if (!amount_add(&r->sum, *value))
+		return lines_error(&r->lines, err, "the sum of the counts overflows");
+	return 0;
+}
+
+static bool ends_in_count(struct span stack)
+{
+	return span_take_last(&stack, is_number_byte).len && span_take_last(&stack, is_space).len;
+}
+
+static int read_line(struct reading *r, struct span line, struct error *err)
+{
+	const struct span text = span_trim(line);
+	struct span stack = line;
+	struct amount value;
+
+	if (text.len == 0 || is_comment(text))
+		return 0;
+	if (span_starts(text, "@[") ||
+	    (span_starts(text, "Attach") && span_contains(text, " probe")))
+		return lines_error(
+			&r->lines, err,
+			"this is bpftrace's own output; fold it with stackcollapse-bpftrace.pl");
+
+	const struct span word = chop_word(&stack);
+
+	if (read_value(r, word, &value, err) < 0)
+		return -1;
+	/* A sample without frames is a space and a count. */
+	if (word.ptr == line.ptr || span_ends(stack, ","))
+		return lines_error(&r->lines, err, "expected a stack and a count, found '%s'",
+				   error_excerpt(text).text);
+	r->stacks += stack.len > 0;
+	r->two_column_stacks += ends_in_count(stack);
+	return add_stack(r, stack, value, err);
+}
+
+static int read_lines(struct reading *r, struct error *err)
+{
+	const char *file = r->lines.in->name;
+	enum line_status status;
+	struct span line;
+
+	while ((status = lines_next(&r->lines, &line, err)) == LINE_READ)
+		if (read_line(r, line, err) < 0)
+			return -1;
+	if (status == LINE_FAILED)
+		return -1;
+	if (r->stacks == 0)
+		return error_at(err, file, 0, "there are no stacks");
+	/* One line alone cannot tell, since a frame's name may end in a number. */
+	if (r->two_column_stacks == r->stacks)
+		return error_at(
+			err, file, 0,
+			"every line has two counts, as in a differential file; parse the two "
+			"files that it was made from");
+	return 0;
+}
+
+static int write_profile(struct reading *r, struct parse_job *job, struct error *err)
+{
+	const struct metric samples = { METRIC_SAMPLES, "", .estimated = true,
+					.real = has_fractions(input_head(job->in)) };
+
+	r->profile.kind = PROFILE_STACKS;
+	r->profile.complete = true;
+	if (profile_add_metric(&r->profile, &samples, err) < 0 ||
+	    writer_begin_profile(r->out, &r->profile, err) < 0 || read_lines(r, err) < 0)
+		return -1;
+	return parse_end_profile(job, err);
+}
+
+int folded_parse(struct parse_job *job, struct error *err)
+{
+	struct reading r = { .out = job->out };
+
+	parse_profile_init(&r.profile, job, "folded", SPAN(""), SPAN(""));
+	lines_init(&r.lines, job->in);
+
+	const int status = write_profile(&r, job, err);
+
+	forget(&r);
+	lines_release(&r.lines);
+	profile_release(&r.profile);
+	return status;
+}

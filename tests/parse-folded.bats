@@ -1,0 +1,80 @@
+#!/usr/bin/env bats
+load common
+
+# rows KEYS [METRIC]: a sorted line "NAME|...|VALUE" for each row of the stacks on standard input.
+rows() {
+	parse-folded | summarize --by "$1" --metric "${2:-samples}" --format json |
+		jq -r --arg keys "$1" '.cells[] | [.[$keys | split(",")[]], .value] | join("|")' |
+		LC_ALL=C sort
+}
+
+@test "samples go to the leaf, and inclusive counts a recursive frame once" {
+	printf '%s\n' 'main;f 3' 'main;f;f 4' 'main;fg 5' 'main 1' 'main;f 2' >in
+	same $'fg|5\nf|9\nmain|1' "$(rows symbol <in)"
+	same $'fg|5\nf|9\nmain|15' "$(rows symbol inclusive <in)"
+}
+
+@test "annotations go to their own fields, and names that resemble them stay whole" {
+	diff "$DATA/folded/labels.expected" <(rows module,symbol,source <"$DATA/folded/labels.folded")
+}
+
+@test "an inlined frame takes its host's module" {
+	same 'libm.so|g|2' "$(echo "libm.so\`f;g_[i] 2" | rows module,symbol)"
+}
+
+@test "the thread frames of async-profiler and py-spy become threads" {
+	printf '%s\n' '[GC Thread#0 tid=12];f 1' '[tid=13];f 2' 'thread (0x7F): Main;f (a.py:1) 4' 'f 8' >in
+	same $'0x7F|Main|4\n12|GC Thread#0|1\n13||2\n[unknown]||8' \
+		"$(rows thread,comm <in)"
+	same 'f|15' "$(rows symbol inclusive <in)"
+}
+
+@test "CRLF, a byte order mark, tabs, comments and blank lines change nothing" {
+	same $'[unknown]|4\nf|3' \
+		"$(printf '\xef\xbb\xbf# rate 99\r\n\r\nmain;f\t1 \r\n 4\r\nmain;f; 2.0' | rows symbol)"
+}
+
+@test "fractions are kept, and whole counts stay exact to 64 bits" {
+	same 'f|3.25' "$(printf 'f 3\nf 0.25\n' | rows symbol)"
+	echo 'f 18446744073709551615' | parse-folded | summarize --format csv | grep 18446744073709551615
+	awk 'BEGIN { for (i = 0; i < 20000; i++) print "f 1"; print "f 0.5" }' >in
+	refuses 'in:20001: expected a whole' parse-folded in
+}
+
+@test "a differential file is refused, but a name may end in a number" {
+	printf 'main;f 3 4\nmain;g 0 2\n' | refuses differential parse-folded
+	same $'Worker 3|4\ng|2' "$(printf 'main;Worker 3 4\nmain;g 2\n' | rows symbol)"
+}
+
+@test "a damaged line is refused by number and cause" {
+	for count in '' nan -1 1e999 18446744073709551616; do
+		printf 'main 1\nmain;f %s\n' "$count" >in
+		refuses 'in:2: expected a count' parse-folded in
+	done
+	printf 'f 18446744073709551615\ng 1\n' | refuses ':2: the sum of the counts overflows' parse-folded
+	refuses 'the input is empty' parse-folded /dev/null
+	printf 'Attaching 1 probe...\n@[\n  f+1\n]: 3\n' | refuses stackcollapse-bpftrace parse-folded
+}
+
+@test "a stack may have 65,536 frames and a line 4 MiB, and no more" {
+	awk 'BEGIN { for (i = 1; i < 65536; i++) printf "f;"; print "g 1" }' >deep
+	same 'g|1' "$(rows symbol <deep)"
+	sed 's/^/e;/' deep >deeper
+	refuses 'deeper than the limit' parse-folded deeper
+	head -c 5000000 /dev/zero | tr '\0' f >long
+	refuses 'longer than the limit' parse-folded long
+}
+
+@test "memory stays under 64 MiB however many names pass, and no sample is lost" {
+	need_plain_build
+	awk 'BEGIN { for (i = 0; i < 600000; i++) print "main;a" i ";b" i "_[i];leaf 1" }' >in
+	awk 'BEGIN { for (s = "x"; length(s) < 2e6; s = s s); for (i = 0; i < 20; i++) print i s ";leaf 1" }' >>in
+	under_mib 64 parse-folded in >out.prs
+	summarize --format json out.prs | holds '.cells | map([.symbol, .value]) == [["leaf", 600020]]'
+}
+
+@test "another reader's format names that reader" {
+	refuses parse-perf parse-folded "$DATA/perf/basic-callgraph.txt"
+	refuses parse-callgrind parse-folded "$DATA/callgrind/app.out"
+	printf 'libc.so.6, 3\nlibm.so.6, 4\n' | refuses parse-table parse-folded
+}
