@@ -1,0 +1,30 @@
+/* The lines of a basic_counts report. */
+#ifndef READERS_DRCOUNTS_BASIC_H
+#define READERS_DRCOUNTS_BASIC_H
+
+#include "readers/drcounts/sheet.h"
+
+/* All zeros is a report that has not started. */
+struct basic {
+	struct sheet sheet;
+	struct sheet_key section;
+	uint32_t next_metric; /* counters come in the order of the totals */
+	bool by_core;
+	struct buffer name;
+};
+
+/* Whether a line is the first total, by which a report is known even without its title. */
+bool basic_is_start(struct span line);
+
+/* Whether a line heads a report's intervals, which come after the reports of all other tools. */
+bool basic_is_sequel(struct span line);
+
+/* Starts a report. The one before must have been written. */
+void basic_open(struct basic *b, const struct parse_job *job);
+
+/* Takes in a line, or passes over it if it is other text. */
+MUST_CHECK int basic_read(struct basic *b, struct span line, struct error *err);
+
+void basic_release(struct basic *b);
+
+#endif
