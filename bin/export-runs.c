@@ -98,6 +98,6 @@ int main(int argc, char **argv)
 
 	program_start(&inv, &program, argc, argv);
 	if (read_flags(&inv, &s) < 0)
-		return program_misused(&inv);
+		return (int)program_misused(&inv);
 	return (int)program_end(&inv, export(&inv, &s));
 }

@@ -42,7 +42,8 @@ client() {
 	mkdir lib include
 	cp "$BUILD/libprofpipe.a" lib
 	cp "$ROOT/lib/api/profpipe.h" include
-	sed "s|@PREFIX@|$PWD|; s|@VERSION@|1|" "$ROOT/lib/api/profpipe.pc.in" >profpipe.pc
+	sed "s|@LIBDIR@|$PWD/lib|; s|@INCLUDEDIR@|$PWD/include|" \
+		"$ROOT/lib/api/profpipe.pc.in" >profpipe.pc
 	cp "$ROOT"/examples/reader/{Makefile,parse-timings.c,old.txt,new.txt} .
 	PKG_CONFIG_PATH=$PWD make
 	grep -q solve report.txt

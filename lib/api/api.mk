@@ -8,7 +8,7 @@ CORE_OBJECTS = $(patsubst %.c,$(PIC)/%.o,$(filter lib/base/% lib/stream/%,$(LIB_
 all: $(BUILD)/libprofpipe.a
 
 # objcopy cannot hide symbols in the bytecode of link-time optimization.
-$(API_OBJECTS) $(CORE_OBJECTS): $(PIC)/%.o: %.c
+$(API_OBJECTS) $(CORE_OBJECTS): $(PIC)/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -fPIC -fno-lto -MMD -MP -c -o $@ $<
 
