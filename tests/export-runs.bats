@@ -1,0 +1,229 @@
+#!/usr/bin/env bats
+load common
+
+APP=$DATA/filter/app.txt
+
+# sample PERIOD LEAF [CALLER]...
+sample() {
+	printf 'a 1 1.0: %10s cycles:\n' "$1"
+	printf '\t10 %s (/opt/a)\n' "${@:2}"
+	echo
+}
+
+hostile() {
+	local name
+	for name in '<img src=x onerror=alert(1)></script>' 'a;b' $'esc\e[31m' $'bad\xff' 'say "\"' \
+		'phase 2' $'cr\rx'; do
+		sample 1 "$name" main
+	done | parse-perf
+}
+
+hex() {
+	gzip -dc | od -An -v -tx1 | tr -d ' \n'
+}
+
+# The flat value of each function, as "NAME VALUE". Go builds pprof on first use.
+pprof_flat() {
+	CGO_ENABLED=0 go tool pprof -top -nodefraction=0 "$@" |
+		awk 'rows && $1 != 0 { print $6, $1 } /flat%/ { rows = 1 }' | LC_ALL=C sort
+}
+
+@test "folded stacks are root first and weigh the main metric, or the chosen one" {
+	parse-perf "$APP" >in.prs
+	same 'idle;halt 16
+main;[libz.so.1] 32
+main;load 1
+main;load;read;sys_read;copy_page 2
+work;qsort 8
+work;qsort;compare 4' "$(export-runs --format folded in.prs)"
+	same 1 "$(export-runs -m samples in.prs | cut -d' ' -f2 | uniq)"
+}
+
+@test "stacks that read alike add up, across modules and ranks" {
+	sample 3 f main >a.txt
+	sample 4 f main | sed s,/opt/a,/opt/b, >b.txt
+	same 'main;f 7' "$(parse-perf a.txt b.txt | join-runs --exact --sum | export-runs)"
+}
+
+@test "folded lines are sorted by bytes, whatever the order of the samples" {
+	{ sample 1 z a && sample 1 a.cold && sample 1 'a (x)' && sample 1 a && sample 1 ab; } >in.txt
+	same $'a (x) 1\na 1\na.cold 1\na;z 1\nab 1' "$(parse-perf in.txt | export-runs)"
+	parse-perf "$ROOT/examples/data/script.txt.zst" | export-runs >out
+	LC_ALL=C sort -cu out
+	same 3065000000 "$(awk '{ sum += $NF } END { printf "%.0f", sum }' out)"
+}
+
+@test "samples without a stack keep their weight" {
+	parse-perf "$DATA/perf/fields-no-ip.txt" >in.prs
+	same "[unknown] $(summarize --by total -f json in.prs | jq '.cells[0].value')" "$(export-runs in.prs)"
+}
+
+@test "two runs give two columns, the baseline first, and repeats their mean" {
+	{ sample 2 f && sample 5 gone; } >old1.txt
+	sample 4 f >old2.txt
+	{ sample 9 f && sample 1 fresh; } >new.txt
+	{ parse-perf -r old old?.txt && parse-perf new.txt; } >in.prs
+	same $'f 3 9\nfresh 0 1\ngone 2.5 0' "$(export-runs in.prs)"
+	same $'f 9 3\nfresh 1 0\ngone 0 2.5' "$(export-runs -b new in.prs)"
+}
+
+@test "profiles with one default name are two runs, not repeats" {
+	{ sample 2 f | parse-perf && sample 4 f | parse-perf; } >in.prs
+	same 'f 2 4' "$(export-runs in.prs)"
+}
+
+@test "what a partial run does not list is not written as zero" {
+	printf 'symbol,period\nf,5\n' >table.csv
+	{ sample 2 f && sample 3 g; } | parse-perf | join-runs table.csv | export-runs >out 2>err
+	same 'f 5 2' "$(<out)"
+	grep -q 'left out 1 stack that a partial run' err
+}
+
+@test "what cannot be added up gets a message that names filter-runs" {
+	parse-perf "$APP" "$APP" "$APP" >runs.prs
+	refuses 'filter-runs --run' export-runs runs.prs
+	parse-perf "$DATA/perf/events-mixed.txt" >events.prs
+	sed s/cycles/faults/ "$APP" | parse-perf -r a - "$APP" >repeats.prs
+	{ parse-perf -B x "$APP" && parse-perf -B y "$APP"; } >benches.prs
+	for format in folded pprof; do
+		refuses 'filter-runs --event' export-runs -f $format events.prs
+		refuses 'filter-runs --event' export-runs -f $format repeats.prs
+		refuses 'filter-runs --bench' export-runs -f $format benches.prs
+		[ ! -s refused.out ]
+	done
+}
+
+@test "two columns of different metrics must be asked for" {
+	printf 'symbol,calls\nf,5\n' >table.csv
+	sample 2 f | parse-perf | join-runs table.csv >in.prs
+	refuses 'choose with --metric' export-runs in.prs
+	same 'f 5 1' "$(export-runs -m samples/calls in.prs)"
+}
+
+@test "an inlined frame that was folded into its host does not repeat it" {
+	printf 'a 1 1.0:          5 cycles:\n\t20 inner (inlined)\n\t20 outer (/a)\n\n' >inlined.txt
+	printf 'symbol,period\nouter,4\n' >table.csv
+	same 'outer 4 5' "$(parse-perf inlined.txt | join-runs table.csv | export-runs)"
+}
+
+@test "only one view of counters is added up, and only a metric that adds up" {
+	printf '%s\n' 'Basic counts tool results:' 'Total counts:' '  10 total (fetched) instructions' \
+		'  4 total unique (fetched) instructions' 'Thread 7 counts:' '  10 (fetched) instructions' \
+		'  4 unique (fetched) instructions' | parse-drcounts >in.prs
+	same '[unknown] 10' "$(export-runs in.prs)"
+	unique=$(export-runs -f jsonl in.prs | jq -rs '.[0].values | keys[] | select(test("unique"))')
+	refuses 'does not add up' export-runs -m "$unique" in.prs
+}
+
+@test "weights are exact to 64 bits, have no exponent, and never wrap or go below zero" {
+	sample 18446744073709551615 f | parse-perf >large.prs
+	same 'f 18446744073709551615' "$(export-runs large.prs)"
+	refuses "overflows pprof's" export-runs -f pprof large.prs
+	join-runs --sum large.prs large.prs >sum.prs
+	refuses overflows export-runs sum.prs
+	timings=$BUILD/examples/reader/parse-timings
+	same $'a 0.0000001\nb 100000000000000000000' "$(printf '1e-7 a\n1e20 b\n' | "$timings" | export-runs)"
+	echo '-1 a' | "$timings" >negative.prs
+	refuses negative export-runs negative.prs
+}
+
+@test "names stay inert in folded text" {
+	same 'main;<img src=x onerror=alert(1)></script> 1
+main;a\x3bb 1
+main;bad\xff 1
+main;cr\x0dx 1
+main;esc\x1b[31m 1
+main;phase\x202 1
+main;say "\" 1' "$(hostile | export-runs)"
+}
+
+@test "jsonl has every record, with its stack from the root" {
+	parse-perf -B demo "$APP" | export-runs -f jsonl | holds 'length == 6 and (.[1] |
+		del(.stack) == {profile: 1, run: "app", bench: "demo", rank: null, tool: "perf",
+			event: "cycles", thread: "11", comm: "app", window: null, view: 0,
+			time: 100500000000, module: "[kernel.kallsyms]", symbol: "copy_page", source: null,
+			values: {period: 2, samples: 1}} and
+		[.stack[].symbol] == ["main", "load", "read", "sys_read", "copy_page"] and
+		.stack[4] == {module: "[kernel.kallsyms]", symbol: "copy_page", source: null, host: null,
+			offset: 1, address: "0xffffffff81000020", inlined: false, kernel: true})' -s
+}
+
+@test "jsonl is valid whatever the names" {
+	hostile | export-runs -f jsonl >out
+	holds '[.[].symbol] == ["<img src=x onerror=alert(1)></script>", "a;b", "esc\u001b[31m",
+		"bad\\xff", "say \"\\\"", "phase 2", "cr\rx"]' -s <out
+	run ! env LC_ALL=C grep -q '[^ -~]' out
+}
+
+@test "jsonl names the right frames after the dictionary starts afresh" {
+	for i in {1..300}; do
+		printf 'a 1 1.0: %10d c:\n\t1 f%d (/%0100000d)\n\n' "$i" "$i" "$i"
+	done >in.txt
+	parse-perf in.txt | export-runs -f jsonl | jq -c '.stack[0].symbol == "f\(.values.period)"' >out
+	same '300 true' "$(uniq -c out | xargs)"
+}
+
+@test "pprof output is the gzipped Profile message, leaf first" {
+	expected=(
+		0a0408051006                              # sample_type: period, count
+		12080a0202011202ac02                      # sample: locations 2 and 1, value 300
+		1a06080228023801                          # mapping 2: /opt/a, has_functions
+		2a06080110032000 220a22040801100008011002 # function and location 1: main
+		2a06080210042000 220a22040802100008021002 # 2: f
+		2a06080310072000 220a22040803100008031000 # 3: [unknown]
+		3200 32066379636c6573 32062f6f70742f61 32046d61696e 320166 # string_table
+		3206706572696f64 3205636f756e74 32095b756e6b6e6f776e5d
+	)
+	same "$(printf %s "${expected[@]}")" "$(sample 300 f main | parse-perf | export-runs -f pprof | hex)"
+}
+
+@test "pprof output is not written to a terminal" {
+	need_program script
+	parse-perf "$APP" >in.prs
+	run -2 script -qec 'export-runs -f pprof in.prs' /dev/null
+	[[ $output == *'to a terminal'* ]]
+}
+
+@test "go tool pprof reads runs, source lines, times and the mean of light stacks" {
+	need_program go
+	for i in 1 2 3 4 5 6; do sample 1 f "caller$i"; done >old1.txt
+	sample 3 g | tee old2.txt >old3.txt
+	{ parse-perf -r old old?.txt && sample 7 f | parse-perf -r new; } | export-runs -f pprof >runs.pb.gz
+	same $'f 2\ng 2' "$(pprof_flat -sample_index=old runs.pb.gz)"
+	same 'f 7' "$(pprof_flat -sample_index=new runs.pb.gz)"
+	echo '0.25 f' | "$BUILD/examples/reader/parse-timings" | export-runs -f pprof >time.pb.gz
+	same 'f 250ms' "$(pprof_flat time.pb.gz)"
+	printf 'a 1 1.0:          5 cycles:\n\t20 f (/a)\n  a.c:12\n\n' | parse-perf | export-runs -f pprof >lines.pb.gz
+	CGO_ENABLED=0 go tool pprof -top -lines lines.pb.gz | grep -q 'f a.c:12'
+}
+
+@test "flamegraph.pl reads every line, of one run or two" {
+	need_program flamegraph.pl
+	hostile >in.prs
+	export-runs in.prs | flamegraph.pl --countname n >one.svg 2>err
+	export-runs in.prs in.prs | flamegraph.pl --countname n >two.svg 2>>err
+	[ ! -s err ]
+	grep -qF 'all (7 n' one.svg
+	grep -qF 'phase\x202 (1 n, 14.29%; 0.00%)' two.svg
+}
+
+@test "DuckDB reads jsonl as it is" {
+	need_program duckdb
+	{ parse-perf "$APP" && hostile; } | export-runs -f jsonl >in.jsonl
+	same 70,13 "$(duckdb -csv -noheader -c "select sum(\"values\".period), count(*) from 'in.jsonl'")"
+}
+
+@test "bad options and input are refused, and a full disk is noticed" {
+	parse-perf "$APP" >in.prs
+	refuses "expects folded, jsonl or pprof, found 'svg'" export-runs -f svg in.prs
+	refuses "have no 'inclusive'" export-runs -m inclusive in.prs
+	refuses 'takes no --metric' export-runs -f jsonl -m period in.prs
+	filter-runs -r absent in.prs >none.prs
+	refuses 'holds no profiles' export-runs none.prs
+	head -c -1 in.prs >cut.prs
+	for format in folded jsonl pprof; do
+		refuses truncated export-runs -f $format cut.prs
+		[ ! -s refused.out ]
+		refuses 'cannot write' sh -c "export-runs -f $format in.prs >/dev/full"
+	done
+}
