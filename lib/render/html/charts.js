@@ -42,8 +42,8 @@ function showSummary(sheet) {
 
 function shareBar(sheet, run, groups) {
 	let end = 0;
-	const part = (colour, share) => place(element("span." + colour, share >= 0.1 &&
-		formatPercent(share, share < 0.2 ? 0 : 1)), end, end += share);
+	const part = (colour, share) => place(element("span." + colour, share >= 0.14 &&
+		formatPercent(share, 1)), end, end += share);
 
 	return element("div.line", runLabel(sheet, run), element("div.stack",
 		groups.map((group, i) => group.shares[run] > 0 && part("c" + i, group.shares[run])),
@@ -123,7 +123,7 @@ function netChanges(sheet, run) {
 		element("div.lines.verdicts", rows.map((row, i) => chartLine(sheet, row, plot(cells[i]),
 			element("span.number", formatNetChange(cells[i])),
 			element("span.verdict." + cells[i].tone, cells[i].verdict)))),
-		legend([["whisker", "95% interval, for all rows at once"], ["band", "within the threshold"]]),
+		legend([["whisker", "confidence interval"], ["band", "within the threshold"]]),
 	];
 }
 

@@ -283,7 +283,7 @@ function showRows(sheet, choice) {
 	const main = new RowTable(sheet, sheet.rowsByDistance(), run => figuresOf(sheet, run, rows),
 		{ order: choice.order, total: !sheet.counters });
 	const rest = unmatchedRows.length > 0 && new RowTable(sheet, unmatchedRows, run =>
-		unmatchedRows.some(row => sheet.reading(row, run).value) ? [VALUE] : []);
+		unmatchedRows.some(row => !isNaN(sheet.reading(row, run).value)) ? [VALUE] : []);
 	const filter = () => [main, rest].forEach(t => t && t.filter(rowFilter(sheet, choice)));
 
 	showSection("rows", [
