@@ -81,6 +81,9 @@ function figureColumn(sheet, run, figure) {
 
 function figuresOf(sheet, run, rows) {
 	const used = new Set([VALUE]);
+	// A percentage needs no share beside it, unless shares are all that compares.
+	const shareless = sheet.counters ||
+		(sheet.column(run).unit === "%" && sheet.runs.every(each => sheet.comparable(each)));
 
 	for (const row of rows) {
 		const cell = sheet.cell(row, run);
@@ -89,7 +92,7 @@ function figuresOf(sheet, run, rows) {
 			if (!isNaN(figure.key(cell)))
 				used.add(figure);
 	}
-	return FIGURES.filter(figure => used.has(figure) && !(figure.ofRows && sheet.counters) &&
+	return FIGURES.filter(figure => used.has(figure) && !(figure.ofRows && shareless) &&
 		!(figure.label === "diff" && sheet.judged(run)));
 }
 
