@@ -328,3 +328,11 @@ repeats() {
 		360
 	END
 }
+
+@test "a profile with no records gives a page with no rows" {
+	old_run | filter-runs --symbol absent | page
+	shows 'sayTexts("#rows .status"); say(one("#flame").hidden, one("#shares").hidden)' <<-'END'
+		0 rows
+		true true
+	END
+}
