@@ -72,6 +72,8 @@ rejects() {
 		'"Function","Calls"\n"f","1200"\n"Function","Calls"\n"g","30"\n' \
 		',Function , Calls,Notes\n0, f , 1200 ,"two\nlines"\n1,g,30,7\n' \
 		'Rank,Calls,Function\n1,1000,f\n2,200,f\n3,30,g\nTotal,1230,\n' \
+		'```csv\nFunction,Calls\n,count\n[.]\xc2\xa0f,1200\n[.] g,30\n```\n' \
+		'Function,Size,Calls\nf,1,1200\ng,2,30\n' \
 		'Function|Calls\nf|1\xc2\xa0200\ng|30\n' \
 		'## Hot\n\n| Function | Calls |\n|:--|--:|\n| `f` | 1,200 |\n| g | 30 |\n| **Total** | **1,230** |\n\nThe end.\n' \
 		'Function | Calls\n--- | ---\nf | 1200\ng | 30\n'; do
@@ -115,6 +117,8 @@ rejects() {
 	printf 'Function,CPU Time (ms),Time (%%),Time [s],Wait\nf,1.5 s,40%%,2,250ms\n' | parse-table |
 		summarize -f json -m cpu-time,time-percent,time,wait |
 		holds '[.cells[] | [.value, .unit]] == [[1500, "ms"], [40, "%"], [2, "s"], [0.25, "s"]]'
+	printf 'symbol,time\n,[ms]\nf,3\n' | parse-table | summarize -f json |
+		holds '[.cells[] | [.value, .unit]] == [[3, "ms"]]'
 	rejects "t.csv:3: expected a unit" 'symbol,time\nf,3ms\ng,4\n'
 	rejects "t.csv:2: expected a number" 'symbol,time (s)\nf,3%\n'
 }

@@ -70,7 +70,7 @@ int sheet_take_cell(struct number_column *c, struct span cell, uint64_t line, st
 		return 0;
 	*(status == NUMERAL_TEXT ? &c->texts : &c->numbers) += 1;
 	if (status != NUMERAL_READ || (unit.len && !convert(c, &n, unit))) {
-		sight(&c->text, line, cell);
+		sight(status == NUMERAL_UNUSABLE ? &c->unusable : &c->text, line, cell);
 		return 0;
 	}
 
@@ -103,7 +103,10 @@ static int check_cells(const struct sheet *s, const struct number_column *c, str
 	const struct sighting *second = first == point ? comma : point;
 
 	if (c->text.line)
-		return reject(s, c, &c->text, "a number (finite, and below 2^64 if whole)", err);
+		return reject(s, c, &c->text, "a number", err);
+	if (c->unusable.line)
+		return reject(s, c, &c->unusable, "a number that is finite and fits in 64 bits",
+			      err);
 	if (c->negative.line &&
 	    words_hold("calls samples", span_of(meaning_metric_name(&c->heading))))
 		return reject(s, c, &c->negative, "a count of 0 or more", err);
@@ -202,18 +205,26 @@ static void settle_name(const struct sheet *s, struct heading *h)
 		h->unit[0] = 's';
 }
 
-/* Unless the user chose the order, the main metric is the first that adds up. */
+/* What adds up comes before what does not, and a measure of cost before a size or a miss count. */
+static int prominence(const struct sheet *s, size_t metric)
+{
+	const struct number_column *c = &s->columns.items[s->metrics.items[metric]];
+
+	return 2 * (c->combine == COMBINE_SUM) + meaning_is_cost(&c->heading);
+}
+
 static void put_main_first(struct sheet *s)
 {
-	for (size_t i = 0; i < s->metrics.count && !s->options->metrics.len; i++) {
-		const uint32_t column = s->metrics.items[i];
+	size_t best = 0;
 
-		if (s->columns.items[column].combine == COMBINE_SUM) {
-			memmove(s->metrics.items + 1, s->metrics.items, i * sizeof column);
-			s->metrics.items[0] = column;
-			return;
-		}
-	}
+	for (size_t i = 1; i < s->metrics.count; i++)
+		if (prominence(s, i) > prominence(s, best))
+			best = i;
+
+	const uint32_t column = s->metrics.items[best];
+
+	memmove(s->metrics.items + 1, s->metrics.items, best * sizeof column);
+	s->metrics.items[0] = column;
 }
 
 static int choose_metrics(struct sheet *s, struct error *err)
@@ -257,6 +268,7 @@ int sheet_settle_columns(struct sheet *s, struct error *err)
 			return sheet_error(s, s->header_line, err,
 					   "two columns are called '%s'; choose with --metric",
 					   heading_of(s, i)->name);
-	put_main_first(s);
+	if (!s->options->metrics.len)
+		put_main_first(s);
 	return 0;
 }

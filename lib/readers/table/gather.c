@@ -18,13 +18,15 @@ static struct span first_filled(const struct sheet_row *row)
 	return SPAN("");
 }
 
-/* A comment, or words set apart from the table. A cut row has no line end, and is neither. */
+/* A comment, a code fence, or words set apart from the table. A cut row has no line end, and is
+ * neither. */
 static bool is_remark(const struct sheet *s, const struct sheet_row *row)
 {
 	const struct span first = first_filled(row);
 	const bool narrow = row->cells.count < s->header.count;
 
-	if (span_starts(first, "# ") || (narrow && span_starts(first, "#")))
+	if (span_starts(first, "# ") ||
+	    (narrow && (span_starts(first, "#") || span_starts(first, "```"))))
 		return true;
 	if (!s->after_gap || sheet_row_has_number(row) || (narrow && !row->ended))
 		return false;
@@ -73,11 +75,12 @@ static struct span plain_name(struct span cell)
 
 static enum code_mark take_mark(struct span *symbol)
 {
-	const enum code_mark mark = span_skip(symbol, "[.] ")	? MARK_USER
-				    : span_skip(symbol, "[k] ") ? MARK_KERNEL
-								: MARK_NONE;
+	const enum code_mark mark = span_skip(symbol, "[.]")   ? MARK_USER
+				    : span_skip(symbol, "[k]") ? MARK_KERNEL
+							       : MARK_NONE;
 
-	*symbol = span_trim(*symbol);
+	if (mark)
+		*symbol = sheet_trim(*symbol);
 	return mark;
 }
 
@@ -203,13 +206,29 @@ static bool is_short_footer(const struct sheet *s, const struct sheet_row *row)
 	       sheet_is_surely_footer(first_filled(row), false);
 }
 
+/* Right under the header, a row with no names and no numbers gives the units. */
+static bool take_units(struct sheet *s, const struct sheet_row *row)
+{
+	if (s->entries.count || row->cells.count < s->header.count || !is_nameless(s, row) ||
+	    sheet_row_has_number(row))
+		return false;
+	for (size_t i = 0; i < s->columns.count; i++) {
+		struct number_column *c = &s->columns.items[i];
+
+		if (!*c->heading.unit &&
+		    heading_set_unit(&c->heading, row->cells.items[c->position]))
+			c->combine = meaning_metric(&c->heading).combine;
+	}
+	return true;
+}
+
 int sheet_take_row(struct sheet *s, const struct sheet_row *row, struct error *err)
 {
 	if (first_filled(row).len == 0) {
 		s->after_gap = s->entries.count > 0;
 		return 0;
 	}
-	if (repeats_header(s, row) || is_short_footer(s, row))
+	if (repeats_header(s, row) || is_short_footer(s, row) || take_units(s, row))
 		return 0;
 	if (is_remark(s, row)) {
 		s->skipped_lines += sheet_row_has_number(row);

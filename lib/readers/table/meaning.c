@@ -67,6 +67,13 @@ bool meaning_is_count(const struct heading *h)
 			       h->name);
 }
 
+bool meaning_is_cost(const struct heading *h)
+{
+	return words_hold_part("time seconds calls sample samples period cycles instructions "
+			       "overhead coverage self",
+			       h->name);
+}
+
 bool meaning_is_variation(const struct heading *h)
 {
 	return span_ends(span_of(h->name), "-variation-average");

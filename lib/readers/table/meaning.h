@@ -35,6 +35,9 @@ bool meaning_is_label(const struct heading *h);
 bool meaning_is_measure(const struct heading *h);
 bool meaning_is_count(const struct heading *h);
 
+/* Whether it is one of the usual measures of where the work went. */
+bool meaning_is_cost(const struct heading *h);
+
 /* Whether it is a column such as summarize --variation writes. */
 bool meaning_is_variation(const struct heading *h);
 

@@ -39,7 +39,7 @@ static void add_cell(struct sheet_splitter *s, struct span cell)
 }
 
 /* Tables that were put together with cat have byte order marks inside. */
-static struct span trim_cell(struct span cell)
+struct span sheet_trim(struct span cell)
 {
 	do
 		cell = span_trim(cell);
@@ -51,7 +51,7 @@ static struct span trim_cell(struct span cell)
 static void end_row(struct sheet_splitter *s)
 {
 	for (size_t i = 0; i < s->row.cells.count; i++)
-		s->row.cells.items[i] = trim_cell(s->row.cells.items[i]);
+		s->row.cells.items[i] = sheet_trim(s->row.cells.items[i]);
 	s->row.number++;
 	if (s->status == 0)
 		s->status = s->text.failed ? error_memory(s->err)

@@ -48,6 +48,9 @@ MUST_CHECK int sheet_split_end(const struct sheet_splitter *s, struct error *err
 /* Whether a line is the one under a Markdown table's header, such as |:--|--:| */
 bool sheet_is_rule(struct span line);
 
+/* Without the spaces around it, no-break ones included. */
+struct span sheet_trim(struct span cell);
+
 /* How many cells are not empty. */
 size_t sheet_row_filled(const struct sheet_row *row);
 

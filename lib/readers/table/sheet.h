@@ -24,7 +24,7 @@ struct number_column {
 	bool required;	    /* text in it is an error even if it has no numbers */
 	bool unit_in_cells; /* rather than in the heading */
 	uint64_t numbers, texts;
-	struct sighting text, negative, unitless;
+	struct sighting text, unusable, negative, unitless;
 	struct sighting proof[DECIMAL_MARKS]; /* a number only if this is the decimal mark */
 	struct sighting doubt[DECIMAL_MARKS]; /* this mark may be either kind in it */
 	enum decimal_mark mark;

@@ -43,20 +43,35 @@ static bool is_not_opening(char c)
 	return c != '(' && c != '[' && c != ',';
 }
 
-/* Brackets that hold no unit, as in "Time (self)", are part of the name. */
-static struct span take_unit(struct span *cell)
+bool heading_set_unit(struct heading *h, struct span unit)
 {
-	struct span name = *cell;
+	if (span_skip(&unit, "(") || span_skip(&unit, "["))
+		unit = span_head(unit, unit.len - 1);
+	unit = span_trim(unit);
+	if (unit.len >= sizeof h->unit || !is_unit(unit))
+		return false;
+	if (numeral_seconds(unit) == 1)
+		unit = SPAN("s");
+	memcpy(h->unit, unit.ptr, unit.len);
+	h->unit[unit.len] = '\0';
+	return true;
+}
+
+/* Brackets that hold no unit, as in "Time (self)", are part of the name. */
+static struct span take_unit(struct heading *h, struct span cell)
+{
+	struct span name = cell;
 
 	if (!span_chop(&name, ")"))
 		span_chop(&name, "]");
 
-	const struct span unit = span_trim(span_take_last(&name, is_not_opening));
+	const struct span unit = span_take_last(&name, is_not_opening);
 
-	if (name.len < 2 || !is_unit(unit))
-		return span_contains(*cell, "%") ? SPAN("%") : SPAN("");
-	*cell = name;
-	return numeral_seconds(unit) == 1 ? SPAN("s") : unit;
+	if (name.len > 1 && heading_set_unit(h, unit))
+		return name;
+	if (span_contains(cell, "%"))
+		h->unit[0] = '%';
+	return cell;
 }
 
 /* Two small letters must come first, so that dTLB stays one word. */
@@ -69,11 +84,10 @@ static bool starts_hump(struct span cell, size_t i)
 struct heading heading_parse(struct span cell)
 {
 	struct heading h = { { 0 }, { 0 } };
-	const struct span unit = span_head(take_unit(&cell), sizeof h.unit - 1);
 	struct span gap = SPAN("");
 	size_t len = 0;
 
-	memcpy(h.unit, unit.ptr, unit.len);
+	cell = take_unit(&h, cell);
 	for (size_t i = 0; i < cell.len && len + sizeof "-per-" < sizeof h.name; i++) {
 		const char c = cell.ptr[i];
 		const bool in_word = is_letter(c) || is_digit(c) || (unsigned char)c >= 0x80;
@@ -87,7 +101,7 @@ struct heading heading_parse(struct span cell)
 		gap.len = 0;
 		h.name[len++] = (char)(is_upper(c) ? c - 'A' + 'a' : c);
 	}
-	if (len == 0 && unit.len)
+	if (len == 0 && *h.unit)
 		memcpy(h.name, "percent", sizeof "percent");
 	return h;
 }
