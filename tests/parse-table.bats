@@ -149,6 +149,7 @@ rejects() {
 		gives 'f=30 g=10' "symbol,calls\nf,30\ng,10\n$footer\n"
 	done
 	gives 'f=30 g=10' 'symbol,calls\nTotal,40\nf,30\ng,10\n'
+	gives 'a=30 sum=10' 'library,calls\na,30\nsum,10\ntotal,55\n'
 	gives 'a=30 b=10' 'library,calls\na,30\nb,10\nMean,17\nMax,3\n'
 	gives 'm/f=3 m/g=1 n/h=2' \
 		'module,symbol,calls\nm,f,3\nm,g,1\nm,Total,4\nn,h,2\nn Total,,2\nTotal,all,6\nTotal,6\n'
@@ -166,6 +167,7 @@ rejects() {
 @test "a row that may be either is refused until --footers says which" {
 	local table='symbol,calls\nf,30\ng,10\nmax,30\n'
 	rejects "t.csv:4: 'max' may be a footer or a name" "$table"
+	rejects "t.csv:3: 'total' may be a footer or a name" 'symbol,calls\nf,1\ntotal,1\n'
 	gives 'f=30 g=10 max=30' "$table" --footers keep
 	gives 'f=30 g=10' "$table" --footers drop
 }
@@ -228,6 +230,7 @@ rejects() {
 	rejects "t.csv:3: expected a number" 'symbol,weight,calls\nf,1,1\ng,12x,2\n'
 	rejects "t.csv:2: expected a number" 'symbol,weight\nf,nan\n'
 	rejects "t.csv:2: expected a number" 'symbol,time\nf,1e999\n'
+	rejects "t.csv:2: expected a number" 'symbol,weight,calls\nf,1.2K,1\n'
 	rejects "t.csv:2: expected a count of 0 or more" 'symbol,calls\nf,-1\n'
 	rejects "t.csv:2: a quote in this row is not closed" 'symbol,calls\n"f,1\ng,2\n'
 	rejects "t.csv:2: a quote in this row is not closed" 'symbol,calls,note\nf,1,"a\ng,2,"b"\n'

@@ -59,6 +59,16 @@ static bool combine(struct amount *sum, struct amount more, enum combine how)
 	return sum->kind != AMOUNT_REAL || isfinite(sum->real);
 }
 
+/* 1.2K has lost its digits, so it is refused; but its column must not pass for text. */
+static bool is_abbreviated(struct span cell)
+{
+	struct numeral n;
+	struct span unit;
+
+	return words_hold("k m g bn kb mb gb kib mib gib", span_take_last(&cell, is_letter)) &&
+	       numeral_parse(span_trim(cell), &n, &unit) == NUMERAL_READ;
+}
+
 int sheet_take_cell(struct number_column *c, struct span cell, uint64_t line, struct numeral *sum,
 		    struct error *err)
 {
@@ -68,7 +78,7 @@ int sheet_take_cell(struct number_column *c, struct span cell, uint64_t line, st
 
 	if (status == NUMERAL_MISSING)
 		return 0;
-	*(status == NUMERAL_TEXT ? &c->texts : &c->numbers) += 1;
+	*(status == NUMERAL_TEXT && !is_abbreviated(cell) ? &c->texts : &c->numbers) += 1;
 	if (status != NUMERAL_READ || (unit.len && !convert(c, &n, unit))) {
 		sight(status == NUMERAL_UNUSABLE ? &c->unusable : &c->text, line, cell);
 		return 0;

@@ -73,7 +73,8 @@ bool sheet_is_surely_footer(struct span label, bool symbol)
 {
 	return label.len &&
 	       (span_ends(label, ":") || is_group_total(label) ||
-		(!symbol && is_capital(label.ptr[0]) && !span_contains(label, " "))) &&
+		(!symbol && (is_capital(label.ptr[0]) || span_is(label, "total")) &&
+		 !span_contains(label, " "))) &&
 	       sheet_statistic(label);
 }
 
@@ -127,8 +128,10 @@ static bool agrees(const struct figures *f, enum statistic statistic, double x)
 static enum verdict judge_lower_case(const struct figures *f, const struct entry *e, double x,
 				     bool last)
 {
-	if (f->count < 2 || !agrees(f, e->statistic, x))
+	if (f->count == 0 || !agrees(f, e->statistic, x))
 		return IS_DATA;
+	if (e->statistic == STATISTIC_TOTAL && f->count == 1)
+		return last && e->label ? IS_EITHER : IS_DATA;
 	if (e->statistic == STATISTIC_TOTAL)
 		return last ? IS_FOOTER : e->label ? IS_EITHER : IS_DATA;
 	if (!last || f->min == f->max)
