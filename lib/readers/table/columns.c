@@ -1,5 +1,5 @@
 /* Number columns: what their cells show, and what follows from that at the end. */
-#include "readers/table/sheet.h"
+#include "readers/table/intake.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -69,8 +69,8 @@ static bool is_abbreviated(struct span cell)
 	       numeral_parse(span_trim(cell), &n, &unit) == NUMERAL_READ;
 }
 
-int sheet_take_cell(struct number_column *c, struct span cell, uint64_t line, struct numeral *sum,
-		    struct error *err)
+int intake_take_cell(struct number_column *c, struct span cell, uint64_t line, struct numeral *sum,
+		     struct error *err)
 {
 	struct numeral n;
 	struct span unit;
@@ -99,14 +99,14 @@ int sheet_take_cell(struct number_column *c, struct span cell, uint64_t line, st
 	return 0;
 }
 
-static int reject(const struct sheet *s, const struct number_column *c, const struct sighting *at,
+static int reject(const struct intake *s, const struct number_column *c, const struct sighting *at,
 		  const char *expected, struct error *err)
 {
-	return sheet_error(s, at->line, err, "expected %s under '%s', found '%s'", expected,
-			   c->title.text, at->cell.text);
+	return intake_error(s, at->line, err, "expected %s under '%s', found '%s'", expected,
+			    c->title.text, at->cell.text);
 }
 
-static int check_cells(const struct sheet *s, const struct number_column *c, struct error *err)
+static int check_cells(const struct intake *s, const struct number_column *c, struct error *err)
 {
 	const struct sighting *point = &c->proof[DECIMAL_POINT], *comma = &c->proof[DECIMAL_COMMA];
 	const struct sighting *first = point->line < comma->line ? point : comma;
@@ -123,10 +123,11 @@ static int check_cells(const struct sheet *s, const struct number_column *c, str
 	if (c->unit_in_cells && c->unitless.line)
 		return reject(s, c, &c->unitless, "a unit, as in the other cells", err);
 	if (first->line)
-		return sheet_error(s, second->line, err,
-				   "'%s' under '%s' has another decimal mark than '%s' on line "
-				   "%" PRIu64,
-				   second->cell.text, c->title.text, first->cell.text, first->line);
+		return intake_error(s, second->line, err,
+				    "'%s' under '%s' has another decimal mark than '%s' on line "
+				    "%" PRIu64,
+				    second->cell.text, c->title.text, first->cell.text,
+				    first->line);
 	return 0;
 }
 
@@ -136,7 +137,7 @@ static enum decimal_mark other_mark(enum decimal_mark mark)
 }
 
 /* The one mark that some of these columns prove, or DECIMAL_MARKS. */
-static enum decimal_mark proven_mark(const struct sheet *s, const uint32_t *columns, size_t count)
+static enum decimal_mark proven_mark(const struct intake *s, const uint32_t *columns, size_t count)
 {
 	bool point = false, comma = false;
 
@@ -151,7 +152,7 @@ static enum decimal_mark proven_mark(const struct sheet *s, const uint32_t *colu
  * With nothing else to go by: semicolons are the separator where the comma is the decimal mark,
  * and counts are whole. DECIMAL_MARKS where the two readings remain open.
  */
-static enum decimal_mark customary_mark(const struct sheet *s, const struct number_column *c,
+static enum decimal_mark customary_mark(const struct intake *s, const struct number_column *c,
 					enum decimal_mark seen)
 {
 	const enum decimal_mark usual = s->dialect.separator == ';' ? DECIMAL_COMMA : DECIMAL_POINT;
@@ -161,7 +162,7 @@ static enum decimal_mark customary_mark(const struct sheet *s, const struct numb
 	return meaning_is_count(&c->heading) == (seen != usual) ? usual : DECIMAL_MARKS;
 }
 
-static int choose_mark(const struct sheet *s, const uint32_t *column, enum decimal_mark of_file,
+static int choose_mark(const struct intake *s, const uint32_t *column, enum decimal_mark of_file,
 		       struct error *err)
 {
 	struct number_column *c = &s->columns.items[*column];
@@ -173,10 +174,10 @@ static int choose_mark(const struct sheet *s, const uint32_t *column, enum decim
 	if (c->mark == DECIMAL_MARKS)
 		c->mark = customary_mark(s, c, seen);
 	if (c->mark == DECIMAL_MARKS)
-		return sheet_error(s, c->doubt[seen].line, err,
-				   "'%s' under '%s' may have a decimal or a thousands mark; give "
-				   "parse-table --decimal point or --decimal comma",
-				   c->doubt[seen].cell.text, c->title.text);
+		return intake_error(s, c->doubt[seen].line, err,
+				    "'%s' under '%s' may have a decimal or a thousands mark; give "
+				    "parse-table --decimal point or --decimal comma",
+				    c->doubt[seen].cell.text, c->title.text);
 	if (c->proof[other_mark(c->mark)].line)
 		return reject(s, c, &c->proof[other_mark(c->mark)],
 			      c->mark == DECIMAL_POINT ? "a decimal point" : "a decimal comma",
@@ -184,12 +185,12 @@ static int choose_mark(const struct sheet *s, const uint32_t *column, enum decim
 	return 0;
 }
 
-static struct heading *heading_of(const struct sheet *s, size_t metric)
+static struct heading *heading_of(const struct intake *s, size_t metric)
 {
 	return &s->columns.items[s->metrics.items[metric]].heading;
 }
 
-static size_t namesakes(const struct sheet *s, const char *name)
+static size_t namesakes(const struct intake *s, const char *name)
 {
 	size_t count = 0;
 
@@ -199,7 +200,7 @@ static size_t namesakes(const struct sheet *s, const char *name)
 }
 
 /* Time (%) must not be taken for Time (s), in this table or in one that it is compared with. */
-static void settle_name(const struct sheet *s, struct heading *h)
+static void settle_name(const struct intake *s, struct heading *h)
 {
 	const char *usual = meaning_metric_name(h);
 	const size_t len = strlen(h->name);
@@ -216,14 +217,14 @@ static void settle_name(const struct sheet *s, struct heading *h)
 }
 
 /* What adds up comes before what does not, and a measure of cost before a size or a miss count. */
-static int prominence(const struct sheet *s, size_t metric)
+static int prominence(const struct intake *s, size_t metric)
 {
 	const struct number_column *c = &s->columns.items[s->metrics.items[metric]];
 
 	return 2 * (c->combine == COMBINE_SUM) + meaning_is_cost(&c->heading);
 }
 
-static void put_main_first(struct sheet *s)
+static void put_main_first(struct intake *s)
 {
 	size_t best = 0;
 
@@ -237,7 +238,7 @@ static void put_main_first(struct sheet *s)
 	s->metrics.items[0] = column;
 }
 
-static int choose_metrics(struct sheet *s, struct error *err)
+static int choose_metrics(struct intake *s, struct error *err)
 {
 	for (uint32_t i = 0; i < s->columns.count; i++) {
 		const struct number_column *c = &s->columns.items[i];
@@ -254,11 +255,11 @@ static int choose_metrics(struct sheet *s, struct error *err)
 	for (size_t i = s->columns.count; i-- > 0;)
 		if (s->columns.items[i].text.line)
 			return check_cells(s, &s->columns.items[i], err);
-	return sheet_error(s, s->header_line, err, "the table has no %s",
-			   s->entries.count ? "column of numbers" : "rows under its header");
+	return intake_error(s, s->header_line, err, "the table has no %s",
+			    s->entries.count ? "column of numbers" : "rows under its header");
 }
 
-int sheet_settle_columns(struct sheet *s, struct error *err)
+int intake_settle_columns(struct intake *s, struct error *err)
 {
 	if (choose_metrics(s, err) < 0)
 		return -1;
@@ -275,9 +276,9 @@ int sheet_settle_columns(struct sheet *s, struct error *err)
 	}
 	for (size_t i = 0; i < s->metrics.count; i++)
 		if (namesakes(s, heading_of(s, i)->name) > 1)
-			return sheet_error(s, s->header_line, err,
-					   "two columns are called '%s'; choose with --metric",
-					   heading_of(s, i)->name);
+			return intake_error(s, s->header_line, err,
+					    "two columns are called '%s'; choose with --metric",
+					    heading_of(s, i)->name);
 	if (!s->options->metrics.len)
 		put_main_first(s);
 	return 0;

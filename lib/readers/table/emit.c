@@ -1,5 +1,5 @@
 /* Writes the gathered rows as profiles. */
-#include "readers/table/sheet.h"
+#include "readers/table/intake.h"
 
 /* Totals and modules come from the first view, and whatever names symbols from the second. */
 enum view_number {
@@ -13,7 +13,7 @@ struct group {
 };
 
 struct emitter {
-	struct sheet *sheet;
+	struct intake *intake;
 	SET(struct group) groups;
 	ARRAY(struct id_pair) order; /* of group and entry */
 	pair_set functions;	     /* of module and symbol */
@@ -36,21 +36,21 @@ static int compare_pairs(const void *left, const void *right)
 /* Merged cells are saved as a name and then blanks, which would pair with every benchmark. */
 static int check_labelled(const struct emitter *e, uint32_t entry, struct error *err)
 {
-	const struct sheet *s = e->sheet;
+	const struct intake *s = e->intake;
 	const uint32_t *names = s->keys.items[entry].names;
 	const struct group *first = e->groups.items;
 	const bool bench = !first->bench != !names[ROLE_BENCH];
 
 	if (bench || !first->run != !names[ROLE_RUN])
-		return sheet_error(s, s->entries.items[entry].line, err,
-				   "some rows name their %s and some do not; fill in every cell",
-				   bench ? "benchmark" : "run");
+		return intake_error(s, s->entries.items[entry].line, err,
+				    "some rows name their %s and some do not; fill in every cell",
+				    bench ? "benchmark" : "run");
 	return 0;
 }
 
 static int sort_entries(struct emitter *e, struct error *err)
 {
-	const struct sheet *s = e->sheet;
+	const struct intake *s = e->intake;
 
 	for (uint32_t i = 0; i < s->entries.count; i++) {
 		const uint32_t *names = s->keys.items[i].names;
@@ -66,7 +66,7 @@ static int sort_entries(struct emitter *e, struct error *err)
 			return -1;
 	}
 	if (e->order.count == 0)
-		return sheet_error(s, s->header_line, err, "the table has no rows but footers");
+		return intake_error(s, s->header_line, err, "the table has no rows but footers");
 	if (SET_COUNT(e->groups) > 1)
 		ARRAY_SORT(e->order, compare_pairs);
 	return 0;
@@ -81,7 +81,7 @@ static uint32_t function_of(struct emitter *e, const uint32_t *names)
 static int find_overloads(struct emitter *e, struct error *err)
 {
 	for (size_t i = 0; i < e->order.count; i++) {
-		const uint32_t *names = e->sheet->keys.items[e->order.items[i].second].names;
+		const uint32_t *names = e->intake->keys.items[e->order.items[i].second].names;
 
 		if (!names[ROLE_SIGNATURE])
 			continue;
@@ -110,7 +110,7 @@ static uint32_t symbol_of(struct emitter *e, const uint32_t *names)
 
 static int describe_metrics(struct emitter *e, struct error *err)
 {
-	const struct sheet *s = e->sheet;
+	const struct intake *s = e->intake;
 
 	for (size_t m = 0; m < s->metrics.count; m++) {
 		const struct number_column *c = &s->columns.items[s->metrics.items[m]];
@@ -122,21 +122,21 @@ static int describe_metrics(struct emitter *e, struct error *err)
 			      strcmp(metric.unit, "s") == 0;
 		for (size_t i = 0; i < e->order.count && !metric.real; i++)
 			metric.real =
-				sheet_value(s, e->order.items[i].second, m).kind == AMOUNT_REAL;
+				intake_value(s, e->order.items[i].second, m).kind == AMOUNT_REAL;
 		if (!ARRAY_PUSH(e->metrics, metric))
 			return error_memory(err);
 	}
 	return ARRAY_EXTEND(e->values, s->metrics.count) ? 0 : error_memory(err);
 }
 
-static uint32_t copy_name(const struct sheet *s, uint32_t name)
+static uint32_t copy_name(const struct intake *s, uint32_t name)
 {
 	return name ? dict_add_string(&s->job->out->dict, names_get(&s->names, name)) : 0;
 }
 
 static uint32_t add_stack(struct emitter *e, const struct entry_key *key)
 {
-	const struct sheet *s = e->sheet;
+	const struct intake *s = e->intake;
 	struct dict *dict = &s->job->out->dict;
 	const bool total = s->bare_is_module && !key->mark;
 	struct frame frame = { .flags = key->mark == MARK_KERNEL ? FRAME_KERNEL : 0 };
@@ -147,7 +147,7 @@ static uint32_t add_stack(struct emitter *e, const struct entry_key *key)
 	return dict_add_stack(dict, 0, dict_add_frame(dict, &frame));
 }
 
-static uint32_t add_context(const struct sheet *s, const struct entry_key *key)
+static uint32_t add_context(const struct intake *s, const struct entry_key *key)
 {
 	struct writer *out = s->job->out;
 	struct context context = { .view = out->profile->view_count && key->mark ? VIEW_FUNCTIONS
@@ -162,7 +162,7 @@ static uint32_t add_context(const struct sheet *s, const struct entry_key *key)
 
 static int write_entry(struct emitter *e, uint32_t entry, struct error *err)
 {
-	const struct sheet *s = e->sheet;
+	const struct intake *s = e->intake;
 	const struct entry_key *key = &s->keys.items[entry];
 	struct record rec = { .values = e->values.items };
 	size_t bytes = 0;
@@ -175,7 +175,7 @@ static int write_entry(struct emitter *e, uint32_t entry, struct error *err)
 	rec.context = add_context(s, key);
 	rec.stack = add_stack(e, key);
 	for (size_t m = 0; m < e->values.count; m++)
-		e->values.items[m] = sheet_value(s, entry, m);
+		e->values.items[m] = intake_value(s, entry, m);
 	if (writer_record(s->job->out, &rec, err) < 0)
 		return -1;
 	/* A second record shows that what does not add up was measured on pieces only. */
@@ -188,8 +188,8 @@ static int write_entry(struct emitter *e, uint32_t entry, struct error *err)
 	return partial ? writer_record(s->job->out, &rec, err) : 0;
 }
 
-static void set_views(struct profile *profile, const struct sheet *s, const struct id_pair *members,
-		      size_t count)
+static void set_views(struct profile *profile, const struct intake *s,
+		      const struct id_pair *members, size_t count)
 {
 	size_t functions = 0;
 
@@ -205,7 +205,7 @@ static void set_views(struct profile *profile, const struct sheet *s, const stru
 static int write_group(struct emitter *e, const struct id_pair *members, size_t count,
 		       struct error *err)
 {
-	const struct sheet *s = e->sheet;
+	const struct intake *s = e->intake;
 	const struct group *group = &e->groups.items[members->first];
 	struct profile profile;
 	int status = 0;
@@ -241,9 +241,9 @@ static int write_groups(struct emitter *e, struct error *err)
 	return 0;
 }
 
-int sheet_write(struct sheet *s, struct error *err)
+int intake_write(struct intake *s, struct error *err)
 {
-	struct emitter e = { .sheet = s };
+	struct emitter e = { .intake = s };
 	int status = -1;
 
 	if (sort_entries(&e, err) == 0 && find_overloads(&e, err) == 0 &&

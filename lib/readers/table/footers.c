@@ -1,5 +1,5 @@
 /* Tells a Total or Max under a table from a function of that name, by doing the arithmetic. */
-#include "readers/table/sheet.h"
+#include "readers/table/intake.h"
 
 #define ROUNDING 0.005
 #define EVERY_MODULE UINT32_MAX
@@ -52,7 +52,7 @@ static bool is_group_total(struct span label)
 }
 
 /* Also "Total:", "Mean abs. diff" and "Total (5 rows)", but not "max (stats.py:12)". */
-enum statistic sheet_statistic(struct span label)
+enum statistic intake_statistic(struct span label)
 {
 	if (is_group_total(label))
 		return STATISTIC_TOTAL;
@@ -69,13 +69,13 @@ enum statistic sheet_statistic(struct span label)
 	return STATISTIC_NONE;
 }
 
-bool sheet_is_surely_footer(struct span label, bool symbol)
+bool intake_is_surely_footer(struct span label, bool symbol)
 {
 	return label.len &&
 	       (span_ends(label, ":") || is_group_total(label) ||
 		(!symbol && (is_capital(label.ptr[0]) || span_is(label, "total")) &&
 		 !span_contains(label, " "))) &&
-	       sheet_statistic(label);
+	       intake_statistic(label);
 }
 
 static struct figures *figures_of(struct audit *a, const struct entry_key *key, uint32_t module)
@@ -103,10 +103,10 @@ static bool count_in(struct figures *f, size_t entry, struct amount value)
 	return f != NULL;
 }
 
-static bool count_entry(struct audit *a, const struct sheet *s, size_t entry)
+static bool count_entry(struct audit *a, const struct intake *s, size_t entry)
 {
 	const struct entry_key *key = &s->keys.items[entry];
-	const struct amount value = sheet_value(s, entry, 0);
+	const struct amount value = intake_value(s, entry, 0);
 
 	return count_in(figures_of(a, key, EVERY_MODULE), entry, value) &&
 	       (!key->names[ROLE_SYMBOL] ||
@@ -159,7 +159,7 @@ static bool has_module(const struct entry_key *key)
 	return key->names[ROLE_SYMBOL] && key->names[ROLE_MODULE];
 }
 
-static enum verdict judge(const struct sheet *s, size_t entry, const struct figures *f)
+static enum verdict judge(const struct intake *s, size_t entry, const struct figures *f)
 {
 	const struct entry *e = &s->entries.items[entry];
 	const struct entry_key *key = &s->keys.items[entry];
@@ -167,7 +167,7 @@ static enum verdict judge(const struct sheet *s, size_t entry, const struct figu
 	const bool last = entry >= f->last_entry;
 	const bool stray = s->roles & (ROLE_BIT(ROLE_BENCH) | ROLE_BIT(ROLE_RUN)) &&
 			   !key->names[ROLE_BENCH] && !key->names[ROLE_RUN] && f->count == 0;
-	const double x = amount_as_real(sheet_value(s, entry, 0));
+	const double x = amount_as_real(intake_value(s, entry, 0));
 
 	if (s->options->footers == FOOTERS_DROP && e->label)
 		return IS_FOOTER;
@@ -204,7 +204,7 @@ static struct figures *scope_of(struct audit *a, const struct entry_key *key)
  * Rows are judged from the top, and those found to be data count toward the later ones. What is in
  * doubt waits for a second round, as a footer below it settles the matter.
  */
-static int judge_all(struct audit *a, struct sheet *s, bool final, struct error *err)
+static int judge_all(struct audit *a, struct intake *s, bool final, struct error *err)
 {
 	for (size_t i = 0; i < s->entries.count; i++) {
 		struct entry *e = &s->entries.items[i];
@@ -220,13 +220,13 @@ static int judge_all(struct audit *a, struct sheet *s, bool final, struct error 
 		const enum verdict verdict = judge(s, i, f);
 
 		if (verdict == IS_EITHER && final)
-			return sheet_error(s, e->line, err,
-					   "'%s' may be a footer or a name; give parse-table "
-					   "--footers drop or --footers keep",
-					   names_get(&s->names, e->label).ptr);
+			return intake_error(s, e->line, err,
+					    "'%s' may be a footer or a name; give parse-table "
+					    "--footers drop or --footers keep",
+					    names_get(&s->names, e->label).ptr);
 		e->dropped = verdict == IS_FOOTER;
 		if (e->dropped && i >= f->last_entry)
-			note_footer(f, e->statistic, i, amount_as_real(sheet_value(s, i, 0)));
+			note_footer(f, e->statistic, i, amount_as_real(intake_value(s, i, 0)));
 		if (verdict != IS_EITHER)
 			e->statistic = STATISTIC_NONE;
 		if (verdict == IS_DATA && !count_entry(a, s, i))
@@ -235,7 +235,7 @@ static int judge_all(struct audit *a, struct sheet *s, bool final, struct error 
 	return 0;
 }
 
-int sheet_drop_footers(struct sheet *s, struct error *err)
+int intake_drop_footers(struct intake *s, struct error *err)
 {
 	struct audit a = { 0 };
 	bool needed = false;

@@ -1,7 +1,7 @@
 /* Takes in the rows under the header. */
-#include "readers/table/sheet.h"
+#include "readers/table/intake.h"
 
-static bool repeats_header(const struct sheet *s, const struct sheet_row *row)
+static bool repeats_header(const struct intake *s, const struct intake_row *row)
 {
 	for (size_t i = 0; i < s->header.count; i++)
 		if (i == row->cells.count ||
@@ -10,7 +10,7 @@ static bool repeats_header(const struct sheet *s, const struct sheet_row *row)
 	return true;
 }
 
-static struct span first_filled(const struct sheet_row *row)
+static struct span first_filled(const struct intake_row *row)
 {
 	for (size_t i = 0; i < row->cells.count; i++)
 		if (row->cells.items[i].len)
@@ -20,7 +20,7 @@ static struct span first_filled(const struct sheet_row *row)
 
 /* A comment, a code fence, or words set apart from the table. A cut row has no line end, and is
  * neither. */
-static bool is_remark(const struct sheet *s, const struct sheet_row *row)
+static bool is_remark(const struct intake *s, const struct intake_row *row)
 {
 	const struct span first = first_filled(row);
 	const bool narrow = row->cells.count < s->header.count;
@@ -28,12 +28,12 @@ static bool is_remark(const struct sheet *s, const struct sheet_row *row)
 	if (span_starts(first, "# ") ||
 	    (narrow && (span_starts(first, "#") || span_starts(first, "```"))))
 		return true;
-	if (!s->after_gap || sheet_row_has_number(row) || (narrow && !row->ended))
+	if (!s->after_gap || intake_row_has_number(row) || (narrow && !row->ended))
 		return false;
-	return span_contains(first, " ") && (narrow || sheet_row_filled(row) == 1);
+	return span_contains(first, " ") && (narrow || intake_row_filled(row) == 1);
 }
 
-static int check_width(struct sheet *s, const struct sheet_row *row, struct error *err)
+static int check_width(struct intake *s, const struct intake_row *row, struct error *err)
 {
 	const size_t width = s->header.count;
 	size_t count = row->cells.count;
@@ -80,11 +80,11 @@ static enum code_mark take_mark(struct span *symbol)
 							       : MARK_NONE;
 
 	if (mark)
-		*symbol = sheet_trim(*symbol);
+		*symbol = intake_trim(*symbol);
 	return mark;
 }
 
-static uint32_t extend_name(struct sheet *s, uint32_t name, const char *joint, struct span more)
+static uint32_t extend_name(struct intake *s, uint32_t name, const char *joint, struct span more)
 {
 	if (!name || more.len == 0)
 		return name ? name : names_add(&s->names, more);
@@ -95,7 +95,7 @@ static uint32_t extend_name(struct sheet *s, uint32_t name, const char *joint, s
 	return names_add(&s->names, buffer_span(&s->scratch));
 }
 
-static int read_key(struct sheet *s, const struct sheet_row *row, struct entry_key *key,
+static int read_key(struct intake *s, const struct intake_row *row, struct entry_key *key,
 		    struct error *err)
 {
 	uint32_t *source = &key->names[ROLE_SOURCE];
@@ -120,7 +120,7 @@ static int read_key(struct sheet *s, const struct sheet_row *row, struct entry_k
 }
 
 /* What the row is called: its finest name, or else whatever it starts with. */
-static struct span label_of(const struct sheet *s, const struct sheet_row *row,
+static struct span label_of(const struct intake *s, const struct intake_row *row,
 			    const struct entry_key *key)
 {
 	const uint32_t name = key->names[key->names[ROLE_SYMBOL] ? ROLE_SYMBOL : ROLE_MODULE];
@@ -129,7 +129,7 @@ static struct span label_of(const struct sheet *s, const struct sheet_row *row,
 }
 
 /* A sum under a column often has no label at all. */
-static bool is_nameless(const struct sheet *s, const struct sheet_row *row)
+static bool is_nameless(const struct intake *s, const struct intake_row *row)
 {
 	for (size_t i = 0; i < s->name_columns.count; i++)
 		if (row->cells.items[s->name_columns.items[i].position].len)
@@ -137,28 +137,28 @@ static bool is_nameless(const struct sheet *s, const struct sheet_row *row)
 	return true;
 }
 
-static bool has_label_outside_key(const struct sheet *s, const struct sheet_row *row,
+static bool has_label_outside_key(const struct intake *s, const struct intake_row *row,
 				  const struct entry_key *key)
 {
 	return !key->names[ROLE_SYMBOL] && !key->names[ROLE_MODULE] &&
-	       (sheet_statistic(first_filled(row)) || is_nameless(s, row));
+	       (intake_statistic(first_filled(row)) || is_nameless(s, row));
 }
 
-static bool is_sure_footer(const struct sheet *s, const struct sheet_row *row,
+static bool is_sure_footer(const struct intake *s, const struct intake_row *row,
 			   const struct entry_key *key)
 {
-	return sheet_is_surely_footer(label_of(s, row, key), key->names[ROLE_SYMBOL]) ||
-	       sheet_is_surely_footer(names_get(&s->names, key->names[ROLE_MODULE]), false);
+	return intake_is_surely_footer(label_of(s, row, key), key->names[ROLE_SYMBOL]) ||
+	       intake_is_surely_footer(names_get(&s->names, key->names[ROLE_MODULE]), false);
 }
 
 /* A possible footer is kept apart from rows of the same name, since it may yet be dropped. */
-static bool add_entry(struct sheet *s, const struct sheet_row *row, struct entry_key key,
+static bool add_entry(struct intake *s, const struct intake_row *row, struct entry_key key,
 		      bool suspect)
 {
 	const struct span label = label_of(s, row, &key);
 	struct entry entry = { .line = row->line };
 
-	if (suspect && (entry.statistic = sheet_statistic(label)))
+	if (suspect && (entry.statistic = intake_statistic(label)))
 		entry.label = names_add(&s->names, label);
 	else if (suspect && is_nameless(s, row))
 		entry.statistic = STATISTIC_TOTAL;
@@ -168,7 +168,7 @@ static bool add_entry(struct sheet *s, const struct sheet_row *row, struct entry
 	       ARRAY_EXTEND(s->values, s->entries.count * s->columns.count);
 }
 
-static int take_data(struct sheet *s, const struct sheet_row *row, struct error *err)
+static int take_data(struct intake *s, const struct intake_row *row, struct error *err)
 {
 	struct entry_key key = { 0 };
 
@@ -191,26 +191,26 @@ static int take_data(struct sheet *s, const struct sheet_row *row, struct error 
 	for (size_t i = 0; i < s->columns.count; i++) {
 		struct number_column *c = &s->columns.items[i];
 
-		if (sheet_take_cell(c, row->cells.items[c->position], row->line,
-				    &s->values.items[id * s->columns.count + i], err) < 0)
+		if (intake_take_cell(c, row->cells.items[c->position], row->line,
+				     &s->values.items[id * s->columns.count + i], err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
 /* A footer need not fill the table's width. */
-static bool is_short_footer(const struct sheet *s, const struct sheet_row *row)
+static bool is_short_footer(const struct intake *s, const struct intake_row *row)
 {
 	return row->cells.count < s->header.count && row->ended &&
 	       s->options->footers != FOOTERS_KEEP &&
-	       sheet_is_surely_footer(first_filled(row), false);
+	       intake_is_surely_footer(first_filled(row), false);
 }
 
 /* Right under the header, a row with no names and no numbers gives the units. */
-static bool take_units(struct sheet *s, const struct sheet_row *row)
+static bool take_units(struct intake *s, const struct intake_row *row)
 {
 	if (s->entries.count || row->cells.count < s->header.count || !is_nameless(s, row) ||
-	    sheet_row_has_number(row))
+	    intake_row_has_number(row))
 		return false;
 	for (size_t i = 0; i < s->columns.count; i++) {
 		struct number_column *c = &s->columns.items[i];
@@ -222,7 +222,7 @@ static bool take_units(struct sheet *s, const struct sheet_row *row)
 	return true;
 }
 
-int sheet_take_row(struct sheet *s, const struct sheet_row *row, struct error *err)
+int intake_take_row(struct intake *s, const struct intake_row *row, struct error *err)
 {
 	if (first_filled(row).len == 0) {
 		s->after_gap = s->entries.count > 0;
@@ -231,7 +231,7 @@ int sheet_take_row(struct sheet *s, const struct sheet_row *row, struct error *e
 	if (repeats_header(s, row) || is_short_footer(s, row) || take_units(s, row))
 		return 0;
 	if (is_remark(s, row)) {
-		s->skipped_lines += sheet_row_has_number(row);
+		s->skipped_lines += intake_row_has_number(row);
 		return 0;
 	}
 	s->after_gap = false;

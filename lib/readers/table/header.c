@@ -1,6 +1,6 @@
 /* Gives each column its job, from its heading or from the options. */
 #include "base/number.h"
-#include "readers/table/sheet.h"
+#include "readers/table/intake.h"
 
 struct assignment {
 	struct heading heading;
@@ -10,12 +10,12 @@ struct assignment {
 };
 
 struct casting {
-	const struct sheet_row *row;
+	const struct intake_row *row;
 	struct assignment *all;
 	size_t count;
 };
 
-size_t sheet_find_column(const struct sheet_row *header, struct span column)
+size_t intake_find_column(const struct intake_row *header, struct span column)
 {
 	const struct heading wanted = heading_parse(column);
 	uint64_t position;
@@ -40,7 +40,7 @@ size_t sheet_find_column(const struct sheet_row *header, struct span column)
 
 static int choose(struct casting *p, struct span column, size_t *position, struct error *err)
 {
-	*position = sheet_find_column(p->row, span_trim(column));
+	*position = intake_find_column(p->row, span_trim(column));
 	if (*position >= p->count)
 		return error_set(err, "no column is called '%s'", error_excerpt(column).text);
 	if (p->all[*position].chosen)
@@ -76,7 +76,7 @@ static int choose_keys(struct casting *p, struct span list, struct error *err)
 	return 0;
 }
 
-static int add_number_column(struct sheet *s, const struct casting *p, size_t position,
+static int add_number_column(struct intake *s, const struct casting *p, size_t position,
 			     struct error *err)
 {
 	const struct assignment *a = &p->all[position];
@@ -93,7 +93,7 @@ static int add_number_column(struct sheet *s, const struct casting *p, size_t po
 	return ARRAY_PUSH(s->columns, column) ? 0 : error_memory(err);
 }
 
-static int choose_metrics(struct sheet *s, struct casting *p, struct span list, struct error *err)
+static int choose_metrics(struct intake *s, struct casting *p, struct span list, struct error *err)
 {
 	while (list.len) {
 		struct span column = span_split(&list, ',');
@@ -121,7 +121,7 @@ static int choose_metrics(struct sheet *s, struct casting *p, struct span list, 
 }
 
 /* Every column that names a benchmark or a run counts, or their rows would be added up. */
-static int add_name_columns(struct sheet *s, const struct casting *p, enum role role,
+static int add_name_columns(struct intake *s, const struct casting *p, enum role role,
 			    struct error *err)
 {
 	size_t best = SIZE_MAX;
@@ -160,7 +160,7 @@ static bool is_vtune(const struct casting *p)
 		(has_heading(p, "function-full") || has_heading(p, "start-address")));
 }
 
-static int assign(struct sheet *s, struct casting *p, struct error *err)
+static int assign(struct intake *s, struct casting *p, struct error *err)
 {
 	const struct table_options *options = s->options;
 
@@ -184,7 +184,7 @@ static int assign(struct sheet *s, struct casting *p, struct error *err)
 	return 0;
 }
 
-int sheet_take_header(struct sheet *s, const struct sheet_row *row, struct error *err)
+int intake_take_header(struct intake *s, const struct intake_row *row, struct error *err)
 {
 	struct casting p = { row, calloc(row->cells.count, sizeof *p.all), row->cells.count };
 

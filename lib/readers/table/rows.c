@@ -12,23 +12,23 @@ enum {
 #define OPEN_QUOTE "a quote in this row is not closed"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-void sheet_splitter_init(struct sheet_splitter *s, struct dialect dialect, sheet_row_taker *take,
-			 void *context)
+void intake_splitter_init(struct intake_splitter *s, struct dialect dialect, intake_row_taker *take,
+			  void *context)
 {
-	*s = (struct sheet_splitter){ .dialect = dialect, .take = take, .context = context };
+	*s = (struct intake_splitter){ .dialect = dialect, .take = take, .context = context };
 	csv_init(&s->csv, 0);
 	csv_set_delim(&s->csv, (unsigned char)dialect.separator);
 	csv_set_blk_size(&s->csv, CSV_GROWTH);
 }
 
-void sheet_splitter_release(struct sheet_splitter *s)
+void intake_splitter_release(struct intake_splitter *s)
 {
 	ARRAY_RELEASE(s->row.cells);
 	buffer_release(&s->text);
 	csv_free(&s->csv);
 }
 
-static void add_cell(struct sheet_splitter *s, struct span cell)
+static void add_cell(struct intake_splitter *s, struct span cell)
 {
 	if (s->status < 0)
 		return;
@@ -39,7 +39,7 @@ static void add_cell(struct sheet_splitter *s, struct span cell)
 }
 
 /* Tables that were put together with cat have byte order marks inside. */
-struct span sheet_trim(struct span cell)
+struct span intake_trim(struct span cell)
 {
 	do
 		cell = span_trim(cell);
@@ -48,10 +48,10 @@ struct span sheet_trim(struct span cell)
 	return cell;
 }
 
-static void end_row(struct sheet_splitter *s)
+static void end_row(struct intake_splitter *s)
 {
 	for (size_t i = 0; i < s->row.cells.count; i++)
-		s->row.cells.items[i] = sheet_trim(s->row.cells.items[i]);
+		s->row.cells.items[i] = intake_trim(s->row.cells.items[i]);
 	s->row.number++;
 	if (s->status == 0)
 		s->status = s->text.failed ? error_memory(s->err)
@@ -59,7 +59,7 @@ static void end_row(struct sheet_splitter *s)
 	s->row.cells.count = s->text.len = s->open_size = 0;
 }
 
-static void split_plain(struct sheet_splitter *s, struct span line)
+static void split_plain(struct intake_splitter *s, struct span line)
 {
 	const char *end = span_end(line);
 	struct span cell;
@@ -74,7 +74,7 @@ static void split_plain(struct sheet_splitter *s, struct span line)
 /* The text may yet move, so only the cell's length counts until the row ends. */
 static void take_csv_cell(void *bytes, size_t size, void *context)
 {
-	struct sheet_splitter *s = context;
+	struct intake_splitter *s = context;
 	const struct span cell = { size ? bytes : "", size };
 
 	buffer_add(&s->text, cell);
@@ -83,7 +83,7 @@ static void take_csv_cell(void *bytes, size_t size, void *context)
 
 static void end_copied_row(int terminator, void *context)
 {
-	struct sheet_splitter *s = context;
+	struct intake_splitter *s = context;
 	struct span rest = buffer_span(&s->text);
 
 	(void)terminator;
@@ -94,7 +94,7 @@ static void end_copied_row(int terminator, void *context)
 	end_row(s);
 }
 
-static bool feed_csv(struct sheet_splitter *s, struct span text)
+static bool feed_csv(struct intake_splitter *s, struct span text)
 {
 	return csv_parse(&s->csv, text.ptr, text.len, take_csv_cell, end_copied_row, s) == text.len;
 }
@@ -103,7 +103,7 @@ static bool feed_csv(struct sheet_splitter *s, struct span text)
  * A quote inside a bare name (operator""_km) is harmless. Once a quoted cell has crossed a line
  * end the rules are strict, or the next quote anywhere would close it over the rows between.
  */
-static void split_quoted(struct sheet_splitter *s, struct span line)
+static void split_quoted(struct intake_splitter *s, struct span line)
 {
 	const size_t size = s->open_size + line.len + 1;
 
@@ -146,7 +146,7 @@ static bool unwrap(struct span *cell, const char *mark)
 }
 
 /* Underscores are left alone: __init__ is a name more often than it is bold. */
-static void add_markdown_cell(struct sheet_splitter *s, struct span cell)
+static void add_markdown_cell(struct intake_splitter *s, struct span cell)
 {
 	const size_t start = s->text.len;
 
@@ -158,7 +158,7 @@ static void add_markdown_cell(struct sheet_splitter *s, struct span cell)
 	add_cell(s, span_from(buffer_span(&s->text), start));
 }
 
-static void split_markdown(struct sheet_splitter *s, struct span line)
+static void split_markdown(struct intake_splitter *s, struct span line)
 {
 	const bool opened = span_skip(&line, "|");
 
@@ -175,7 +175,7 @@ static void split_markdown(struct sheet_splitter *s, struct span line)
 	end_copied_row('\n', s);
 }
 
-bool sheet_is_rule(struct span line)
+bool intake_is_rule(struct span line)
 {
 	for (size_t i = 0; i < line.len; i++)
 		if (!is_space(line.ptr[i]) && !strchr("|:-+", line.ptr[i]))
@@ -183,8 +183,8 @@ bool sheet_is_rule(struct span line)
 	return span_contains(line, "|") && span_contains(line, "-");
 }
 
-int sheet_split(struct sheet_splitter *s, struct span line, uint64_t number, bool ended,
-		struct error *err)
+int intake_split(struct intake_splitter *s, struct span line, uint64_t number, bool ended,
+		 struct error *err)
 {
 	s->err = err;
 	s->row.ended = ended;
@@ -193,7 +193,7 @@ int sheet_split(struct sheet_splitter *s, struct span line, uint64_t number, boo
 	if (memchr(line.ptr, '\0', line.len))
 		return error_set(err, "this is binary data, not text");
 	if (s->dialect.markdown) {
-		if (!sheet_is_rule(line))
+		if (!intake_is_rule(line))
 			split_markdown(s, span_trim(line));
 	} else if (s->open_size || memchr(line.ptr, '"', line.len) ||
 		   memchr(line.ptr, '\r', line.len)) {
@@ -204,12 +204,12 @@ int sheet_split(struct sheet_splitter *s, struct span line, uint64_t number, boo
 	return s->status;
 }
 
-int sheet_split_end(const struct sheet_splitter *s, struct error *err)
+int intake_split_end(const struct intake_splitter *s, struct error *err)
 {
 	return s->open_size ? error_set(err, OPEN_QUOTE) : 0;
 }
 
-size_t sheet_row_filled(const struct sheet_row *row)
+size_t intake_row_filled(const struct intake_row *row)
 {
 	size_t filled = 0;
 

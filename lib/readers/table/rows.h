@@ -12,7 +12,7 @@ struct dialect {
 	bool markdown;
 };
 
-struct sheet_row {
+struct intake_row {
 	ARRAY(struct span) cells;
 	uint64_t number; /* from 1, blank rows included */
 	uint64_t line;	 /* on which it starts */
@@ -20,13 +20,13 @@ struct sheet_row {
 };
 
 /* The row lasts for the call. */
-typedef int sheet_row_taker(void *context, const struct sheet_row *row, struct error *err);
+typedef int intake_row_taker(void *context, const struct intake_row *row, struct error *err);
 
-struct sheet_splitter {
+struct intake_splitter {
 	struct dialect dialect;
-	sheet_row_taker *take;
+	intake_row_taker *take;
 	void *context;
-	struct sheet_row row;
+	struct intake_row row;
 	struct buffer text; /* the cells that are not plain pieces of the line */
 	struct csv_parser csv;
 	size_t open_size; /* bytes of a row that is still inside quotes, or 0 */
@@ -34,24 +34,24 @@ struct sheet_splitter {
 	int status;
 };
 
-void sheet_splitter_init(struct sheet_splitter *s, struct dialect dialect, sheet_row_taker *take,
-			 void *context);
-void sheet_splitter_release(struct sheet_splitter *s);
+void intake_splitter_init(struct intake_splitter *s, struct dialect dialect, intake_row_taker *take,
+			  void *context);
+void intake_splitter_release(struct intake_splitter *s);
 
 /* Passes on the rows that a line completes. A failure is about s->row.line. */
-MUST_CHECK int sheet_split(struct sheet_splitter *s, struct span line, uint64_t number, bool ended,
-			   struct error *err);
+MUST_CHECK int intake_split(struct intake_splitter *s, struct span line, uint64_t number,
+			    bool ended, struct error *err);
 
 /* Fails if the last row is unfinished. */
-MUST_CHECK int sheet_split_end(const struct sheet_splitter *s, struct error *err);
+MUST_CHECK int intake_split_end(const struct intake_splitter *s, struct error *err);
 
 /* Whether a line is the one under a Markdown table's header, such as |:--|--:| */
-bool sheet_is_rule(struct span line);
+bool intake_is_rule(struct span line);
 
 /* Without the spaces around it, no-break ones included. */
-struct span sheet_trim(struct span cell);
+struct span intake_trim(struct span cell);
 
 /* How many cells are not empty. */
-size_t sheet_row_filled(const struct sheet_row *row);
+size_t intake_row_filled(const struct intake_row *row);
 
 #endif

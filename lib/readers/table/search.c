@@ -1,6 +1,6 @@
 /* Finds the separator and the header, below whatever titles there are. */
 #include "base/lines.h"
-#include "readers/table/sheet.h"
+#include "readers/table/intake.h"
 
 /* How much a row looks like the header. */
 enum {
@@ -25,7 +25,7 @@ struct search {
 	struct excerpt unnamed_title;
 };
 
-bool sheet_row_has_number(const struct sheet_row *row)
+bool intake_row_has_number(const struct intake_row *row)
 {
 	struct numeral value;
 	struct span unit;
@@ -36,19 +36,19 @@ bool sheet_row_has_number(const struct sheet_row *row)
 	return false;
 }
 
-static bool has_chosen_keys(const struct sheet_row *row, struct span keys)
+static bool has_chosen_keys(const struct intake_row *row, struct span keys)
 {
 	while (keys.len) {
 		struct span column = span_split(&keys, ',');
 
 		span_split(&column, '=');
-		if (sheet_find_column(row, column) == SIZE_MAX)
+		if (intake_find_column(row, column) == SIZE_MAX)
 			return false;
 	}
 	return true;
 }
 
-static int score_headings(const struct search *search, const struct sheet_row *row, bool *measure)
+static int score_headings(const struct search *search, const struct intake_row *row, bool *measure)
 {
 	const struct span keys = search->options->keys;
 	int score = keys.len && has_chosen_keys(row, keys) ? SCORE_NAMES + SCORE_CODE : 0;
@@ -75,11 +75,11 @@ static void offer(struct search *search, struct candidate c, int bonus)
 		search->best = c;
 }
 
-static int consider(void *context, const struct sheet_row *row, struct error *err)
+static int consider(void *context, const struct intake_row *row, struct error *err)
 {
 	struct search *search = context;
-	const size_t filled = sheet_row_filled(row);
-	const bool numbers = sheet_row_has_number(row);
+	const size_t filled = intake_row_filled(row);
+	const bool numbers = intake_row_has_number(row);
 	struct candidate c = { search->dialect, row->number, row->line, 0 };
 	bool measure = false;
 
@@ -107,32 +107,32 @@ static int consider(void *context, const struct sheet_row *row, struct error *er
 /* Text that one dialect cannot split may suit another, so a failure only ends this try. */
 static void try_dialect(struct search *search, struct dialect dialect, struct span head)
 {
-	struct sheet_splitter splitter;
+	struct intake_splitter splitter;
 	struct error ignored;
 
 	search->dialect = dialect;
 	search->previous = (struct candidate){ 0 };
-	sheet_splitter_init(&splitter, dialect, consider, search);
+	intake_splitter_init(&splitter, dialect, consider, search);
 	for (uint64_t number = 1; head.len; number++) {
 		struct span line = span_split(&head, '\n');
 
 		span_chop(&line, "\r");
 		if ((search->best.score == SCORE_BEST && number > search->best.line + 1) ||
-		    sheet_split(&splitter, line, number, true, &ignored) < 0)
+		    intake_split(&splitter, line, number, true, &ignored) < 0)
 			break;
 	}
-	sheet_splitter_release(&splitter);
+	intake_splitter_release(&splitter);
 }
 
 static bool has_rule(struct span head)
 {
 	while (head.len)
-		if (sheet_is_rule(span_split(&head, '\n')))
+		if (intake_is_rule(span_split(&head, '\n')))
 			return true;
 	return false;
 }
 
-int sheet_find_header(struct sheet *s, struct error *err)
+int intake_find_header(struct intake *s, struct error *err)
 {
 	struct span head = input_head(s->job->in);
 	const struct dialect dialects[] = {
@@ -144,15 +144,15 @@ int sheet_find_header(struct sheet *s, struct error *err)
 	for (size_t i = 0; i < COUNT_OF(dialects); i++)
 		try_dialect(&search, dialects[i], head);
 	if (search.best.score == 0 && search.unnamed.line && !s->options->keys.len)
-		return sheet_error(s, search.unnamed.line, err,
-				   "no heading such as function or library, found '%s'; name the "
-				   "column with parse-table --key, as in --key symbol=1",
-				   search.unnamed_title.text);
+		return intake_error(s, search.unnamed.line, err,
+				    "no heading such as function or library, found '%s'; name the "
+				    "column with parse-table --key, as in --key symbol=1",
+				    search.unnamed_title.text);
 	if (search.best.score == 0 && !search.unnamed.line)
-		return sheet_error(s, 1, err,
-				   "expected a header such as Function,Calls, with commas, tabs, "
-				   "semicolons or bars between its cells, found '%s'",
-				   error_excerpt(span_trim(span_split(&head, '\n'))).text);
+		return intake_error(s, 1, err,
+				    "expected a header such as Function,Calls, with commas, tabs, "
+				    "semicolons or bars between its cells, found '%s'",
+				    error_excerpt(span_trim(span_split(&head, '\n'))).text);
 
 	const struct candidate header = search.best.score ? search.best : search.unnamed;
 

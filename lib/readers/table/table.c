@@ -2,22 +2,22 @@
 
 #include "base/lines.h"
 #include "readers/guess.h"
-#include "readers/table/sheet.h"
+#include "readers/table/intake.h"
 
-static int take_row(void *context, const struct sheet_row *row, struct error *err)
+static int take_row(void *context, const struct intake_row *row, struct error *err)
 {
-	struct sheet *s = context;
+	struct intake *s = context;
 
 	if (row->number > s->header_row)
-		return sheet_take_row(s, row, err);
+		return intake_take_row(s, row, err);
 	if (row->number == s->header_row)
-		return sheet_take_header(s, row, err);
+		return intake_take_header(s, row, err);
 	/* A title is expected, but numbers above the header are worth a mention. */
-	s->skipped_lines += sheet_row_has_number(row);
+	s->skipped_lines += intake_row_has_number(row);
 	return 0;
 }
 
-static int split_lines(struct lines *lines, struct sheet_splitter *splitter, struct error *err)
+static int split_lines(struct lines *lines, struct intake_splitter *splitter, struct error *err)
 {
 	enum line_status read;
 	struct span line;
@@ -26,30 +26,30 @@ static int split_lines(struct lines *lines, struct sheet_splitter *splitter, str
 	while (status == 0 && (read = lines_next(lines, &line, err)) != LINE_END) {
 		if (read == LINE_FAILED)
 			return -1;
-		status = sheet_split(splitter, line, lines->number, lines->ended, err);
+		status = intake_split(splitter, line, lines->number, lines->ended, err);
 	}
-	if (status == 0 && sheet_split_end(splitter, err) == 0)
+	if (status == 0 && intake_split_end(splitter, err) == 0)
 		return 0;
 	error_locate(err, lines->in->name, splitter->row.line);
 	return -1;
 }
 
-static int read_rows(struct sheet *s, struct error *err)
+static int read_rows(struct intake *s, struct error *err)
 {
-	struct sheet_splitter splitter;
+	struct intake_splitter splitter;
 	struct lines lines;
 
 	lines_init(&lines, s->job->in);
-	sheet_splitter_init(&splitter, s->dialect, take_row, s);
+	intake_splitter_init(&splitter, s->dialect, take_row, s);
 
 	const int status = split_lines(&lines, &splitter, err);
 
-	sheet_splitter_release(&splitter);
+	intake_splitter_release(&splitter);
 	lines_release(&lines);
 	return status == 0 && s->names.failed ? error_memory(err) : status;
 }
 
-static void release(struct sheet *s)
+static void release(struct intake *s)
 {
 	ARRAY_RELEASE(s->header);
 	ARRAY_RELEASE(s->name_columns);
@@ -64,13 +64,13 @@ static void release(struct sheet *s)
 
 int table_parse(struct parse_job *job, const struct table_options *options, struct error *err)
 {
-	struct sheet s = { .job = job, .options = options };
+	struct intake s = { .job = job, .options = options };
 	int status = -1;
 
 	if (guess_refuse_others(job->in, "parse-table", err) == 0 &&
-	    sheet_find_header(&s, err) == 0 && read_rows(&s, err) == 0 &&
-	    sheet_settle_columns(&s, err) == 0 && sheet_drop_footers(&s, err) == 0)
-		status = sheet_write(&s, err);
+	    intake_find_header(&s, err) == 0 && read_rows(&s, err) == 0 &&
+	    intake_settle_columns(&s, err) == 0 && intake_drop_footers(&s, err) == 0)
+		status = intake_write(&s, err);
 	release(&s);
 	return status;
 }

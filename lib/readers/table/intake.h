@@ -2,8 +2,8 @@
  * A table being read. Whether 1,234 is a thousand, or "max" a function, may show only in the last
  * row, so rows are gathered first, those with equal names added up, and judged at the end.
  */
-#ifndef READERS_TABLE_SHEET_H
-#define READERS_TABLE_SHEET_H
+#ifndef READERS_TABLE_INTAKE_H
+#define READERS_TABLE_INTAKE_H
 
 #include "readers/table/meaning.h"
 #include "readers/table/numeral.h"
@@ -65,7 +65,7 @@ struct entry {
 	bool repeated, dropped;
 };
 
-struct sheet {
+struct intake {
 	struct parse_job *job;
 	const struct table_options *options;
 	struct dialect dialect;
@@ -89,7 +89,7 @@ struct sheet {
 #define ROLE_BIT(role) ((uint32_t)1 << (role))
 
 /* An entry's value of the nth metric. */
-static inline struct amount sheet_value(const struct sheet *s, size_t entry, size_t n)
+static inline struct amount intake_value(const struct intake *s, size_t entry, size_t n)
 {
 	const size_t column = s->metrics.items[n];
 
@@ -98,33 +98,34 @@ static inline struct amount sheet_value(const struct sheet *s, size_t entry, siz
 }
 
 /* Fills *err with a message about a line of the table, and is -1. */
-#define sheet_error(s, line, err, ...) error_at(err, (s)->job->in->name, line, __VA_ARGS__)
+#define intake_error(s, line, err, ...) error_at(err, (s)->job->in->name, line, __VA_ARGS__)
 
 /* The steps, in order. The two that take a row leave it to the caller to say where it was. */
 
 /* Sets the dialect and header_row from the input's head. */
-MUST_CHECK int sheet_find_header(struct sheet *s, struct error *err);
-MUST_CHECK int sheet_take_header(struct sheet *s, const struct sheet_row *row, struct error *err);
-MUST_CHECK int sheet_take_row(struct sheet *s, const struct sheet_row *row, struct error *err);
+MUST_CHECK int intake_find_header(struct intake *s, struct error *err);
+MUST_CHECK int intake_take_header(struct intake *s, const struct intake_row *row,
+				  struct error *err);
+MUST_CHECK int intake_take_row(struct intake *s, const struct intake_row *row, struct error *err);
 /* Chooses the metrics, and the name and decimal mark of each. */
-MUST_CHECK int sheet_settle_columns(struct sheet *s, struct error *err);
-MUST_CHECK int sheet_drop_footers(struct sheet *s, struct error *err);
-MUST_CHECK int sheet_write(struct sheet *s, struct error *err);
+MUST_CHECK int intake_settle_columns(struct intake *s, struct error *err);
+MUST_CHECK int intake_drop_footers(struct intake *s, struct error *err);
+MUST_CHECK int intake_write(struct intake *s, struct error *err);
 
 /* The position of the first cell that a COLUMN of the options names, or SIZE_MAX. */
-size_t sheet_find_column(const struct sheet_row *header, struct span column);
+size_t intake_find_column(const struct intake_row *header, struct span column);
 
 /* Whether some cell of a row is a number. */
-bool sheet_row_has_number(const struct sheet_row *row);
+bool intake_row_has_number(const struct intake_row *row);
 
 /* Takes in one cell of a number column, adding it to *sum. */
-MUST_CHECK int sheet_take_cell(struct number_column *c, struct span cell, uint64_t line,
-			       struct numeral *sum, struct error *err);
+MUST_CHECK int intake_take_cell(struct number_column *c, struct span cell, uint64_t line,
+				struct numeral *sum, struct error *err);
 
 /* The statistic that a row's name may stand for. */
-enum statistic sheet_statistic(struct span label);
+enum statistic intake_statistic(struct span label);
 
 /* Whether a label names a statistic and cannot be data, in a column of symbols or in another. */
-bool sheet_is_surely_footer(struct span label, bool symbol);
+bool intake_is_surely_footer(struct span label, bool symbol);
 
 #endif
