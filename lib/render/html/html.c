@@ -51,7 +51,7 @@ static void emit_overview(struct emitter *e, const struct names *names, const st
 	emit_text(e, "metric", o->metric);
 	emit_count(e, "benches", o->benches);
 	emit_real(e, "change", o->change);
-	sheet_emit_agreement(e, &o->agreement);
+	html_sheet_emit_agreement(e, &o->agreement);
 	emit_close(e, '}');
 }
 
@@ -74,8 +74,8 @@ static int emit_tables(struct emitter *e, const table_array *tables, struct erro
 	emit_open(e, "tables", '[');
 	for (size_t i = 0; i < tables->count; i++) {
 		emit_open(e, NULL, '{');
-		sheet_emit(e, &tables->items[i]);
-		if (stacks_emit(e, &tables->items[i], err) < 0)
+		html_sheet_emit(e, &tables->items[i]);
+		if (html_stacks_emit(e, &tables->items[i], err) < 0)
 			return -1;
 		emit_close(e, '}');
 	}

@@ -51,7 +51,7 @@ static void emit_cell(struct emitter *e, const struct cell *cell, double total)
 	emit_close(e, '}');
 }
 
-void sheet_emit_agreement(struct emitter *e, const struct agreement *agreement)
+void html_sheet_emit_agreement(struct emitter *e, const struct agreement *agreement)
 {
 	emit_real(e, "meanDiff", agreement->mean);
 	emit_real(e, "maxDiff", agreement->max);
@@ -86,7 +86,7 @@ static void emit_column(struct emitter *e, const struct selection *s, size_t run
 	emit_boolean(e, "judged", column->judged);
 	emit_real(e, "total", column->total);
 	emit_real(e, "samples", report_cell(report, s->t, TOTAL_ROW, run, measure).samples);
-	sheet_emit_agreement(e, &column->agreement);
+	html_sheet_emit_agreement(e, &column->agreement);
 	emit_open(e, "cells", '[');
 	for (size_t i = 0; i <= s->matched + s->unmatched; i++) {
 		const struct cell cell =
@@ -133,7 +133,7 @@ static void emit_notes(struct emitter *e, const struct table *t)
 	emit_close(e, ']');
 }
 
-void sheet_emit(struct emitter *e, const struct table *t)
+void html_sheet_emit(struct emitter *e, const struct table *t)
 {
 	const struct view *view = e->page.view;
 	const struct plan *plan = &view->report->plan;

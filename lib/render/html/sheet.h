@@ -5,8 +5,8 @@
 #include "render/html/emitter.h"
 
 /* Adds the table's fields to the open object. */
-void sheet_emit(struct emitter *e, const struct table *t);
+void html_sheet_emit(struct emitter *e, const struct table *t);
 
-void sheet_emit_agreement(struct emitter *e, const struct agreement *agreement);
+void html_sheet_emit_agreement(struct emitter *e, const struct agreement *agreement);
 
 #endif

@@ -139,7 +139,7 @@ static bool has_other_events(const table_array *tables, const struct table *t)
 	       (t < &ARRAY_LAST(*tables) && t[1].bench == t->bench);
 }
 
-int stacks_emit(struct emitter *e, const struct table *t, struct error *err)
+int html_stacks_emit(struct emitter *e, const struct table *t, struct error *err)
 {
 	const struct report *report = e->page.view->report;
 	const bool by_event = t->event || has_other_events(&report->tables, t);

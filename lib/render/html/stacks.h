@@ -5,6 +5,6 @@
 #include "render/html/emitter.h"
 
 /* Adds the field "flame" to the open object, unless no stack has a caller. */
-MUST_CHECK int stacks_emit(struct emitter *e, const struct table *t, struct error *err);
+MUST_CHECK int html_stacks_emit(struct emitter *e, const struct table *t, struct error *err);
 
 #endif
