@@ -1,7 +1,6 @@
 #include "base/hash.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "base/xxh3.h"
 
 uint64_t hash_seeded(struct span s, uint64_t seed)
 {

@@ -47,6 +47,27 @@ static inline bool index_next(const struct index *ix, struct probe *p)
 	return false;
 }
 
+/* For callers with many look-ups to make: the slot is fetched while they do something else. */
+static inline void index_prefetch(const struct index *ix, uint32_t hash)
+{
+	if (ix->size)
+		__builtin_prefetch(&ix->slots[hash & (ix->size - 1)]);
+}
+
+/* The likely candidate in an index that is not empty, found without a branch; or `otherwise`. */
+static inline uint32_t index_guess(const struct index *ix, uint32_t hash, uint32_t otherwise)
+{
+	uint32_t guess = otherwise;
+
+	for (uint32_t i = 2; i-- > 0;) {
+		const struct index_slot slot = ix->slots[(hash + i) & (ix->size - 1)];
+		const uint32_t hit = 0 - (uint32_t)((slot.hash == hash) & (slot.id_plus_one != 0));
+
+		guess ^= (guess ^ (slot.id_plus_one - 1)) & hit;
+	}
+	return guess;
+}
+
 /* False when memory or numbers run out. */
 MUST_CHECK bool index_add(struct index *ix, uint32_t hash, size_t id);
 

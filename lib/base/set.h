@@ -17,9 +17,9 @@
 #define SET_NOT_FOUND UINT32_MAX
 
 /* The unevaluated comparison makes the compiler check the item's type. */
-#define SET_ITEM_SIZE(s, item) sizeof *(true ? (item) : (s).items)
+#define SET_ITEM_SIZE(s, item) (sizeof(*(true ? (item) : (s).items)))
 #define SET_ADD(s, item) set_add(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
-/* Gives the item a new number even if it has one. */
+/* Gives the item a new number even if it has one; SET_ADD and SET_FIND will not find it. */
 #define SET_APPEND(s, item) set_append(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
 #define SET_FIND(s, item) set_find((s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
 #define SET_COUNT(s) ((uint32_t)(s).core.count)

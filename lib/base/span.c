@@ -2,11 +2,27 @@
 
 #include <strings.h>
 
+static bool starts_with(struct span s, const char *needle)
+{
+	size_t n = 0;
+
+	while (needle[n] && n < s.len && s.ptr[n] == needle[n])
+		n++;
+	return !needle[n];
+}
+
 size_t span_find(struct span s, const char *needle)
 {
-	const char *at = memmem(s.ptr, s.len, needle, strlen(needle));
+	const char *at;
 
-	return at ? (size_t)(at - s.ptr) : SPAN_NOT_FOUND;
+	/* Needles are short and texts mostly are too, so memmem's tables would cost more than they
+	 * save. */
+	for (size_t n = 0; (at = memchr(s.ptr + n, needle[0], s.len - n)) != NULL; n++) {
+		n = (size_t)(at - s.ptr);
+		if (starts_with(span_from(s, n), needle))
+			return n;
+	}
+	return SPAN_NOT_FOUND;
 }
 
 size_t span_find_last(struct span s, const char *needle)
@@ -15,7 +31,7 @@ size_t span_find_last(struct span s, const char *needle)
 
 	for (size_t n = s.len; (at = memrchr(s.ptr, needle[0], n)) != NULL;) {
 		n = (size_t)(at - s.ptr);
-		if (span_starts(span_from(s, n), needle))
+		if (starts_with(span_from(s, n), needle))
 			return n;
 	}
 	return SPAN_NOT_FOUND;

@@ -39,6 +39,11 @@ static inline bool is_space(char c)
 	return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
+static inline bool is_word_byte(char c)
+{
+	return !is_space(c);
+}
+
 static inline struct span span_of(const char *string)
 {
 	return (struct span){ string, strlen(string) };

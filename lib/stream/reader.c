@@ -68,7 +68,10 @@ static bool decode_chain(struct reader *r, struct cursor *c)
 	uint32_t stack = get_id(c, &r->stacks);
 
 	for (uint32_t n = wire_get_below(c, MAX_STACK_DEPTH + 1); n > 0 && !c->bad; n--) {
-		stack = dict_add_stack(&r->dict, stack, get_id(c, &r->frames));
+		const uint32_t frame = get_id(c, &r->frames);
+
+		stack = r->renumbered ? dict_add_stack(&r->dict, stack, frame)
+				      : tree_append(&r->dict.stacks, (struct node){ stack, frame });
 		if (!ARRAY_PUSH(r->stacks, stack))
 			return false;
 	}
@@ -90,8 +93,13 @@ static int restart_numbers(struct reader *r, bool forget, struct error *err)
 {
 	if (forget)
 		dict_release(&r->dict);
+	else if (!r->renumbered)
+		tree_make_index(&r->dict.stacks);
+	r->renumbered = !forget;
 	r->strings.count = r->frames.count = r->contexts.count = r->stacks.count = 0;
-	return ARRAY_PUSH(r->strings, 0) && ARRAY_PUSH(r->stacks, 0) ? 0 : error_memory(err);
+	if (dict_failed(&r->dict) || !ARRAY_PUSH(r->strings, 0) || !ARRAY_PUSH(r->stacks, 0))
+		return error_memory(err);
+	return 0;
 }
 
 static int begin_profile(struct reader *r, struct error *err)

@@ -1,17 +1,38 @@
 #include "stream/tree.h"
 
-uint32_t tree_add_new(struct tree *tree, struct node node)
+static bool is_at(const struct tree *tree, uint32_t at, struct node node)
 {
-	const size_t id = tree->nodes.count;
+	return memcmp(&tree->nodes.items[at], &node, sizeof node) == 0;
+}
 
-	if (id >= INT32_MAX || !ARRAY_RESERVE(tree->nodes, id + 1) ||
-	    (node.parent != id &&
-	     !index_add(&tree->index, hash_pair(node.parent, node.frame), id))) {
+static void add_to_index(struct tree *tree, uint32_t at, uint32_t hash)
+{
+	if (tree->nodes.items[at].parent != at && !index_add(&tree->index, hash, at))
 		tree->failed = true;
-		return 0;
+}
+
+uint32_t tree_find_or_add(struct tree *tree, struct node node, uint32_t hash)
+{
+	if (node.parent < tree->nodes.count) {
+		if (is_at(tree, node.parent, node))
+			return node.parent + 1;
+		for (struct probe p = index_probe(hash); index_next(&tree->index, &p);)
+			if (is_at(tree, p.id, node))
+				return p.id + 1;
 	}
-	tree->nodes.items[tree->nodes.count++] = node;
-	return (uint32_t)tree->nodes.count;
+
+	const uint32_t stack = tree_append(tree, node);
+
+	if (stack)
+		add_to_index(tree, stack - 1, hash);
+	return stack;
+}
+
+void tree_make_index(struct tree *tree)
+{
+	for (uint32_t at = 0; at < tree->nodes.count; at++)
+		add_to_index(tree, at,
+			     hash_pair(tree->nodes.items[at].parent, tree->nodes.items[at].frame));
 }
 
 bool tree_frames(const struct tree *tree, uint32_t stack, id_array *frames)

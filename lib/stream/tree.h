@@ -20,28 +20,45 @@ struct tree {
 	bool failed;
 };
 
-uint32_t tree_add_new(struct tree *tree, struct node node);
-
 /*
  * New stacks mostly come as chains, in which each node directly follows its parent. Those are
  * found by looking there, and are kept out of the index.
  */
+uint32_t tree_find_or_add(struct tree *tree, struct node node, uint32_t hash);
+
+/* For a caller with a hash of its own for each stack. All the tree's stacks must come this way. */
+static inline uint32_t tree_add_hashed(struct tree *tree, struct node node, uint32_t hash)
+{
+	const uint32_t at =
+		tree->index.size ? index_guess(&tree->index, hash, node.parent) : node.parent;
+
+	if (at < tree->nodes.count && memcmp(&tree->nodes.items[at], &node, sizeof node) == 0)
+		return at + 1;
+	return tree_find_or_add(tree, node, hash);
+}
+
+static inline void tree_prefetch(const struct tree *tree, uint32_t hash)
+{
+	if (tree->index.size)
+		__builtin_prefetch(&tree->nodes.items[index_guess(&tree->index, hash, 0)]);
+}
+
 static inline uint32_t tree_add(struct tree *tree, uint32_t parent, uint32_t frame)
 {
-	const struct node *nodes = tree->nodes.items;
-
-	if (parent < tree->nodes.count) {
-		if (nodes[parent].parent == parent && nodes[parent].frame == frame)
-			return parent + 1;
-
-		struct probe p = index_probe(hash_pair(parent, frame));
-
-		while (index_next(&tree->index, &p))
-			if (nodes[p.id].parent == parent && nodes[p.id].frame == frame)
-				return p.id + 1;
-	}
-	return tree_add_new(tree, (struct node){ parent, frame });
+	return tree_find_or_add(tree, (struct node){ parent, frame }, hash_pair(parent, frame));
 }
+
+/* Gives a stack a new number without looking for an old one; tree_add will not find it. */
+static inline uint32_t tree_append(struct tree *tree, struct node node)
+{
+	if (tree->nodes.count < INT32_MAX && ARRAY_PUSH(tree->nodes, node))
+		return (uint32_t)tree->nodes.count;
+	tree->failed = true;
+	return 0;
+}
+
+/* Lets tree_add find the stacks of a tree that has only been appended to. */
+void tree_make_index(struct tree *tree);
 
 /* The leaf and parent of a stack other than 0. */
 static inline struct node tree_get(const struct tree *tree, uint32_t stack)

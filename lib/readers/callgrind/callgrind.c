@@ -40,11 +40,6 @@ struct reading {
 	uint64_t *costs; /* the function's, or NULL until they are needed */
 };
 
-static bool is_word_byte(char c)
-{
-	return !is_space(c);
-}
-
 static struct span take_word(struct span *rest)
 {
 	const struct span word = span_take(rest, is_word_byte);

@@ -29,11 +29,6 @@ struct reading {
 	ARRAY(struct prefix) prefixes; /* of the previous stack: the empty one, then one a frame */
 };
 
-static bool is_word_byte(char c)
-{
-	return !is_space(c);
-}
-
 static bool is_number_byte(char c)
 {
 	return is_digit(c) || c == '.';

@@ -1,16 +1,17 @@
 #include "readers/perf/batch.h"
 
 #include "base/lines.h"
-#include "base/number.h"
 #include "base/scan.h"
 
 enum {
 	BUDGET_CHECK_STEP = 16 << 10, /* bytes of text */
+	KNOWN_RUNS = 256,
+	MAX_QUICK_LINE = 4 << 10,
 };
 
 /* A sample's first unbroken run of stack lines, which a later sample may end like. */
 struct known_run {
-	struct span text;
+	struct span text; /* from the newline before its first line */
 	uint32_t frames_end;
 };
 
@@ -26,14 +27,25 @@ struct parser {
 	bool awaits_frames;	/* an empty line opened it, and may have meant nothing */
 	struct span last_frame; /* the text of its last frame, or of that frame's source line */
 	bool has_source;
-	struct known_run runs[SHAPE_COUNT], last_run; /* by context, and the latest of all */
+	struct known_run runs[KNOWN_RUNS], last_run; /* by context, and the latest of all */
 };
 
 enum step {
 	STEP_FAILED = -1,
 	STEP_DONE,
-	STEP_PAUSED,
+	STEP_DECLINED, /* nothing was taken */
 };
+
+size_t perf_cache_bytes(const struct perf_cache *cache)
+{
+	return frame_cache_bytes(&cache->frames) + header_cache_bytes(&cache->headers);
+}
+
+void perf_cache_release(struct perf_cache *cache)
+{
+	frame_cache_release(&cache->frames);
+	header_cache_release(&cache->headers);
+}
 
 void batch_clear(struct batch *batch)
 {
@@ -51,104 +63,120 @@ void batch_release(struct batch *batch)
 
 size_t batch_bytes(const struct batch *batch)
 {
-	return batch->samples.count * sizeof(struct sample) +
-	       batch->frames.count * sizeof(frame_ref);
+	return batch->samples.count * sizeof *batch->samples.items +
+	       batch->frames.count * sizeof *batch->frames.items;
 }
 
-static int fail_line(struct parser *p, const char *cause, struct span culprit)
+#define fail(p, ...) error_set(&(p)->batch->err, __VA_ARGS__)
+#define fail_memory(p) error_memory(&(p)->batch->err)
+
+static const struct cached_frame *entry_of(const struct parser *p, struct frame_ref ref)
 {
-	p->batch->failed_on_line = true;
-	if (culprit.len)
-		return error_set(&p->batch->err, "%s: '%s'", cause, error_excerpt(culprit).text);
-	return error_set(&p->batch->err, "%s", cause);
+	return frame_cache_entry(&p->cache->frames, ref);
+}
+
+static int look_up(struct parser *p, enum frame_place place, const struct span *texts, size_t count,
+		   struct frame_ref *refs)
+{
+	return frame_cache_look_up(&p->cache->frames, place, texts, count, refs) ? 0
+										 : fail_memory(p);
+}
+
+static int open_sample(struct parser *p, struct span line, const struct stamp *stamp)
+{
+	struct batch *batch = p->batch;
+
+	batch->samples.count -= p->awaits_frames;
+	if (!ARRAY_PUSH(batch->samples, (struct sample){ .time = stamp->time,
+							 .period = stamp->period,
+							 .context = stamp->context,
+							 .size = (uint32_t)line.len,
+							 .first = (uint32_t)batch->frames.count }))
+		return fail_memory(p);
+	p->sample = &ARRAY_LAST(batch->samples);
+	p->sample_start = line.ptr;
+	p->awaits_frames = p->leaf_on_header = false;
+	return 0;
 }
 
 static void close_sample(struct parser *p)
 {
-	if (p->awaits_frames)
-		p->batch->samples.count--;
+	p->batch->samples.count -= p->awaits_frames;
 	p->sample = NULL;
-	p->awaits_frames = p->leaf_on_header = false;
+	p->awaits_frames = false;
 }
 
-/* Notes that the open sample's text now reaches this far. */
+static void copy_kept(struct batch *batch, const struct sample *s)
+{
+	if (s->kept)
+		memcpy(batch->frames.items + s->first + s->depth - s->kept,
+		       batch->frames.items + s->kept_end - s->kept,
+		       s->kept * sizeof *batch->frames.items);
+}
+
+/* A stack that changes at its root end no longer ends like any other. */
+static void forget_likeness(struct parser *p)
+{
+	p->sample->kept = 0;
+	p->runs[p->sample->context % KNOWN_RUNS].text.len = p->last_run.text.len = 0;
+}
+
+/* Notes that the open sample's text now reaches to the end of this. */
 static int extend_sample(struct parser *p, struct span text)
 {
 	const size_t size = (size_t)(span_end(text) - p->sample_start);
 
 	if (p->sample->depth > MAX_STACK_DEPTH)
-		return fail_line(p, STACK_TOO_DEEP, SPAN(""));
+		return fail(p, STACK_TOO_DEEP);
 	if (size > MAX_SAMPLE_SIZE)
-		return fail_line(p, SAMPLE_TOO_LONG, SPAN(""));
+		return fail(p, SAMPLE_TOO_LONG);
 	p->sample->size = (uint32_t)size;
 	p->last_frame = text;
-	p->awaits_frames = false;
+	p->awaits_frames = p->has_source = false;
 	return 0;
 }
 
-/* A stack overrides what looked like a leaf on the header line: that was a data address. */
-static void drop_header_leaf(struct parser *p)
-{
-	if (p->leaf_on_header) {
-		p->batch->frames.count--;
-		p->sample->depth = 0;
-		p->leaf_on_header = false;
-	}
-}
-
-static int add_frame(struct parser *p, frame_ref ref, struct span text)
+static int add_frame(struct parser *p, struct frame_ref ref, struct span text)
 {
 	if (!ARRAY_PUSH(p->batch->frames, ref))
-		return error_memory(&p->batch->err);
-	p->sample->depth++;
-	p->has_source = false;
-	p->sample->kept = 0;
+		return fail_memory(p);
+	if (p->sample->depth++)
+		forget_likeness(p);
 	return extend_sample(p, text);
 }
 
-static bool parse_time(const struct header *h, uint64_t *time)
+static int add_leaf(struct parser *p, struct frame_ref ref, struct span tail)
 {
-	uint64_t seconds, fraction;
-
-	*time = NO_TIME;
-	return h->fraction.len == 0 ||
-	       (number_parse_count(h->seconds, &seconds) &&
-		number_parse_count(h->fraction, &fraction) &&
-		!__builtin_mul_overflow(seconds, 1000000000, time) &&
-		!__builtin_add_overflow(*time, h->fraction.len == 6 ? 1000 * fraction : fraction,
-					time));
+	p->leaf_on_header = entry_of(p, ref)->is_frame;
+	return p->leaf_on_header ? add_frame(p, ref, tail) : 0;
 }
 
-static int open_sample(struct parser *p, struct span line, const struct header *h, uint32_t context)
+static int take_header(struct parser *p, struct span line, const struct stamp *stamp)
 {
-	struct batch *batch = p->batch;
-	struct sample sample = { .period = 1,
-				 .context = context,
-				 .size = (uint32_t)line.len,
-				 .first = (uint32_t)batch->frames.count };
+	const struct span tail = span_from(line, stamp->tail_at);
+	struct frame_ref leaf;
 
-	close_sample(p);
-	if (!parse_time(h, &sample.time))
-		return fail_line(p, "the time is out of range", h->seconds);
-	if (h->period.len && !number_parse_count(span_trim(h->period), &sample.period))
-		return fail_line(p, "the period overflows 64 bits", span_trim(h->period));
-	if (!ARRAY_PUSH(batch->samples, sample))
-		return error_memory(&batch->err);
-	p->sample = &ARRAY_LAST(batch->samples);
-	p->sample_start = line.ptr;
-	if (h->tail.len == 0)
+	if (open_sample(p, line, stamp) < 0)
+		return -1;
+	if (tail.len == 0)
 		return 0;
+	return look_up(p, ON_HEADER_LINE, &tail, 1, &leaf) < 0 ? -1 : add_leaf(p, leaf, tail);
+}
 
-	const struct span tail = span_between(h->tail.ptr, span_end(line));
-	const frame_ref leaf = cache_frame(p->cache, ON_HEADER_LINE, tail);
+static int take_new_header(struct parser *p, struct span line, const struct header *h)
+{
+	struct stamp stamp;
 
-	p->leaf_on_header = cache_entry(p->cache, leaf)->is_frame;
-	return p->leaf_on_header ? add_frame(p, leaf, tail) : 0;
+	if (header_cache_learn(&p->cache->headers, line, h, &stamp, &p->batch->err) < 0)
+		return -1;
+	return take_header(p, line, &stamp);
 }
 
 /* Where the header is an empty line, empty lines open and close samples by turns. */
-static int take_blank(struct parser *p, struct span line, const struct header *h)
+static int take_blank(struct parser *p, struct span line)
 {
+	struct header none;
+
 	if (!p->layout->headerless)
 		return 0;
 	if (p->sample) {
@@ -156,200 +184,260 @@ static int take_blank(struct parser *p, struct span line, const struct header *h
 		close_sample(p);
 		return 0;
 	}
-	if (open_sample(p, line, h, cache_context(p->cache, line, h)) < 0)
+	line.len = 0;
+	perf_parse_header(line, &none);
+	if (take_new_header(p, line, &none) < 0)
 		return -1;
 	p->awaits_frames = true;
 	return 0;
 }
 
+/* A stack overrides what looked like a leaf on the header line: that was a data address. */
 static int take_frame(struct parser *p, struct span line)
 {
-	if (!p->sample && p->layout->headerless) {
-		struct header none;
+	struct frame_ref ref;
 
-		perf_parse_header(span_head(line, 0), &none);
-		if (take_blank(p, span_head(line, 0), &none) < 0)
-			return -1;
-	}
+	if (!p->sample && take_blank(p, line) < 0)
+		return -1;
 	if (!p->sample) {
 		p->batch->skipped_lines++;
 		return 0;
 	}
-
-	const frame_ref ref = cache_frame(p->cache, ON_STACK_LINE, line);
-
-	drop_header_leaf(p);
+	if (look_up(p, ON_STACK_LINE, &line, 1, &ref) < 0)
+		return -1;
+	if (!entry_of(p, ref)->is_frame) {
+		p->batch->skipped_lines++;
+		return 0;
+	}
+	p->batch->frames.count -= p->leaf_on_header;
+	p->sample->depth -= p->leaf_on_header;
+	p->leaf_on_header = false;
 	return add_frame(p, ref, line);
 }
 
 /* With the source line below it, a frame is another entry of the cache. */
-static bool take_source_line(struct parser *p, struct span line)
+static enum step take_source_line(struct parser *p, struct span line)
 {
 	if (!p->sample || !p->sample->depth || span_end(p->last_frame) + 1 != line.ptr ||
 	    !span_starts(line, "  ") || p->has_source)
-		return false;
+		return STEP_DECLINED;
 
-	frame_ref *last = &ARRAY_LAST(p->batch->frames);
-	const frame_ref ref =
-		cache_frame(p->cache, *last & 1, span_between(p->last_frame.ptr, span_end(line)));
+	const struct span both = span_between(p->last_frame.ptr, span_end(line));
+	struct frame_ref *last = &ARRAY_LAST(p->batch->frames), ref;
 
-	if (!cache_entry(p->cache, ref)->is_frame)
-		return false;
+	if (look_up(p, entry_of(p, *last)->place, &both, 1, &ref) < 0)
+		return STEP_FAILED;
+	if (!entry_of(p, ref)->is_frame)
+		return STEP_DECLINED;
 	*last = ref;
+	forget_likeness(p);
+	if (extend_sample(p, line) < 0)
+		return STEP_FAILED;
 	p->has_source = true;
-	p->sample->kept = 0;
-	p->runs[p->sample->context % SHAPE_COUNT].text.len = p->last_run.text.len = 0;
-	return true;
+	return STEP_DONE;
 }
 
-static int take_other(struct parser *p, struct span line, enum line_kind kind,
-		      const struct header *h)
+static int take_classified(struct parser *p, struct span line, enum line_kind kind,
+			   const struct header *h)
 {
-	if (kind == KIND_BLANK)
-		return take_blank(p, line, h);
-	if (kind == KIND_FRAME)
+	enum step step;
+
+	switch (kind) {
+	case KIND_HEADER:
+		return take_new_header(p, line, h);
+	case KIND_SIDEBAND:
+		close_sample(p);
+		if (__builtin_add_overflow(p->batch->lost_samples, perf_lost_samples(h),
+					   &p->batch->lost_samples))
+			return fail(p, TOO_MANY_LOST);
+		return 0;
+	case KIND_FRAME:
 		return take_frame(p, line);
-	if (take_source_line(p, line))
-		return extend_sample(p, line);
-	p->batch->skipped_lines += kind == KIND_UNKNOWN;
-	return 0;
-}
-
-static int take_sideband(struct parser *p, const struct header *h)
-{
-	close_sample(p);
-	if (__builtin_add_overflow(p->batch->lost_samples, perf_lost_samples(h),
-				   &p->batch->lost_samples))
-		return fail_line(p, "the number of lost samples overflows 64 bits", SPAN(""));
-	return 0;
+	case KIND_BLANK:
+		return take_blank(p, line);
+	default:
+		step = take_source_line(p, line);
+		p->batch->skipped_lines += step == STEP_DECLINED && kind == KIND_UNKNOWN;
+		return step == STEP_FAILED ? -1 : 0;
+	}
 }
 
 /* A last line without its newline must end in a frame that is evidently whole. */
 static int check_last_line(struct parser *p, struct span line)
 {
-	struct frame_text frame;
-	const bool ends_in_frame = p->sample && p->sample->depth &&
-				   span_end(p->last_frame) == span_end(line) &&
-				   cache_frame_text(p->cache, ARRAY_LAST(p->batch->frames), &frame);
+	if (p->sample && p->sample->depth && span_end(p->last_frame) == span_end(line)) {
+		const struct frame_text frame =
+			frame_cache_text(entry_of(p, ARRAY_LAST(p->batch->frames)));
 
-	if (ends_in_frame && layout_is_whole(p->layout, p->last_frame, &frame))
-		return 0;
-	return fail_line(p, "the last line is cut short", line);
+		if (layout_is_whole(p->layout, p->last_frame, &frame))
+			return 0;
+	}
+	return fail(p, "the last line is cut short: '%s'", error_excerpt(line).text);
 }
 
+/* With `pause`, a line that starts a sample or a note is declined. */
 static enum step take_line(struct parser *p, bool pause)
 {
 	struct span rest = p->rest;
 	const struct span line = span_split(&rest, '\n');
 	const bool ended = line.len < p->rest.len;
 	struct header h;
-	uint32_t context = 0;
-	int status;
+	struct stamp stamp;
 
 	if (line.len > MAX_LINE_SIZE) {
 		p->batch->lines++;
-		return fail_line(p, LINE_TOO_LONG, SPAN(""));
+		return fail(p, LINE_TOO_LONG);
 	}
 
-	const bool known = cache_match_header(p->cache, line, &h, &context);
+	const bool known = header_cache_match(&p->cache->headers, line, &stamp);
 	const enum line_kind kind =
 		known ? KIND_HEADER : layout_classify(p->layout, p->text, line, &h);
 
 	if (pause && kind <= KIND_SIDEBAND)
-		return STEP_PAUSED;
+		return STEP_DECLINED;
 	p->rest = rest;
 	p->batch->lines++;
-	if (kind == KIND_HEADER)
-		status = open_sample(p, line, &h,
-				     known ? context : cache_context(p->cache, line, &h));
-	else if (kind == KIND_SIDEBAND)
-		status = take_sideband(p, &h);
-	else
-		status = take_other(p, line, kind, &h);
-	return status < 0 || ended ? status : check_last_line(p, line);
+	if ((known ? take_header(p, line, &stamp) : take_classified(p, line, kind, &h)) < 0)
+		return STEP_FAILED;
+	return ended ? STEP_DONE : check_last_line(p, line);
 }
 
-/* Looks up lines until the rest lies within the last `shared` bytes. False at any other line. */
-static bool add_fresh_frames(struct parser *p, struct span *run, size_t shared)
+/* Takes a run of one-line samples of known shapes, so that their leaves are looked up together. */
+static enum step take_one_line_samples(struct parser *p)
+{
+	struct span lines[LOOKUP_BATCH], tails[LOOKUP_BATCH];
+	struct stamp stamps[LOOKUP_BATCH];
+	struct frame_ref leaves[LOOKUP_BATCH];
+	size_t count = 0;
+
+	for (struct span rest = p->rest; count < LOOKUP_BATCH; p->rest = rest, count++) {
+		lines[count] = span_split(&rest, '\n');
+		if (rest.len == 0 || lines[count].len > MAX_QUICK_LINE ||
+		    !header_cache_match(&p->cache->headers, lines[count], &stamps[count]) ||
+		    stamps[count].tail_at == lines[count].len)
+			break;
+		tails[count] = span_from(lines[count], stamps[count].tail_at);
+	}
+	if (count == 0)
+		return STEP_DECLINED;
+	p->batch->lines += count;
+	if (look_up(p, ON_HEADER_LINE, tails, count, leaves) < 0)
+		return STEP_FAILED;
+	for (size_t i = 0; i < count; i++)
+		if (open_sample(p, lines[i], &stamps[i]) < 0 ||
+		    add_leaf(p, leaves[i], tails[i]) < 0)
+			return STEP_FAILED;
+	return STEP_DONE;
+}
+
+/* Looks up lines until the rest, and the newline before it, lie within the last `shared` bytes. */
+static enum step add_fresh_frames(struct parser *p, struct span run, size_t shared)
 {
 	struct batch *batch = p->batch;
 
-	/* The newline before the rest must be shared too, or it is only the end of a line. */
-	while (run->len && run->len >= shared) {
-		const frame_ref ref = cache_frame(p->cache, ON_STACK_LINE, span_split(run, '\n'));
+	while (run.len && run.len >= shared) {
+		struct frame_ref *refs = batch->frames.items + batch->frames.count;
+		struct span lines[LOOKUP_BATCH];
+		size_t count = 0;
 
-		if (!cache_entry(p->cache, ref)->is_frame)
-			return false;
-		batch->frames.items[batch->frames.count++] = ref;
+		do
+			lines[count++] = span_split(&run, '\n');
+		while (count < LOOKUP_BATCH && run.len && run.len >= shared);
+		if (look_up(p, ON_STACK_LINE, lines, count, refs) < 0)
+			return STEP_FAILED;
+		for (size_t i = 0; i < count; i++)
+			if (!entry_of(p, refs[i])->is_frame)
+				return STEP_DECLINED;
+		batch->frames.count += count;
 	}
-	return true;
+	return STEP_DONE;
+}
+
+/* Moves past a stack that has been taken, and past the empty line that usually follows. */
+static enum step pass_stack(struct parser *p, struct line_run run)
+{
+	struct span last = span_head(p->rest, run.size - 1);
+
+	p->rest = span_from(p->rest, run.size);
+	p->batch->lines += run.lines;
+	if (!p->layout->headerless && span_skip(&p->rest, "\n"))
+		p->batch->lines++;
+	else
+		last = span_from(last, span_find_last(last, "\n") + 1);
+	return extend_sample(p, last);
 }
 
 /*
  * Takes a whole stack at once. Consecutive stacks of a thread mostly end alike, and one comparison
- * skips that part. False, with nothing taken, where the lines need to be seen one by one.
+ * skips that part. It declines where the lines need to be seen one by one.
  */
-static bool take_stack(struct parser *p)
+static enum step take_stack(struct parser *p)
 {
 	struct batch *batch = p->batch;
 	struct sample *sample = p->sample;
 	const struct line_run run = scan_tabbed_lines(p->rest);
-	/* Both texts start at the newline before their first line. */
 	const struct span text = { p->rest.ptr - 1, run.size + 1 };
-	struct known_run *own = &p->runs[sample->context % SHAPE_COUNT];
+	struct known_run *own = &p->runs[sample->context % KNOWN_RUNS];
 	const struct known_run *earlier = own->text.len ? own : &p->last_run;
-	struct span fresh = span_head(p->rest, run.size);
 
-	if (run.lines < 2 || run.lines > MAX_STACK_DEPTH ||
-	    span_end(text) - p->sample_start > MAX_LINE_SIZE ||
-	    !ARRAY_RESERVE(batch->frames, batch->frames.count + run.lines))
-		return false;
-	if (!add_fresh_frames(p, &fresh,
-			      earlier->text.len ? scan_common_suffix(text, earlier->text) : 0)) {
+	if (run.lines == 0 || run.lines > MAX_STACK_DEPTH ||
+	    span_end(text) - p->sample_start > MAX_LINE_SIZE)
+		return STEP_DECLINED;
+	if (!ARRAY_RESERVE(batch->frames, batch->frames.count + run.lines))
+		return fail_memory(p);
+
+	const enum step step =
+		add_fresh_frames(p, span_from(text, 1),
+				 earlier->text.len ? scan_common_suffix(text, earlier->text) : 0);
+
+	if (step != STEP_DONE) {
 		batch->frames.count = sample->first;
-		return false;
+		return step;
 	}
 	sample->depth = (uint32_t)run.lines;
 	sample->kept = sample->first + sample->depth - (uint32_t)batch->frames.count;
 	sample->kept_end = earlier->frames_end;
-	memcpy(batch->frames.items + batch->frames.count,
-	       batch->frames.items + sample->kept_end - sample->kept,
-	       sample->kept * sizeof(frame_ref));
+	copy_kept(batch, sample);
 	batch->frames.count += sample->kept;
-	batch->lines += run.lines;
 	p->last_run = *own = (struct known_run){ text, (uint32_t)batch->frames.count };
-	p->rest = span_from(p->rest, run.size);
-	sample->size = (uint32_t)(span_end(text) - 1 - p->sample_start);
-	p->awaits_frames = p->has_source = false;
-	if (!p->layout->headerless && span_skip(&p->rest, "\n")) {
-		batch->lines++;
-	} else {
-		const struct span lines = span_head(text, run.size);
-
-		p->last_frame = span_from(lines, span_find_last(lines, "\n") + 1);
-	}
-	return true;
+	return pass_stack(p, run);
 }
 
+/* It declines the rest of the text once the budget is spent. */
 static enum step take_lines(struct parser *p, size_t budget)
 {
 	size_t next_check = p->rest.len;
+	enum step step = STEP_DONE;
 	bool full = false;
 
-	while (p->rest.len) {
-		if (p->rest.ptr[0] == '\t' && p->sample && p->sample->depth == 0 && take_stack(p))
-			continue;
+	while (p->rest.len && step == STEP_DONE) {
 		if (p->rest.len + BUDGET_CHECK_STEP < next_check) {
-			full = cache_bytes(p->cache) + batch_bytes(p->batch) > budget;
+			full = perf_cache_bytes(p->cache) + batch_bytes(p->batch) > budget;
 			next_check = p->rest.len;
 		}
-
-		const enum step step = take_line(p, full);
-
-		if (step != STEP_DONE)
-			return step;
+		if (p->rest.ptr[0] == '\t' && p->sample && p->sample->depth == 0)
+			step = take_stack(p);
+		else
+			step = p->leaf_on_header && !full ? take_one_line_samples(p)
+							  : STEP_DECLINED;
+		if (step == STEP_DECLINED)
+			step = take_line(p, full);
 	}
-	return STEP_DONE;
+	return step;
+}
+
+/* Turns each frame's hash into its stack's. */
+static void complete_stacks(struct batch *batch)
+{
+	for (size_t i = 0; i < batch->samples.count; i++) {
+		const struct sample *s = &batch->samples.items[i];
+		uint32_t at = s->first + s->depth - s->kept;
+		struct frame_ref *frames = batch->frames.items;
+
+		copy_kept(batch, s);
+		for (uint32_t hash = s->kept ? frames[at].hash : 0; at-- > s->first;)
+			hash = frames[at].hash = hash_pair(hash, frames[at].hash);
+	}
 }
 
 void batch_parse(struct batch *batch, struct perf_cache *cache, const struct layout *layout,
@@ -366,18 +454,13 @@ void batch_parse(struct batch *batch, struct perf_cache *cache, const struct lay
 	if (chunk->overlong && p.rest.len - span_find_last(p.rest, "\n") <= MAX_LINE_SIZE + 1)
 		p.rest.len = span_find_last(p.rest, "\n") + 1;
 
-	cache->failed |= !cache_prepare(cache);
-
-	enum step step = cache->failed ? STEP_FAILED : take_lines(&p, budget);
+	enum step step = take_lines(&p, budget);
 
 	if (step == STEP_DONE && chunk->overlong)
-		step = fail_line(&p, SAMPLE_TOO_LONG, SPAN(""));
-	if (cache->failed) {
-		step = error_memory(&batch->err);
-		batch->failed_on_line = false;
-	}
+		step = fail(&p, SAMPLE_TOO_LONG);
 	close_sample(&p);
-	batch->failed = step == STEP_FAILED;
-	batch->ends_chunk = step != STEP_PAUSED;
+	complete_stacks(batch);
+	batch->failed = batch->failed_on_line = step == STEP_FAILED;
+	batch->ends_chunk = step != STEP_DECLINED;
 	chunk->text = span_between(p.rest.ptr, span_end(chunk->text));
 }

@@ -1,11 +1,20 @@
-/* Turns a chunk's lines into samples that refer to a thread's cache. */
+/* Turns a chunk's lines into samples that refer to a thread's caches. */
 #ifndef READERS_PERF_BATCH_H
 #define READERS_PERF_BATCH_H
 
-#include "readers/perf/cache.h"
 #include "readers/perf/chunks.h"
+#include "readers/perf/header_cache.h"
 
-#define NO_TIME UINT64_MAX
+/* All zeros is empty. */
+struct perf_cache {
+	struct frame_cache frames;
+	struct header_cache headers;
+};
+
+size_t perf_cache_bytes(const struct perf_cache *cache);
+void perf_cache_release(struct perf_cache *cache);
+
+#define TOO_MANY_LOST "the number of lost samples overflows 64 bits"
 
 struct sample {
 	uint64_t time, period;
@@ -20,7 +29,8 @@ struct batch {
 	uint64_t sequence; /* of its chunk */
 	bool ends_chunk;
 	ARRAY(struct sample) samples;
-	ARRAY(frame_ref) frames;
+	/* A frame's hash is here that of its whole stack, down to the root. */
+	ARRAY(struct frame_ref) frames;
 	uint64_t lines, skipped_lines, lost_samples;
 	bool failed;
 	bool failed_on_line; /* the last that it counted; the message lacks file and line */

@@ -1,6 +1,7 @@
 #include "readers/perf/commit.h"
 
 enum {
+	LOOKAHEAD = 3,	       /* samples */
 	BYTES_PER_FRAME = 112, /* the most that a frame adds to the dictionary, names aside */
 };
 
@@ -28,13 +29,12 @@ static bool is_linked(const struct dict *dict, struct dict_link link)
 
 static uint32_t context_id(struct dict *dict, struct perf_cache *cache, uint32_t cached)
 {
-	struct dict_link *link = &cache->contexts.items[cached];
+	struct dict_link *link = &cache->headers.contexts.items[cached];
 
 	if (!is_linked(dict, *link)) {
 		struct context context = { 0 };
-		struct header h;
+		const struct header h = header_cache_context(&cache->headers, cached);
 
-		cache_context_text(cache, cached, &h);
 		context.event = dict_add_string(dict, h.event);
 		context.thread = dict_add_string(dict, h.thread);
 		context.comm = dict_add_string(dict, h.comm);
@@ -67,17 +67,16 @@ static uint32_t add_frame(struct dict *dict, const struct frame_text *text, uint
 	return dict_add_frame(dict, &frame);
 }
 
-static inline uint32_t frame_id(struct dict *dict, struct perf_cache *cache, frame_ref ref,
+static inline uint32_t frame_id(struct dict *dict, struct perf_cache *cache, struct frame_ref ref,
 				uint32_t parent)
 {
-	struct cached_frame *entry = cache_entry(cache, ref);
+	struct cached_frame *entry = frame_cache_entry(&cache->frames, ref);
 	const uint32_t caller =
 		entry->inlined && parent ? tree_get(&dict->stacks, parent).frame + 1 : 0;
 
 	if (!is_linked(dict, entry->link) || entry->caller != caller) {
-		struct frame_text text;
+		const struct frame_text text = frame_cache_text(entry);
 
-		cache_frame_text(cache, ref, &text);
 		entry->link = link_to(dict, add_frame(dict, &text, caller));
 		entry->caller = caller;
 	}
@@ -88,7 +87,7 @@ static inline uint32_t frame_id(struct dict *dict, struct perf_cache *cache, fra
 static uint32_t stack_id(struct committer *c, const struct batch *batch, const struct sample *s,
 			 struct perf_cache *cache, uint32_t valid_from)
 {
-	const frame_ref *frames = batch->frames.items + s->first;
+	const struct frame_ref *frames = batch->frames.items + s->first;
 	uint32_t *stacks = c->stacks.items + s->first;
 	uint32_t left = s->depth, stack = 0;
 
@@ -99,11 +98,37 @@ static uint32_t stack_id(struct committer *c, const struct batch *batch, const s
 		stack = stacks[left];
 	}
 	while (left-- > 0) {
-		stack = dict_add_stack(&c->out->dict, stack,
-				       frame_id(&c->out->dict, cache, frames[left], stack));
+		const struct node node = { stack,
+					   frame_id(&c->out->dict, cache, frames[left], stack) };
+
+		stack = tree_add_hashed(&c->out->dict.stacks, node, frames[left].hash);
 		stacks[left] = stack;
 	}
 	return stack;
+}
+
+/*
+ * A stack's hash comes from its text, so where its nodes are can be asked for before their parents
+ * are known: first the index's slots, and later the nodes that those name.
+ */
+static inline void prefetch(const struct tree *stacks, const struct batch *batch, size_t sample,
+			    const struct perf_cache *cache)
+{
+	if (sample >= batch->samples.count)
+		return;
+
+	const struct sample *s = &batch->samples.items[sample];
+
+	for (uint32_t i = s->first; i < s->first + s->depth - s->kept; i++) {
+		const struct frame_ref ref = batch->frames.items[i];
+
+		if (cache) {
+			index_prefetch(&stacks->index, ref.hash);
+			__builtin_prefetch(frame_cache_entry(&cache->frames, ref));
+		} else {
+			tree_prefetch(stacks, ref.hash);
+		}
+	}
 }
 
 static int write_samples(struct committer *c, const struct batch *batch, struct perf_cache *cache,
@@ -120,6 +145,8 @@ static int write_samples(struct committer *c, const struct batch *batch, struct 
 				      .values = values };
 		const uint64_t generation = dict->generation;
 
+		prefetch(&dict->stacks, batch, i + 2 * LOOKAHEAD, cache);
+		prefetch(&dict->stacks, batch, i + LOOKAHEAD, NULL);
 		if (writer_make_room(c->out, s->size + (size_t)s->depth * BYTES_PER_FRAME, err) < 0)
 			return -1;
 		if (dict->generation != generation)
@@ -146,7 +173,7 @@ int commit_batch(struct committer *c, const struct batch *batch, struct perf_cac
 	c->profile->skipped_lines += batch->skipped_lines;
 	if (__builtin_add_overflow(c->profile->lost_samples, batch->lost_samples,
 				   &c->profile->lost_samples))
-		return error_at(err, c->file, 0, "the number of lost samples overflows 64 bits");
+		return error_at(err, c->file, 0, TOO_MANY_LOST);
 	if (!ARRAY_RESERVE(c->stacks, batch->frames.count))
 		return error_memory(err);
 	return write_samples(c, batch, cache, err);

@@ -140,7 +140,7 @@ static void worker_forget(struct worker *w)
 {
 	for (size_t i = 0; i < QUEUE_SIZE; i++)
 		batch_release(&w->queue[i]);
-	cache_release(&w->cache);
+	perf_cache_release(&w->cache);
 }
 
 /* Commits all that is queued and frees the worker's memory. False if the crew has failed. */
@@ -165,7 +165,7 @@ static void parse_chunk(struct worker *w, struct batch *batch, struct chunk *chu
 
 		const bool done = batch->ends_chunk;
 
-		if (done && cache_bytes(&w->cache) + batch_bytes(batch) <= budget)
+		if (done && perf_cache_bytes(&w->cache) + batch_bytes(batch) <= budget)
 			return;
 		if (!start_afresh(w) || done)
 			return;

@@ -14,11 +14,6 @@ enum {
 	MAX_PREFIX = 256, /* what precedes the time or the event */
 };
 
-static bool is_word_byte(char c)
-{
-	return !is_space(c);
-}
-
 static bool is_misc_letter(char c)
 {
 	return c && strchr("KUHGgMESp", c);
