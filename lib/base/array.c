@@ -20,3 +20,12 @@ bool array_zero(void *items, size_t *count, size_t need, size_t item_size)
 	*count = need;
 	return true;
 }
+
+void *memory_zeros(size_t size)
+{
+	void *memory = malloc(size);
+
+	if (memory)
+		explicit_bzero(memory, size); /* a compiler would turn memset back into calloc */
+	return memory;
+}

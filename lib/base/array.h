@@ -31,6 +31,9 @@
 
 typedef ARRAY(uint32_t) id_array;
 
+/* As calloc, for a table that is read before it is written: calloc's pages would fault twice. */
+void *memory_zeros(size_t size);
+
 /* The macros' workings. items_address points at the items pointer. */
 MUST_CHECK bool array_grow(void *items_address, size_t *capacity, size_t need, size_t item_size);
 bool array_zero(void *items, size_t *count, size_t need, size_t item_size);

@@ -1,6 +1,7 @@
 #include "base/hash.h"
 
-#include "base/xxh3.h"
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 uint64_t hash_seeded(struct span s, uint64_t seed)
 {

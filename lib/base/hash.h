@@ -1,4 +1,4 @@
-/* Hashes: XXH3 for bytes, and a cheaper mix for two numbers. */
+/* XXH3, compiled in: for keys of a few dozen bytes a call into a shared library costs as much. */
 #ifndef BASE_HASH_H
 #define BASE_HASH_H
 

@@ -1,9 +1,10 @@
 #include "base/index.h"
 
-#include <stdlib.h>
+#include "base/array.h"
 
 enum {
 	FIRST_SIZE = 64,
+	LARGE_SIZE = 64 << 10,
 };
 
 static void place(struct index *ix, struct index_slot slot)
@@ -15,11 +16,17 @@ static void place(struct index *ix, struct index_slot slot)
 	ix->slots[position] = slot;
 }
 
+/* A small index wastes little memory by growing fast, and is rebuilt less often. */
+static size_t next_size(size_t size)
+{
+	return size == 0 ? FIRST_SIZE : size < LARGE_SIZE ? 4 * size : 2 * size;
+}
+
 static bool grow(struct index *ix)
 {
-	struct index bigger = { .size = ix->size ? 2 * ix->size : FIRST_SIZE, .count = ix->count };
+	struct index bigger = { .size = next_size(ix->size), .count = ix->count };
 
-	bigger.slots = calloc(bigger.size, sizeof *bigger.slots);
+	bigger.slots = memory_zeros(index_bytes(&bigger));
 	if (!bigger.slots)
 		return false;
 	for (size_t i = 0; i < ix->size; i++)

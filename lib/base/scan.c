@@ -5,35 +5,48 @@
 #if defined(__x86_64__) && !defined(PROFPIPE_PORTABLE)
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,popcnt")))
+#define AVX2 __attribute__((target("avx2,popcnt"), flatten))
+#define AVX512 __attribute__((target("avx512bw,popcnt"), flatten))
+#define TEMPLATE __attribute__((always_inline)) static inline
 
 enum {
 	STRIDE = 64,
 };
 
-AVX2 static inline __m256i load(const char *at)
+/* A bit for each of STRIDE bytes that are equal in a and b. */
+typedef uint64_t comparer(const char *a, const char *b);
+
+AVX2 static inline uint64_t compare_avx2(const char *a, const char *b)
 {
-	return _mm256_loadu_si256((const __m256i_u *)at);
+	uint64_t bits = 0;
+
+#pragma GCC unroll 2
+	for (size_t at = 0; at < STRIDE; at += sizeof(__m256i)) {
+		const __m256i equal =
+			_mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i_u *)(a + at)),
+					  _mm256_loadu_si256((const __m256i_u *)(b + at)));
+
+		bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8(equal) << at;
+	}
+	return bits;
 }
 
-/* A bit for each of STRIDE bytes that equals its counterpart in the two halves. */
-AVX2 static inline uint64_t equal_bits(const char *at, __m256i low, __m256i high)
+AVX512 static inline uint64_t compare_avx512(const char *a, const char *b)
 {
-	const uint64_t first = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(at), low));
-	const uint64_t second =
-		(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(at + STRIDE / 2), high));
-
-	return first | second << 32;
+	return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(a), _mm512_loadu_si512(b));
 }
 
-AVX2 static bool tabbed_lines_avx2(struct span text, struct line_run *run)
+/* False if the run does not end within reach of a whole stride. */
+TEMPLATE bool tabbed_lines(comparer *compare, struct span text, struct line_run *run)
 {
-	const __m256i newline = _mm256_set1_epi8('\n'), tab = _mm256_set1_epi8('\t');
-	size_t at = 0, lines = 0;
+	char newlines[STRIDE], tabs[STRIDE];
+	size_t lines = 0;
 
-	for (; at + STRIDE < text.len; at += STRIDE) {
-		const uint64_t ends = equal_bits(text.ptr + at, newline, newline);
-		const uint64_t last = ends & ~equal_bits(text.ptr + at + 1, tab, tab);
+	memset(newlines, '\n', STRIDE);
+	memset(tabs, '\t', STRIDE);
+	for (size_t at = 0; at + STRIDE < text.len; at += STRIDE) {
+		const uint64_t ends = compare(text.ptr + at, newlines);
+		const uint64_t last = ends & ~compare(text.ptr + at + 1, tabs);
 
 		if (last) {
 			run->size = at + (size_t)__builtin_ctzll(last) + 1;
@@ -46,14 +59,13 @@ AVX2 static bool tabbed_lines_avx2(struct span text, struct line_run *run)
 	return false;
 }
 
-AVX2 static size_t common_suffix_avx2(const char *a_end, const char *b_end, size_t most)
+/* At most the true length. */
+TEMPLATE size_t common_suffix(comparer *compare, const char *a_end, const char *b_end, size_t most)
 {
 	size_t n = 0;
 
 	for (; n + STRIDE <= most; n += STRIDE) {
-		const char *b = b_end - n - STRIDE;
-		const uint64_t differ =
-			~equal_bits(a_end - n - STRIDE, load(b), load(b + STRIDE / 2));
+		const uint64_t differ = ~compare(a_end - n - STRIDE, b_end - n - STRIDE);
 
 		if (differ)
 			return n + (size_t)__builtin_clzll(differ);
@@ -61,20 +73,33 @@ AVX2 static size_t common_suffix_avx2(const char *a_end, const char *b_end, size
 	return n;
 }
 
-/* False if the run does not end within reach of a whole vector. */
-static bool tabbed_lines_vector(struct span text, struct line_run *run)
+AVX2 static bool tabbed_lines_avx2(struct span text, struct line_run *run)
 {
-	return __builtin_cpu_supports("avx2") && tabbed_lines_avx2(text, run);
+	return tabbed_lines(compare_avx2, text, run);
 }
 
-/* At most the true length. */
-static size_t common_suffix_vector(const char *a_end, const char *b_end, size_t most)
+AVX512 static bool tabbed_lines_avx512(struct span text, struct line_run *run)
 {
-	return __builtin_cpu_supports("avx2") ? common_suffix_avx2(a_end, b_end, most) : 0;
+	return tabbed_lines(compare_avx512, text, run);
 }
+
+AVX2 static size_t common_suffix_avx2(const char *a_end, const char *b_end, size_t most)
+{
+	return common_suffix(compare_avx2, a_end, b_end, most);
+}
+
+AVX512 static size_t common_suffix_avx512(const char *a_end, const char *b_end, size_t most)
+{
+	return common_suffix(compare_avx512, a_end, b_end, most);
+}
+
+/* VBMI2 marks the processors that wide vectors do not slow down. */
+#define BY_PROCESSOR(name, ...)                                                                    \
+	(__builtin_cpu_supports("avx512vbmi2") ? name##_avx512(__VA_ARGS__)                        \
+	 : __builtin_cpu_supports("avx2")      ? name##_avx2(__VA_ARGS__)                          \
+					       : 0)
 #else
-#define tabbed_lines_vector(text, run) false
-#define common_suffix_vector(a_end, b_end, most) 0
+#define BY_PROCESSOR(name, ...) 0
 #endif
 
 struct line_run scan_tabbed_lines(struct span text)
@@ -82,7 +107,7 @@ struct line_run scan_tabbed_lines(struct span text)
 	struct line_run run = { 0, 0 };
 	const char *end;
 
-	if (tabbed_lines_vector(text, &run))
+	if (BY_PROCESSOR(tabbed_lines, text, &run))
 		return run;
 	while ((end = memchr(text.ptr + run.size, '\n', text.len - run.size)) != NULL) {
 		run.size = (size_t)(end + 1 - text.ptr);
@@ -97,7 +122,7 @@ size_t scan_common_suffix(struct span a, struct span b)
 {
 	const char *a_end = span_end(a), *b_end = span_end(b);
 	const size_t most = a.len < b.len ? a.len : b.len, word = sizeof(uint64_t);
-	size_t n = common_suffix_vector(a_end, b_end, most);
+	size_t n = BY_PROCESSOR(common_suffix, a_end, b_end, most);
 
 	while (n + word <= most && memcmp(a_end - n - word, b_end - n - word, word) == 0)
 		n += word;

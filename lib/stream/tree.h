@@ -37,12 +37,6 @@ static inline uint32_t tree_add_hashed(struct tree *tree, struct node node, uint
 	return tree_find_or_add(tree, node, hash);
 }
 
-static inline void tree_prefetch(const struct tree *tree, uint32_t hash)
-{
-	if (tree->index.size)
-		__builtin_prefetch(&tree->nodes.items[index_guess(&tree->index, hash, 0)]);
-}
-
 static inline uint32_t tree_add(struct tree *tree, uint32_t parent, uint32_t frame)
 {
 	return tree_find_or_add(tree, (struct node){ parent, frame }, hash_pair(parent, frame));

@@ -6,7 +6,6 @@
 enum {
 	BUDGET_CHECK_STEP = 16 << 10, /* bytes of text */
 	KNOWN_RUNS = 256,
-	MAX_QUICK_LINE = 4 << 10,
 };
 
 /* A sample's first unbroken run of stack lines, which a later sample may end like. */
@@ -26,7 +25,7 @@ struct parser {
 	bool leaf_on_header;
 	bool awaits_frames;	/* an empty line opened it, and may have meant nothing */
 	struct span last_frame; /* the text of its last frame, or of that frame's source line */
-	bool has_source;
+	bool has_source, hashed;
 	struct known_run runs[KNOWN_RUNS], last_run; /* by context, and the latest of all */
 };
 
@@ -70,23 +69,42 @@ size_t batch_bytes(const struct batch *batch)
 #define fail(p, ...) error_set(&(p)->batch->err, __VA_ARGS__)
 #define fail_memory(p) error_memory(&(p)->batch->err)
 
-static const struct cached_frame *entry_of(const struct parser *p, struct frame_ref ref)
+static const struct cached_frame *entry_of(const struct parser *p, frame_ref ref)
 {
 	return frame_cache_entry(&p->cache->frames, ref);
 }
 
-static int look_up(struct parser *p, enum frame_place place, const struct span *texts, size_t count,
-		   struct frame_ref *refs)
+static int look_up(struct parser *p, enum frame_place place, struct span text, frame_ref *ref)
 {
-	return frame_cache_look_up(&p->cache->frames, place, texts, count, refs) ? 0
-										 : fail_memory(p);
+	return frame_cache_look_up(&p->cache->frames, place, text, ref) ? 0 : fail_memory(p);
 }
 
-static int open_sample(struct parser *p, struct span line, const struct stamp *stamp)
+/* Fills in the hashes of the open sample's frames, but for those that it shares. */
+static inline void hash_stack(struct parser *p)
+{
+	struct stack_frame *frames = p->batch->frames.items + p->sample->first;
+	uint32_t left = p->sample->depth - p->sample->kept;
+
+	for (uint32_t hash = p->sample->kept ? frames[left].hash : 0; left-- > 0;)
+		hash = frames[left].hash = (hash << 7 | hash >> 25) * 0x9e3779b1U +
+					   entry_of(p, frames[left].ref)->hash;
+	p->hashed = true;
+}
+
+static inline void close_sample(struct parser *p)
+{
+	if (p->sample && p->sample->depth && !p->hashed)
+		hash_stack(p);
+	p->batch->samples.count -= p->awaits_frames;
+	p->sample = NULL;
+	p->awaits_frames = p->leaf_on_header = p->hashed = false;
+}
+
+static inline int open_sample(struct parser *p, struct span line, const struct stamp *stamp)
 {
 	struct batch *batch = p->batch;
 
-	batch->samples.count -= p->awaits_frames;
+	close_sample(p);
 	if (!ARRAY_PUSH(batch->samples, (struct sample){ .time = stamp->time,
 							 .period = stamp->period,
 							 .context = stamp->context,
@@ -95,34 +113,19 @@ static int open_sample(struct parser *p, struct span line, const struct stamp *s
 		return fail_memory(p);
 	p->sample = &ARRAY_LAST(batch->samples);
 	p->sample_start = line.ptr;
-	p->awaits_frames = p->leaf_on_header = false;
 	return 0;
-}
-
-static void close_sample(struct parser *p)
-{
-	p->batch->samples.count -= p->awaits_frames;
-	p->sample = NULL;
-	p->awaits_frames = false;
-}
-
-static void copy_kept(struct batch *batch, const struct sample *s)
-{
-	if (s->kept)
-		memcpy(batch->frames.items + s->first + s->depth - s->kept,
-		       batch->frames.items + s->kept_end - s->kept,
-		       s->kept * sizeof *batch->frames.items);
 }
 
 /* A stack that changes at its root end no longer ends like any other. */
 static void forget_likeness(struct parser *p)
 {
 	p->sample->kept = 0;
+	p->hashed = false;
 	p->runs[p->sample->context % KNOWN_RUNS].text.len = p->last_run.text.len = 0;
 }
 
 /* Notes that the open sample's text now reaches to the end of this. */
-static int extend_sample(struct parser *p, struct span text)
+static inline int extend_sample(struct parser *p, struct span text)
 {
 	const size_t size = (size_t)(span_end(text) - p->sample_start);
 
@@ -136,16 +139,16 @@ static int extend_sample(struct parser *p, struct span text)
 	return 0;
 }
 
-static int add_frame(struct parser *p, struct frame_ref ref, struct span text)
+static inline int add_frame(struct parser *p, frame_ref ref, struct span text)
 {
-	if (!ARRAY_PUSH(p->batch->frames, ref))
+	if (!ARRAY_PUSH(p->batch->frames, (struct stack_frame){ ref, 0 }))
 		return fail_memory(p);
 	if (p->sample->depth++)
 		forget_likeness(p);
 	return extend_sample(p, text);
 }
 
-static int add_leaf(struct parser *p, struct frame_ref ref, struct span tail)
+static inline int add_leaf(struct parser *p, frame_ref ref, struct span tail)
 {
 	p->leaf_on_header = entry_of(p, ref)->is_frame;
 	return p->leaf_on_header ? add_frame(p, ref, tail) : 0;
@@ -154,13 +157,13 @@ static int add_leaf(struct parser *p, struct frame_ref ref, struct span tail)
 static int take_header(struct parser *p, struct span line, const struct stamp *stamp)
 {
 	const struct span tail = span_from(line, stamp->tail_at);
-	struct frame_ref leaf;
+	frame_ref leaf;
 
 	if (open_sample(p, line, stamp) < 0)
 		return -1;
 	if (tail.len == 0)
 		return 0;
-	return look_up(p, ON_HEADER_LINE, &tail, 1, &leaf) < 0 ? -1 : add_leaf(p, leaf, tail);
+	return look_up(p, ON_HEADER_LINE, tail, &leaf) < 0 ? -1 : add_leaf(p, leaf, tail);
 }
 
 static int take_new_header(struct parser *p, struct span line, const struct header *h)
@@ -195,7 +198,7 @@ static int take_blank(struct parser *p, struct span line)
 /* A stack overrides what looked like a leaf on the header line: that was a data address. */
 static int take_frame(struct parser *p, struct span line)
 {
-	struct frame_ref ref;
+	frame_ref ref;
 
 	if (!p->sample && take_blank(p, line) < 0)
 		return -1;
@@ -203,7 +206,7 @@ static int take_frame(struct parser *p, struct span line)
 		p->batch->skipped_lines++;
 		return 0;
 	}
-	if (look_up(p, ON_STACK_LINE, &line, 1, &ref) < 0)
+	if (look_up(p, ON_STACK_LINE, line, &ref) < 0)
 		return -1;
 	if (!entry_of(p, ref)->is_frame) {
 		p->batch->skipped_lines++;
@@ -223,9 +226,9 @@ static enum step take_source_line(struct parser *p, struct span line)
 		return STEP_DECLINED;
 
 	const struct span both = span_between(p->last_frame.ptr, span_end(line));
-	struct frame_ref *last = &ARRAY_LAST(p->batch->frames), ref;
+	frame_ref *last = &ARRAY_LAST(p->batch->frames).ref, ref;
 
-	if (look_up(p, entry_of(p, *last)->place, &both, 1, &ref) < 0)
+	if (look_up(p, entry_of(p, *last)->place, both, &ref) < 0)
 		return STEP_FAILED;
 	if (!entry_of(p, ref)->is_frame)
 		return STEP_DECLINED;
@@ -267,7 +270,7 @@ static int check_last_line(struct parser *p, struct span line)
 {
 	if (p->sample && p->sample->depth && span_end(p->last_frame) == span_end(line)) {
 		const struct frame_text frame =
-			frame_cache_text(entry_of(p, ARRAY_LAST(p->batch->frames)));
+			frame_cache_text(entry_of(p, ARRAY_LAST(p->batch->frames).ref));
 
 		if (layout_is_whole(p->layout, p->last_frame, &frame))
 			return 0;
@@ -302,54 +305,54 @@ static enum step take_line(struct parser *p, bool pause)
 	return ended ? STEP_DONE : check_last_line(p, line);
 }
 
-/* Takes a run of one-line samples of known shapes, so that their leaves are looked up together. */
-static enum step take_one_line_samples(struct parser *p)
+/* Takes a line that both caches know: a header, with its leaf or without one. */
+static inline enum step take_known_header(struct parser *p)
 {
-	struct span lines[LOOKUP_BATCH], tails[LOOKUP_BATCH];
-	struct stamp stamps[LOOKUP_BATCH];
-	struct frame_ref leaves[LOOKUP_BATCH];
-	size_t count = 0;
+	struct stamp stamp;
+	frame_ref leaf;
 
-	for (struct span rest = p->rest; count < LOOKUP_BATCH; p->rest = rest, count++) {
-		lines[count] = span_split(&rest, '\n');
-		if (rest.len == 0 || lines[count].len > MAX_QUICK_LINE ||
-		    !header_cache_match(&p->cache->headers, lines[count], &stamps[count]) ||
-		    stamps[count].tail_at == lines[count].len)
-			break;
-		tails[count] = span_from(lines[count], stamps[count].tail_at);
-	}
-	if (count == 0)
+	if (!header_cache_match(&p->cache->headers, p->rest, &stamp))
 		return STEP_DECLINED;
-	p->batch->lines += count;
-	if (look_up(p, ON_HEADER_LINE, tails, count, leaves) < 0)
+
+	struct span tail = span_from(p->rest, stamp.tail_at);
+
+	if (span_starts(tail, "\n"))
+		tail.len = 0;
+	else if ((tail.len = frame_cache_guess(&p->cache->frames, ON_HEADER_LINE, tail, &leaf)) ==
+			 0 ||
+		 stamp.tail_at + tail.len > MAX_LINE_SIZE)
+		return STEP_DECLINED;
+
+	const struct span line = span_between(p->rest.ptr, span_end(tail));
+
+	p->rest = span_from(p->rest, line.len + 1);
+	p->batch->lines++;
+	if (open_sample(p, line, &stamp) < 0)
 		return STEP_FAILED;
-	for (size_t i = 0; i < count; i++)
-		if (open_sample(p, lines[i], &stamps[i]) < 0 ||
-		    add_leaf(p, leaves[i], tails[i]) < 0)
-			return STEP_FAILED;
-	return STEP_DONE;
+	return tail.len ? add_leaf(p, leaf, tail) : STEP_DONE;
 }
 
-/* Looks up lines until the rest, and the newline before it, lie within the last `shared` bytes. */
-static enum step add_fresh_frames(struct parser *p, struct span run, size_t shared)
+/* Looks up the lines that start within the next `size` bytes. There is room for them. */
+static enum step add_fresh_frames(struct parser *p, size_t size)
 {
-	struct batch *batch = p->batch;
+	struct stack_frame *frame = p->batch->frames.items + p->batch->frames.count;
+	const char *const end = p->rest.ptr + size, *const text_end = span_end(p->rest);
 
-	while (run.len && run.len >= shared) {
-		struct frame_ref *refs = batch->frames.items + batch->frames.count;
-		struct span lines[LOOKUP_BATCH];
-		size_t count = 0;
+	for (const char *at = p->rest.ptr; at < end; frame++) {
+		struct span rest = span_between(at, text_end);
+		const size_t known =
+			frame_cache_guess(&p->cache->frames, ON_STACK_LINE, rest, &frame->ref);
 
-		do
-			lines[count++] = span_split(&run, '\n');
-		while (count < LOOKUP_BATCH && run.len && run.len >= shared);
-		if (look_up(p, ON_STACK_LINE, lines, count, refs) < 0)
+		at += known + 1;
+		if (known)
+			continue;
+		if (look_up(p, ON_STACK_LINE, span_split(&rest, '\n'), &frame->ref) < 0)
 			return STEP_FAILED;
-		for (size_t i = 0; i < count; i++)
-			if (!entry_of(p, refs[i])->is_frame)
-				return STEP_DECLINED;
-		batch->frames.count += count;
+		if (!entry_of(p, frame->ref)->is_frame)
+			return STEP_DECLINED;
+		at = rest.ptr;
 	}
+	p->batch->frames.count = (size_t)(frame - p->batch->frames.items);
 	return STEP_DONE;
 }
 
@@ -386,19 +389,20 @@ static enum step take_stack(struct parser *p)
 	if (!ARRAY_RESERVE(batch->frames, batch->frames.count + run.lines))
 		return fail_memory(p);
 
-	const enum step step =
-		add_fresh_frames(p, span_from(text, 1),
-				 earlier->text.len ? scan_common_suffix(text, earlier->text) : 0);
+	/* A line is shared only if the newline before it is too. Both texts end in one. */
+	const size_t shared = earlier->text.len ? scan_common_suffix(text, earlier->text) : 1;
+	const enum step step = add_fresh_frames(p, text.len - shared);
 
-	if (step != STEP_DONE) {
-		batch->frames.count = sample->first;
+	if (step != STEP_DONE)
 		return step;
-	}
 	sample->depth = (uint32_t)run.lines;
 	sample->kept = sample->first + sample->depth - (uint32_t)batch->frames.count;
 	sample->kept_end = earlier->frames_end;
-	copy_kept(batch, sample);
+	memcpy(batch->frames.items + batch->frames.count,
+	       batch->frames.items + sample->kept_end - sample->kept,
+	       sample->kept * sizeof *batch->frames.items);
 	batch->frames.count += sample->kept;
+	hash_stack(p);
 	p->last_run = *own = (struct known_run){ text, (uint32_t)batch->frames.count };
 	return pass_stack(p, run);
 }
@@ -418,26 +422,11 @@ static enum step take_lines(struct parser *p, size_t budget)
 		if (p->rest.ptr[0] == '\t' && p->sample && p->sample->depth == 0)
 			step = take_stack(p);
 		else
-			step = p->leaf_on_header && !full ? take_one_line_samples(p)
-							  : STEP_DECLINED;
+			step = full ? STEP_DECLINED : take_known_header(p);
 		if (step == STEP_DECLINED)
 			step = take_line(p, full);
 	}
 	return step;
-}
-
-/* Turns each frame's hash into its stack's. */
-static void complete_stacks(struct batch *batch)
-{
-	for (size_t i = 0; i < batch->samples.count; i++) {
-		const struct sample *s = &batch->samples.items[i];
-		uint32_t at = s->first + s->depth - s->kept;
-		struct frame_ref *frames = batch->frames.items;
-
-		copy_kept(batch, s);
-		for (uint32_t hash = s->kept ? frames[at].hash : 0; at-- > s->first;)
-			hash = frames[at].hash = hash_pair(hash, frames[at].hash);
-	}
 }
 
 void batch_parse(struct batch *batch, struct perf_cache *cache, const struct layout *layout,
@@ -454,12 +443,12 @@ void batch_parse(struct batch *batch, struct perf_cache *cache, const struct lay
 	if (chunk->overlong && p.rest.len - span_find_last(p.rest, "\n") <= MAX_LINE_SIZE + 1)
 		p.rest.len = span_find_last(p.rest, "\n") + 1;
 
-	enum step step = take_lines(&p, budget);
+	enum step step = frame_cache_prepare(&cache->frames, budget) ? take_lines(&p, budget)
+								     : fail_memory(&p);
 
 	if (step == STEP_DONE && chunk->overlong)
 		step = fail(&p, SAMPLE_TOO_LONG);
 	close_sample(&p);
-	complete_stacks(batch);
 	batch->failed = batch->failed_on_line = step == STEP_FAILED;
 	batch->ends_chunk = step != STEP_DECLINED;
 	chunk->text = span_between(p.rest.ptr, span_end(chunk->text));

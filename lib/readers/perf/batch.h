@@ -25,12 +25,16 @@ struct sample {
 	uint32_t kept, kept_end;
 };
 
+struct stack_frame {
+	frame_ref ref;
+	uint32_t hash; /* of the text of the stack from here to the root */
+};
+
 struct batch {
 	uint64_t sequence; /* of its chunk */
 	bool ends_chunk;
 	ARRAY(struct sample) samples;
-	/* A frame's hash is here that of its whole stack, down to the root. */
-	ARRAY(struct frame_ref) frames;
+	ARRAY(struct stack_frame) frames;
 	uint64_t lines, skipped_lines, lost_samples;
 	bool failed;
 	bool failed_on_line; /* the last that it counted; the message lacks file and line */

@@ -67,7 +67,7 @@ static uint32_t add_frame(struct dict *dict, const struct frame_text *text, uint
 	return dict_add_frame(dict, &frame);
 }
 
-static inline uint32_t frame_id(struct dict *dict, struct perf_cache *cache, struct frame_ref ref,
+static inline uint32_t frame_id(struct dict *dict, struct perf_cache *cache, frame_ref ref,
 				uint32_t parent)
 {
 	struct cached_frame *entry = frame_cache_entry(&cache->frames, ref);
@@ -87,7 +87,7 @@ static inline uint32_t frame_id(struct dict *dict, struct perf_cache *cache, str
 static uint32_t stack_id(struct committer *c, const struct batch *batch, const struct sample *s,
 			 struct perf_cache *cache, uint32_t valid_from)
 {
-	const struct frame_ref *frames = batch->frames.items + s->first;
+	const struct stack_frame *frames = batch->frames.items + s->first;
 	uint32_t *stacks = c->stacks.items + s->first;
 	uint32_t left = s->depth, stack = 0;
 
@@ -98,8 +98,8 @@ static uint32_t stack_id(struct committer *c, const struct batch *batch, const s
 		stack = stacks[left];
 	}
 	while (left-- > 0) {
-		const struct node node = { stack,
-					   frame_id(&c->out->dict, cache, frames[left], stack) };
+		const struct node node = { stack, frame_id(&c->out->dict, cache, frames[left].ref,
+							   stack) };
 
 		stack = tree_add_hashed(&c->out->dict.stacks, node, frames[left].hash);
 		stacks[left] = stack;
@@ -107,28 +107,12 @@ static uint32_t stack_id(struct committer *c, const struct batch *batch, const s
 	return stack;
 }
 
-/*
- * A stack's hash comes from its text, so where its nodes are can be asked for before their parents
- * are known: first the index's slots, and later the nodes that those name.
- */
-static inline void prefetch(const struct tree *stacks, const struct batch *batch, size_t sample,
-			    const struct perf_cache *cache)
+/* A stack's hash comes from its text, so its nodes can be sought before their parents are known. */
+static inline void prefetch(const struct tree *stacks, const struct batch *batch,
+			    const struct sample *s)
 {
-	if (sample >= batch->samples.count)
-		return;
-
-	const struct sample *s = &batch->samples.items[sample];
-
-	for (uint32_t i = s->first; i < s->first + s->depth - s->kept; i++) {
-		const struct frame_ref ref = batch->frames.items[i];
-
-		if (cache) {
-			index_prefetch(&stacks->index, ref.hash);
-			__builtin_prefetch(frame_cache_entry(&cache->frames, ref));
-		} else {
-			tree_prefetch(stacks, ref.hash);
-		}
-	}
+	for (uint32_t i = s->first; i < s->first + s->depth - s->kept; i++)
+		index_prefetch(&stacks->index, batch->frames.items[i].hash);
 }
 
 static int write_samples(struct committer *c, const struct batch *batch, struct perf_cache *cache,
@@ -145,8 +129,8 @@ static int write_samples(struct committer *c, const struct batch *batch, struct 
 				      .values = values };
 		const uint64_t generation = dict->generation;
 
-		prefetch(&dict->stacks, batch, i + 2 * LOOKAHEAD, cache);
-		prefetch(&dict->stacks, batch, i + LOOKAHEAD, NULL);
+		if (i + LOOKAHEAD < batch->samples.count)
+			prefetch(&dict->stacks, batch, s + LOOKAHEAD);
 		if (writer_make_room(c->out, s->size + (size_t)s->depth * BYTES_PER_FRAME, err) < 0)
 			return -1;
 		if (dict->generation != generation)

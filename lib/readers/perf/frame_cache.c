@@ -1,12 +1,9 @@
 #include "readers/perf/frame_cache.h"
 
-#include "base/xxh3.h"
 #include "readers/perf/header.h"
 
 enum {
-	CACHE_LINE = 64,
 	ALIGNMENT = _Alignof(struct cached_frame),
-	MAX_FRAME_TEXT = (1 << 29) - 1,
 };
 
 struct piece {
@@ -61,12 +58,14 @@ struct frame_text frame_cache_text(const struct cached_frame *entry)
 				    f.has_module };
 }
 
-static void fill_entry(struct cached_frame *entry, enum frame_place place, struct span text)
+static void fill_entry(struct cached_frame *entry, enum frame_place place, struct span text,
+		       uint32_t hash)
 {
 	struct frame_text frame;
 
-	*entry = (struct cached_frame){ .size = text.len & MAX_FRAME_TEXT,
-					.place = place == ON_HEADER_LINE,
+	*entry = (struct cached_frame){ .hash = hash,
+					.size = (uint32_t)text.len,
+					.place = (uint8_t)place,
 					.is_frame = parse(place, text, &frame) };
 	memcpy(entry->text, text.ptr, text.len);
 	if (!entry->is_frame)
@@ -84,29 +83,28 @@ static void fill_entry(struct cached_frame *entry, enum frame_place place, struc
 	memcpy(entry->text + text.len, &fields, sizeof fields);
 }
 
-static bool add(struct frame_cache *cache, enum frame_place place, struct span text,
-		struct frame_ref *ref)
+static bool add(struct frame_cache *cache, enum frame_place place, struct span text, uint32_t hash,
+		frame_ref *ref)
 {
 	const size_t size = (sizeof(struct cached_frame) + text.len + sizeof(struct stored_fields) +
 			     ALIGNMENT - 1) /
 			    ALIGNMENT * ALIGNMENT;
 
-	ref->at = (uint32_t)cache->entries.len;
-	if (!buffer_reserve(&cache->entries, size) || !index_add(&cache->index, ref->hash, ref->at))
+	*ref = (frame_ref)cache->entries.len;
+	if (!buffer_reserve(&cache->entries, size) || !index_add(&cache->index, hash, *ref))
 		return false;
 	cache->entries.len += size;
-	fill_entry(frame_cache_entry(cache, *ref), place, text);
+	fill_entry(frame_cache_entry(cache, *ref), place, text, hash);
 	return true;
 }
 
-static inline bool find(const struct frame_cache *cache, enum frame_place place, struct span text,
-			struct frame_ref *ref)
+static bool find(const struct frame_cache *cache, enum frame_place place, struct span text,
+		 uint32_t hash, frame_ref *ref)
 {
-	for (struct probe p = index_probe(ref->hash); index_next(&cache->index, &p);) {
-		ref->at = p.id;
+	for (struct probe p = index_probe(hash); index_next(&cache->index, &p);) {
+		const struct cached_frame *entry = frame_cache_entry(cache, p.id);
 
-		const struct cached_frame *entry = frame_cache_entry(cache, *ref);
-
+		*ref = p.id;
 		if (entry->place == place &&
 		    span_equal((struct span){ entry->text, entry->size }, text))
 			return true;
@@ -114,34 +112,38 @@ static inline bool find(const struct frame_cache *cache, enum frame_place place,
 	return false;
 }
 
-bool frame_cache_look_up(struct frame_cache *cache, enum frame_place place,
-			 const struct span *texts, size_t count, struct frame_ref *refs)
+bool frame_cache_look_up(struct frame_cache *cache, enum frame_place place, struct span text,
+			 frame_ref *ref)
 {
-	for (size_t i = 0; i < count; i++) {
-		refs[i].hash = (uint32_t)XXH3_64bits(texts[i].ptr, texts[i].len);
-		index_prefetch(&cache->index, refs[i].hash);
-	}
-	for (size_t i = 0; i < count && cache->entries.len; i++) {
-		const char *entry =
-			cache->entries.bytes + index_guess(&cache->index, refs[i].hash, 0);
+	const uint32_t hash = hash_span(text);
 
-		__builtin_prefetch(entry);
-		__builtin_prefetch(entry + CACHE_LINE);
-	}
-	for (size_t i = 0; i < count; i++)
-		if (!find(cache, place, texts[i], &refs[i]) &&
-		    !add(cache, place, texts[i], &refs[i]))
-			return false;
+	if (!find(cache, place, text, hash, ref) && !add(cache, place, text, hash, ref))
+		return false;
+	if (text.len >= HINT_KEY_END && frame_cache_entry(cache, *ref)->is_frame &&
+	    !memchr(text.ptr, '\n', text.len))
+		*frame_cache_hint(cache, text.ptr) =
+			(struct frame_hint){ *ref, (uint32_t)text.len };
 	return true;
+}
+
+bool frame_cache_prepare(struct frame_cache *cache, size_t bytes)
+{
+	if (cache->hints)
+		return true;
+	cache->hints = memory_zeros(sizeof *cache->hints << HINT_BITS);
+	return cache->hints && buffer_reserve(&cache->entries, bytes);
 }
 
 size_t frame_cache_bytes(const struct frame_cache *cache)
 {
-	return cache->entries.len + index_bytes(&cache->index);
+	return cache->entries.len + index_bytes(&cache->index) +
+	       (sizeof *cache->hints << HINT_BITS);
 }
 
 void frame_cache_release(struct frame_cache *cache)
 {
 	buffer_release(&cache->entries);
 	index_release(&cache->index);
+	free(cache->hints);
+	cache->hints = NULL;
 }

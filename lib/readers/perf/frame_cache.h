@@ -5,6 +5,7 @@
 #ifndef READERS_PERF_FRAME_CACHE_H
 #define READERS_PERF_FRAME_CACHE_H
 
+#include "base/scan.h"
 #include "readers/perf/frame.h"
 
 /* What an entry is called in the writer's dictionary, if that is still of this generation. */
@@ -24,40 +25,76 @@ struct cached_frame {
 	struct dict_link link;
 	uint32_t
 		caller; /* of an inlined frame: the one below it when the link was made, plus one */
-	uint32_t size : 29;
-	uint32_t place : 1;
-	uint32_t is_frame : 1;
-	uint32_t inlined : 1;
+	uint32_t hash;	/* of the text */
+	uint32_t size;
+	uint8_t place;
+	bool is_frame, inlined;
 	char text[];
 };
 
-struct frame_ref {
-	uint32_t at;   /* the entry's offset */
-	uint32_t hash; /* of its text */
-};
+/* An entry's offset. */
+typedef uint32_t frame_ref;
 
 enum {
-	LOOKUP_BATCH = 32,
+	HINT_BITS = 15,
+	HINT_KEY_AT = 9, /* the address's low digits, and then the symbol's start */
+	HINT_KEY_END = HINT_KEY_AT + 16,
+};
+
+/* The latest frame whose line started with certain bytes. */
+struct frame_hint {
+	frame_ref ref;
+	uint32_t size; /* 0 if there is none */
 };
 
 /* All zeros is empty. */
 struct frame_cache {
 	struct buffer entries;
 	struct index index;
+	struct frame_hint *hints;
 };
 
-/*
- * Finds or adds up to LOOKUP_BATCH texts; one may take in the source line below its frame. Asking
- * for many at once lets their waits for memory overlap. False when memory runs out.
- */
+/* Makes an empty cache ready for about `bytes` of entries. False when memory runs out. */
+MUST_CHECK bool frame_cache_prepare(struct frame_cache *cache, size_t bytes);
+
+/* Finds or adds a text, which may take in the source line below its frame. False as above. */
 MUST_CHECK bool frame_cache_look_up(struct frame_cache *cache, enum frame_place place,
-				    const struct span *texts, size_t count, struct frame_ref *refs);
+				    struct span text, frame_ref *ref);
 
 /* The entry lasts until the next look-up. */
-static inline struct cached_frame *frame_cache_entry(const struct frame_cache *cache,
-						     struct frame_ref ref)
+static inline struct cached_frame *frame_cache_entry(const struct frame_cache *cache, frame_ref ref)
 {
-	return (struct cached_frame *)(void *)(cache->entries.bytes + ref.at);
+	return (struct cached_frame *)(void *)(cache->entries.bytes + ref);
+}
+
+static inline struct frame_hint *frame_cache_hint(const struct frame_cache *cache, const char *line)
+{
+	uint64_t key[2];
+
+	memcpy(key, line + HINT_KEY_AT, sizeof key);
+	return &cache->hints[(key[0] * UINT64_C(0x9e3779b97f4a7c15) +
+			      key[1] * UINT64_C(0xc2b2ae3d27d4eb4f)) >>
+			     (64 - HINT_BITS)];
+}
+
+/*
+ * The quick way, with no search for the line's end and no hash: if the text starts with a whole
+ * line that is the hinted frame, sets *ref and gives its length; else 0.
+ */
+static inline size_t frame_cache_guess(const struct frame_cache *cache, enum frame_place place,
+				       struct span text, frame_ref *ref)
+{
+	if (text.len < HINT_KEY_END)
+		return 0;
+
+	const struct frame_hint hint = *frame_cache_hint(cache, text.ptr);
+	const struct cached_frame *entry = frame_cache_entry(cache, hint.ref);
+
+	*ref = hint.ref;
+	if (hint.size == 0 || hint.size >= text.len || text.ptr[hint.size] != '\n' ||
+	    entry->place != place || !scan_equal(entry->text, text.ptr, hint.size))
+		return 0;
+	return hint.size;
 }
 
 /* The fields of an entry that is a frame. They point into it. */

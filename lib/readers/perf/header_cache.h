@@ -38,7 +38,7 @@ struct header_cache {
 	struct shape shapes[SHAPE_COUNT];
 };
 
-/* Whether the line has a remembered shape; if so, fills *stamp. */
+/* Whether the text starts in a remembered shape; if so, fills *stamp. */
 bool header_cache_match(struct header_cache *cache, struct span line, struct stamp *stamp);
 
 /* Fills *stamp from a parsed line, and remembers its shape. The message lacks file and line. */
