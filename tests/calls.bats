@@ -2,10 +2,9 @@
 load common
 load compose
 
-# Prints the rows that carry evidence, less the fraction that the prior adds.
 calls() {
 	parse-perf | summarize --metric calls --format json "$@" |
-		jq -r '.cells[] | select(.value > 1) | "\(.symbol // .module) \(.value - 1e-9 | floor)"' | sort
+		jq -r '.cells[] | "\(.symbol // .module) \.value"' | sort
 }
 
 @test "calls rest on samples near the entry, not on time spent" {
@@ -50,4 +49,11 @@ calls() {
 		([.[].cells | group_by(.module)[] | select(.[0].share >= 0.01) |
 			.[1].share_low <= .[0].share and .[0].share <= .[1].share_high] |
 		(map(select(.)) | length) / length >= 0.9)' --slurp
+}
+
+@test "a recording too short to hit any entry shares out the calls that its stacks show" {
+	same $'/liba.so 0.5\n/libb.so 0.5' "$({
+		sample -n 9 '/liba.so!f+0x200!700' '/app!main+0x50!150'
+		sample '/libb.so!inner+0x200!900' '/libb.so!g+0x100!600' '/app!main+0x90!190'
+	} | calls --by module)"
 }

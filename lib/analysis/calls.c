@@ -9,8 +9,8 @@ enum {
 
 /* The weight of a leaf whose distance from the entry is unknown. */
 static const double blind_weight = 0.1;
-/* Shared among all the calls that the stacks show, for recordings too short to hit any entry. */
-static const double prior_weight = 1;
+/* With scant evidence, this much more is shared among all the calls that the stacks show. */
+static const double prior_weight = 1, scant_evidence = 10;
 
 /* The samples of one lane that share their last step. */
 struct landing {
@@ -22,6 +22,7 @@ struct estimate {
 	struct ledger *ledger;
 	size_t measure;
 	enum call_method method;
+	double evidence; /* all that has been charged */
 	struct callgraph graph;
 	SET(struct landing) landings;
 	ARRAY(double) samples;	    /* for each landing */
@@ -45,8 +46,10 @@ static void charge(struct estimate *e, uint32_t lane, uint32_t callee, double sa
 	const struct tally tally = { amount_real(samples * weight), samples * weight * weight,
 				     samples };
 
-	if (samples * weight > 0 && !(frame_of(e, callee)->flags & FRAME_INLINED))
-		ledger_charge(e->ledger, lane, ledger_place(e->ledger, callee), e->measure, &tally);
+	if (tally.value.real <= 0 || frame_of(e, callee)->flags & FRAME_INLINED)
+		return;
+	e->evidence += tally.value.real;
+	ledger_charge(e->ledger, lane, ledger_place(e->ledger, callee), e->measure, &tally);
 }
 
 static bool find_landings(struct estimate *e, const struct stack_weights *weights)
@@ -204,7 +207,9 @@ enum call_method calls_estimate(const struct stack_weights *weights, struct ledg
 		for (uint32_t i = 0; i < SET_COUNT(e.landings); i++)
 			(e.method == CALLS_FROM_LEAVES ? charge_leaf : charge_with_stack)(
 				&e, &e.landings.items[i], e.samples.items[i]);
-		spread_prior(&e, weights, prior_weight / fmax(1, spread_prior(&e, weights, 0)));
+		if (e.evidence < scant_evidence)
+			spread_prior(&e, weights,
+				     prior_weight / fmax(1, spread_prior(&e, weights, 0)));
 	} else {
 		ledger->failed = true;
 	}

@@ -6,14 +6,16 @@
 
 #include <stdint.h>
 
+#define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15) /* 2^64 over the golden ratio */
+
 uint64_t hash_seeded(struct span s, uint64_t seed);
 uint32_t hash_span(struct span s);
 
 static inline uint32_t hash_pair(uint32_t a, uint32_t b)
 {
-	const uint64_t mixed = (((uint64_t)a << 32) | b) * UINT64_C(0x9e3779b97f4a7c15);
+	const uint64_t mixed = (((uint64_t)a << 32) | b) * HASH_MULTIPLIER;
 
-	return (uint32_t)(((mixed ^ (mixed >> 32)) * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
+	return (uint32_t)(((mixed ^ (mixed >> 32)) * HASH_MULTIPLIER) >> 32);
 }
 
 #endif

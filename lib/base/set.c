@@ -10,22 +10,48 @@ static char *items_at(const void *items_address)
 	return items;
 }
 
-static uint32_t find(const char *items, const struct set_core *core, struct span item,
-		     uint32_t hash)
+/* Items are made of 32-bit words, and are too short to be worth a call to XXH3 or memcmp. */
+static inline uint32_t word_at(const char *item, size_t at)
 {
-	struct probe p = index_probe(hash);
+	uint32_t word;
 
-	while (index_next(&core->index, &p))
-		if (memcmp(items + p.id * item.len, item.ptr, item.len) == 0)
+	memcpy(&word, item + at, sizeof word);
+	return word;
+}
+
+static inline uint32_t hash_item(const char *item, size_t size)
+{
+	uint64_t hash = 0;
+
+	for (size_t at = 0; at < size; at += sizeof(uint32_t))
+		hash = ((hash << 23 | hash >> 41) ^ word_at(item, at)) * HASH_MULTIPLIER;
+	return hash_pair((uint32_t)(hash >> 32), (uint32_t)hash);
+}
+
+static inline uint32_t find(const char *items, const struct set_core *core, const char *item,
+			    size_t size, uint32_t hash)
+{
+	for (struct probe p = index_probe(hash); index_next(&core->index, &p);) {
+		uint32_t differ = 0;
+
+		for (size_t at = 0; at < size; at += sizeof differ)
+			differ |= word_at(items + p.id * size, at) ^ word_at(item, at);
+		if (!differ)
 			return p.id;
+	}
 	return SET_NOT_FOUND;
 }
 
 uint32_t set_find(const void *items, const struct set_core *core, const void *item, size_t size)
 {
-	const struct span bytes = { item, size };
+	return find(items, core, item, size, hash_item(item, size));
+}
 
-	return find(items, core, bytes, hash_span(bytes));
+void set_make_index(const void *items, struct set_core *core, size_t size)
+{
+	for (size_t id = 0; id < core->count && !core->failed; id++)
+		core->failed = !index_add(&core->index,
+					  hash_item((const char *)items + id * size, size), id);
 }
 
 uint32_t set_append(void *items_address, struct set_core *core, const void *item, size_t size)
@@ -41,9 +67,8 @@ uint32_t set_append(void *items_address, struct set_core *core, const void *item
 
 uint32_t set_add(void *items_address, struct set_core *core, const void *item, size_t size)
 {
-	const struct span bytes = { item, size };
-	const uint32_t hash = hash_span(bytes);
-	uint32_t id = find(items_at(items_address), core, bytes, hash);
+	const uint32_t hash = hash_item(item, size);
+	uint32_t id = find(items_at(items_address), core, item, size, hash);
 
 	if (id != SET_NOT_FOUND)
 		return id;

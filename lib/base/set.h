@@ -1,6 +1,7 @@
 /*
- * Numbers, from 0, for distinct values of one struct type that has no padding. All zeros is empty.
- * A failed allocation sets `failed` and gives 0, which may then name no item.
+ * Numbers, from 0, for distinct values of one struct type, made of 32- and 64-bit fields with no
+ * padding. All zeros is empty. A failed allocation sets `failed` and gives 0, which may then name
+ * no item.
  */
 #ifndef BASE_SET_H
 #define BASE_SET_H
@@ -12,6 +13,7 @@
 	struct {                                                                                   \
 		type *items; /* NOLINT(bugprone-macro-parentheses): a type takes none */           \
 		struct set_core core;                                                              \
+		_Static_assert(sizeof(type) % sizeof(uint32_t) == 0, "whole words");               \
 	}
 
 #define SET_NOT_FOUND UINT32_MAX
@@ -21,6 +23,8 @@
 #define SET_ADD(s, item) set_add(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
 /* Gives the item a new number even if it has one; SET_ADD and SET_FIND will not find it. */
 #define SET_APPEND(s, item) set_append(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
+/* Lets them find the items of a set that has only been appended to. */
+#define SET_MAKE_INDEX(s) set_make_index((s).items, &(s).core, sizeof *(s).items)
 #define SET_FIND(s, item) set_find((s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
 #define SET_COUNT(s) ((uint32_t)(s).core.count)
 #define SET_FAILED(s) ((s).core.failed)
@@ -43,6 +47,7 @@ typedef SET(struct id_pair) pair_set;
 uint32_t set_add(void *items_address, struct set_core *core, const void *item, size_t size);
 uint32_t set_append(void *items_address, struct set_core *core, const void *item, size_t size);
 uint32_t set_find(const void *items, const struct set_core *core, const void *item, size_t size);
+void set_make_index(const void *items, struct set_core *core, size_t size);
 void set_core_release(struct set_core *core);
 
 static inline uint32_t pair_set_add(pair_set *set, uint32_t first, uint32_t second)

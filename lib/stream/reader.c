@@ -48,7 +48,8 @@ static bool decode_frame(struct reader *r, struct cursor *c)
 	frame.flags = wire_get_below(c, FRAME_ALL_FLAGS + 1);
 	frame.offset = wire_get_below(c, (uint64_t)UINT32_MAX + 1);
 	frame.address = wire_get_varint(c);
-	return ARRAY_PUSH(r->frames, dict_add_frame(&r->dict, &frame));
+	return ARRAY_PUSH(r->frames, r->renumbered ? dict_add_frame(&r->dict, &frame)
+						   : SET_APPEND(r->dict.frames, &frame));
 }
 
 static bool decode_context(struct reader *r, struct cursor *c)
@@ -91,10 +92,12 @@ static int decode_entries(struct reader *r, decoder *decode, struct error *err)
 /* String 0 and stack 0 exist without being sent. */
 static int restart_numbers(struct reader *r, bool forget, struct error *err)
 {
-	if (forget)
+	if (forget) {
 		dict_release(&r->dict);
-	else if (!r->renumbered)
+	} else if (!r->renumbered) {
+		SET_MAKE_INDEX(r->dict.frames);
 		tree_make_index(&r->dict.stacks);
+	}
 	r->renumbered = !forget;
 	r->strings.count = r->frames.count = r->contexts.count = r->stacks.count = 0;
 	if (dict_failed(&r->dict) || !ARRAY_PUSH(r->strings, 0) || !ARRAY_PUSH(r->stacks, 0))
@@ -151,9 +154,11 @@ static inline struct amount decode_value(struct cursor *c, const struct metric *
 	return amount_real(isfinite(real) ? real : wire_fail(c));
 }
 
-static bool decode_record(struct reader *r, struct record *rec)
+static inline bool decode_record(struct reader *r, struct record *rec)
 {
+	const struct metric *metrics = r->profile.metrics.items;
 	const size_t count = r->profile.metrics.count;
+	struct amount *values = r->values.items;
 	struct cursor c = r->records;
 
 	rec->context = get_id(&c, &r->contexts);
@@ -163,17 +168,17 @@ static bool decode_record(struct reader *r, struct record *rec)
 
 	if (c.bad)
 		return false;
-	rec->has_time = present[0] & 1;
-	if (rec->has_time)
-		r->last_time += wire_unzigzag(wire_get_varint(&c));
-	rec->time = rec->has_time ? r->last_time : 0;
-	for (size_t bit = 1; bit <= count; bit++)
-		r->values.items[bit - 1] =
-			(uint8_t)present[bit / 8] >> bit % 8 & 1
-				? decode_value(&c, &r->profile.metrics.items[bit - 1])
-				: (struct amount){ 0 };
-	rec->values = r->values.items;
-	r->records = c;
+
+	unsigned bits = (uint8_t)*present;
+
+	rec->has_time = bits & 1;
+	rec->time = rec->has_time ? r->last_time += wire_unzigzag(wire_get_varint(&c)) : 0;
+	for (size_t i = 0; i < count; i++) {
+		bits = i % 8 == 7 ? (uint8_t) * ++present : bits >> 1;
+		values[i] = bits & 1 ? decode_value(&c, &metrics[i]) : (struct amount){ 0 };
+	}
+	rec->values = values;
+	r->records.at = c.at;
 	return !c.bad;
 }
 

@@ -18,14 +18,14 @@ enum read_status {
 struct reader {
 	struct profile profile;
 	/*
-	 * What records refer to. Numbers last for the profile, and are equal for equal strings,
-	 * frames and contexts.
+	 * What records refer to. Numbers last for the profile, and are equal for equal strings
+	 * and contexts.
 	 * A caller that sets `forgetful` gets bounded memory instead: the numbers start afresh
 	 * when the writer's did, which shows in dict.generation.
 	 */
 	struct dict dict;
 	bool forgetful;
-	bool renumbered; /* the writer has started afresh, and may send known stacks again */
+	bool renumbered; /* the writer has started afresh, and may send known entries again */
 	struct block_reader blocks;
 	id_array strings, frames, contexts, stacks; /* from the stream's numbers to the dict's */
 	struct cursor records;

@@ -70,10 +70,21 @@ static inline uint32_t wire_fail(struct cursor *c)
 	return 0;
 }
 
-static inline uint64_t wire_get_varint(struct cursor *c)
+__attribute__((always_inline)) static inline uint64_t wire_get_varint(struct cursor *c)
 {
 	uint64_t n = 0;
 
+	/* Most numbers take at most four bytes, which need no check for the end or for overflow. */
+	if (__builtin_expect(c->end - c->at >= 4, true)) {
+#pragma GCC unroll 4
+		for (unsigned i = 0; i < 4; i++) {
+			n |= (uint64_t)(c->at[i] & 0x7f) << 7 * i;
+			if (!(c->at[i] & 0x80)) {
+				c->at += i + 1;
+				return n;
+			}
+		}
+	}
 	for (unsigned shift = 0; wire_more(c); shift += 7) {
 		const uint8_t byte = (uint8_t)*c->at++;
 

@@ -193,19 +193,26 @@ int writer_record(struct writer *w, const struct record *rec, struct error *err)
 		wire_store_varint(w->records.bytes + w->records.len, rec->context), rec->stack);
 	char *to = present + count / 8 + 1;
 
-	present[0] = (char)rec->has_time;
+	const struct amount *values = rec->values;
+	unsigned bits = rec->has_time;
+
 	if (rec->has_time) {
-		to = wire_store_varint(to, wire_zigzag(rec->time - w->last_time));
+		const uint64_t step = rec->time - w->last_time;
+
 		w->last_time = rec->time;
+		to = wire_store_varint(to, wire_zigzag(step));
 	}
-	for (size_t bit = 1; bit <= count; bit++) {
-		if (bit % 8 == 0)
-			present[bit / 8] = 0;
-		if (rec->values[bit - 1].kind == AMOUNT_MISSING)
+	for (size_t i = 0; i < count; i++) {
+		if (i % 8 == 7) {
+			*present++ = (char)bits;
+			bits = 0;
+		}
+		if (values[i].kind == AMOUNT_MISSING)
 			continue;
-		present[bit / 8] = (char)(present[bit / 8] | 1 << bit % 8);
-		to = store_value(to, &metrics[bit - 1], rec->values[bit - 1]);
+		bits |= 1U << (i + 1) % 8;
+		to = store_value(to, &metrics[i], values[i]);
 	}
+	*present = (char)bits;
 	w->records.len = (size_t)(to - w->records.bytes);
 	return w->records.len >= BLOCK_TARGET ? send_pending(w, err) : 0;
 }

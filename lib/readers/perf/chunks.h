@@ -7,7 +7,7 @@
 
 enum {
 	MAX_SAMPLE_SIZE = 8 << 20,
-	CHUNK_SIZE = 256 << 10, /* with a thread's caches, it fits a core's own cache */
+	CHUNK_SIZE = 512 << 10, /* it stays in a core's own cache from reading to parsing */
 };
 
 #define SAMPLE_TOO_LONG "a sample is longer than the limit of 8 MiB"

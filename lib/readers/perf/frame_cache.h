@@ -72,8 +72,7 @@ static inline struct frame_hint *frame_cache_hint(const struct frame_cache *cach
 	uint64_t key[2];
 
 	memcpy(key, line + HINT_KEY_AT, sizeof key);
-	return &cache->hints[(key[0] * UINT64_C(0x9e3779b97f4a7c15) +
-			      key[1] * UINT64_C(0xc2b2ae3d27d4eb4f)) >>
+	return &cache->hints[(key[0] * HASH_MULTIPLIER + key[1] * UINT64_C(0xc2b2ae3d27d4eb4f)) >>
 			     (64 - HINT_BITS)];
 }
 
