@@ -35,6 +35,8 @@ format:
 tidy/%.c: %.c | $(AFTER_DEPS)
 	clang-tidy --quiet $< -- $(ALL_CPPFLAGS) -Ilib/api -std=c11
 
-lint: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+# Two functions of one name in the library would link without a word, and one would be lost.
+lint: $(addprefix tidy/,$(filter %.c,$(C_FILES))) $(LIBRARY)
+	! nm -g --defined-only $(LIBRARY) | awk 'NF == 3 { print $$3 }' | sort | uniq -d | grep .
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)

@@ -1,16 +1,12 @@
 #include "readers/perf/crew.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
 
 enum {
 	/* Committing is serial, and each thread's cache would be too small to hit with any more. */
 	MAX_THREADS = 6,
 	MEMORY_BUDGET = 18 << 20, /* for the caches and batches of all threads */
 	QUEUE_SIZE = 4,
-	/* A chunk takes about as long as waking a thread does, so look again before sleeping. */
-	SPINS = 200,
 	STACK_SIZE = 256 << 10,
 };
 
@@ -36,7 +32,6 @@ struct crew {
 	/* The lock guards the rest. */
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
-	atomic_uint changes;
 	uint64_t claimed, turn; /* sequence numbers of chunks */
 	bool input_busy, input_done, failed;
 };
@@ -50,21 +45,8 @@ enum task {
 
 static void announce_and_unlock(struct crew *crew)
 {
-	atomic_fetch_add(&crew->changes, 1);
 	pthread_mutex_unlock(&crew->lock);
 	pthread_cond_broadcast(&crew->changed);
-}
-
-static void await_change(struct crew *crew)
-{
-	const unsigned seen = atomic_load(&crew->changes);
-
-	pthread_mutex_unlock(&crew->lock);
-	for (int i = 0; i < SPINS && atomic_load(&crew->changes) == seen; i++)
-		sched_yield();
-	pthread_mutex_lock(&crew->lock);
-	while (atomic_load(&crew->changes) == seen)
-		pthread_cond_wait(&crew->changed, &crew->lock);
 }
 
 static enum task choose_task(const struct worker *w, bool may_read)
@@ -87,7 +69,7 @@ static enum task next_task(struct worker *w, bool may_read)
 
 	pthread_mutex_lock(&w->crew->lock);
 	while ((task = choose_task(w, may_read)) == TASK_WAIT)
-		await_change(w->crew);
+		pthread_cond_wait(&w->crew->changed, &w->crew->lock);
 	if (task == TASK_READ)
 		w->crew->input_busy = true;
 	pthread_mutex_unlock(&w->crew->lock);
