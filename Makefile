@@ -53,11 +53,11 @@ endef
 $(BINARIES): $(BUILD)/%: $(BUILD)/obj/%.o $(LIBRARY)
 	$(link)
 
+demo: DEMO = zstdcat script.txt.zst | parse-perf | join-runs scaler.csv | summarize
 demo: SHELL = bash
 demo: export PATH := $(abspath $(BUILD))/bin:$(PATH)
 demo: all
-	@set -o pipefail; cd examples/data && set -x && \
-		zstdcat script.txt.zst | parse-perf | join-runs scaler.csv | summarize
+	@echo '$$ $(DEMO)' && set -o pipefail && cd examples/data && $(DEMO)
 
 # The manual page NAME.N goes to manN/.
 manual_path = $(DESTDIR)$(MANDIR)/man$(subst .,,$(suffix $(1)))/$(1)

@@ -4,7 +4,7 @@ load compose
 
 calls() {
 	parse-perf | summarize --metric calls --format json "$@" |
-		jq -r '.cells[] | "\(.symbol // .module) \.value"' | sort
+		jq -r '.cells[] | "\(.symbol // .module) \(.value)"' | sort
 }
 
 @test "calls rest on samples near the entry, not on time spent" {

@@ -16,14 +16,14 @@ with_verdict() {
 	counted old big=10000 small=100 rest=100000 >all.prs
 	counted new big=12000 small=120 rest=100000 >>all.prs
 	run -1 check-runs all.prs
-	[[ $output == *"big"*"+20.0%"*"worse"*"Single runs"* ]]
+	[[ $output == *"Single runs"*"big"*"+20.0%"*"worse"* ]]
 	same "big" "$(with_verdict worse --min-share 0 all.prs)"
 	check-runs --threshold 25% all.prs
 }
 
 @test "an unsure row is listed, and fails only under --strict" {
 	{ counted old f=100 g=10000 && counted new f=120 g=10000; } >all.prs
-	check-runs all.prs | grep -E '^f .*unsure \([0-9]+\)'
+	check-runs all.prs | grep -E '^f .*unsure \(need [0-9]+\)'
 	run -1 check-runs --strict all.prs
 }
 

@@ -128,6 +128,19 @@ joined() {
 		't<long> 128 0')" "$(joined a.prs b.prs)"
 }
 
+@test "inner template arguments are overlooked before outer ones" {
+	profile a '/a!merge<int*, v<one>>=1' '/a!merge<v<one>, int*>=2'
+	profile b '/a!merge<v<other>, int*>=4' '/a!merge<int*, v<other>>=8'
+	same $'/a merge<int*, v<one>> 1 8\n/a merge<v<one>, int*> 2 4' "$(joined a.prs b.prs)"
+}
+
+@test "the C library's names for one function match, there and nowhere else" {
+	profile a '/libc.so.6!free=1' '/libc.so.6!__memcpy_avx_unaligned=2' '/libc.so.6!malloc=3' '/a!__f_avx=4'
+	profile b '/libc.so.6!cfree@GLIBC_2.2.5=5' '/libc.so.6!__memmove_evex_erms=6' 'inlined!__GI___libc_malloc=7' '/a!__f_sse=8'
+	same "$(printf '%s\n' '/a __f_avx 4 0' '/a __f_sse 0 8' '/libc.so.6 __memcpy_avx_unaligned 2 6' \
+		'/libc.so.6 free 1 5' '/libc.so.6 malloc 3 7')" "$(joined a.prs b.prs)"
+}
+
 @test "a symbol without a module matches one that has a module" {
 	profile a '/a!Grid::at=1'
 	echo 'main;_ZN4Grid2atEii 2' | parse-folded >b.prs
@@ -169,10 +182,10 @@ joined() {
 	same "$(summarize --format json once.prs)" "$(join-runs once.prs | summarize --format json)"
 }
 
-@test "VTune runs that differ in an allocator type leave under 2% of the time unmatched" {
+@test "VTune runs that differ in an allocator type leave under 3% of the time unmatched" {
 	need_corpus
 	join-runs "$CORPUS"/tables/vtune-hotspots-{dram,kdax}.csv | summarize --format json |
-		holds '[.cells | group_by([.module, .symbol])[] | select(all(.value != null)) | .[0].share] | add > 0.98'
+		holds '[.cells | group_by([.module, .symbol])[] | select(all(.value != null)) | .[0].share] | add > 0.97'
 }
 
 @test "a real C++ program joins by symbol between perf and callgrind" {

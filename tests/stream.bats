@@ -3,8 +3,8 @@ load common
 load compose
 
 @test "the golden stream of version 1 opens whole" {
-	export-runs --format jsonl "$DATA/stream/version-1.prs" | jq -c '[.run, .stack[0].symbol, .values]' |
-		diff - "$DATA/stream/version-1.expected"
+	export-runs --format jsonl "$DATA/stream/version-1.prs" | jq -c '[.run, .bench, .rank, .event, .thread, .comm,
+		.view, .time, .values, (.stack | length), .module, .symbol, .source]' | diff - "$DATA/stream/version-1.expected"
 }
 
 @test "a stream cut at any byte is refused" {

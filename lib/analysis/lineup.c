@@ -140,8 +140,7 @@ static int add_up(struct table *t, size_t member, size_t measure, struct error *
 	struct tally *total = &t->totals.items[member * table_measures(t) + measure];
 
 	if (supply->derivation == DERIVED_INCLUSIVE) {
-		if (m->event < m->repeat->events.count)
-			*total = m->repeat->events.items[m->event].whole;
+		*total = table_whole(t, member);
 		return 0;
 	}
 	for (size_t row = 0; row < t->rows.count; row++) {

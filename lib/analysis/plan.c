@@ -81,11 +81,14 @@ struct trait {
 	struct span name;
 };
 
+/* Keys in different views cannot be had together, so only the finest view counts. */
 static bool has_key(const struct profile *profile, struct span name)
 {
 	enum key key;
 
-	return key_parse(name, &key) && profile->keys & KEY_BIT(key);
+	return key_parse(name, &key) && profile->keys & KEY_BIT(key) &&
+	       (profile->view_count == 0 ||
+		profile->views[profile_choose_view(profile, FRAME_KEYS)] & KEY_BIT(key));
 }
 
 static bool has_metric(const struct profile *profile, struct span name)

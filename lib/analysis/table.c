@@ -52,6 +52,14 @@ const struct tally *table_tally(const struct table *t, size_t row, size_t member
 			.repeat->tallies.items[links[low].entry * table_measures(t) + measure];
 }
 
+struct tally table_whole(const struct table *t, size_t member)
+{
+	const struct member *m = &t->members.items[member];
+
+	return m->event < m->repeat->events.count ? m->repeat->events.items[m->event].whole
+						  : (struct tally){ 0 };
+}
+
 /* In a complete repeat, what adds up and did not show up counts as nothing. */
 struct reading table_read(const struct table *t, size_t row, size_t run, size_t measure,
 			  bool scaled)

@@ -104,6 +104,9 @@ struct span table_metric_name(const struct table *t, size_t run, size_t measure)
 /* One repeat's tally, or NULL if the row is absent there. */
 const struct tally *table_tally(const struct table *t, size_t row, size_t member, size_t measure);
 
+/* A member's main metric over all its records; known where a measure needed its stacks. */
+struct tally table_whole(const struct table *t, size_t member);
+
 /* With `scaled`, each repeat's value is first divided by its drift. */
 struct reading table_read(const struct table *t, size_t row, size_t run, size_t measure,
 			  bool scaled);

@@ -16,6 +16,7 @@ const char *rule_name(enum rule rule)
 		[RULE_SOURCE] = "source location",
 		[RULE_OUTLINED_NAME] = "outlined name",
 		[RULE_SPELLING] = "mangling, version or hash",
+		[RULE_C_LIBRARY] = "C library variant",
 		[RULE_ARGUMENTS] = "argument list",
 		[RULE_TEMPLATES] = "template arguments",
 		[RULE_INLINED] = "inlined into host",

@@ -29,6 +29,14 @@ struct span module_library_name(struct span path)
 	return span_take_last(&stem, is_version_byte).len && span_chop(&stem, "-") ? stem : name;
 }
 
+bool module_is_c_library(struct span path)
+{
+	const struct span name = module_library_name(path);
+
+	return span_is(name, "libc") || span_is(name, "libm") || span_is(name, "libpthread") ||
+	       span_is(name, "ld");
+}
+
 struct span module_kernel(struct span path)
 {
 	const struct span name = module_file_name(path);

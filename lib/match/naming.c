@@ -144,7 +144,7 @@ struct frame_names naming_of(const struct roster *roster, const struct roster_so
 		names.module =
 			(struct new_name){ roster_name(roster, module_path(roster, items.module)),
 					   groups_rule(&roster->module_groups, items.module) };
-	else if (items.symbol != NO_ITEM)
+	else if (items.symbol != NO_ITEM && source->profile->keys & KEY_BIT(KEY_MODULE))
 		names.module.text =
 			roster_name(roster, group_facts(roster, items.symbol)->shown_module);
 	if (should_fold(roster, items))

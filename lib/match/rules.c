@@ -3,14 +3,20 @@
 #include "match/module.h"
 #include "match/symbol.h"
 
+enum {
+	MOST_TEMPLATE_LEVELS = 4,
+};
+
 struct ladder {
 	struct roster *roster;
 	const struct aliases *aliases;
+	id_array plain_names; /* for each symbol item, or 0 */
 	/* These last for one rule. */
 	struct names texts;
 	pair_set keys;
 	ARRAY(struct likeness) likenesses;
-	struct buffer plain, name, arguments;
+	struct buffer name, arguments;
+	size_t template_levels; /* that still count */
 	bool failed;
 };
 
@@ -78,18 +84,47 @@ struct form {
 	struct span text, detail;
 };
 
-static struct form function_form(struct ladder *l, enum rule rule, struct span stem)
+/* Demangling is slow, so each item's is kept. */
+static struct span plain_name(struct ladder *l, uint32_t id)
 {
-	symbol_spell_plainly(&l->plain, stem);
-	if (rule == RULE_SPELLING)
-		return (struct form){ buffer_span(&l->plain), SPAN("") };
+	uint32_t *plain = &l->plain_names.items[id];
 
-	const struct signature signature = symbol_signature(buffer_span(&l->plain));
+	if (!*plain) {
+		symbol_spell_plainly(&l->name,
+				     roster_name(l->roster, l->roster->symbols.items[id].stem));
+		*plain = names_add(&l->roster->names, buffer_span(&l->name));
+	}
+	return roster_name(l->roster, *plain);
+}
+
+/* perf prints no module for the inner names of the C library, as it takes them to be inlined. */
+static struct span c_library_name(const struct ladder *l, uint32_t id, struct span plain)
+{
+	const struct roster *roster = l->roster;
+	const struct span path =
+		roster_name(roster, roster->modules.items[roster->symbols.items[id].module].path);
+
+	return module_is_c_library(path) || span_starts(plain, "__GI_") ? symbol_in_c_library(plain)
+									: SPAN("");
+}
+
+static struct form function_form(struct ladder *l, enum rule rule, uint32_t id)
+{
+	const struct span plain = plain_name(l, id), none = SPAN("");
+
+	if (rule == RULE_SPELLING)
+		return (struct form){ plain, none };
+	if (rule == RULE_C_LIBRARY)
+		return (struct form){ c_library_name(l, id, plain), none };
+	if (rule == RULE_TEMPLATES && l->template_levels && !span_contains(plain, "<"))
+		return (struct form){ none, none };
+
+	const struct signature signature = symbol_signature(plain);
 
 	if (rule == RULE_ARGUMENTS)
 		return (struct form){ signature.name, signature.arguments };
-	symbol_drop_templates(&l->name, signature.name);
-	symbol_drop_templates(&l->arguments, signature.arguments);
+	symbol_drop_templates(&l->name, signature.name, l->template_levels);
+	symbol_drop_templates(&l->arguments, signature.arguments, 0);
 	return (struct form){ buffer_span(&l->name), buffer_span(&l->arguments) };
 }
 
@@ -111,7 +146,7 @@ static struct form symbol_form(struct ladder *l, enum rule rule, uint32_t id)
 	case RULE_OUTLINED_NAME:
 		return (struct form){ facts->outlined ? stem : none, source };
 	default:
-		return facts->outlined ? (struct form){ none, none } : function_form(l, rule, stem);
+		return facts->outlined ? (struct form){ none, none } : function_form(l, rule, id);
 	}
 }
 
@@ -151,29 +186,39 @@ static void match_symbols(struct ladder *l, enum rule rule)
 		merge(l, &roster->symbol_groups, rule, false);
 	}
 	ARRAY_RELEASE(texts);
-	l->failed |= l->plain.failed || l->name.failed || l->arguments.failed;
+	l->failed |= roster->names.failed || l->name.failed || l->arguments.failed;
 	names_release(&l->texts);
+}
+
+static void loosen_symbols(struct ladder *l, enum rule rule)
+{
+	if (!l->failed && !groups_are_settled(&l->roster->symbol_groups))
+		match_symbols(l, rule);
 }
 
 bool rules_apply(struct roster *roster, const struct aliases *aliases)
 {
+	const size_t symbols = SET_COUNT(roster->symbols);
 	const bool loose = roster->loose;
 	struct ladder l = { .roster = roster, .aliases = aliases };
 
-	if (!ARRAY_EXTEND(l.likenesses,
-			  (size_t)SET_COUNT(roster->modules) + SET_COUNT(roster->symbols)))
-		return false;
-	for (enum rule rule = RULE_ALIAS; rule <= (loose ? RULE_EXECUTABLE : RULE_ALIAS); rule++)
+	l.failed = !ARRAY_EXTEND(l.likenesses, SET_COUNT(roster->modules) + symbols) ||
+		   !ARRAY_EXTEND(l.plain_names, symbols);
+	for (enum rule rule = RULE_ALIAS;
+	     rule <= (loose ? RULE_EXECUTABLE : RULE_ALIAS) && !l.failed; rule++)
 		match_modules(&l, rule);
 	match_symbols(&l, RULE_EXACT);
 	if (aliases->parents.count)
 		match_symbols(&l, RULE_ALIAS);
-	for (enum rule rule = RULE_SOURCE; loose && rule <= RULE_TEMPLATES; rule++)
-		if (!groups_are_settled(&roster->symbol_groups))
-			match_symbols(&l, rule);
+	for (enum rule rule = RULE_SOURCE; loose && rule < RULE_TEMPLATES; rule++)
+		loosen_symbols(&l, rule);
+	/* The innermost arguments go first, so that the outer ones can still tell instances apart.
+	 */
+	for (l.template_levels = MOST_TEMPLATE_LEVELS + 1; loose && l.template_levels-- > 0;)
+		loosen_symbols(&l, RULE_TEMPLATES);
 	names_release(&l.texts);
 	ARRAY_RELEASE(l.likenesses);
-	buffer_release(&l.plain);
+	ARRAY_RELEASE(l.plain_names);
 	buffer_release(&l.name);
 	buffer_release(&l.arguments);
 	return !l.failed;

@@ -228,8 +228,8 @@ struct signature symbol_signature(struct span plain)
 				   span_from(plain, open) };
 }
 
-/* Rust's "<T as Trait>::f" has brackets that follow no name; they stay. */
-void symbol_drop_templates(struct buffer *out, struct span text)
+/* Rust's "<T as Trait>::f" has brackets that follow no name; they are no level of their own. */
+void symbol_drop_templates(struct buffer *out, struct span text, size_t levels_kept)
 {
 	size_t depth = 0;
 
@@ -238,12 +238,30 @@ void symbol_drop_templates(struct buffer *out, struct span text)
 		const char c = text.ptr[at];
 
 		length = token_length(span_from(text, at));
-		if (c == '<' &&
-		    (depth || (at && text.ptr[at - 1] != ':' && text.ptr[at - 1] != '(')))
-			depth++;
-		else if (c == '>' && depth)
-			depth--;
-		else if (depth == 0)
+		depth += c == '<' &&
+			 (depth || (at && text.ptr[at - 1] != ':' && text.ptr[at - 1] != '('));
+		if (depth <= levels_kept)
 			buffer_add(out, span_head(span_from(text, at), length));
+		depth -= c == '>' && depth;
 	}
+}
+
+/*
+ * One function has several names there, of which each tool picks its own; and a version for each
+ * instruction set, of which valgrind's processor runs another than the real one.
+ */
+struct span symbol_in_c_library(struct span name)
+{
+	static const char *const instruction_sets[] = { "_sse",	    "_ssse3", "_avx",	"_evex",
+							"_erms",    "_fma",   "_asimd", "_sve",
+							"_generic", "_power" };
+	size_t size;
+
+	span_skip(&name, "__GI_");
+	if (!span_skip(&name, "__libc_") && !span_skip(&name, "__"))
+		return span_is(name, "cfree") ? SPAN("free") : name;
+	size = name.len;
+	for (size_t i = 0; i < COUNT_OF(instruction_sets); i++)
+		name = span_head(name, span_find(name, instruction_sets[i]));
+	return name.len < size && span_is(name, "memmove") ? SPAN("memcpy") : name;
 }

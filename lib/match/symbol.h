@@ -20,7 +20,10 @@ struct signature {
 
 struct signature symbol_signature(struct span plain);
 
-/* Replaces *out with the text less all template arguments. */
-void symbol_drop_templates(struct buffer *out, struct span text);
+/* Replaces *out with the text less the template arguments that are nested deeper than this. */
+void symbol_drop_templates(struct buffer *out, struct span text, size_t levels_kept);
+
+/* "malloc" for __GI___libc_malloc, and "memcmp" for __memcmp_avx2_movbe. */
+struct span symbol_in_c_library(struct span plain);
 
 #endif

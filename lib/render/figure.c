@@ -57,7 +57,7 @@ void figure_number(struct buffer *out, struct amount value, bool whole)
 	else if (size >= 1e19 || (size < 1 && fabs(remainder(x * 100, 1)) > 1e-6) || size < 0.005)
 		snprintf(text, sizeof text, size > 0 ? "%.3g" : "%.2f", x);
 	else
-		snprintf(text, sizeof text, "%.*f", size >= 1e5 || (whole && size >= 100) ? 0 : 2,
+		snprintf(text, sizeof text, "%.*f", size >= 1e5 || (whole && size >= 10) ? 0 : 2,
 			 x);
 	add_grouped(out, span_of(text));
 }
@@ -74,6 +74,8 @@ void figure_change(struct buffer *out, double fraction)
 		buffer_add_string(out, "new");
 	else if (fabs(fraction) >= 100)
 		buffer_printf(out, "%.3gx", 1 + fraction);
+	else if (fabs(fraction) < 0.0005)
+		buffer_add_string(out, "0.0%");
 	else if (!isnan(fraction))
 		buffer_printf(out, "%+.1f%%", 100 * fraction);
 }
@@ -99,7 +101,7 @@ static void add_verdict(struct buffer *out, const struct judgement *j)
 {
 	buffer_add_string(out, j->verdict ? verdict_name(j->verdict) : "");
 	if (j->repeats_needed)
-		buffer_printf(out, " (%zu%s)", j->repeats_needed,
+		buffer_printf(out, " (need %zu%s)", j->repeats_needed,
 			      j->repeats_needed == MAX_REPEATS_NEEDED ? "+" : "");
 }
 
@@ -127,7 +129,9 @@ void figure_add(struct grid *grid, enum figure figure, const struct cell *cell,
 	struct buffer *out = &grid->text;
 
 	if (figure == FIGURE_VALUE)
-		figure_number(out, cell->value, column->supply && !column->supply->metric.real);
+		figure_number(out, cell->value,
+			      column->supply && (!column->supply->metric.real ||
+						 supply_is_relative(column->supply)));
 	else if (figure == FIGURE_SPREAD && isfinite(cell->deviation / amount_as_real(cell->value)))
 		buffer_printf(out, "%.1f%%",
 			      fabs(100 * cell->deviation / amount_as_real(cell->value)));

@@ -76,7 +76,8 @@ static void write_verdict(struct page *page)
 	const struct judge *judge = &page->view->report->judge;
 
 	buffer_printf(&page->line,
-		      "%s: %zu worse and %zu unsure, of %zu compared at a threshold of %g%%",
+		      "%s: %zu worse and %zu unsure, of %zu rows and totals compared at a "
+		      "threshold of %g%%",
 		      gate->failed ? "FAILED" : "passed", gate->worse, gate->doubtful, judge->tests,
 		      100 * judge->criteria.threshold);
 	page_heading(page);
@@ -104,8 +105,8 @@ static void write_verdict(struct page *page)
 
 void findings_write(struct page *page)
 {
-	for (size_t i = 0; i < page->view->gate->findings.count;)
-		i = write_table(page, i);
 	write_verdict(page);
 	notes_gaps(page);
+	for (size_t i = 0; i < page->view->gate->findings.count;)
+		i = write_table(page, i);
 }

@@ -6,9 +6,8 @@ enum {
 	ROOMY_NAME = 40,
 	ROOMY_PATH = 24,
 	TIGHT_NAME = 24,
-	TIGHT_PATH = 14,
+	TIGHT_PATH = 16,
 	LEAST_NAME = 8,
-	MAX_TITLE = 16, /* how far a title may widen its columns */
 };
 
 size_t fit_name_columns(const struct grid *grid)

@@ -151,6 +151,20 @@ static void add_balance(struct buffer *line, size_t start, struct balance balanc
 	figure_number(line, amount_real(balance.max), whole);
 }
 
+static void add_samples(struct buffer *line, double samples)
+{
+	figure_number(line, amount_count((uint64_t)fmin(round(samples), 1e19)), true);
+}
+
+static double all_samples(const struct table *t, size_t run)
+{
+	double samples = 0;
+
+	for (size_t i = t->runs.items[run].first; i < t->runs.items[run].end; i++)
+		samples += table_whole(t, i).support;
+	return samples;
+}
+
 static void note_column(struct page *page, const struct table *t, size_t run, size_t measure)
 {
 	const struct column *column = table_column(t, run, measure);
@@ -170,9 +184,16 @@ static void note_column(struct page *page, const struct table *t, size_t run, si
 		add_agreement(line, start, &column->agreement);
 	add_balance(line, start, report_balance(t, run, measure), !column->supply->metric.real);
 	if (samples > 0 || supply_is_relative(column->supply)) {
+		const double all =
+			supply_is_relative(column->supply) ? all_samples(t, run) : samples;
+
 		add_clause(line, start, "estimated from ");
-		figure_number(line, amount_count((uint64_t)fmin(round(samples), 1e19)), true);
-		buffer_add_string(line, round(samples) == 1 ? " sample" : " samples");
+		add_samples(line, samples);
+		if (all > samples) {
+			buffer_add_string(line, " of ");
+			add_samples(line, all);
+		}
+		buffer_add_string(line, round(all) == 1 ? " sample" : " samples");
 	}
 	if (line->len > start)
 		page_note(page);

@@ -26,6 +26,10 @@ enum tone {
 	TONE_DOUBT,
 };
 
+enum {
+	MAX_TITLE = 16, /* how far a title may widen its columns */
+};
+
 struct grid_column {
 	enum column_kind kind;
 	enum importance importance;

@@ -19,16 +19,38 @@ struct slot {
 struct layout {
 	const struct view *view;
 	const struct table *t;
+	size_t shared_prefix; /* of the runs' names, left out of titles */
 	struct grid grid;
 	ARRAY(struct slot) slots;
 };
+
+/* Long names of runs tend to be paths that differ only at the end. */
+static struct layout start(const struct page *page, const struct table *t)
+{
+	struct span shared = table_name(t, t->runs.items[0].name);
+	bool long_names = false;
+
+	for (size_t run = 0; run < t->runs.count; run++) {
+		const struct span name = table_name(t, t->runs.items[run].name);
+
+		long_names |= name.len > MAX_TITLE;
+		while (shared.len &&
+		       (shared.len >= name.len || !strchr("/-_", shared.ptr[shared.len - 1]) ||
+			!span_equal(shared, span_head(name, shared.len))))
+			shared.len--;
+	}
+	return (struct layout){ .view = page->view,
+				.t = t,
+				.shared_prefix = long_names && t->runs.count > 1 ? shared.len : 0 };
+}
 
 static void add_slot(struct layout *l, struct slot slot)
 {
 	const struct column *source = table_column(l->t, slot.run, slot.measure);
 	struct grid_column column = figure_column(slot.figure);
 
-	column.title = table_name(l->t, l->t->runs.items[slot.run].name);
+	column.title =
+		span_from(table_name(l->t, l->t->runs.items[slot.run].name), l->shared_prefix);
 	column.group = 1 + slot.measure * l->t->runs.count + slot.run;
 	if (slot.figure == FIGURE_VALUE && l->t->data->plan->column_count)
 		column.label = table_metric_name(l->t, slot.run, slot.measure);
@@ -130,7 +152,7 @@ static void finish(struct page *page, struct layout *l)
 
 static void write_rows(struct page *page, const struct table *t)
 {
-	struct layout l = { .view = page->view, .t = t };
+	struct layout l = start(page, t);
 
 	figure_key_columns(&l.grid, t->data->plan);
 	for (struct slot s = { 0 }; s.measure < table_measures(t); s.measure++)
@@ -170,7 +192,7 @@ static bool has_unmatched(const struct table *t, struct slot slot)
 
 static void write_unmatched(struct page *page, const struct table *t)
 {
-	struct layout l = { .view = page->view, .t = t };
+	struct layout l = start(page, t);
 
 	buffer_add_string(&page->line,
 			  "unmatched: not listed by every partial run, so left out of the shares");
@@ -191,7 +213,7 @@ static void write_counters(struct page *page, const struct table *t)
 {
 	static const enum figure figures[] = { FIGURE_VALUE, FIGURE_SPREAD, FIGURE_CHANGE,
 					       FIGURE_NET_CHANGE, FIGURE_VERDICT };
-	struct layout l = { .view = page->view, .t = t };
+	struct layout l = start(page, t);
 
 	grid_add_column(&l.grid,
 			(struct grid_column){ .importance = ESSENTIAL, .label = SPAN("metric") });

@@ -49,7 +49,7 @@ function formatShareInterval(cell) {
 function formatVerdict(cell) {
 	const more = cell.needed === report.mostRepeats ? "+" : "";
 
-	return cell.verdict + (cell.needed ? ` (${cell.needed}${more})` : "");
+	return cell.verdict + (cell.needed ? ` (need ${cell.needed}${more})` : "");
 }
 
 function counted(count, noun) {

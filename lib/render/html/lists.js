@@ -21,21 +21,18 @@ function listOf(items, words, numbers) {
 	return plainTable([...columns(words, false), ...columns(numbers, true)]);
 }
 
-// The verdict is the last heading of the findings; here it comes first.
-function showGate({ failed, blocks }, original) {
+function showGate({ failed, blocks: [verdict, ...rest] }, original) {
 	if (!original)
 		return showSection("gate", note("The verdict of check-runs is hidden, since it does not " +
 			"hold against this baseline."));
 
-	const verdict = blocks.findLastIndex(block => "heading" in block);
 	const typeset = column => column.number
 		? { ...column, texts: column.texts.map(text => text.replace("+-", "\u00b1")) } : column;
 	const draw = block => block.grid ? plainTable(block.grid.map(typeset))
 		: "note" in block ? note(block.note) : element("h3", block.heading);
 
 	showSection("gate", element(failed ? "div.failed" : "div.passed",
-		element("h2", blocks[verdict].heading), blocks.slice(verdict + 1).map(draw),
-		blocks.slice(0, verdict).map(draw)));
+		element("h2", verdict.heading), rest.map(draw)));
 }
 
 function tableName(table) {
