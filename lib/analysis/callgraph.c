@@ -69,8 +69,8 @@ static bool find_edges(struct callgraph *graph, const struct stack_weights *weig
 	struct index known = { 0 };
 	bool fine = samples != NULL;
 
-	for (size_t i = 0; i < weights->weights.count && fine; i++)
-		samples[weights->weights.items[i].stack] += weights->weights.items[i].main.support;
+	for (size_t i = 0; i < weights->mains.count && fine; i++)
+		samples[weights->stacks.items[i].stack] += weights->mains.items[i].support;
 	for (uint32_t stack = (uint32_t)graph->steps.count - 1; stack > 0 && fine; stack--) {
 		const struct node node = tree_get(&ledger->dict->stacks, stack);
 		const struct step step = graph->steps.items[stack];

@@ -54,8 +54,8 @@ static void charge(struct estimate *e, uint32_t lane, uint32_t callee, double sa
 
 static bool find_landings(struct estimate *e, const struct stack_weights *weights)
 {
-	for (size_t i = 0; i < weights->weights.count; i++) {
-		const struct stack_weight *w = &weights->weights.items[i];
+	for (size_t i = 0; i < weights->mains.count; i++) {
+		const struct lane_stack *w = &weights->stacks.items[i];
 		const struct landing landing = { w->lane, e->graph.steps.items[w->stack] };
 
 		if (landing.step.callee == NO_FRAME)
@@ -65,10 +65,10 @@ static bool find_landings(struct estimate *e, const struct stack_weights *weight
 
 		if (SET_FAILED(e->landings) || !ARRAY_EXTEND(e->samples, (size_t)id + 1))
 			return false;
-		e->samples.items[id] += w->main.support;
+		e->samples.items[id] += weights->mains.items[i].support;
 		if (e->graph.stubs.items[landing.step.callee])
 			e->stub_samples.items[ledger_place(e->ledger, landing.step.callee)] +=
-				w->main.support;
+				weights->mains.items[i].support;
 	}
 	return true;
 }
@@ -172,8 +172,8 @@ static double spread_prior(struct estimate *e, const struct stack_weights *weigh
 	double calls = 0;
 
 	e->ledger->failed |= !seen;
-	for (size_t i = 0; i < weights->weights.count && seen; i++) {
-		const struct stack_weight *w = &weights->weights.items[i];
+	for (size_t i = 0; i < weights->mains.count && seen; i++) {
+		const struct lane_stack *w = &weights->stacks.items[i];
 
 		for (uint32_t s = w->stack; s && !seen[s]; s = tree_get(stacks, s).parent) {
 			const uint32_t frame = tree_get(stacks, s).frame;

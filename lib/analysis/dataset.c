@@ -212,5 +212,8 @@ void dataset_release(struct dataset *data)
 	}
 	ARRAY_RELEASE(data->repeats);
 	SET_RELEASE(data->rows);
+	ARRAY_RELEASE(data->first_rows);
+	ARRAY_RELEASE(data->first_entries);
+	ARRAY_RELEASE(data->first_places);
 	names_release(&data->names);
 }

@@ -44,7 +44,8 @@ struct dataset {
 	struct names names;
 	SET(struct row_key) rows;
 	ARRAY(struct repeat) repeats;
-	uint32_t baseline; /* the run's name */
+	id_array first_rows, first_entries, first_places; /* for SET_ADD_BY */
+	uint32_t baseline;				  /* the run's name */
 };
 
 /* Reads all the catalog's profiles. Borrows both arguments; release it whatever the result. */

@@ -69,6 +69,8 @@ static bool is_tested(const struct criteria *criteria, const struct table *t, si
 	if (row == TOTAL_ROW)
 		return column->comparable && supply_adds_up(column->supply) && t->matched > 0 &&
 		       t->data->plan->column_count > 0;
+	if (measure == 0 && column->total > 0 && t->rows.items[row].size < criteria->min_share)
+		return false; /* most rows, found quickly */
 	return is_above_floor(criteria, t, row, 0, measure) ||
 	       is_above_floor(criteria, t, row, run, measure);
 }

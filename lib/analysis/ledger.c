@@ -2,7 +2,7 @@
 
 static uint32_t add_place(struct ledger *ledger, struct place place)
 {
-	const uint32_t id = SET_ADD(ledger->places, &place);
+	const uint32_t id = SET_ADD_BY(ledger->places, &place, symbol, &ledger->data->first_places);
 
 	ledger->failed |=
 		SET_FAILED(ledger->places) || !ARRAY_EXTEND(ledger->recent, (size_t)id + 1);
@@ -108,8 +108,11 @@ uint32_t ledger_find_entry(struct ledger *ledger, uint32_t lane_id, uint32_t pla
 		[KEY_RANK] = ledger->rank,
 	} };
 	struct repeat *repeat = ledger->repeat;
+	const struct id_pair pair = { lane->event,
+				      SET_ADD_BY(ledger->data->rows, &key, names[KEY_SYMBOL],
+						 &ledger->data->first_rows) };
 	const uint32_t entry =
-		pair_set_add(&repeat->entries, lane->event, SET_ADD(ledger->data->rows, &key));
+		SET_ADD_BY(repeat->entries, &pair, second, &ledger->data->first_entries);
 
 	if (SET_FAILED(repeat->entries) || SET_FAILED(ledger->data->rows) ||
 	    !ARRAY_EXTEND(repeat->tallies,

@@ -1,45 +1,23 @@
 #include "analysis/stacks.h"
 
-/* Where the position of a lane's weight for a stack is kept, plus one. NULL on failure. */
-static uint32_t *find_position(struct stack_weights *w, uint32_t lane, uint32_t stack)
-{
-	if (!ARRAY_EXTEND(w->first, (size_t)stack + 1))
-		return NULL;
-
-	uint32_t *first = &w->first.items[stack];
-
-	if (*first == 0 || w->weights.items[*first - 1].lane == lane)
-		return first;
-
-	const uint32_t other = pair_set_add(&w->others, lane, stack);
-
-	if (SET_FAILED(w->others) || !ARRAY_EXTEND(w->other_positions, (size_t)other + 1))
-		return NULL;
-	return &w->other_positions.items[other];
-}
-
 void weights_add(struct stack_weights *w, struct ledger *ledger, uint32_t lane, uint32_t stack,
 		 const struct tally *main)
 {
-	uint32_t *position = find_position(w, lane, stack);
+	const struct lane_stack key = { lane, stack };
+	const uint32_t id = SET_ADD_BY(w->stacks, &key, stack, &w->firsts);
 
-	if (position && *position) {
-		if (!tally_add(&w->weights.items[*position - 1].main, main, COMBINE_SUM))
-			ledger->overflowed = "inclusive";
-	} else if (position &&
-		   ARRAY_PUSH(w->weights, (struct stack_weight){ lane, stack, *main })) {
-		*position = (uint32_t)w->weights.count;
-	} else {
+	if (SET_FAILED(w->stacks) ||
+	    (id == w->mains.count && !ARRAY_PUSH(w->mains, (struct tally){ 0 })))
 		ledger->failed = true;
-	}
+	else if (!tally_add(&w->mains.items[id], main, COMBINE_SUM))
+		ledger->overflowed = "inclusive";
 }
 
 void weights_release(struct stack_weights *w)
 {
-	ARRAY_RELEASE(w->weights);
-	ARRAY_RELEASE(w->first);
-	SET_RELEASE(w->others);
-	ARRAY_RELEASE(w->other_positions);
+	SET_RELEASE(w->stacks);
+	ARRAY_RELEASE(w->firsts);
+	ARRAY_RELEASE(w->mains);
 }
 
 void stacks_charge_inclusive(const struct stack_weights *w, struct ledger *ledger, size_t measure)
@@ -47,15 +25,16 @@ void stacks_charge_inclusive(const struct stack_weights *w, struct ledger *ledge
 	id_array charged = { 0 }; /* for each place, one more than the weight it last got */
 
 	ledger->failed |= !ARRAY_EXTEND(charged, SET_COUNT(ledger->places));
-	for (uint32_t i = 0; i < w->weights.count && !ledger->failed; i++) {
-		const struct stack_weight *weight = &w->weights.items[i];
+	for (uint32_t i = 0; i < w->mains.count && !ledger->failed; i++) {
+		const struct lane_stack *weight = &w->stacks.items[i];
 		uint32_t stack = weight->stack;
 
 		do {
 			const uint32_t place = ledger_leaf_place(ledger, stack);
 
 			if (charged.items[place] != i + 1)
-				ledger_charge(ledger, weight->lane, place, measure, &weight->main);
+				ledger_charge(ledger, weight->lane, place, measure,
+					      &w->mains.items[i]);
 			charged.items[place] = i + 1;
 		} while (stack && (stack = tree_get(&ledger->dict->stacks, stack).parent));
 	}

@@ -4,17 +4,15 @@
 
 #include "analysis/ledger.h"
 
-struct stack_weight {
+struct lane_stack {
 	uint32_t lane, stack;
-	struct tally main; /* the main metric; its support is the number of samples */
 };
 
 /* The records of a profile, added up for each distinct lane and stack. All zeros is empty. */
 struct stack_weights {
-	ARRAY(struct stack_weight) weights;
-	id_array first;	 /* for each stack, one more than the position of its first weight */
-	pair_set others; /* the lanes and stacks of further weights */
-	id_array other_positions;
+	SET(struct lane_stack) stacks;
+	id_array firsts;
+	ARRAY(struct tally) mains; /* for each: the main metric, whose support is the samples */
 };
 
 void weights_add(struct stack_weights *w, struct ledger *ledger, uint32_t lane, uint32_t stack,

@@ -22,10 +22,10 @@ struct table_run {
 };
 
 struct row {
-	uint32_t key;	     /* in dataset.rows */
-	uint32_t first, end; /* its links, in order of member */
-	bool matched;	     /* every partial run lists it */
-	double difference, size;
+	uint32_t key;		 /* in dataset.rows */
+	uint32_t first, end;	 /* its links, in order of member */
+	bool matched;		 /* every partial run lists it */
+	double difference, size; /* of the first measure: the largest in any run, as shares */
 };
 
 struct link {

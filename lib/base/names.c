@@ -17,23 +17,36 @@ uint32_t names_find(const struct names *names, struct span s)
 	return find(names, s, hash_span(s));
 }
 
+uint32_t names_append(struct names *names, struct span s)
+{
+	if (s.len == 0)
+		return 0;
+	s.ptr = arena_copy(&names->arena, s);
+	if (!names->arena.failed && names->spans.count < INT32_MAX && ARRAY_PUSH(names->spans, s))
+		return (uint32_t)names->spans.count;
+	names->failed = true;
+	return 0;
+}
+
 uint32_t names_add(struct names *names, struct span s)
 {
 	if (s.len == 0)
 		return 0;
 
 	const uint32_t hash = hash_span(s);
-	const uint32_t known = find(names, s, hash);
+	uint32_t id = find(names, s, hash);
 
-	if (known)
-		return known;
-	s.ptr = arena_copy(&names->arena, s);
-	if (names->arena.failed || !ARRAY_PUSH(names->spans, s) ||
-	    !index_add(&names->index, hash, names->spans.count - 1)) {
-		names->failed = true;
-		return 0;
-	}
-	return (uint32_t)names->spans.count;
+	if (id)
+		return id;
+	id = names_append(names, s);
+	names->failed |= id && !index_add(&names->index, hash, id - 1);
+	return id;
+}
+
+void names_make_index(struct names *names)
+{
+	for (size_t i = 0; i < names->spans.count && !names->failed; i++)
+		names->failed = !index_add(&names->index, hash_span(names->spans.items[i]), i);
 }
 
 size_t names_bytes(const struct names *names)

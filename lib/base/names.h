@@ -18,6 +18,13 @@ struct names {
 
 uint32_t names_add(struct names *names, struct span s);
 
+/* Gives s a new number without looking for an old one; names_add and names_find will not find it.
+ */
+uint32_t names_append(struct names *names, struct span s);
+
+/* Lets them find the strings of a table that has only been appended to. */
+void names_make_index(struct names *names);
+
 /* The number of s, or 0 if it was never added. */
 uint32_t names_find(const struct names *names, struct span s);
 

@@ -78,6 +78,24 @@ uint32_t set_add(void *items_address, struct set_core *core, const void *item, s
 	return id;
 }
 
+uint32_t set_add_by(void *items_address, struct set_core *core, const void *item, size_t size,
+		    struct set_key key)
+{
+	const uint32_t number = word_at(item, key.offset);
+
+	if (!ARRAY_EXTEND(*key.firsts, (size_t)number + 1)) {
+		core->failed = true;
+		return 0;
+	}
+
+	uint32_t *first = &key.firsts->items[number];
+	const char *known = *first < core->count ? items_at(items_address) + *first * size : NULL;
+
+	if (!known || word_at(known, key.offset) != number)
+		return *first = set_append(items_address, core, item, size);
+	return memcmp(known, item, size) == 0 ? *first : set_add(items_address, core, item, size);
+}
+
 void set_core_release(struct set_core *core)
 {
 	index_release(&core->index);

@@ -26,6 +26,18 @@
 /* Lets them find the items of a set that has only been appended to. */
 #define SET_MAKE_INDEX(s) set_make_index((s).items, &(s).core, sizeof *(s).items)
 #define SET_FIND(s, item) set_find((s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
+/*
+ * For items that one small number, their field `key`, nearly always tells apart. The first item
+ * with each number is found through the array `firsts` rather than by hash; the array may be stale,
+ * so it can serve one set after another. All the set's items must come this way.
+ */
+#define SET_KEY(s, key, firsts)                                                                    \
+	(struct set_key)                                                                           \
+	{                                                                                          \
+		firsts, offsetof(__typeof__(*(s).items), key)                                      \
+	}
+#define SET_ADD_BY(s, item, key, firsts)                                                           \
+	set_add_by(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item), SET_KEY(s, key, firsts))
 #define SET_COUNT(s) ((uint32_t)(s).core.count)
 #define SET_FAILED(s) ((s).core.failed)
 #define SET_BYTES(s) ((s).core.count * sizeof *(s).items + index_bytes(&(s).core.index))
@@ -35,6 +47,11 @@ struct set_core {
 	size_t count, capacity;
 	struct index index;
 	bool failed;
+};
+
+struct set_key {
+	id_array *firsts;
+	size_t offset;
 };
 
 struct id_pair {
@@ -47,6 +64,8 @@ typedef SET(struct id_pair) pair_set;
 uint32_t set_add(void *items_address, struct set_core *core, const void *item, size_t size);
 uint32_t set_append(void *items_address, struct set_core *core, const void *item, size_t size);
 uint32_t set_find(const void *items, const struct set_core *core, const void *item, size_t size);
+uint32_t set_add_by(void *items_address, struct set_core *core, const void *item, size_t size,
+		    struct set_key key);
 void set_make_index(const void *items, struct set_core *core, size_t size);
 void set_core_release(struct set_core *core);
 

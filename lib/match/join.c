@@ -12,6 +12,8 @@ struct join {
 	struct roster roster;
 	struct names runs, benches;
 	bool scoped; /* every profile has a benchmark, so that each can be matched by itself */
+	ARRAY(struct id_pair)
+		sent; /* for each of the roster's names: the writer's generation and number */
 	struct names explained;
 	struct buffer line;
 };
@@ -29,7 +31,7 @@ static struct roster_source source_of(struct join *j, size_t index, const struct
 	};
 }
 
-static int add_frames(struct join *j, const struct roster_source *source, struct error *err)
+static int add_frames(struct join *j, struct roster_source *source, struct error *err)
 {
 	for (uint32_t i = 0; i < SET_COUNT(source->dict->frames); i++)
 		if (j->runs.failed || j->benches.failed ||
@@ -46,13 +48,15 @@ static int learn_profile(struct join *j, size_t index, struct error *err)
 	if (catalog_visit_open(&visit, j->cat, index, err) < 0)
 		return -1;
 
-	const struct roster_source source = source_of(j, index, &visit.reader);
+	struct roster_source source = source_of(j, index, &visit.reader);
 
 	do
 		type = reader_next_block(&visit.reader, err);
 	while (type > BLOCK_END_OF_INPUT && type != BLOCK_TRAILER);
-	return catalog_visit_close(&visit, type == BLOCK_FAILED ? -1 : add_frames(j, &source, err),
-				   err);
+	const int status = type == BLOCK_FAILED ? -1 : add_frames(j, &source, err);
+
+	ARRAY_RELEASE(source.names);
+	return catalog_visit_close(&visit, status, err);
 }
 
 /* The baseline goes first, so that its spellings are the ones shown. */
@@ -78,59 +82,96 @@ static void explain(struct join *j, const struct profile *profile, const char *w
 {
 	const uint32_t known = names_limit(&j->explained);
 
-	if (!j->options->explanation || old.len == 0 || span_equal(old, name.text))
+	if (!j->options->explanation || old.len == 0 ||
+	    span_equal(old, roster_name(&j->roster, name.name)))
 		return;
 	j->line.len = 0;
 	escape_text(&j->line, span_of(profile->run));
 	buffer_printf(&j->line, ": %s ", what);
 	escape_text(&j->line, old);
 	buffer_add_string(&j->line, " = ");
-	escape_text(&j->line, name.text);
+	escape_text(&j->line, roster_name(&j->roster, name.name));
 	buffer_printf(&j->line, " [%s]\n", rule_name(name.rule));
 	if (names_add(&j->explained, buffer_span(&j->line)) == known)
 		output_write(j->options->explanation, buffer_span(&j->line));
 	j->options->explanation->buffer.failed |= j->line.failed || j->explained.failed;
 }
 
-static struct frame renamed(struct join *j, const struct roster_source *source, uint32_t id)
+/* The roster's names are distinct already, so the writer's dictionary need not look them up. */
+static uint32_t send_name(struct join *j, uint32_t name)
+{
+	struct dict *dict = &j->out->dict;
+
+	if (!ARRAY_EXTEND(j->sent, (size_t)name + 1)) {
+		dict->strings.failed = true;
+		return 0;
+	}
+	if (j->sent.items[name].first != (uint32_t)dict->generation)
+		j->sent.items[name] =
+			(struct id_pair){ (uint32_t)dict->generation,
+					  names_append(&dict->strings,
+						       roster_name(&j->roster, name)) };
+	return j->sent.items[name].second;
+}
+
+static uint32_t send_string(struct join *j, struct roster_source *source, uint32_t string)
+{
+	return string ? send_name(j, roster_import(&j->roster, source, string)) : 0;
+}
+
+static bool relay_frame(struct join *j, struct roster_source *source, uint32_t id)
 {
 	struct frame frame = *dict_frame(source->dict, id);
-	const struct frame_names names = naming_of(&j->roster, source, &frame);
-	struct dict *dict = &j->out->dict;
+	struct frame_items items;
+
+	if (!roster_find(&j->roster, source, &frame, &items))
+		return false;
+
+	const struct frame_names names = naming_of(&j->roster, source, &frame, items);
 
 	explain(j, source->profile, "module", dict_string(source->dict, frame.module),
 		names.module);
 	explain(j, source->profile, "symbol", dict_string(source->dict, frame.symbol),
 		names.symbol);
-	frame.module = dict_add_string(dict, names.module.text);
-	frame.symbol = dict_add_string(dict, names.symbol.text);
-	frame.source = dict_add_string(dict, dict_string(source->dict, frame.source));
-	frame.host = dict_add_string(dict, names.host.text);
-	return frame;
+	frame.module = send_name(j, names.module.name);
+	frame.symbol = send_name(j, names.symbol.name);
+	frame.source = send_string(j, source, frame.source);
+	frame.host = send_name(j, names.host.name);
+	SET_APPEND(j->out->dict.frames, &frame);
+	return true;
+}
+
+static void relay_context(struct join *j, struct roster_source *source, uint32_t id)
+{
+	struct context context = *dict_context(source->dict, id);
+	uint32_t *const strings[] = { &context.event, &context.thread, &context.comm,
+				      &context.window };
+
+	for (size_t i = 0; i < COUNT_OF(strings); i++)
+		*strings[i] = send_string(j, source, *strings[i]);
+	SET_APPEND(j->out->dict.contexts, &context);
 }
 
 /* Frames and contexts keep their numbers, so stacks and records can pass through undecoded. */
-static int relay_block(struct join *j, const struct roster_source *source, const struct reader *in,
+static int relay_block(struct join *j, struct roster_source *source, const struct reader *in,
 		       enum block_type type, struct error *err)
 {
-	struct dict *dict = &j->out->dict;
+	const struct dict *dict = &j->out->dict;
+	bool known = true;
 
-	if (type == BLOCK_RESET)
+	if (type == BLOCK_RESET) {
+		source->names.count = 0;
 		return writer_reset(j->out, err);
+	}
 	if (type == BLOCK_STACKS || type == BLOCK_RECORDS)
 		return writer_copy_block(j->out, type, buffer_span(&in->blocks.payload), err);
-	for (size_t i = SET_COUNT(dict->frames); i < in->frames.count; i++) {
-		const struct frame frame = renamed(j, source, in->frames.items[i]);
-
-		SET_APPEND(dict->frames, &frame);
-	}
-	for (size_t i = SET_COUNT(dict->contexts); i < in->contexts.count; i++) {
-		const struct context context =
-			dict_import_context(dict, &in->dict, in->contexts.items[i]);
-
-		SET_APPEND(dict->contexts, &context);
-	}
-	return dict_failed(dict) ? error_memory(err) : 0;
+	for (size_t i = SET_COUNT(dict->frames); i < in->frames.count && known; i++)
+		known = relay_frame(j, source, in->frames.items[i]);
+	for (size_t i = SET_COUNT(dict->contexts); i < in->contexts.count; i++)
+		relay_context(j, source, in->contexts.items[i]);
+	if (dict_failed(dict) || roster_failed(&j->roster))
+		return error_memory(err);
+	return known ? 0 : error_at(err, in->blocks.in->name, 0, FILE_CHANGED);
 }
 
 static int relay_profile(struct join *j, size_t index, struct error *err)
@@ -142,7 +183,7 @@ static int relay_profile(struct join *j, size_t index, struct error *err)
 		return -1;
 	visit.reader.forgetful = true;
 
-	const struct roster_source source = source_of(j, index, &visit.reader);
+	struct roster_source source = source_of(j, index, &visit.reader);
 	int status = writer_begin_profile(j->out, source.profile, err);
 
 	while (status == 0 && type != BLOCK_TRAILER) {
@@ -150,6 +191,7 @@ static int relay_profile(struct join *j, size_t index, struct error *err)
 		status = type == BLOCK_FAILED ? -1
 					      : relay_block(j, &source, &visit.reader, type, err);
 	}
+	ARRAY_RELEASE(source.names);
 	return catalog_visit_close(&visit, status, err) < 0 ? -1 : writer_end_profile(j->out, err);
 }
 
@@ -168,6 +210,7 @@ int join_write(const struct catalog *cat, const struct join_options *options, st
 	roster_release(&j.roster);
 	names_release(&j.runs);
 	names_release(&j.benches);
+	ARRAY_RELEASE(j.sent);
 	names_release(&j.explained);
 	buffer_release(&j.line);
 	return status;

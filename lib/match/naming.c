@@ -102,18 +102,18 @@ bool naming_prepare(struct roster *roster)
 	return name_outlined(roster);
 }
 
-static struct new_name symbol_name(const struct roster *roster, uint32_t item, struct span old)
+static struct new_name symbol_name(struct roster *roster, struct roster_source *source,
+				   uint32_t item, uint32_t string)
 {
 	if (item == NO_ITEM)
-		return (struct new_name){ old, RULE_EXACT };
+		return (struct new_name){ roster_import(roster, source, string), RULE_EXACT };
 
 	const struct symbol_facts *group = group_facts(roster, item);
 	const enum rule rule = groups_rule(&roster->symbol_groups, item);
 
-	return (struct new_name){ roster_name(roster, group->shown_symbol), rule > RULE_EXACT ? rule
-									    : group->source
-										    ? RULE_SOURCE
-										    : RULE_CLONE };
+	return (struct new_name){ group->shown_symbol, rule > RULE_EXACT ? rule
+						       : group->source	 ? RULE_SOURCE
+									 : RULE_CLONE };
 }
 
 /*
@@ -130,24 +130,20 @@ static bool should_fold(const struct roster *roster, struct frame_items items)
 	return group_facts(roster, items.host)->plain && (!inlined->plain || inlined->called);
 }
 
-struct frame_names naming_of(const struct roster *roster, const struct roster_source *source,
-			     const struct frame *frame)
+struct frame_names naming_of(struct roster *roster, struct roster_source *source,
+			     const struct frame *frame, struct frame_items items)
 {
-	const struct frame_items items = roster_find(roster, source, frame);
 	struct frame_names names = {
-		{ dict_string(source->dict, frame->module), RULE_EXACT },
-		symbol_name(roster, items.symbol, dict_string(source->dict, frame->symbol)),
-		symbol_name(roster, items.host, dict_string(source->dict, frame->host)),
+		{ module_path(roster, items.module),
+		  groups_rule(&roster->module_groups, items.module) },
+		symbol_name(roster, source, items.symbol, frame->symbol),
+		symbol_name(roster, source, items.host, frame->host),
 	};
 
-	if (frame->module && items.module != NO_ITEM)
-		names.module =
-			(struct new_name){ roster_name(roster, module_path(roster, items.module)),
-					   groups_rule(&roster->module_groups, items.module) };
-	else if (items.symbol != NO_ITEM && source->profile->keys & KEY_BIT(KEY_MODULE))
-		names.module.text =
-			roster_name(roster, group_facts(roster, items.symbol)->shown_module);
+	if (!frame->module && items.symbol != NO_ITEM &&
+	    source->profile->keys & KEY_BIT(KEY_MODULE))
+		names.module.name = group_facts(roster, items.symbol)->shown_module;
 	if (should_fold(roster, items))
-		names.symbol = (struct new_name){ names.host.text, RULE_INLINED };
+		names.symbol = (struct new_name){ names.host.name, RULE_INLINED };
 	return names;
 }

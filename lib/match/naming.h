@@ -8,7 +8,7 @@
 MUST_CHECK bool naming_prepare(struct roster *roster);
 
 struct new_name {
-	struct span text;
+	uint32_t name; /* in the roster */
 	enum rule rule;
 };
 
@@ -16,8 +16,7 @@ struct frame_names {
 	struct new_name module, symbol, host;
 };
 
-/* The names last as long as the roster and the source's dictionary. */
-struct frame_names naming_of(const struct roster *roster, const struct roster_source *source,
-			     const struct frame *frame);
+struct frame_names naming_of(struct roster *roster, struct roster_source *source,
+			     const struct frame *frame, struct frame_items items);
 
 #endif

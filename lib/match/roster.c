@@ -2,9 +2,16 @@
 
 #include "match/symbol.h"
 
-static struct span stem_of(const struct roster *roster, struct span name)
+uint32_t roster_import(struct roster *roster, struct roster_source *source, uint32_t string)
 {
-	return roster->loose ? symbol_stem(name) : name;
+	if (!ARRAY_EXTEND(source->names, names_limit(&source->dict->strings))) {
+		roster->names.failed = true;
+		return 0;
+	}
+	if (!source->names.items[string])
+		source->names.items[string] =
+			names_add(&roster->names, dict_string(source->dict, string));
+	return source->names.items[string];
 }
 
 /* A sampled line says where a function was running, not where it starts. */
@@ -43,66 +50,66 @@ static bool note_spelling(struct roster *roster, uint32_t id, struct span name, 
 	return true;
 }
 
-static bool add_symbol(struct roster *roster, const struct roster_source *source,
-		       const struct frame *frame, uint32_t module)
+static uint32_t module_item(struct roster *roster, struct roster_source *source,
+			    const struct frame *frame)
 {
-	const struct span name = dict_string(source->dict, frame->symbol);
-	const struct span stem = stem_of(roster, name);
-	struct symbol_item item = { module, names_add(&roster->names, stem), 0 };
+	const struct module_item item = { source->scope,
+					  roster_import(roster, source, frame->module) };
 
-	item.source = names_add(&roster->names, outlined_source(roster, source, frame, stem));
-
-	const uint32_t id = SET_ADD(roster->symbols, &item);
-
-	if (SET_FAILED(roster->symbols) || !note_spelling(roster, id, name, source->run) ||
-	    !groups_see(&roster->symbol_groups, id, source->run))
-		return false;
-	roster->run_inlines.items[source->run] |= frame->host != 0;
-	roster->facts.items[id].called |=
-		source->profile->kind == PROFILE_SAMPLES && !(frame->flags & FRAME_INLINED);
-	return true;
+	return SET_ADD(roster->modules, &item);
 }
 
-bool roster_add(struct roster *roster, const struct roster_source *source,
-		const struct frame *frame)
+static uint32_t symbol_item(struct roster *roster, const struct roster_source *source,
+			    const struct frame *frame, uint32_t module, uint32_t string)
 {
-	const struct module_item item = {
-		source->scope, names_add(&roster->names, dict_string(source->dict, frame->module))
-	};
-	const uint32_t module = SET_ADD(roster->modules, &item);
-
-	return !SET_FAILED(roster->modules) &&
-	       ARRAY_EXTEND(roster->run_inlines, (size_t)source->run + 1) &&
-	       groups_see(&roster->module_groups, module, source->number) &&
-	       (!frame->symbol || add_symbol(roster, source, frame, module)) &&
-	       !roster->names.failed;
-}
-
-static uint32_t find_symbol(const struct roster *roster, const struct roster_source *source,
-			    const struct frame *frame, uint32_t module, uint32_t name)
-{
-	if (!name)
+	if (!string)
 		return NO_ITEM;
 
-	const struct span stem = stem_of(roster, dict_string(source->dict, name));
-	const struct span location = outlined_source(roster, source, frame, stem);
-	const struct symbol_item item = { module, names_find(&roster->names, stem),
-					  location.len ? names_find(&roster->names, location) : 0 };
+	const struct span name = dict_string(source->dict, string);
+	const struct span stem = roster->loose ? symbol_stem(name) : name;
+	struct symbol_item item = { module, names_add(&roster->names, stem), 0 };
 
-	return SET_FIND(roster->symbols, &item);
+	if (frame->source)
+		item.source =
+			names_add(&roster->names, outlined_source(roster, source, frame, stem));
+	return SET_ADD_BY(roster->symbols, &item, stem, &roster->first_symbols);
 }
 
-struct frame_items roster_find(const struct roster *roster, const struct roster_source *source,
-			       const struct frame *frame)
+bool roster_failed(const struct roster *roster)
 {
-	const struct module_item item = {
-		source->scope, names_find(&roster->names, dict_string(source->dict, frame->module))
-	};
-	const uint32_t module = SET_FIND(roster->modules, &item);
+	return roster->names.failed || SET_FAILED(roster->modules) || SET_FAILED(roster->symbols);
+}
 
-	return (struct frame_items){ module,
-				     find_symbol(roster, source, frame, module, frame->symbol),
-				     find_symbol(roster, source, frame, module, frame->host) };
+bool roster_add(struct roster *roster, struct roster_source *source, const struct frame *frame)
+{
+	const uint32_t module = module_item(roster, source, frame);
+	const uint32_t symbol = symbol_item(roster, source, frame, module, frame->symbol);
+
+	if (roster_failed(roster) || !ARRAY_EXTEND(roster->run_inlines, (size_t)source->run + 1) ||
+	    !groups_see(&roster->module_groups, module, source->number))
+		return false;
+	if (symbol == NO_ITEM)
+		return true;
+	if (!note_spelling(roster, symbol, dict_string(source->dict, frame->symbol), source->run) ||
+	    !groups_see(&roster->symbol_groups, symbol, source->run))
+		return false;
+	roster->run_inlines.items[source->run] |= frame->host != 0;
+	if (source->profile->kind == PROFILE_SAMPLES && !(frame->flags & FRAME_INLINED))
+		roster->facts.items[symbol].called = true;
+	return !roster_failed(roster);
+}
+
+/* A host that is nowhere a frame of its own has no facts, and keeps its name. */
+bool roster_find(struct roster *roster, struct roster_source *source, const struct frame *frame,
+		 struct frame_items *items)
+{
+	items->module = module_item(roster, source, frame);
+	items->symbol = symbol_item(roster, source, frame, items->module, frame->symbol);
+	items->host = symbol_item(roster, source, frame, items->module, frame->host);
+	if (items->host >= roster->facts.count)
+		items->host = NO_ITEM;
+	return !roster_failed(roster) && items->module < roster->module_groups.items.count &&
+	       (items->symbol == NO_ITEM || items->symbol < roster->facts.count);
 }
 
 void roster_release(struct roster *roster)
@@ -110,6 +117,7 @@ void roster_release(struct roster *roster)
 	names_release(&roster->names);
 	SET_RELEASE(roster->modules);
 	SET_RELEASE(roster->symbols);
+	ARRAY_RELEASE(roster->first_symbols);
 	ARRAY_RELEASE(roster->facts);
 	groups_release(&roster->module_groups);
 	groups_release(&roster->symbol_groups);

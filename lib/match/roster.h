@@ -35,6 +35,7 @@ struct roster {
 	struct names names;
 	SET(struct module_item) modules;
 	SET(struct symbol_item) symbols;
+	id_array first_symbols;		  /* for SET_ADD_BY */
 	ARRAY(struct symbol_facts) facts; /* for each symbol item */
 	struct groups module_groups, symbol_groups;
 	ARRAY(bool) run_inlines;
@@ -45,18 +46,27 @@ struct roster_source {
 	const struct profile *profile;
 	const struct dict *dict;
 	uint32_t scope, number, run;
+	id_array names; /* for each of the dictionary's strings, the roster's, or 0; the caller
+			   frees it */
 };
 
-/* A frame's items; NO_ITEM for a name that it lacks or that was never added. */
+/* A frame's items; NO_ITEM for a name that it lacks. */
 struct frame_items {
 	uint32_t module, symbol, host;
 };
 
+/* The roster's number for one of the source's strings. */
+uint32_t roster_import(struct roster *roster, struct roster_source *source, uint32_t string);
+
 /* Profiles must be added in the order in which their spellings are preferred. */
-MUST_CHECK bool roster_add(struct roster *roster, const struct roster_source *source,
+MUST_CHECK bool roster_add(struct roster *roster, struct roster_source *source,
 			   const struct frame *frame);
-struct frame_items roster_find(const struct roster *roster, const struct roster_source *source,
-			       const struct frame *frame);
+
+/* False when memory runs out, or if the frame was never added. */
+MUST_CHECK bool roster_find(struct roster *roster, struct roster_source *source,
+			    const struct frame *frame, struct frame_items *items);
+
+bool roster_failed(const struct roster *roster);
 void roster_release(struct roster *roster);
 
 static inline struct span roster_name(const struct roster *roster, uint32_t name)

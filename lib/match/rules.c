@@ -17,7 +17,7 @@ struct ladder {
 	ARRAY(struct likeness) likenesses;
 	struct buffer name, arguments;
 	size_t template_levels; /* that still count */
-	bool failed;
+	bool settled, failed;
 };
 
 static uint32_t key_of(struct ladder *l, uint32_t scope, uint32_t text)
@@ -192,7 +192,8 @@ static void match_symbols(struct ladder *l, enum rule rule)
 
 static void loosen_symbols(struct ladder *l, enum rule rule)
 {
-	if (!l->failed && !groups_are_settled(&l->roster->symbol_groups))
+	l->settled = l->settled || groups_are_settled(&l->roster->symbol_groups);
+	if (!l->failed && !l->settled)
 		match_symbols(l, rule);
 }
 

@@ -212,8 +212,7 @@ static void note_verdicts(struct page *page, const struct table *t)
 		return;
 	buffer_printf(&page->line,
 		      "Net change%s has a 95%% interval that holds for all rows at once (98%% for "
-		      "totals). After "
-		      "'unsure' stands about how many repeats of each run would decide.",
+		      "totals). An unsure row says about how many repeats of each run it needs.",
 		      scaled ? ", with the drift between repeats taken out of each row," : "");
 	page_note(page);
 }

@@ -116,7 +116,7 @@ static int open_at_start(struct catalog_visit *visit, const struct catalog *cat,
 
 static int changed(const struct catalog_visit *visit, struct error *err)
 {
-	return error_at(err, visit->entry->origin, 0, "the file changed while it was read");
+	return error_at(err, visit->entry->origin, 0, FILE_CHANGED);
 }
 
 int catalog_visit_open(struct catalog_visit *visit, const struct catalog *cat, size_t index,

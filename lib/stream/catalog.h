@@ -7,6 +7,8 @@
 
 #include "stream/reader.h"
 
+#define FILE_CHANGED "the file changed while it was read"
+
 struct catalog_entry {
 	struct profile profile; /* its labels may be changed; the stored stream stays as it is */
 	const char *origin;	/* the name of the input that held it */

@@ -34,7 +34,8 @@ typedef bool decoder(struct reader *r, struct cursor *c);
 
 static bool decode_string(struct reader *r, struct cursor *c)
 {
-	return ARRAY_PUSH(r->strings, dict_add_string(&r->dict, wire_get_string(c)));
+	return ARRAY_PUSH(r->strings, (r->renumbered ? names_add : names_append)(
+					      &r->dict.strings, wire_get_string(c)));
 }
 
 static bool decode_frame(struct reader *r, struct cursor *c)
@@ -95,6 +96,7 @@ static int restart_numbers(struct reader *r, bool forget, struct error *err)
 	if (forget) {
 		dict_release(&r->dict);
 	} else if (!r->renumbered) {
+		names_make_index(&r->dict.strings);
 		SET_MAKE_INDEX(r->dict.frames);
 		tree_make_index(&r->dict.stacks);
 	}
