@@ -1,0 +1,18 @@
+# make fuzz [FUZZ_TARGETS='table stream'] [FUZZ_SECONDS=300], which needs clang's libFuzzer.
+FUZZERS = $(patsubst tests/fuzz/targets/%.c,%,$(wildcard tests/fuzz/targets/*.c))
+FUZZ_TARGETS ?= $(FUZZERS)
+FUZZ_SECONDS ?= 300
+FUZZ_CC ?= clang
+FUZZ_CFLAGS = $(SANITIZE) -fsanitize=fuzzer-no-link -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+
+.PHONY: fuzz
+
+$(FUZZERS:%=$(BUILD)/fuzz-%): LDFLAGS += -fsanitize=fuzzer
+$(FUZZERS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/targets/%.o \
+		$(BUILD)/obj/tests/fuzz/harness.o $(LIBRARY)
+	$(link)
+
+fuzz: all
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) CFLAGS='$(FUZZ_CFLAGS)' \
+		$(FUZZ_TARGETS:%=$(BUILD)/fuzz/fuzz-%)
+	tests/fuzz/run $(BUILD) $(FUZZ_SECONDS) $(FUZZ_TARGETS)

@@ -1,0 +1,128 @@
+/* Takes a stream through the work of every program that reads one. */
+#include "../harness.h"
+#include "export/export.h"
+#include "filter/filter.h"
+#include "match/join.h"
+#include "render/variation.h"
+#include "render/view.h"
+#include "stream/runs.h"
+
+#define CHOOSE(size, salt, list) ((list)[fuzz_choose(size, salt, COUNT_OF(list))])
+
+static int filter(struct parse_job *job, struct error *err)
+{
+	const uint64_t size = job->in->size;
+	struct selection selection = { .charge_kernel = fuzz_choose(size, 'k', 2) };
+	struct filter f = { .selection = &selection, .out = job->out };
+	int status = selection_add_pattern(&selection, fuzz_choose(size, 's', SUBJECT_COUNT),
+					   fuzz_choose(size, 'n', 2), "[a1]", err);
+
+	if (status == 0 && fuzz_choose(size, 't', 4) == 0)
+		status = selection_add_range(&selection, false, "0.001:1", err);
+	if (status == 0)
+		status = filter_input(&f, job->in, err);
+	selection_release(&selection);
+	return status;
+}
+
+static int join(struct parse_job *job, struct error *err)
+{
+	const struct run_labels labels = { .sum = fuzz_choose(job->in->size, 'S', 4) == 0 };
+	struct catalog cat = { 0 };
+	int status = -1;
+
+	if (catalog_add(&cat, job->in, err) == 0 && runs_label(&cat, &labels, err) == 0)
+		status = join_write(&cat, &(struct join_options){ 0 }, job->out, err);
+	catalog_release(&cat);
+	return status;
+}
+
+static int render(struct view view, struct error *err)
+{
+	static renderer *const renderers[] = { render_text, render_markdown, render_csv,
+					       render_tsv,  render_json,     render_html };
+	int status = 0;
+
+	for (size_t i = 0; i < COUNT_OF(renderers); i++)
+		status |= renderers[i](&view, err);
+	return status;
+}
+
+static int summarize(const struct catalog *cat, uint64_t size, struct output *out,
+		     struct error *err)
+{
+	static const char *const keys[] = { NULL,	   NULL,    "module",
+					    "source",	   "total", "thread,symbol",
+					    "comm,window", "rank" };
+	static const char *const metrics[] = {
+		NULL, NULL, NULL, "calls", "inclusive,samples", "stack-changes"
+	};
+	const struct query query = { .keys = CHOOSE(size, 'K', keys),
+				     .metrics = CHOOSE(size, 'M', metrics) };
+	struct criteria criteria = DEFAULT_CRITERIA;
+	struct report report = { 0 };
+	struct gate gate = { 0 };
+	const bool check = criteria.single_runs = fuzz_choose(size, 'G', 3) == 0;
+	int status = report_build(&report, cat, &query, &criteria, err);
+
+	if (status == 0 && check)
+		status = gate_decide(&gate, &report, false, err);
+	if (status == 0)
+		status = render((struct view){ .report = &report,
+					       .gate = check ? &gate : NULL,
+					       .top = fuzz_choose(size, 'N', 4),
+					       .width = 20 + fuzz_choose(size, 'W', 120),
+					       .out = out },
+				err);
+	gate_release(&gate);
+	report_release(&report);
+	return status;
+}
+
+/* Any of these may refuse the stream; the others still get their turn. */
+static int show(const struct catalog *cat, uint64_t size, int fd, struct error *err)
+{
+	static exporter *const exporters[] = { export_folded, export_jsonl, export_pprof };
+	struct output out;
+	int status;
+
+	output_init(&out, fd, "output");
+	status = summarize(cat, size, &out, err);
+	status |= render_variation(&out, cat, NULL, ',', err);
+	if (cat->entries.count)
+		status |= CHOOSE(size, 'E', exporters)(
+			&(struct export_job){ .catalog = cat, .out = &out }, err);
+	output_release(&out);
+	return status;
+}
+
+static void analyze(struct span stream)
+{
+	struct scratch from, to;
+	struct catalog cat = { 0 };
+	struct error err = { "" };
+
+	scratch_open(&from, stream);
+	scratch_open(&to, SPAN(""));
+	if (catalog_add_paths(&cat, &(char *){ from.path }, 1, &err) < 0 ||
+	    runs_label(&cat, &(struct run_labels){ 0 }, &err) < 0 ||
+	    show(&cat, stream.len, to.fd, &err) < 0)
+		fuzz_require(*err.text, "a failure names its cause", "no message");
+	catalog_release(&cat);
+	scratch_close(&from);
+	scratch_close(&to);
+}
+
+void fuzz_target(struct span data)
+{
+	struct buffer joined = { 0 };
+	struct error err;
+
+	fuzz_run(filter, data, NULL);
+	/* Joining copies records undecoded, so only a sound stream is sure to give a sound one. */
+	if (fuzz_choose(data.len, 'J', 2) && fuzz_decode(data, &err) == 0 &&
+	    fuzz_run(join, data, &joined))
+		data = buffer_span(&joined);
+	analyze(data);
+	buffer_release(&joined);
+}
