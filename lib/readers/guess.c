@@ -109,12 +109,20 @@ static bool is_numeric(char c)
 	return is_digit(c) || (c && strchr(" \"'.%+-eE", c));
 }
 
+/* Old versions of py-spy end every frame with ';'. A table has a space after each, or after none.
+ */
+static bool is_closed_stack(struct span text)
+{
+	return span_chop(&text, ";") && !span_contains(text, "; ") &&
+	       (span_contains(text, ";") || span_ends(text, ")"));
+}
+
 static bool is_folded_line(struct span line)
 {
 	line = span_trim(line);
 	if (!span_take_last(&line, is_digit).len || !span_take_last(&line, is_blank).len)
 		return false;
-	return line.len && !is_separator(line.ptr[line.len - 1]);
+	return line.len && (!is_separator(line.ptr[line.len - 1]) || is_closed_stack(line));
 }
 
 /* Some cell, though not the whole line, is a number or a missing one. */

@@ -29,6 +29,27 @@ void parse_profile_init(struct profile *profile, const struct parse_job *job, co
 	profile->path = profile_keep(profile, span_of(job->in->path));
 }
 
+int parse_write_row(struct writer *out, const struct names *names, struct parse_row row,
+		    struct error *err)
+{
+	uint32_t *const ids[] = { &row.context.event,  &row.context.thread, &row.context.comm,
+				  &row.context.window, &row.frame.module,   &row.frame.symbol,
+				  &row.frame.source };
+	struct record rec = { .values = row.values };
+	size_t bytes = 0;
+
+	for (size_t i = 0; i < COUNT_OF(ids); i++)
+		bytes += names_get(names, *ids[i]).len;
+	if (writer_make_room(out, bytes, err) < 0)
+		return -1;
+	for (size_t i = 0; i < COUNT_OF(ids); i++)
+		*ids[i] = dict_add_string(&out->dict, names_get(names, *ids[i]));
+	rec.context = dict_add_context(&out->dict, &row.context);
+	if (!row.frameless)
+		rec.stack = dict_add_stack(&out->dict, 0, dict_add_frame(&out->dict, &row.frame));
+	return writer_record(out, &rec, err);
+}
+
 int parse_end_profile(struct parse_job *job, struct error *err)
 {
 	job->skipped_lines += job->out->profile->skipped_lines;

@@ -110,6 +110,13 @@ static inline bool take_positions(const struct reading *r, struct span *rest, ui
 	return true;
 }
 
+static bool enter_function(struct reading *r)
+{
+	if (!r->costs)
+		r->costs = graph_enter(&r->graph, r->thread, &r->function);
+	return r->costs != NULL;
+}
+
 static int read_costs(struct reading *r, struct span text, struct error *err)
 {
 	const bool own = !r->after_call;
@@ -122,7 +129,7 @@ static int read_costs(struct reading *r, struct span text, struct error *err)
 	/* Callgrind's positions do not count from those of calls and jumps. */
 	if (own && rest.len)
 		r->line = line;
-	if (!r->costs && !(r->costs = graph_costs(&r->graph, r->thread, &r->function)))
+	if (!enter_function(r))
 		return error_memory(err);
 	r->part_open = true;
 	for (size_t i = 0; rest.len; i++) {
@@ -146,6 +153,8 @@ static int read_calls(struct reading *r, struct span text, struct error *err)
 	struct span rest = text;
 	uint64_t count, line = 0;
 
+	if (!r->events)
+		return expected("an 'events:' line first", text, err);
 	if (!r->has_callee)
 		return error_set(err, "a call has no 'cfn=' line before it");
 	if (!take_number(&rest, &count))
@@ -159,7 +168,9 @@ static int read_calls(struct reading *r, struct span text, struct error *err)
 		r->callee.file = r->file;
 	r->has_callee_object = r->has_callee_file = false;
 	r->after_call = true;
-	return graph_add_calls(&r->graph, r->thread, &r->function, &r->callee, count, line, err);
+	if (!enter_function(r))
+		return error_memory(err);
+	return graph_add_calls(&r->graph, &r->callee, count, line, err);
 }
 
 /* A line of the form KEY=VALUE. */

@@ -1,6 +1,6 @@
 #include "readers/callgrind/events.h"
 
-#include "base/buffer.h"
+#include "readers/spelling.h"
 
 static const struct {
 	const char *event, *metric;
@@ -31,45 +31,19 @@ static const struct {
 	{ "sysCpuTime", "system-cpu-time" },
 };
 
-static bool is_punctuation(char c)
-{
-	return !is_letter(c) && !is_digit(c) && (unsigned char)c < 0x80;
-}
-
-/* "Time_(10ns)" is time-10ns. */
-static void spell(struct buffer *name, struct span event)
-{
-	for (size_t i = 0; i < COUNT_OF(known); i++)
-		if (span_is(event, known[i].event)) {
-			buffer_add_string(name, known[i].metric);
-			return;
-		}
-	span_take_last(&event, is_punctuation);
-	while (event.len) {
-		if (span_take(&event, is_punctuation).len && name->len)
-			buffer_add_byte(name, '-');
-		buffer_add_byte(name, (char)(*event.ptr | (is_letter(*event.ptr) ? 'a' - 'A' : 0)));
-		event = span_from(event, 1);
-	}
-}
-
 int callgrind_add_event(struct profile *profile, struct span event, const char *time_unit,
 			struct error *err)
 {
 	const bool timed = span_is(event, "sysTime") || span_is(event, "sysCpuTime");
-	struct metric metric = { .unit = timed ? time_unit : "" };
-	struct buffer name = { 0 };
-	int status;
+	char name[SPELLING_SIZE];
+	struct metric metric = { .name = name, .unit = timed ? time_unit : "" };
 
-	spell(&name, event);
-	metric.name = buffer_string(&name);
-	if (name.failed)
-		status = error_memory(err);
-	else if (name.len == 0)
-		status = error_set(err, "expected the name of an event, found '%s'",
-				   error_excerpt(event).text);
-	else
-		status = profile_add_metric(profile, &metric, err);
-	buffer_release(&name);
-	return status;
+	spelling_hyphenate(name, event);
+	for (size_t i = 0; i < COUNT_OF(known); i++)
+		if (span_is(event, known[i].event))
+			metric.name = known[i].metric;
+	if (!*metric.name)
+		return error_set(err, "expected the name of an event, found '%s'",
+				 error_excerpt(event).text);
+	return profile_add_metric(profile, &metric, err);
 }

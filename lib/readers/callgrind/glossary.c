@@ -2,8 +2,12 @@
 
 #include "base/number.h"
 
+enum {
+	SMALL_NUMBERS = 1 << 18,
+};
+
 /* Removes a leading "(7)". */
-static bool take_number(struct span *text, uint64_t *number)
+static inline bool take_number(struct span *text, uint64_t *number)
 {
 	struct span rest = *text;
 
@@ -35,12 +39,14 @@ static struct span without_context(struct span name)
 static int look_up(const struct glossary *g, uint64_t number, struct span text, uint32_t *name,
 		   struct error *err)
 {
-	const uint32_t id = SET_FIND(g->numbers, &number);
+	const uint64_t at = number < SMALL_NUMBERS
+				    ? number
+				    : SMALL_NUMBERS + (uint64_t)SET_FIND(g->large, &number);
 
-	if (id == SET_NOT_FOUND)
+	if (at >= g->names.count || !g->names.items[at])
 		return error_set(err, "'%s' stands for no name given before",
 				 error_excerpt(text).text);
-	*name = g->names.items[id];
+	*name = g->names.items[at] - 1;
 	return 0;
 }
 
@@ -71,16 +77,18 @@ int glossary_read(struct glossary *g, struct span text, struct names *names, uin
 	if (read_name(g, rest, names, name, err) < 0)
 		return -1;
 
-	const size_t id = SET_ADD(g->numbers, &number);
+	const size_t at = number < SMALL_NUMBERS
+				  ? number
+				  : SMALL_NUMBERS + (size_t)SET_ADD(g->large, &number);
 
-	if (SET_FAILED(g->numbers) || !ARRAY_EXTEND(g->names, id + 1))
+	if (SET_FAILED(g->large) || !ARRAY_EXTEND(g->names, at + 1))
 		return error_memory(err);
-	g->names.items[id] = *name;
+	g->names.items[at] = *name + 1;
 	return 0;
 }
 
 void glossary_release(struct glossary *g)
 {
-	SET_RELEASE(g->numbers);
+	SET_RELEASE(g->large);
 	ARRAY_RELEASE(g->names);
 }

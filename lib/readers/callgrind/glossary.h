@@ -7,9 +7,9 @@
 
 /* For one kind of name: objects, files or functions. */
 struct glossary {
-	SET(uint64_t) numbers;
-	id_array names;	   /* for each of the numbers */
-	bool has_contexts; /* a name may go on with its depth and callers: fib'2'main */
+	SET(uint64_t) large; /* numbers that are too large to be positions in `names` */
+	id_array names;	     /* plus one; 0 for a number that stands for nothing yet */
+	bool has_contexts;   /* a name may go on with its depth and callers: fib'2'main */
 };
 
 /* Reads what follows "fn=" or the like. *name is a number in `names`, and 0 for "???". */

@@ -8,21 +8,22 @@ static bool graph_failed(const struct graph *g)
 	       SET_FAILED(g->edges);
 }
 
-uint64_t *graph_costs(struct graph *g, uint32_t thread, const struct graph_function *function)
+uint64_t *graph_enter(struct graph *g, uint32_t thread, const struct graph_function *function)
 {
-	const size_t spender = pair_set_add(&g->spenders, thread, SET_ADD(g->functions, function));
+	g->current = (struct id_pair){ thread, SET_ADD(g->functions, function) };
+
+	const size_t spender = SET_ADD(g->spenders, &g->current);
 
 	if (graph_failed(g) || !ARRAY_EXTEND(g->costs, (spender + 1) * g->event_count))
 		return NULL;
 	return g->costs.items + spender * g->event_count;
 }
 
-int graph_add_calls(struct graph *g, uint32_t thread, const struct graph_function *caller,
-		    const struct graph_function *callee, uint64_t count, uint64_t line,
-		    struct error *err)
+int graph_add_calls(struct graph *g, const struct graph_function *callee, uint64_t count,
+		    uint64_t line, struct error *err)
 {
-	const uint32_t from = SET_ADD(g->functions, caller);
-	const struct graph_edge edge = { thread, from, SET_ADD(g->functions, callee) };
+	const struct graph_edge edge = { g->current.first, g->current.second,
+					 SET_ADD(g->functions, callee) };
 	const size_t id = SET_ADD(g->edges, &edge);
 
 	if (graph_failed(g) || !ARRAY_EXTEND(g->calls, id + 1) ||

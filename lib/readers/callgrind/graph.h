@@ -30,16 +30,18 @@ struct graph {
 	SET(struct graph_edge) edges;
 	ARRAY(uint64_t) calls; /* for each edge */
 	uint64_t all_calls;
+	struct id_pair current; /* of the spenders */
 };
 
-/* A function's own costs, to add to until the next call of this. NULL when memory runs out. */
-uint64_t *graph_costs(struct graph *g, uint32_t thread, const struct graph_function *function);
+/*
+ * Makes a function the current one, and gives its own costs, to add to until the next call of this.
+ * NULL when memory runs out.
+ */
+uint64_t *graph_enter(struct graph *g, uint32_t thread, const struct graph_function *function);
 
-/* Notes calls that arrived at `line` of the callee, or at an unknown place if that is 0. */
-MUST_CHECK int graph_add_calls(struct graph *g, uint32_t thread,
-			       const struct graph_function *caller,
-			       const struct graph_function *callee, uint64_t count, uint64_t line,
-			       struct error *err);
+/* Notes the current function's calls, which arrived at `line` of the callee; 0 is unknown. */
+MUST_CHECK int graph_add_calls(struct graph *g, const struct graph_function *callee, uint64_t count,
+			       uint64_t line, struct error *err);
 
 /* Writes the profile. It must have a metric for each event, and gains `calls` if there are any. */
 MUST_CHECK int graph_write(struct graph *g, struct profile *profile, struct parse_job *job,

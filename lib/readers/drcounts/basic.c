@@ -1,5 +1,7 @@
 #include "readers/drcounts/basic.h"
 
+#include "readers/spelling.h"
+
 #define INTERVALS_HEADING "Counts per trace interval for "
 
 /* What stands between a count and its label. */
@@ -23,6 +25,7 @@ bool basic_is_sequel(struct span line)
 
 void basic_open(struct basic *b, const struct parse_job *job)
 {
+	names_release(&b->labels);
 	*b = (struct basic){ .name = b->name };
 	sheet_open(&b->sheet, job, "basic_counts");
 }
@@ -30,45 +33,53 @@ void basic_open(struct basic *b, const struct parse_job *job)
 void basic_release(struct basic *b)
 {
 	sheet_close(&b->sheet);
+	names_release(&b->labels);
 	buffer_release(&b->name);
 }
 
-static bool is_name_byte(char c)
-{
-	return is_letter(c) || is_digit(c);
-}
-
-/* Makes b->name the label's words joined by hyphens, as the latest version has them. */
-static void spell(struct basic *b, struct span label)
+/* A label's metric, as the latest version has it. */
+static void spell(char name[SPELLING_SIZE], struct span label)
 {
 	if (span_is(label, "scheduling markers"))
 		label = SPAN("timestamp + cpuid markers");
 	else if (span_is(label, "transfer markers"))
 		label = SPAN("kernel transfer markers");
-	b->name.len = 0;
-	while (label.len) {
-		span_skip(&label, "(fetched)");
-
-		const struct span word = span_take(&label, is_name_byte);
-
-		if (word.len && b->name.len)
-			buffer_add_byte(&b->name, '-');
-		buffer_add(&b->name, word);
-		label = span_from(label, 1);
-	}
+	else if (span_is(label, "unique (fetched) instructions"))
+		label = SPAN("unique instructions");
+	span_skip(&label, "(fetched)");
+	spelling_hyphenate(name, label);
 }
 
-static int add_total(struct basic *b, uint64_t count, struct error *err)
+static int read_total(struct basic *b, struct span number, struct span label, struct error *err)
 {
-	const struct span name = buffer_span(&b->name);
-	struct metric metric = { .unit = "" };
+	char name[SPELLING_SIZE];
+	struct metric metric = { .name = name, .unit = "" };
+	uint64_t count;
 
-	if (span_contains(name, "unique") || span_is(name, "threads"))
+	spell(name, label);
+	/* The first total is always that of instructions. */
+	if (!*name || (!b->sheet.totals.count && strcmp(name, "instructions") != 0))
+		return 0;
+	if (strstr(name, "unique") || strcmp(name, "threads") == 0)
 		metric.combine = COMBINE_NONE;
-	if (span_is(name, "threads"))
+	if (strcmp(name, "threads") == 0)
 		metric.direction = NEITHER_IS_WORSE;
-	metric.name = buffer_string(&b->name);
-	return sheet_add_metric(&b->sheet, &metric, amount_count(count), err);
+	if (sheet_parse_count(number, &count, err) < 0 ||
+	    sheet_add_metric(&b->sheet, &metric, amount_count(count), err) < 0)
+		return -1;
+	return names_add(&b->labels, label) ? 0 : error_memory(err);
+}
+
+/* The label's metric plus one, or 0. It is nearly always the next of the totals, word for word. */
+static uint32_t find_metric(const struct basic *b, struct span label)
+{
+	const uint32_t next = b->next_metric + 1;
+	char name[SPELLING_SIZE];
+
+	if (next < names_limit(&b->labels) && span_equal(label, names_get(&b->labels, next)))
+		return next;
+	spell(name, label);
+	return names_find(&b->sheet.labels, span_of(name));
 }
 
 static int read_counter(struct basic *b, struct span line, struct error *err)
@@ -80,26 +91,18 @@ static int read_counter(struct basic *b, struct span line, struct error *err)
 	span_take(&line, is_space);
 	if (!span_skip(&line, qualifiers[breakdown]))
 		return 0;
-	spell(b, line);
-	if (b->name.failed)
-		return error_memory(err);
+	if (breakdown == BY_NOTHING)
+		return read_total(b, number, line, err);
 
-	const uint32_t label = names_find(&b->sheet.labels, buffer_span(&b->name));
+	const uint32_t label = find_metric(b, line);
 
-	if (breakdown == BY_NOTHING) {
-		/* The first total is always that of instructions. */
-		if (!b->name.len ||
-		    (!b->sheet.totals.count && !span_is(buffer_span(&b->name), "instructions")))
-			return 0;
-	} else if (!label || (label <= b->next_metric && breakdown != BY_WINDOW)) {
+	if (!label || (label <= b->next_metric && breakdown != BY_WINDOW)) {
 		b->sheet.profile.skipped_lines += label || breakdown != BY_THREAD;
 		return 0;
 	}
 	if (sheet_parse_count(number, &count, err) < 0)
 		return -1;
 	b->next_metric = label;
-	if (breakdown == BY_NOTHING)
-		return add_total(b, count, err);
 	return sheet_add_count(&b->sheet, &b->section, label - 1, count, err);
 }
 

@@ -9,6 +9,7 @@ struct basic {
 	struct sheet sheet;
 	struct sheet_key section;
 	uint32_t next_metric; /* counters come in the order of the totals */
+	struct names labels;  /* of the totals, as they were written */
 	bool by_core;
 	struct buffer name;
 };

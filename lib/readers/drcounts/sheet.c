@@ -60,11 +60,24 @@ int sheet_parse_count(struct span text, uint64_t *count, struct error *err)
 	return 0;
 }
 
+static int compare_cells(const void *a, const void *b)
+{
+	const struct sheet_cell *x = a, *y = b;
+
+	if (x->row != y->row)
+		return x->row < y->row ? -1 : 1;
+	return (x->metric > y->metric) - (x->metric < y->metric);
+}
+
 int sheet_add_count(struct sheet *s, const struct sheet_key *key, uint32_t metric, uint64_t count,
 		    struct error *err)
 {
-	const struct sheet_cell cell = { SET_ADD(s->rows, key), metric, count };
+	const struct sheet_cell *last = s->cells.count ? &ARRAY_LAST(s->cells) : NULL;
+	const bool same_row = last && memcmp(&s->rows.items[last->row], key, sizeof *key) == 0;
+	const struct sheet_cell cell = { same_row ? last->row : SET_ADD(s->rows, key), metric,
+					 count };
 
+	s->unsorted |= last && compare_cells(last, &cell) > 0;
 	return !s->names.failed && !SET_FAILED(s->rows) && ARRAY_PUSH(s->cells, cell)
 		       ? 0
 		       : error_memory(err);
@@ -139,15 +152,6 @@ static void choose_views(struct emitter *e)
 		}
 }
 
-static int compare_cells(const void *a, const void *b)
-{
-	const struct sheet_cell *x = a, *y = b;
-
-	if (x->row != y->row)
-		return x->row < y->row ? -1 : 1;
-	return (x->metric > y->metric) - (x->metric < y->metric);
-}
-
 /* Fills in the values of the row that starts at cell *next, and moves on to the following row. */
 static const struct sheet_key *gather_row(struct emitter *e, size_t *next)
 {
@@ -184,18 +188,17 @@ static bool has_gaps(struct emitter *e)
 	return false;
 }
 
-static uint32_t add_name(struct emitter *e, uint32_t name)
-{
-	return dict_add_string(&e->out->dict, names_get(&e->sheet->names, name));
-}
-
 static int emit(struct emitter *e, const struct sheet_key *key, struct error *err)
 {
 	struct amount *values = e->values;
-	struct context context = { .view = e->views[key->breakdown] };
-	struct record rec = { .values = values };
-	struct dict *dict = &e->out->dict;
-	struct frame frame = { 0 };
+	const struct parse_row row = {
+		.context = { .thread = key->thread,
+			     .window = key->window,
+			     .view = e->views[key->breakdown] },
+		.frame = { key->module, key->symbol },
+		.frameless = key->breakdown != BY_SYMBOL,
+		.values = values,
+	};
 
 	for (size_t m = e->counters; m < e->sheet->profile.metrics.count; m++) {
 		const double ratio = amount_as_real(values[e->dividends[m - e->counters]]) /
@@ -203,16 +206,7 @@ static int emit(struct emitter *e, const struct sheet_key *key, struct error *er
 
 		values[m] = isfinite(ratio) ? amount_real(ratio) : (struct amount){ 0 };
 	}
-	if (writer_make_room(e->out, 0, err) < 0)
-		return -1;
-	context.thread = add_name(e, key->thread);
-	context.window = add_name(e, key->window);
-	rec.context = dict_add_context(dict, &context);
-	frame.module = add_name(e, key->module);
-	frame.symbol = add_name(e, key->symbol);
-	if (key->breakdown == BY_SYMBOL)
-		rec.stack = dict_add_stack(dict, 0, dict_add_frame(dict, &frame));
-	return writer_record(e->out, &rec, err);
+	return parse_write_row(e->out, &e->sheet->names, row, err);
 }
 
 /* Writes what the totals hold beyond a breakdown's rows, if anything. */
@@ -251,7 +245,8 @@ static int write_profile(struct emitter *e, struct parse_job *job, struct error 
 		return -1;
 	}
 	choose_views(e);
-	ARRAY_SORT(s->cells, compare_cells);
+	if (s->unsorted)
+		ARRAY_SORT(s->cells, compare_cells);
 	s->profile.complete &= !has_gaps(e);
 	if (writer_begin_profile(e->out, &s->profile, err) < 0)
 		return -1;

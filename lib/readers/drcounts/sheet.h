@@ -35,6 +35,7 @@ struct sheet {
 	struct names names;
 	SET(struct sheet_key) rows;
 	ARRAY(struct sheet_cell) cells; /* as they were read */
+	bool unsorted;
 };
 
 void sheet_open(struct sheet *s, const struct parse_job *job, const char *tool);

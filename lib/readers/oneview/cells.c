@@ -27,7 +27,8 @@ static void plain_spaces(struct buffer *text, size_t from)
 
 void cells_close(struct cells *row, uint32_t tip)
 {
-	plain_spaces(&row->text, row->closed);
+	if (span_contains(span_from(buffer_span(&row->text), row->closed), "\xc2\xa0"))
+		plain_spaces(&row->text, row->closed);
 
 	const struct span all = buffer_span(&row->text);
 	const struct span text = without_marks(span_from(all, row->closed));

@@ -1,29 +1,19 @@
 #include "readers/oneview/fields.h"
 
-#include "base/lines.h"
-
-void fields_init(struct csv_parser *csv, char separator)
+static int add_fields(void *context, const struct split_row *fields, struct error *err)
 {
-	csv_init(csv, 0);
-	csv_set_delim(csv, (unsigned char)separator);
-	/* libcsv grows a field by this much at a time, and copies it each time. */
-	csv_set_blk_size(csv, MAX_LINE_SIZE + 1);
+	struct cells *row = context;
+
+	for (size_t i = 0; i < fields->cells.count; i++) {
+		buffer_add(&row->text, fields->cells.items[i]);
+		cells_close(row, 0);
+	}
+	return row->text.failed ? error_memory(err) : 0;
 }
 
-static void add_field(void *bytes, size_t len, void *data)
+void fields_init(struct row_splitter *splitter, char separator, struct cells *row)
 {
-	struct cells *row = data;
-
-	if (len)
-		buffer_add(&row->text, (struct span){ bytes, len });
-	cells_close(row, 0);
-}
-
-void fields_split(struct csv_parser *csv, struct span line, struct cells *row)
-{
-	if (csv_parse(csv, line.ptr, line.len, add_field, NULL, row) != line.len ||
-	    csv_fini(csv, add_field, NULL, row) != 0)
-		row->text.failed = true;
+	rows_init(splitter, (struct dialect){ separator, .one_line_rows = true }, add_fields, row);
 }
 
 char fields_separator(struct span rest)

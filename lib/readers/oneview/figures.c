@@ -1,6 +1,6 @@
 #include "readers/oneview/figures.h"
 
-#include "base/number.h"
+#include "readers/spelling.h"
 
 #include <math.h>
 
@@ -89,7 +89,7 @@ static bool parse_decimal_comma(struct span text, double *value)
 		return false;
 	memcpy(copy, text.ptr, text.len);
 	copy[comma] = '.';
-	return number_parse_real((struct span){ copy, text.len }, value);
+	return spelling_parse_real((struct span){ copy, text.len }, value);
 }
 
 bool figure_parse(enum figure figure, struct span text, double *value)
@@ -101,5 +101,6 @@ bool figure_parse(enum figure figure, struct span text, double *value)
 	}
 	if (!is_digit(text.ptr[text.len - 1]) && span_chop(&text, figures[figure].metric.unit))
 		text = span_trim(text);
-	return (number_parse_real(text, value) || parse_decimal_comma(text, value)) && *value >= 0;
+	return (spelling_parse_real(text, value) || parse_decimal_comma(text, value)) &&
+	       *value >= 0;
 }

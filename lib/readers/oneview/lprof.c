@@ -30,14 +30,12 @@ static int take_headings(struct sheet *sheet, const struct cells *row, struct er
 	return 0;
 }
 
-static int take_line(struct sheet *sheet, struct csv_parser *csv, struct cells *row,
+static int take_line(struct sheet *sheet, struct row_splitter *splitter, struct cells *row,
 		     struct span line, struct error *err)
 {
 	cells_clear(row);
-	if (!span_starts(line, "```"))
-		fields_split(csv, line, row);
-	if (row->text.failed)
-		return error_memory(err);
+	if (!span_starts(line, "```") && rows_split(splitter, line, 0, true, err) < 0)
+		return -1;
 	if (!sheet->width || span_is(cells_get(row, sheet->name_column), LPROF_NAME_FIELD))
 		return take_headings(sheet, row, err);
 	return cells_filled(row, 0) ? sheet_add_row(sheet, row, err) : 0;
@@ -46,15 +44,15 @@ static int take_line(struct sheet *sheet, struct csv_parser *csv, struct cells *
 int lprof_read(struct sheet *sheet, struct lines *lines, char separator, struct error *err)
 {
 	enum line_status status;
-	struct csv_parser csv;
+	struct row_splitter splitter;
 	struct cells row = { 0 };
 	struct span line;
 
-	fields_init(&csv, separator);
+	fields_init(&splitter, separator, &row);
 	while ((status = lines_next(lines, &line, err)) == LINE_READ)
-		if (take_line(sheet, &csv, &row, line, err) < 0)
+		if (take_line(sheet, &splitter, &row, line, err) < 0)
 			break;
-	csv_free(&csv);
+	rows_release(&splitter);
 	cells_release(&row);
 	if (status == LINE_READ)
 		return forms_locate(lines, err);

@@ -42,31 +42,19 @@ static int read_sheet(struct sheet *sheet, struct lines *lines, struct error *er
 static int write_entry(struct writer *out, const struct sheet *sheet, const struct entry *entry,
 		       struct error *err)
 {
-	const struct span module = names_get(&sheet->names, entry->module);
-	const struct span name = names_get(&sheet->names, entry->name);
-	const struct span source = names_get(&sheet->names, entry->source);
+	const bool kernel = span_is(names_get(&sheet->names, entry->module), "kernel");
 	struct amount values[FIGURE_COUNT], *value = values;
+	const struct parse_row row = {
+		.frame = { entry->module, entry->name, entry->source,
+			   .flags = kernel ? FRAME_KERNEL : 0 },
+		.values = values,
+	};
 
-	if (writer_make_room(out, module.len + name.len + source.len, err) < 0)
-		return -1;
 	for (enum figure f = 0; f < FIGURE_COUNT; f++)
 		if (sheet->seen[f])
 			*value++ = isnan(entry->values[f]) ? (struct amount){ 0 }
 							   : amount_real(entry->values[f]);
-
-	struct frame frame = { .flags = span_is(module, "kernel") ? FRAME_KERNEL : 0 };
-
-	frame.module = dict_add_string(&out->dict, module);
-	frame.symbol = dict_add_string(&out->dict, name);
-	frame.source = dict_add_string(&out->dict, source);
-
-	const struct record record = {
-		.context = dict_add_context(&out->dict, &(struct context){ 0 }),
-		.stack = dict_add_stack(&out->dict, 0, dict_add_frame(&out->dict, &frame)),
-		.values = values,
-	};
-
-	return writer_record(out, &record, err);
+	return parse_write_row(out, &sheet->names, row, err);
 }
 
 static int write_profile(struct parse_job *job, struct profile *profile, const struct sheet *sheet,

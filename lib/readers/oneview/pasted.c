@@ -1,25 +1,14 @@
 #include "readers/oneview/forms.h"
 
+#include "readers/markup.h"
 #include "readers/oneview/compare.h"
 #include "readers/oneview/fields.h"
-#include "readers/oneview/unescape.h"
 
 struct pasted {
 	struct compare compare;
-	struct csv_parser csv;
+	struct row_splitter splitter;
 	struct cells row;
 };
-
-static bool is_rule_character(char c)
-{
-	return c == '|' || c == '-' || c == ':' || is_blank(c);
-}
-
-static bool is_rule(struct span line)
-{
-	span_take(&line, is_rule_character);
-	return line.len == 0;
-}
 
 /* Converters leave the bars of "operator|" and "operator||" unescaped. */
 static struct span split_markdown_cell(struct span *rest)
@@ -29,51 +18,41 @@ static struct span split_markdown_cell(struct span *rest)
 	while (rest->len && (span_ends(cell, "\\") || span_ends(cell, "operator") ||
 			     span_ends(cell, "operator|")))
 		cell = span_between(cell.ptr, span_end(span_split(rest, '|')));
-	return span_trim(cell);
-}
-
-static struct span unwrap(struct span text, const char *mark)
-{
-	struct span inner = text;
-
-	return span_skip(&inner, mark) && span_chop(&inner, mark) ? inner : text;
+	return cell;
 }
 
 static void split_markdown(struct cells *row, struct span line)
 {
 	span_skip(&line, "|");
 	while (line.len) {
-		struct span cell = unwrap(unwrap(split_markdown_cell(&line), "**"), "`");
-
-		while (cell.len)
-			buffer_add_byte(&row->text, unescape_next(&cell));
+		markup_add_cell(&row->text, split_markdown_cell(&line));
 		cells_close(row, 0);
 	}
 }
 
 /* Text that went through a spreadsheet has its separator, which a table's first heading shows. */
-static void note_separator(struct csv_parser *csv, struct span line)
+static void note_separator(struct dialect *dialect, struct span line)
 {
 	span_skip(&line, "\"");
 	if ((span_skip(&line, "Name") || span_skip(&line, SOURCES_HEADING)) &&
 	    fields_separator(line))
-		csv_set_delim(csv, (unsigned char)fields_separator(line));
+		dialect->separator = fields_separator(line);
 }
 
 static int take_line(struct pasted *p, struct sheet *sheet, struct span line, struct error *err)
 {
 	const struct span text = span_trim(line);
 
-	if (is_rule(text))
+	if (markup_is_drawing(text))
 		return 0;
 	if (sheet->width && span_starts(text, "|") && !span_ends(text, "|"))
 		return error_set(err, "the row is cut short: '%s'", error_excerpt(text).text);
-	note_separator(&p->csv, text);
+	note_separator(&p->splitter.dialect, text);
 	cells_clear(&p->row);
-	if (span_starts(text, "|") || !memchr(line.ptr, csv_get_delim(&p->csv), line.len))
+	if (span_starts(text, "|") || !memchr(line.ptr, p->splitter.dialect.separator, line.len))
 		split_markdown(&p->row, text);
-	else
-		fields_split(&p->csv, line, &p->row);
+	else if (rows_split(&p->splitter, line, 0, true, err) < 0)
+		return -1;
 	if (p->row.text.failed)
 		return error_memory(err);
 	return compare_add_row(&p->compare, sheet, &p->row, err);
@@ -105,11 +84,11 @@ int pasted_read(struct sheet *sheet, struct lines *lines, struct error *err)
 {
 	struct pasted p = { 0 };
 
-	fields_init(&p.csv, '\t');
+	fields_init(&p.splitter, '\t', &p.row);
 
 	const int status = take_lines(&p, sheet, lines, err);
 
-	csv_free(&p.csv);
+	rows_release(&p.splitter);
 	cells_release(&p.row);
 	compare_release(&p.compare);
 	return status;

@@ -1,6 +1,6 @@
 #include "readers/oneview/tips.h"
 
-#include "readers/oneview/unescape.h"
+#include "readers/markup.h"
 
 #include <inttypes.h>
 
@@ -18,7 +18,7 @@ void tips_read(struct cells *tips, struct span script)
 	span_skip(&script, ARRAY_START);
 	while (span_skip(&script, "'")) {
 		while (script.len && !skip_string_end(&script))
-			buffer_add_byte(&tips->text, unescape_next(&script));
+			buffer_add_byte(&tips->text, markup_next(&script));
 		cells_close(tips, 0);
 		span_take(&script, is_space);
 	}

@@ -129,54 +129,36 @@ static int describe_metrics(struct emitter *e, struct error *err)
 	return ARRAY_EXTEND(e->values, s->metrics.count) ? 0 : error_memory(err);
 }
 
-static uint32_t copy_name(const struct intake *s, uint32_t name)
-{
-	return name ? dict_add_string(&s->job->out->dict, names_get(&s->names, name)) : 0;
-}
-
-static uint32_t add_stack(struct emitter *e, const struct entry_key *key)
+static struct parse_row row_of(struct emitter *e, const struct entry_key *key)
 {
 	const struct intake *s = e->intake;
-	struct dict *dict = &s->job->out->dict;
+	const uint32_t *names = key->names;
 	const bool total = s->bare_is_module && !key->mark;
-	struct frame frame = { .flags = key->mark == MARK_KERNEL ? FRAME_KERNEL : 0 };
+	const bool function = s->job->out->profile->view_count && key->mark;
 
-	frame.module = copy_name(s, key->names[total ? ROLE_SYMBOL : ROLE_MODULE]);
-	frame.symbol = total ? 0 : copy_name(s, symbol_of(e, key->names));
-	frame.source = copy_name(s, key->names[ROLE_SOURCE]);
-	return dict_add_stack(dict, 0, dict_add_frame(dict, &frame));
-}
-
-static uint32_t add_context(const struct intake *s, const struct entry_key *key)
-{
-	struct writer *out = s->job->out;
-	struct context context = { .view = out->profile->view_count && key->mark ? VIEW_FUNCTIONS
-										 : VIEW_MODULES };
-
-	context.event = copy_name(s, key->names[ROLE_EVENT]);
-	context.thread = copy_name(s, key->names[ROLE_THREAD]);
-	context.comm = copy_name(s, key->names[ROLE_COMM]);
-	context.window = copy_name(s, key->names[ROLE_WINDOW]);
-	return dict_add_context(&out->dict, &context);
+	return (struct parse_row){
+		.context = { .event = names[ROLE_EVENT],
+			     .thread = names[ROLE_THREAD],
+			     .comm = names[ROLE_COMM],
+			     .window = names[ROLE_WINDOW],
+			     .view = function ? VIEW_FUNCTIONS : VIEW_MODULES },
+		.frame = { .module = names[total ? ROLE_SYMBOL : ROLE_MODULE],
+			   .symbol = total ? 0 : symbol_of(e, names),
+			   .source = names[ROLE_SOURCE],
+			   .flags = key->mark == MARK_KERNEL ? FRAME_KERNEL : 0 },
+		.values = e->values.items,
+	};
 }
 
 static int write_entry(struct emitter *e, uint32_t entry, struct error *err)
 {
 	const struct intake *s = e->intake;
-	const struct entry_key *key = &s->keys.items[entry];
-	struct record rec = { .values = e->values.items };
-	size_t bytes = 0;
+	const struct parse_row row = row_of(e, &s->keys.items[entry]);
 	bool partial = false;
 
-	for (size_t role = ROLE_EVENT; role < COUNT_OF(key->names); role++)
-		bytes += names_get(&s->names, key->names[role]).len;
-	if (writer_make_room(s->job->out, bytes, err) < 0)
-		return -1;
-	rec.context = add_context(s, key);
-	rec.stack = add_stack(e, key);
 	for (size_t m = 0; m < e->values.count; m++)
 		e->values.items[m] = intake_value(s, entry, m);
-	if (writer_record(s->job->out, &rec, err) < 0)
+	if (parse_write_row(s->job->out, &s->names, row, err) < 0)
 		return -1;
 	/* A second record shows that what does not add up was measured on pieces only. */
 	for (size_t m = 0; m < e->values.count && s->entries.items[entry].repeated; m++) {
@@ -185,7 +167,7 @@ static int write_entry(struct emitter *e, uint32_t entry, struct error *err)
 		else
 			e->values.items[m].kind = AMOUNT_MISSING;
 	}
-	return partial ? writer_record(s->job->out, &rec, err) : 0;
+	return partial ? parse_write_row(s->job->out, &s->names, row, err) : 0;
 }
 
 static void set_views(struct profile *profile, const struct intake *s,

@@ -1,7 +1,7 @@
 /* Takes in the rows under the header. */
 #include "readers/table/intake.h"
 
-static bool repeats_header(const struct intake *s, const struct intake_row *row)
+static bool repeats_header(const struct intake *s, const struct split_row *row)
 {
 	for (size_t i = 0; i < s->header.count; i++)
 		if (i == row->cells.count ||
@@ -10,7 +10,7 @@ static bool repeats_header(const struct intake *s, const struct intake_row *row)
 	return true;
 }
 
-static struct span first_filled(const struct intake_row *row)
+static struct span first_filled(const struct split_row *row)
 {
 	for (size_t i = 0; i < row->cells.count; i++)
 		if (row->cells.items[i].len)
@@ -20,7 +20,7 @@ static struct span first_filled(const struct intake_row *row)
 
 /* A comment, a code fence, or words set apart from the table. A cut row has no line end, and is
  * neither. */
-static bool is_remark(const struct intake *s, const struct intake_row *row)
+static bool is_remark(const struct intake *s, const struct split_row *row)
 {
 	const struct span first = first_filled(row);
 	const bool narrow = row->cells.count < s->header.count;
@@ -30,10 +30,10 @@ static bool is_remark(const struct intake *s, const struct intake_row *row)
 		return true;
 	if (!s->after_gap || intake_row_has_number(row) || (narrow && !row->ended))
 		return false;
-	return span_contains(first, " ") && (narrow || intake_row_filled(row) == 1);
+	return span_contains(first, " ") && (narrow || rows_filled(row) == 1);
 }
 
-static int check_width(struct intake *s, const struct intake_row *row, struct error *err)
+static int check_width(struct intake *s, const struct split_row *row, struct error *err)
 {
 	const size_t width = s->header.count;
 	size_t count = row->cells.count;
@@ -80,7 +80,7 @@ static enum code_mark take_mark(struct span *symbol)
 							       : MARK_NONE;
 
 	if (mark)
-		*symbol = intake_trim(*symbol);
+		*symbol = rows_trim(*symbol);
 	return mark;
 }
 
@@ -95,7 +95,7 @@ static uint32_t extend_name(struct intake *s, uint32_t name, const char *joint, 
 	return names_add(&s->names, buffer_span(&s->scratch));
 }
 
-static int read_key(struct intake *s, const struct intake_row *row, struct entry_key *key,
+static int read_key(struct intake *s, const struct split_row *row, struct entry_key *key,
 		    struct error *err)
 {
 	uint32_t *source = &key->names[ROLE_SOURCE];
@@ -120,7 +120,7 @@ static int read_key(struct intake *s, const struct intake_row *row, struct entry
 }
 
 /* What the row is called: its finest name, or else whatever it starts with. */
-static struct span label_of(const struct intake *s, const struct intake_row *row,
+static struct span label_of(const struct intake *s, const struct split_row *row,
 			    const struct entry_key *key)
 {
 	const uint32_t name = key->names[key->names[ROLE_SYMBOL] ? ROLE_SYMBOL : ROLE_MODULE];
@@ -129,7 +129,7 @@ static struct span label_of(const struct intake *s, const struct intake_row *row
 }
 
 /* A sum under a column often has no label at all. */
-static bool is_nameless(const struct intake *s, const struct intake_row *row)
+static bool is_nameless(const struct intake *s, const struct split_row *row)
 {
 	for (size_t i = 0; i < s->name_columns.count; i++)
 		if (row->cells.items[s->name_columns.items[i].position].len)
@@ -137,14 +137,14 @@ static bool is_nameless(const struct intake *s, const struct intake_row *row)
 	return true;
 }
 
-static bool has_label_outside_key(const struct intake *s, const struct intake_row *row,
+static bool has_label_outside_key(const struct intake *s, const struct split_row *row,
 				  const struct entry_key *key)
 {
 	return !key->names[ROLE_SYMBOL] && !key->names[ROLE_MODULE] &&
 	       (intake_statistic(first_filled(row)) || is_nameless(s, row));
 }
 
-static bool is_sure_footer(const struct intake *s, const struct intake_row *row,
+static bool is_sure_footer(const struct intake *s, const struct split_row *row,
 			   const struct entry_key *key)
 {
 	return intake_is_surely_footer(label_of(s, row, key), key->names[ROLE_SYMBOL]) ||
@@ -152,8 +152,7 @@ static bool is_sure_footer(const struct intake *s, const struct intake_row *row,
 }
 
 /* A possible footer is kept apart from rows of the same name, since it may yet be dropped. */
-static bool add_entry(struct intake *s, const struct intake_row *row, struct entry_key key,
-		      bool suspect)
+static bool add_entry(struct intake *s, const struct split_row *row, struct entry_key key, bool suspect)
 {
 	const struct span label = label_of(s, row, &key);
 	struct entry entry = { .line = row->line };
@@ -168,7 +167,7 @@ static bool add_entry(struct intake *s, const struct intake_row *row, struct ent
 	       ARRAY_EXTEND(s->values, s->entries.count * s->columns.count);
 }
 
-static int take_data(struct intake *s, const struct intake_row *row, struct error *err)
+static int take_data(struct intake *s, const struct split_row *row, struct error *err)
 {
 	struct entry_key key = { 0 };
 
@@ -188,6 +187,9 @@ static int take_data(struct intake *s, const struct intake_row *row, struct erro
 		if (!add_entry(s, row, key, suspect))
 			return error_memory(err);
 	}
+	/* In a large table the sums are far out of the cache; parsing the cells hides the wait. */
+	for (size_t i = 0; i < s->columns.count; i++)
+		__builtin_prefetch(&s->values.items[id * s->columns.count + i]);
 	for (size_t i = 0; i < s->columns.count; i++) {
 		struct number_column *c = &s->columns.items[i];
 
@@ -199,7 +201,7 @@ static int take_data(struct intake *s, const struct intake_row *row, struct erro
 }
 
 /* A footer need not fill the table's width. */
-static bool is_short_footer(const struct intake *s, const struct intake_row *row)
+static bool is_short_footer(const struct intake *s, const struct split_row *row)
 {
 	return row->cells.count < s->header.count && row->ended &&
 	       s->options->footers != FOOTERS_KEEP &&
@@ -207,7 +209,7 @@ static bool is_short_footer(const struct intake *s, const struct intake_row *row
 }
 
 /* Right under the header, a row with no names and no numbers gives the units. */
-static bool take_units(struct intake *s, const struct intake_row *row)
+static bool take_units(struct intake *s, const struct split_row *row)
 {
 	if (s->entries.count || row->cells.count < s->header.count || !is_nameless(s, row) ||
 	    intake_row_has_number(row))
@@ -222,7 +224,7 @@ static bool take_units(struct intake *s, const struct intake_row *row)
 	return true;
 }
 
-int intake_take_row(struct intake *s, const struct intake_row *row, struct error *err)
+int intake_take_row(struct intake *s, const struct split_row *row, struct error *err)
 {
 	if (first_filled(row).len == 0) {
 		s->after_gap = s->entries.count > 0;

@@ -10,12 +10,12 @@ struct assignment {
 };
 
 struct casting {
-	const struct intake_row *row;
+	const struct split_row *row;
 	struct assignment *all;
 	size_t count;
 };
 
-size_t intake_find_column(const struct intake_row *header, struct span column)
+size_t intake_find_column(const struct split_row *header, struct span column)
 {
 	const struct heading wanted = heading_parse(column);
 	uint64_t position;
@@ -184,7 +184,7 @@ static int assign(struct intake *s, struct casting *p, struct error *err)
 	return 0;
 }
 
-int intake_take_header(struct intake *s, const struct intake_row *row, struct error *err)
+int intake_take_header(struct intake *s, const struct split_row *row, struct error *err)
 {
 	struct casting p = { row, calloc(row->cells.count, sizeof *p.all), row->cells.count };
 

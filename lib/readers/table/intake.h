@@ -5,9 +5,9 @@
 #ifndef READERS_TABLE_INTAKE_H
 #define READERS_TABLE_INTAKE_H
 
+#include "readers/rows.h"
 #include "readers/table/meaning.h"
 #include "readers/table/numeral.h"
-#include "readers/table/rows.h"
 
 /* The first cell of some kind, for a message. */
 struct sighting {
@@ -104,19 +104,18 @@ static inline struct amount intake_value(const struct intake *s, size_t entry, s
 
 /* Sets the dialect and header_row from the input's head. */
 MUST_CHECK int intake_find_header(struct intake *s, struct error *err);
-MUST_CHECK int intake_take_header(struct intake *s, const struct intake_row *row,
-				  struct error *err);
-MUST_CHECK int intake_take_row(struct intake *s, const struct intake_row *row, struct error *err);
+MUST_CHECK int intake_take_header(struct intake *s, const struct split_row *row, struct error *err);
+MUST_CHECK int intake_take_row(struct intake *s, const struct split_row *row, struct error *err);
 /* Chooses the metrics, and the name and decimal mark of each. */
 MUST_CHECK int intake_settle_columns(struct intake *s, struct error *err);
 MUST_CHECK int intake_drop_footers(struct intake *s, struct error *err);
 MUST_CHECK int intake_write(struct intake *s, struct error *err);
 
 /* The position of the first cell that a COLUMN of the options names, or SIZE_MAX. */
-size_t intake_find_column(const struct intake_row *header, struct span column);
+size_t intake_find_column(const struct split_row *header, struct span column);
 
 /* Whether some cell of a row is a number. */
-bool intake_row_has_number(const struct intake_row *row);
+bool intake_row_has_number(const struct split_row *row);
 
 /* Takes in one cell of a number column, adding it to *sum. */
 MUST_CHECK int intake_take_cell(struct number_column *c, struct span cell, uint64_t line,

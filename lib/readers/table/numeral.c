@@ -5,7 +5,6 @@
 
 enum {
 	MAX_NUMERAL = 100,
-	EXACT_DIGITS = 15, /* a double holds any whole number of this many digits */
 };
 
 /* A number without its marks. */
@@ -21,7 +20,7 @@ static void add(struct plain *p, struct span s)
 }
 
 /* Besides the ASCII marks: no-break, narrow no-break and thin spaces, and a curly apostrophe. */
-static bool skip_thousands_mark(struct span *rest, enum decimal_mark mark)
+static inline bool skip_thousands_mark(struct span *rest, enum decimal_mark mark)
 {
 	return span_skip(rest, mark == DECIMAL_POINT ? "," : ".") || span_skip(rest, " ") ||
 	       span_skip(rest, "'") || span_skip(rest, "_") || span_skip(rest, "\xc2\xa0") ||
@@ -52,18 +51,6 @@ static bool is_zero(char c)
 	return c == '0';
 }
 
-/* Dividing two exact doubles rounds as strtod does, at a fraction of its cost. */
-static struct amount short_decimal(struct span whole, struct span fraction)
-{
-	uint64_t digits = 0, scale = 1;
-
-	for (size_t i = 0; i < whole.len; i++)
-		digits = 10 * digits + (uint64_t)(whole.ptr[i] - '0');
-	for (size_t i = 0; i < fraction.len; i++, scale *= 10)
-		digits = 10 * digits + (uint64_t)(fraction.ptr[i] - '0');
-	return amount_real((double)digits / (double)scale);
-}
-
 static enum numeral_status read_unsigned(struct span rest, enum decimal_mark mark,
 					 struct amount *out)
 {
@@ -89,8 +76,8 @@ static enum numeral_status read_unsigned(struct span rest, enum decimal_mark mar
 		*out = amount_count(count);
 		return NUMERAL_READ;
 	}
-	if (rest.len == 0 && whole.len + fraction.len <= EXACT_DIGITS) {
-		*out = short_decimal(whole, fraction);
+	if (rest.len == 0 && spelling_short_decimal(whole, fraction, &real)) {
+		*out = amount_real(real);
 		return NUMERAL_READ;
 	}
 	if (rest.len && rest.ptr[0] != 'e' && rest.ptr[0] != 'E')

@@ -25,7 +25,7 @@ struct search {
 	struct excerpt unnamed_title;
 };
 
-bool intake_row_has_number(const struct intake_row *row)
+bool intake_row_has_number(const struct split_row *row)
 {
 	struct numeral value;
 	struct span unit;
@@ -36,7 +36,7 @@ bool intake_row_has_number(const struct intake_row *row)
 	return false;
 }
 
-static bool has_chosen_keys(const struct intake_row *row, struct span keys)
+static bool has_chosen_keys(const struct split_row *row, struct span keys)
 {
 	while (keys.len) {
 		struct span column = span_split(&keys, ',');
@@ -48,7 +48,7 @@ static bool has_chosen_keys(const struct intake_row *row, struct span keys)
 	return true;
 }
 
-static int score_headings(const struct search *search, const struct intake_row *row, bool *measure)
+static int score_headings(const struct search *search, const struct split_row *row, bool *measure)
 {
 	const struct span keys = search->options->keys;
 	int score = keys.len && has_chosen_keys(row, keys) ? SCORE_NAMES + SCORE_CODE : 0;
@@ -75,10 +75,10 @@ static void offer(struct search *search, struct candidate c, int bonus)
 		search->best = c;
 }
 
-static int consider(void *context, const struct intake_row *row, struct error *err)
+static int consider(void *context, const struct split_row *row, struct error *err)
 {
 	struct search *search = context;
-	const size_t filled = intake_row_filled(row);
+	const size_t filled = rows_filled(row);
 	const bool numbers = intake_row_has_number(row);
 	struct candidate c = { search->dialect, row->number, row->line, 0 };
 	bool measure = false;
@@ -107,27 +107,27 @@ static int consider(void *context, const struct intake_row *row, struct error *e
 /* Text that one dialect cannot split may suit another, so a failure only ends this try. */
 static void try_dialect(struct search *search, struct dialect dialect, struct span head)
 {
-	struct intake_splitter splitter;
+	struct row_splitter splitter;
 	struct error ignored;
 
 	search->dialect = dialect;
 	search->previous = (struct candidate){ 0 };
-	intake_splitter_init(&splitter, dialect, consider, search);
+	rows_init(&splitter, dialect, consider, search);
 	for (uint64_t number = 1; head.len; number++) {
 		struct span line = span_split(&head, '\n');
 
 		span_chop(&line, "\r");
 		if ((search->best.score == SCORE_BEST && number > search->best.line + 1) ||
-		    intake_split(&splitter, line, number, true, &ignored) < 0)
+		    rows_split(&splitter, line, number, true, &ignored) < 0)
 			break;
 	}
-	intake_splitter_release(&splitter);
+	rows_release(&splitter);
 }
 
 static bool has_rule(struct span head)
 {
 	while (head.len)
-		if (intake_is_rule(span_split(&head, '\n')))
+		if (rows_is_rule(span_split(&head, '\n')))
 			return true;
 	return false;
 }
@@ -136,7 +136,10 @@ int intake_find_header(struct intake *s, struct error *err)
 {
 	struct span head = input_head(s->job->in);
 	const struct dialect dialects[] = {
-		{ '|', has_rule(head) }, { '\t', false }, { ';', false }, { ',', false }
+		{ '|', .markdown = has_rule(head) },
+		{ .separator = '\t' },
+		{ .separator = ';' },
+		{ .separator = ',' },
 	};
 	struct search search = { .options = s->options };
 

@@ -4,7 +4,7 @@
 #include "readers/guess.h"
 #include "readers/table/intake.h"
 
-static int take_row(void *context, const struct intake_row *row, struct error *err)
+static int take_row(void *context, const struct split_row *row, struct error *err)
 {
 	struct intake *s = context;
 
@@ -17,7 +17,7 @@ static int take_row(void *context, const struct intake_row *row, struct error *e
 	return 0;
 }
 
-static int split_lines(struct lines *lines, struct intake_splitter *splitter, struct error *err)
+static int split_lines(struct lines *lines, struct row_splitter *splitter, struct error *err)
 {
 	enum line_status read;
 	struct span line;
@@ -26,9 +26,9 @@ static int split_lines(struct lines *lines, struct intake_splitter *splitter, st
 	while (status == 0 && (read = lines_next(lines, &line, err)) != LINE_END) {
 		if (read == LINE_FAILED)
 			return -1;
-		status = intake_split(splitter, line, lines->number, lines->ended, err);
+		status = rows_split(splitter, line, lines->number, lines->ended, err);
 	}
-	if (status == 0 && intake_split_end(splitter, err) == 0)
+	if (status == 0 && rows_split_end(splitter, err) == 0)
 		return 0;
 	error_locate(err, lines->in->name, splitter->row.line);
 	return -1;
@@ -36,15 +36,15 @@ static int split_lines(struct lines *lines, struct intake_splitter *splitter, st
 
 static int read_rows(struct intake *s, struct error *err)
 {
-	struct intake_splitter splitter;
+	struct row_splitter splitter;
 	struct lines lines;
 
 	lines_init(&lines, s->job->in);
-	intake_splitter_init(&splitter, s->dialect, take_row, s);
+	rows_init(&splitter, s->dialect, take_row, s);
 
 	const int status = split_lines(&lines, &splitter, err);
 
-	intake_splitter_release(&splitter);
+	rows_release(&splitter);
 	lines_release(&lines);
 	return status == 0 && s->names.failed ? error_memory(err) : status;
 }

@@ -4,16 +4,6 @@
 
 #include <strings.h>
 
-static bool is_upper(char c)
-{
-	return c >= 'A' && c <= 'Z';
-}
-
-static bool is_lower(char c)
-{
-	return c >= 'a' && c <= 'z';
-}
-
 bool words_hold(const char *list, struct span word)
 {
 	for (const char *end = list; *end; list = end + 1) {
@@ -74,34 +64,12 @@ static struct span take_unit(struct heading *h, struct span cell)
 	return cell;
 }
 
-/* Two small letters must come first, so that dTLB stays one word. */
-static bool starts_hump(struct span cell, size_t i)
-{
-	return i >= 2 && is_upper(cell.ptr[i]) && is_lower(cell.ptr[i - 1]) &&
-	       is_lower(cell.ptr[i - 2]);
-}
-
 struct heading heading_parse(struct span cell)
 {
 	struct heading h = { { 0 }, { 0 } };
-	struct span gap = SPAN("");
-	size_t len = 0;
 
-	cell = take_unit(&h, cell);
-	for (size_t i = 0; i < cell.len && len + sizeof "-per-" < sizeof h.name; i++) {
-		const char c = cell.ptr[i];
-		const bool in_word = is_letter(c) || is_digit(c) || (unsigned char)c >= 0x80;
-
-		if (len && (c == '/' || (gap.len == 0 && (!in_word || starts_hump(cell, i)))))
-			gap = c == '/' ? SPAN("-per-") : SPAN("-");
-		if (!in_word)
-			continue;
-		memcpy(h.name + len, gap.ptr, gap.len);
-		len += gap.len;
-		gap.len = 0;
-		h.name[len++] = (char)(is_upper(c) ? c - 'A' + 'a' : c);
-	}
-	if (len == 0 && *h.unit)
+	spelling_hyphenate(h.name, take_unit(&h, cell));
+	if (!*h.name && *h.unit)
 		memcpy(h.name, "percent", sizeof "percent");
 	return h;
 }

@@ -2,10 +2,10 @@
 #ifndef READERS_TABLE_WORDS_H
 #define READERS_TABLE_WORDS_H
 
-#include "base/span.h"
+#include "readers/spelling.h"
 
 struct heading {
-	char name[256]; /* lower case, with a hyphen between words; a longer one is cut */
+	char name[SPELLING_SIZE];
 	char unit[16];
 };
 

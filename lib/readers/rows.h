@@ -1,6 +1,6 @@
 /* Splits lines of delimited text or Markdown into rows of trimmed, unquoted cells. */
-#ifndef READERS_TABLE_ROWS_H
-#define READERS_TABLE_ROWS_H
+#ifndef READERS_ROWS_H
+#define READERS_ROWS_H
 
 #include "base/array.h"
 #include "base/buffer.h"
@@ -10,9 +10,10 @@
 struct dialect {
 	char separator;
 	bool markdown;
+	bool one_line_rows; /* a line end closes a quote, so a stray one spoils only its own row */
 };
 
-struct intake_row {
+struct split_row {
 	ARRAY(struct span) cells;
 	uint64_t number; /* from 1, blank rows included */
 	uint64_t line;	 /* on which it starts */
@@ -20,13 +21,13 @@ struct intake_row {
 };
 
 /* The row lasts for the call. */
-typedef int intake_row_taker(void *context, const struct intake_row *row, struct error *err);
+typedef int row_taker(void *context, const struct split_row *row, struct error *err);
 
-struct intake_splitter {
+struct row_splitter {
 	struct dialect dialect;
-	intake_row_taker *take;
+	row_taker *take;
 	void *context;
-	struct intake_row row;
+	struct split_row row;
 	struct buffer text; /* the cells that are not plain pieces of the line */
 	struct csv_parser csv;
 	size_t open_size; /* bytes of a row that is still inside quotes, or 0 */
@@ -34,24 +35,23 @@ struct intake_splitter {
 	int status;
 };
 
-void intake_splitter_init(struct intake_splitter *s, struct dialect dialect, intake_row_taker *take,
-			  void *context);
-void intake_splitter_release(struct intake_splitter *s);
+void rows_init(struct row_splitter *s, struct dialect dialect, row_taker *take, void *context);
+void rows_release(struct row_splitter *s);
 
 /* Passes on the rows that a line completes. A failure is about s->row.line. */
-MUST_CHECK int intake_split(struct intake_splitter *s, struct span line, uint64_t number,
-			    bool ended, struct error *err);
+MUST_CHECK int rows_split(struct row_splitter *s, struct span line, uint64_t number, bool ended,
+			  struct error *err);
 
 /* Fails if the last row is unfinished. */
-MUST_CHECK int intake_split_end(const struct intake_splitter *s, struct error *err);
+MUST_CHECK int rows_split_end(const struct row_splitter *s, struct error *err);
 
 /* Whether a line is the one under a Markdown table's header, such as |:--|--:| */
-bool intake_is_rule(struct span line);
+bool rows_is_rule(struct span line);
 
 /* Without the spaces around it, no-break ones included. */
-struct span intake_trim(struct span cell);
+struct span rows_trim(struct span cell);
 
 /* How many cells are not empty. */
-size_t intake_row_filled(const struct intake_row *row);
+size_t rows_filled(const struct split_row *row);
 
 #endif

@@ -1,8 +1,7 @@
-#include "readers/table/rows.h"
+#include "readers/rows.h"
 
 #include "base/lines.h"
-
-#include <ctype.h>
+#include "readers/markup.h"
 
 enum {
 	MAX_CELLS = 16384, /* the width of a spreadsheet */
@@ -12,23 +11,21 @@ enum {
 #define OPEN_QUOTE "a quote in this row is not closed"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-void intake_splitter_init(struct intake_splitter *s, struct dialect dialect, intake_row_taker *take,
-			  void *context)
+void rows_init(struct row_splitter *s, struct dialect dialect, row_taker *take, void *context)
 {
-	*s = (struct intake_splitter){ .dialect = dialect, .take = take, .context = context };
+	*s = (struct row_splitter){ .dialect = dialect, .take = take, .context = context };
 	csv_init(&s->csv, 0);
-	csv_set_delim(&s->csv, (unsigned char)dialect.separator);
 	csv_set_blk_size(&s->csv, CSV_GROWTH);
 }
 
-void intake_splitter_release(struct intake_splitter *s)
+void rows_release(struct row_splitter *s)
 {
 	ARRAY_RELEASE(s->row.cells);
 	buffer_release(&s->text);
 	csv_free(&s->csv);
 }
 
-static void add_cell(struct intake_splitter *s, struct span cell)
+static inline void add_cell(struct row_splitter *s, struct span cell)
 {
 	if (s->status < 0)
 		return;
@@ -39,7 +36,7 @@ static void add_cell(struct intake_splitter *s, struct span cell)
 }
 
 /* Tables that were put together with cat have byte order marks inside. */
-struct span intake_trim(struct span cell)
+struct span rows_trim(struct span cell)
 {
 	do
 		cell = span_trim(cell);
@@ -48,10 +45,20 @@ struct span intake_trim(struct span cell)
 	return cell;
 }
 
-static void end_row(struct intake_splitter *s)
+static bool is_graphic(char c)
 {
-	for (size_t i = 0; i < s->row.cells.count; i++)
-		s->row.cells.items[i] = intake_trim(s->row.cells.items[i]);
+	return c > ' ' && c <= '~';
+}
+
+static void end_row(struct row_splitter *s)
+{
+	for (size_t i = 0; i < s->row.cells.count; i++) {
+		struct span *cell = &s->row.cells.items[i];
+
+		if (cell->len &&
+		    !(is_graphic(cell->ptr[0]) && is_graphic(cell->ptr[cell->len - 1])))
+			*cell = rows_trim(*cell);
+	}
 	s->row.number++;
 	if (s->status == 0)
 		s->status = s->text.failed ? error_memory(s->err)
@@ -59,22 +66,35 @@ static void end_row(struct intake_splitter *s)
 	s->row.cells.count = s->text.len = s->open_size = 0;
 }
 
-static void split_plain(struct intake_splitter *s, struct span line)
+/*
+ * libcsv copies byte by byte, so it is spared the lines whose cells are pieces of them: bare, or
+ * wholly inside one pair of quotes. False for any other line.
+ */
+static bool split_plain(struct row_splitter *s, struct span line)
 {
-	const char *end = span_end(line);
-	struct span cell;
+	const char separator = s->dialect.separator, *end = span_end(line);
+	struct span cell, tail;
 
 	do {
-		cell = span_split(&line, s->dialect.separator);
-		add_cell(s, cell);
-	} while (span_end(cell) < end);
+		const bool quoted = span_skip(&line, "\"");
+
+		cell = quoted ? span_split(&line, '"') : SPAN("");
+		tail = span_split(&line, separator);
+		if (quoted ? tail.len || span_end(cell) == end
+			   : tail.len && is_space(*tail.ptr) && memchr(tail.ptr, '"', tail.len)) {
+			s->row.cells.count = 0;
+			return false;
+		}
+		add_cell(s, quoted ? cell : tail);
+	} while (span_end(tail) < end);
 	end_row(s);
+	return true;
 }
 
 /* The text may yet move, so only the cell's length counts until the row ends. */
 static void take_csv_cell(void *bytes, size_t size, void *context)
 {
-	struct intake_splitter *s = context;
+	struct row_splitter *s = context;
 	const struct span cell = { size ? bytes : "", size };
 
 	buffer_add(&s->text, cell);
@@ -83,7 +103,7 @@ static void take_csv_cell(void *bytes, size_t size, void *context)
 
 static void end_copied_row(int terminator, void *context)
 {
-	struct intake_splitter *s = context;
+	struct row_splitter *s = context;
 	struct span rest = buffer_span(&s->text);
 
 	(void)terminator;
@@ -94,7 +114,7 @@ static void end_copied_row(int terminator, void *context)
 	end_row(s);
 }
 
-static bool feed_csv(struct intake_splitter *s, struct span text)
+static bool feed_csv(struct row_splitter *s, struct span text)
 {
 	return csv_parse(&s->csv, text.ptr, text.len, take_csv_cell, end_copied_row, s) == text.len;
 }
@@ -103,10 +123,11 @@ static bool feed_csv(struct intake_splitter *s, struct span text)
  * A quote inside a bare name (operator""_km) is harmless. Once a quoted cell has crossed a line
  * end the rules are strict, or the next quote anywhere would close it over the rows between.
  */
-static void split_quoted(struct intake_splitter *s, struct span line)
+static void split_quoted(struct row_splitter *s, struct span line)
 {
 	const size_t size = s->open_size + line.len + 1;
 
+	csv_set_delim(&s->csv, (unsigned char)s->dialect.separator);
 	csv_set_opts(&s->csv, s->open_size ? CSV_REPALL_NL | CSV_STRICT : CSV_REPALL_NL);
 
 	bool fine = size <= MAX_LINE_SIZE + 1 && feed_csv(s, line);
@@ -116,49 +137,19 @@ static void split_quoted(struct intake_splitter *s, struct span line)
 	if (!fine && s->status == 0)
 		s->status = csv_error(&s->csv) == CSV_ENOMEM ? error_memory(s->err)
 							     : error_set(s->err, OPEN_QUOTE);
+	if (fine && s->open_size && s->dialect.one_line_rows)
+		csv_fini(&s->csv, take_csv_cell, end_copied_row, s);
 }
 
-/* Removes one character, escape or entity from *rest, and returns what it stands for. */
-static char markdown_char(struct span *rest, bool code)
-{
-	static const struct {
-		const char *name;
-		char meaning;
-	} entities[] = { { "&lt;", '<' }, { "&gt;", '>' }, { "&amp;", '&' }, { "&#124;", '|' } };
-
-	for (size_t i = 0; i < COUNT_OF(entities) && !code && rest->ptr[0] == '&'; i++)
-		if (span_skip(rest, entities[i].name))
-			return entities[i].meaning;
-	if (rest->len > 1 && rest->ptr[0] == '\\' &&
-	    (code ? rest->ptr[1] == '|' : ispunct((unsigned char)rest->ptr[1])))
-		*rest = span_from(*rest, 1);
-
-	const char c = rest->ptr[0];
-
-	*rest = span_from(*rest, 1);
-	return c;
-}
-
-static bool unwrap(struct span *cell, const char *mark)
-{
-	return cell->len > 2 * strlen(mark) && span_ends(*cell, mark) && span_skip(cell, mark) &&
-	       span_chop(cell, mark);
-}
-
-/* Underscores are left alone: __init__ is a name more often than it is bold. */
-static void add_markdown_cell(struct intake_splitter *s, struct span cell)
+static void add_markdown_cell(struct row_splitter *s, struct span cell)
 {
 	const size_t start = s->text.len;
 
-	cell = span_trim(cell);
-	unwrap(&cell, "**");
-	unwrap(&cell, "*");
-	for (const bool code = unwrap(&cell, "`"); cell.len;)
-		buffer_add_byte(&s->text, markdown_char(&cell, code));
+	markup_add_cell(&s->text, cell);
 	add_cell(s, span_from(buffer_span(&s->text), start));
 }
 
-static void split_markdown(struct intake_splitter *s, struct span line)
+static void split_markdown(struct row_splitter *s, struct span line)
 {
 	const bool opened = span_skip(&line, "|");
 
@@ -175,16 +166,13 @@ static void split_markdown(struct intake_splitter *s, struct span line)
 	end_copied_row('\n', s);
 }
 
-bool intake_is_rule(struct span line)
+bool rows_is_rule(struct span line)
 {
-	for (size_t i = 0; i < line.len; i++)
-		if (!is_space(line.ptr[i]) && !strchr("|:-+", line.ptr[i]))
-			return false;
-	return span_contains(line, "|") && span_contains(line, "-");
+	return markup_is_drawing(line) && span_contains(line, "|") && span_contains(line, "-");
 }
 
-int intake_split(struct intake_splitter *s, struct span line, uint64_t number, bool ended,
-		 struct error *err)
+int rows_split(struct row_splitter *s, struct span line, uint64_t number, bool ended,
+	       struct error *err)
 {
 	s->err = err;
 	s->row.ended = ended;
@@ -193,23 +181,20 @@ int intake_split(struct intake_splitter *s, struct span line, uint64_t number, b
 	if (memchr(line.ptr, '\0', line.len))
 		return error_set(err, "this is binary data, not text");
 	if (s->dialect.markdown) {
-		if (!intake_is_rule(line))
+		if (!rows_is_rule(line))
 			split_markdown(s, span_trim(line));
-	} else if (s->open_size || memchr(line.ptr, '"', line.len) ||
-		   memchr(line.ptr, '\r', line.len)) {
+	} else if (s->open_size || memchr(line.ptr, '\r', line.len) || !split_plain(s, line)) {
 		split_quoted(s, line);
-	} else {
-		split_plain(s, line);
 	}
 	return s->status;
 }
 
-int intake_split_end(const struct intake_splitter *s, struct error *err)
+int rows_split_end(const struct row_splitter *s, struct error *err)
 {
 	return s->open_size ? error_set(err, OPEN_QUOTE) : 0;
 }
 
-size_t intake_row_filled(const struct intake_row *row)
+size_t rows_filled(const struct split_row *row)
 {
 	size_t filled = 0;
 
