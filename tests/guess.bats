@@ -62,3 +62,11 @@ meant_for() {
 		parse-table "$file" >table.prs
 	done
 }
+
+@test "stacks whose last frame ends in a semicolon, as old py-spy wrote them, are no table" {
+	printf 'a;b; 3\na;c; 4\n' >short
+	printf '<module> (a.py:1); 2\n<module> (a.py:1);f (a.py:7); 5\n' >long
+	meant_for parse-folded short long
+	parse-folded short | summarize -f json | holds '[.cells[] | [.symbol, .value]] == [["c", 4], ["b", 3]]'
+	printf 'Function; 2024\nmain; 3\nf; 4\n' | parse-table | summarize -f json | holds '.cells[0].value == 4'
+}

@@ -106,3 +106,18 @@ rows() {
 	echo 'main;f 3' | refuses parse-folded parse-callgrind
 	echo 'Basic counts tool results:' | refuses parse-drcounts parse-callgrind
 }
+
+@test "a name's number may be of any size, and stands for nothing until it is given" {
+	printf 'events: Ir\nfn=(3) a\n1 1\nfn=(18446744073709551615) b\n1 2\nfn=(262144) c\n1 4\n' >in
+	printf 'fn=(18446744073709551615)\n1 8\nfn=(262144)\n1 16\nfn=(3)\n1 32\n' >>in
+	parse-callgrind in | summarize -f json |
+		holds '[.cells[] | [.symbol, .value]] == [["a", 33], ["c", 20], ["b", 10]]'
+	for number in 2 262145; do
+		refuses "'($number)' stands for no name" parse-callgrind <(cat in && echo "fn=($number)")
+	done
+}
+
+@test "an event is spelled as a table's heading would be" {
+	printf 'events: CpuTime\nfn=f\n1 5\n' | parse-callgrind | summarize -f json |
+		holds '.cells[0].metric == "cpu-time"'
+}

@@ -291,3 +291,10 @@ rejects() {
 	run -0 rise quantum_cnot --noise "$CORPUS/tables/spec2006-variation.csv"
 	run -1 rise P7Viterbi --noise "$CORPUS/tables/spec2006-variation.csv"
 }
+
+@test "a cell means the same however it is quoted" {
+	printf '%s\n' 'Function,Calls' '"f<a, b>",1' '"f<a, b>","2"' ' "f<a, b>",4' '"f<a, b>" ,8' \
+		'operator""_km,16' '"operator""""_km",32' >quoted.csv
+	parse-table quoted.csv | summarize -f json |
+		holds '[.cells[] | [.symbol, .value]] == [["operator\"\"_km", 48], ["f<a, b>", 15]]'
+}

@@ -171,7 +171,8 @@ static bool is_folded(struct span head)
 	return is_folded_line(line) && most_lines(head, is_folded_line);
 }
 
-const char *guess_parser(const struct input *in)
+/* The parser whose marks the input's head bears, such as "parse-perf", or NULL. */
+static const char *guess_parser(const struct input *in)
 {
 	struct span head = input_head(in);
 

@@ -4,9 +4,6 @@
 
 #include "base/input.h"
 
-/* The parser whose marks the input's head bears, such as "parse-perf", or NULL. */
-const char *guess_parser(const struct input *in);
-
 /*
  * Fails, naming the right program, if the input is empty, binary or a stream, or bears the marks
  * of a parser other than `own`.

@@ -113,7 +113,7 @@ static inline bool take_positions(const struct reading *r, struct span *rest, ui
 static bool enter_function(struct reading *r)
 {
 	if (!r->costs)
-		r->costs = graph_enter(&r->graph, r->thread, &r->function);
+		r->costs = callgrind_graph_enter(&r->graph, r->thread, &r->function);
 	return r->costs != NULL;
 }
 
@@ -170,7 +170,7 @@ static int read_calls(struct reading *r, struct span text, struct error *err)
 	r->after_call = true;
 	if (!enter_function(r))
 		return error_memory(err);
-	return graph_add_calls(&r->graph, &r->callee, count, line, err);
+	return callgrind_graph_add_calls(&r->graph, &r->callee, count, line, err);
 }
 
 /* A line of the form KEY=VALUE. */
@@ -211,7 +211,7 @@ static int read_setting(struct reading *r, struct span key, struct span value, s
 	} else if (!span_is(key, "jfn") && !span_is(key, "frfn")) {
 		return expected("a key such as 'fn'", key, err);
 	}
-	if (glossary_read(glossary, value, &r->graph.names, name, err) < 0)
+	if (callgrind_glossary_read(glossary, value, &r->graph.names, name, err) < 0)
 		return -1;
 	if (span_is(key, "fn") || span_is(key, "fl") || span_is(key, "ob")) {
 		r->file = r->function.file;
@@ -380,14 +380,15 @@ int callgrind_parse(struct parse_job *job, struct error *err)
 	r.profile.complete = true;
 	lines_init(&lines, job->in);
 
-	const int status =
-		read_lines(&r, &lines, err) < 0 ? -1 : graph_write(&r.graph, &r.profile, job, err);
+	const int status = read_lines(&r, &lines, err) < 0
+				   ? -1
+				   : callgrind_graph_write(&r.graph, &r.profile, job, err);
 
 	lines_release(&lines);
-	glossary_release(&r.objects);
-	glossary_release(&r.files);
-	glossary_release(&r.functions);
-	graph_release(&r.graph);
+	callgrind_glossary_release(&r.objects);
+	callgrind_glossary_release(&r.files);
+	callgrind_glossary_release(&r.functions);
+	callgrind_graph_release(&r.graph);
 	profile_release(&r.profile);
 	return status;
 }

@@ -64,8 +64,8 @@ static int read_name(const struct glossary *g, struct span text, struct names *n
 	return 0;
 }
 
-int glossary_read(struct glossary *g, struct span text, struct names *names, uint32_t *name,
-		  struct error *err)
+int callgrind_glossary_read(struct glossary *g, struct span text, struct names *names,
+			    uint32_t *name, struct error *err)
 {
 	struct span rest = text;
 	uint64_t number;
@@ -87,7 +87,7 @@ int glossary_read(struct glossary *g, struct span text, struct names *names, uin
 	return 0;
 }
 
-void glossary_release(struct glossary *g)
+void callgrind_glossary_release(struct glossary *g)
 {
 	SET_RELEASE(g->large);
 	ARRAY_RELEASE(g->names);

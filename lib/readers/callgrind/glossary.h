@@ -13,9 +13,9 @@ struct glossary {
 };
 
 /* Reads what follows "fn=" or the like. *name is a number in `names`, and 0 for "???". */
-MUST_CHECK int glossary_read(struct glossary *g, struct span text, struct names *names,
-			     uint32_t *name, struct error *err);
+MUST_CHECK int callgrind_glossary_read(struct glossary *g, struct span text, struct names *names,
+				       uint32_t *name, struct error *err);
 
-void glossary_release(struct glossary *g);
+void callgrind_glossary_release(struct glossary *g);
 
 #endif

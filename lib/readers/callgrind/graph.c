@@ -8,7 +8,8 @@ static bool graph_failed(const struct graph *g)
 	       SET_FAILED(g->edges);
 }
 
-uint64_t *graph_enter(struct graph *g, uint32_t thread, const struct graph_function *function)
+uint64_t *callgrind_graph_enter(struct graph *g, uint32_t thread,
+				const struct graph_function *function)
 {
 	g->current = (struct id_pair){ thread, SET_ADD(g->functions, function) };
 
@@ -19,8 +20,8 @@ uint64_t *graph_enter(struct graph *g, uint32_t thread, const struct graph_funct
 	return g->costs.items + spender * g->event_count;
 }
 
-int graph_add_calls(struct graph *g, const struct graph_function *callee, uint64_t count,
-		    uint64_t line, struct error *err)
+int callgrind_graph_add_calls(struct graph *g, const struct graph_function *callee, uint64_t count,
+			      uint64_t line, struct error *err)
 {
 	const struct graph_edge edge = { g->current.first, g->current.second,
 					 SET_ADD(g->functions, callee) };
@@ -169,7 +170,8 @@ static int emit_records(struct emitter *e, struct error *err)
 	return 0;
 }
 
-int graph_write(struct graph *g, struct profile *profile, struct parse_job *job, struct error *err)
+int callgrind_graph_write(struct graph *g, struct profile *profile, struct parse_job *job,
+			  struct error *err)
 {
 	static const struct metric calls = { "calls", "", .combine = COMBINE_CALLS };
 	struct emitter e = { .graph = g, .out = job->out };
@@ -191,7 +193,7 @@ int graph_write(struct graph *g, struct profile *profile, struct parse_job *job,
 	return status < 0 ? -1 : parse_end_profile(job, err);
 }
 
-void graph_release(struct graph *g)
+void callgrind_graph_release(struct graph *g)
 {
 	names_release(&g->names);
 	SET_RELEASE(g->functions);

@@ -37,16 +37,17 @@ struct graph {
  * Makes a function the current one, and gives its own costs, to add to until the next call of this.
  * NULL when memory runs out.
  */
-uint64_t *graph_enter(struct graph *g, uint32_t thread, const struct graph_function *function);
+uint64_t *callgrind_graph_enter(struct graph *g, uint32_t thread,
+				const struct graph_function *function);
 
 /* Notes the current function's calls, which arrived at `line` of the callee; 0 is unknown. */
-MUST_CHECK int graph_add_calls(struct graph *g, const struct graph_function *callee, uint64_t count,
-			       uint64_t line, struct error *err);
+MUST_CHECK int callgrind_graph_add_calls(struct graph *g, const struct graph_function *callee,
+					 uint64_t count, uint64_t line, struct error *err);
 
 /* Writes the profile. It must have a metric for each event, and gains `calls` if there are any. */
-MUST_CHECK int graph_write(struct graph *g, struct profile *profile, struct parse_job *job,
-			   struct error *err);
+MUST_CHECK int callgrind_graph_write(struct graph *g, struct profile *profile,
+				     struct parse_job *job, struct error *err);
 
-void graph_release(struct graph *g);
+void callgrind_graph_release(struct graph *g);
 
 #endif

@@ -13,26 +13,26 @@ static const char *const qualifiers[BREAKDOWN_COUNT] = {
 	[BY_THREAD_INTERVAL] = "interval delta ",
 };
 
-bool basic_is_start(struct span line)
+bool drcounts_basic_is_start(struct span line)
 {
 	return span_ends(line, " total (fetched) instructions");
 }
 
-bool basic_is_sequel(struct span line)
+bool drcounts_basic_is_sequel(struct span line)
 {
 	return span_starts(line, INTERVALS_HEADING);
 }
 
-void basic_open(struct basic *b, const struct parse_job *job)
+void drcounts_basic_open(struct basic *b, const struct parse_job *job)
 {
 	names_release(&b->labels);
 	*b = (struct basic){ .name = b->name };
-	sheet_open(&b->sheet, job, "basic_counts");
+	drcounts_sheet_open(&b->sheet, job, "basic_counts");
 }
 
-void basic_release(struct basic *b)
+void drcounts_basic_release(struct basic *b)
 {
-	sheet_close(&b->sheet);
+	drcounts_sheet_close(&b->sheet);
 	names_release(&b->labels);
 	buffer_release(&b->name);
 }
@@ -64,8 +64,8 @@ static int read_total(struct basic *b, struct span number, struct span label, st
 		metric.combine = COMBINE_NONE;
 	if (strcmp(name, "threads") == 0)
 		metric.direction = NEITHER_IS_WORSE;
-	if (sheet_parse_count(number, &count, err) < 0 ||
-	    sheet_add_metric(&b->sheet, &metric, amount_count(count), err) < 0)
+	if (drcounts_sheet_parse_count(number, &count, err) < 0 ||
+	    drcounts_sheet_add_metric(&b->sheet, &metric, amount_count(count), err) < 0)
 		return -1;
 	return names_add(&b->labels, label) ? 0 : error_memory(err);
 }
@@ -100,10 +100,10 @@ static int read_counter(struct basic *b, struct span line, struct error *err)
 		b->sheet.profile.skipped_lines += label || breakdown != BY_THREAD;
 		return 0;
 	}
-	if (sheet_parse_count(number, &count, err) < 0)
+	if (drcounts_sheet_parse_count(number, &count, err) < 0)
 		return -1;
 	b->next_metric = label;
-	return sheet_add_count(&b->sheet, &b->section, label - 1, count, err);
+	return drcounts_sheet_add_count(&b->sheet, &b->section, label - 1, count, err);
 }
 
 /* Whether the line is `before`, a number and `after`, perhaps with more to follow. */
@@ -125,26 +125,26 @@ static uint32_t add_name(struct basic *b, const char *kind, struct span id)
 
 static bool read_heading(struct basic *b, struct span line)
 {
-	struct sheet_key *section = &b->section;
+	struct drcounts_sheet_key *section = &b->section;
 	struct span id;
 
 	if (is_heading(line, "Thread ", " counts:", &id) ||
 	    is_heading(line, "Core ", " counts:", &id)) {
 		b->by_core = span_starts(line, "Core");
-		*section =
-			(struct sheet_key){ BY_THREAD,
-					    .thread = add_name(b, b->by_core ? "core " : "", id) };
+		*section = (struct drcounts_sheet_key){
+			BY_THREAD, .thread = add_name(b, b->by_core ? "core " : "", id)
+		};
 	} else if (is_heading(line, "Window #", ":", &id)) {
-		*section = (struct sheet_key){ BY_WINDOW, .window = add_name(b, "", id) };
+		*section = (struct drcounts_sheet_key){ BY_WINDOW, .window = add_name(b, "", id) };
 	} else if (is_heading(line, INTERVALS_HEADING "TID ", ":", &id)) {
-		*section =
-			(struct sheet_key){ BY_THREAD_INTERVAL,
-					    .thread = add_name(b, b->by_core ? "core " : "", id) };
-	} else if (basic_is_sequel(line)) {
-		*section = (struct sheet_key){ .breakdown = BY_INTERVAL };
+		*section = (struct drcounts_sheet_key){
+			BY_THREAD_INTERVAL, .thread = add_name(b, b->by_core ? "core " : "", id)
+		};
+	} else if (drcounts_basic_is_sequel(line)) {
+		*section = (struct drcounts_sheet_key){ .breakdown = BY_INTERVAL };
 	} else if (is_heading(line, "Interval #", " ending at ", &id)) {
 		if (section->breakdown != BY_THREAD_INTERVAL)
-			*section = (struct sheet_key){ .breakdown = BY_INTERVAL };
+			*section = (struct drcounts_sheet_key){ .breakdown = BY_INTERVAL };
 		section->window = add_name(b, "interval ", id);
 	} else {
 		return false;
@@ -153,9 +153,9 @@ static bool read_heading(struct basic *b, struct span line)
 	return true;
 }
 
-int basic_read(struct basic *b, struct span line, struct error *err)
+int drcounts_basic_read(struct basic *b, struct span line, struct error *err)
 {
-	if (sheet_starts_with_number(line))
+	if (drcounts_sheet_starts_with_number(line))
 		return read_counter(b, line, err);
 	if (!read_heading(b, line))
 		return 0;

@@ -64,17 +64,17 @@ static struct span read_margin(struct reading *r, const struct lines *lines, str
 	return rest;
 }
 
-static int finish(struct reading *r, struct sheet *sheet, struct error *err)
+static int finish(struct reading *r, struct drcounts_sheet *sheet, struct error *err)
 {
 	r->found |= sheet->totals.count > 0;
-	return sheet_write(sheet, r->job, err);
+	return drcounts_sheet_write(sheet, r->job, err);
 }
 
 static int begin_basic(struct reading *r, struct error *err)
 {
 	if (finish(r, &r->basic.sheet, err) < 0 || finish(r, &r->listing.sheet, err) < 0)
 		return -1;
-	basic_open(&r->basic, r->job);
+	drcounts_basic_open(&r->basic, r->job);
 	r->speaker = BASIC_TOOL;
 	return 0;
 }
@@ -92,7 +92,7 @@ static struct span before_title(struct span line)
 static int read_title(struct reading *r, const struct lines *lines, struct span line,
 		      struct error *err)
 {
-	const struct listing_tool *tool = listing_find_tool(line);
+	const struct listing_tool *tool = drcounts_listing_find_tool(line);
 
 	if (!tool && !span_ends(line, BASIC_TITLE)) {
 		r->speaker = OTHER_TOOL;
@@ -107,7 +107,7 @@ static int read_title(struct reading *r, const struct lines *lines, struct span 
 		return begin_basic(r, err);
 	if (finish(r, &r->listing.sheet, err) < 0)
 		return -1;
-	listing_open(&r->listing, tool, r->job);
+	drcounts_listing_open(&r->listing, tool, r->job);
 	r->speaker = LISTING_TOOL;
 	return 0;
 }
@@ -125,18 +125,18 @@ static int read_line(struct reading *r, const struct lines *lines, struct span l
 	if (span_is(line, "Total counts:") && r->speaker == BASIC_TOOL &&
 	    r->basic.sheet.totals.count)
 		r->speaker = OTHER_TOOL;
-	if (basic_is_start(line) && (r->speaker != BASIC_TOOL || r->basic.sheet.totals.count) &&
-	    begin_basic(r, err) < 0)
+	if (drcounts_basic_is_start(line) &&
+	    (r->speaker != BASIC_TOOL || r->basic.sheet.totals.count) && begin_basic(r, err) < 0)
 		return -1;
-	if (basic_is_sequel(line) && r->basic.sheet.open)
+	if (drcounts_basic_is_sequel(line) && r->basic.sheet.open)
 		r->speaker = BASIC_TOOL;
 	/* Every label is a plural, so this is half of one. */
 	if (r->speaker == BASIC_TOOL && !lines->ended && !span_ends(line, "s"))
 		return 0;
 	if (r->speaker == BASIC_TOOL)
-		status = basic_read(&r->basic, line, err);
+		status = drcounts_basic_read(&r->basic, line, err);
 	else if (r->speaker == LISTING_TOOL)
-		status = listing_read(&r->listing, line, err);
+		status = drcounts_listing_read(&r->listing, line, err);
 	if (status < 0)
 		error_locate(err, lines->in->name, lines->number);
 	return status;
@@ -170,8 +170,8 @@ int drcounts_parse(struct parse_job *job, struct error *err)
 	const int status = read_reports(&r, &lines, err);
 
 	lines_release(&lines);
-	basic_release(&r.basic);
-	listing_release(&r.listing);
+	drcounts_basic_release(&r.basic);
+	drcounts_listing_release(&r.listing);
 	buffer_release(&r.margin);
 	return status;
 }

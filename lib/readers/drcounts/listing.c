@@ -9,8 +9,8 @@ struct listing_tool {
 
 static int add_metric(struct listing *l, const char *name, struct amount total, struct error *err)
 {
-	return sheet_add_metric(&l->sheet, &(struct metric){ .name = name, .unit = "" }, total,
-				err);
+	return drcounts_sheet_add_metric(&l->sheet, &(struct metric){ .name = name, .unit = "" },
+					 total, err);
 }
 
 /* Splits "COUNT SEPARATOR TEXT", leaving the text in *line. */
@@ -18,7 +18,7 @@ static bool split_row(struct span *line, const char *separator, struct span *num
 {
 	*number = span_split(line, ' ');
 	span_take(line, is_space);
-	if (!sheet_starts_with_number(*number) || !span_skip(line, separator))
+	if (!drcounts_sheet_starts_with_number(*number) || !span_skip(line, separator))
 		return false;
 	span_take(line, is_space);
 	return true;
@@ -26,12 +26,13 @@ static bool split_row(struct span *line, const char *separator, struct span *num
 
 static int add_symbol(struct listing *l, struct span symbol, struct span number, struct error *err)
 {
-	const struct sheet_key key = { BY_SYMBOL, .symbol = names_add(&l->sheet.names, symbol) };
+	const struct drcounts_sheet_key key = { BY_SYMBOL,
+						.symbol = names_add(&l->sheet.names, symbol) };
 	uint64_t count;
 
-	return sheet_parse_count(number, &count, err) < 0
+	return drcounts_sheet_parse_count(number, &count, err) < 0
 		       ? -1
-		       : sheet_add_count(&l->sheet, &key, 0, count, err);
+		       : drcounts_sheet_add_count(&l->sheet, &key, 0, count, err);
 }
 
 /* "36432 :  mov (BASE)". Several opcodes share a name, and add up. */
@@ -49,7 +50,7 @@ static int read_opcode(struct listing *l, struct span line, struct error *err)
 		return add_symbol(l, span_head(line, span_find(line, " (")), number, err);
 	if (!span_is(line, "total executed instructions"))
 		return error_set(err, "expected the total before '%s'", error_excerpt(line).text);
-	if (sheet_parse_count(number, &total, err) < 0 ||
+	if (drcounts_sheet_parse_count(number, &total, err) < 0 ||
 	    add_metric(l, "instructions", amount_count(total), err) < 0)
 		return -1;
 	return 0;
@@ -93,7 +94,7 @@ static int begin_function(struct listing *l, struct span names, struct error *er
 {
 	struct span symbol = first_alias(names);
 
-	l->function = (struct sheet_key){ .breakdown = BY_SYMBOL };
+	l->function = (struct drcounts_sheet_key){ .breakdown = BY_SYMBOL };
 	if (span_contains(symbol, "!"))
 		l->function.module = names_add(&l->sheet.names, span_split(&symbol, '!'));
 	l->function.symbol = names_add(&l->sheet.names, symbol);
@@ -122,15 +123,15 @@ static int read_function(struct listing *l, struct span line, struct error *err)
 
 	if (!label)
 		return 0;
-	if (sheet_parse_count(number, &count, err) < 0 ||
-	    sheet_add_count(&l->sheet, &l->function, label - 1, count, err) < 0)
+	if (drcounts_sheet_parse_count(number, &count, err) < 0 ||
+	    drcounts_sheet_add_count(&l->sheet, &l->function, label - 1, count, err) < 0)
 		return -1;
 	if (span_is(line, "returns"))
 		l->function.breakdown = BY_NOTHING;
 	return 0;
 }
 
-const struct listing_tool *listing_find_tool(struct span title)
+const struct listing_tool *drcounts_listing_find_tool(struct span title)
 {
 	static const struct listing_tool tools[] = {
 		{ "Opcode mix tool results:", "opcode_mix", read_opcode },
@@ -144,19 +145,20 @@ const struct listing_tool *listing_find_tool(struct span title)
 	return NULL;
 }
 
-void listing_open(struct listing *l, const struct listing_tool *tool, const struct parse_job *job)
+void drcounts_listing_open(struct listing *l, const struct listing_tool *tool,
+			   const struct parse_job *job)
 {
 	*l = (struct listing){ .tool = tool, .name = l->name };
-	sheet_open(&l->sheet, job, tool->name);
+	drcounts_sheet_open(&l->sheet, job, tool->name);
 }
 
-int listing_read(struct listing *l, struct span line, struct error *err)
+int drcounts_listing_read(struct listing *l, struct span line, struct error *err)
 {
 	return l->ended ? 0 : l->tool->read(l, line, err);
 }
 
-void listing_release(struct listing *l)
+void drcounts_listing_release(struct listing *l)
 {
-	sheet_close(&l->sheet);
+	drcounts_sheet_close(&l->sheet);
 	buffer_release(&l->name);
 }

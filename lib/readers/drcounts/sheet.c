@@ -17,15 +17,15 @@ static const struct {
 	{ "stores-per-instruction", "data-stores" },
 };
 
-void sheet_open(struct sheet *s, const struct parse_job *job, const char *tool)
+void drcounts_sheet_open(struct drcounts_sheet *s, const struct parse_job *job, const char *tool)
 {
-	*s = (struct sheet){ .open = true };
+	*s = (struct drcounts_sheet){ .open = true };
 	parse_profile_init(&s->profile, job, tool, SPAN(""), SPAN(""));
 	s->profile.kind = PROFILE_FLAT;
 	s->profile.complete = true;
 }
 
-void sheet_close(struct sheet *s)
+void drcounts_sheet_close(struct drcounts_sheet *s)
 {
 	profile_release(&s->profile);
 	names_release(&s->labels);
@@ -36,8 +36,8 @@ void sheet_close(struct sheet *s)
 	s->open = false;
 }
 
-int sheet_add_metric(struct sheet *s, const struct metric *metric, struct amount total,
-		     struct error *err)
+int drcounts_sheet_add_metric(struct drcounts_sheet *s, const struct metric *metric,
+			      struct amount total, struct error *err)
 {
 	if (profile_add_metric(&s->profile, metric, err) < 0)
 		return -1;
@@ -46,13 +46,13 @@ int sheet_add_metric(struct sheet *s, const struct metric *metric, struct amount
 		       : error_memory(err);
 }
 
-bool sheet_starts_with_number(struct span text)
+bool drcounts_sheet_starts_with_number(struct span text)
 {
 	span_skip(&text, "-");
 	return (text.len && is_digit(*text.ptr)) || span_is(span_split(&text, ' '), "nan");
 }
 
-int sheet_parse_count(struct span text, uint64_t *count, struct error *err)
+int drcounts_sheet_parse_count(struct span text, uint64_t *count, struct error *err)
 {
 	if (!number_parse_count(text, count))
 		return error_set(err, "expected a 64-bit count, found '%s'",
@@ -62,20 +62,20 @@ int sheet_parse_count(struct span text, uint64_t *count, struct error *err)
 
 static int compare_cells(const void *a, const void *b)
 {
-	const struct sheet_cell *x = a, *y = b;
+	const struct drcounts_sheet_cell *x = a, *y = b;
 
 	if (x->row != y->row)
 		return x->row < y->row ? -1 : 1;
 	return (x->metric > y->metric) - (x->metric < y->metric);
 }
 
-int sheet_add_count(struct sheet *s, const struct sheet_key *key, uint32_t metric, uint64_t count,
-		    struct error *err)
+int drcounts_sheet_add_count(struct drcounts_sheet *s, const struct drcounts_sheet_key *key,
+			     uint32_t metric, uint64_t count, struct error *err)
 {
-	const struct sheet_cell *last = s->cells.count ? &ARRAY_LAST(s->cells) : NULL;
+	const struct drcounts_sheet_cell *last = s->cells.count ? &ARRAY_LAST(s->cells) : NULL;
 	const bool same_row = last && memcmp(&s->rows.items[last->row], key, sizeof *key) == 0;
-	const struct sheet_cell cell = { same_row ? last->row : SET_ADD(s->rows, key), metric,
-					 count };
+	const struct drcounts_sheet_cell cell = { same_row ? last->row : SET_ADD(s->rows, key),
+						  metric, count };
 
 	s->unsorted |= last && compare_cells(last, &cell) > 0;
 	return !s->names.failed && !SET_FAILED(s->rows) && ARRAY_PUSH(s->cells, cell)
@@ -85,7 +85,7 @@ int sheet_add_count(struct sheet *s, const struct sheet_key *key, uint32_t metri
 
 /* The state of writing one sheet. */
 struct emitter {
-	struct sheet *sheet;
+	struct drcounts_sheet *sheet;
 	struct writer *out;
 	size_t counters; /* the metrics that are no ratios, which come first */
 	uint32_t dividends[COUNT_OF(ratios)];
@@ -116,10 +116,10 @@ static int add_ratios(struct emitter *e, struct error *err)
 /* Finds which counters add up: one whose parts exceed its total does not, whatever its name. */
 static int add_up(struct emitter *e, struct error *err)
 {
-	struct sheet *s = e->sheet;
+	struct drcounts_sheet *s = e->sheet;
 
 	for (size_t i = 0; i < s->cells.count; i++) {
-		const struct sheet_cell cell = s->cells.items[i];
+		const struct drcounts_sheet_cell cell = s->cells.items[i];
 		const uint32_t breakdown = s->rows.items[cell.row].breakdown;
 		struct amount *sum = &e->sums[breakdown * e->counters + cell.metric];
 		struct metric *metric = &s->profile.metrics.items[cell.metric];
@@ -153,10 +153,10 @@ static void choose_views(struct emitter *e)
 }
 
 /* Fills in the values of the row that starts at cell *next, and moves on to the following row. */
-static const struct sheet_key *gather_row(struct emitter *e, size_t *next)
+static const struct drcounts_sheet_key *gather_row(struct emitter *e, size_t *next)
 {
-	const struct sheet *s = e->sheet;
-	const struct sheet_cell *cells = s->cells.items;
+	const struct drcounts_sheet *s = e->sheet;
+	const struct drcounts_sheet_cell *cells = s->cells.items;
 	const size_t first = *next;
 	size_t i = first;
 
@@ -188,14 +188,14 @@ static bool has_gaps(struct emitter *e)
 	return false;
 }
 
-static int emit(struct emitter *e, const struct sheet_key *key, struct error *err)
+static int emit(struct emitter *e, const struct drcounts_sheet_key *key, struct error *err)
 {
 	struct amount *values = e->values;
 	const struct parse_row row = {
 		.context = { .thread = key->thread,
 			     .window = key->window,
 			     .view = e->views[key->breakdown] },
-		.frame = { key->module, key->symbol },
+		.frame = { .module = key->module, .symbol = key->symbol },
 		.frameless = key->breakdown != BY_SYMBOL,
 		.values = values,
 	};
@@ -212,12 +212,12 @@ static int emit(struct emitter *e, const struct sheet_key *key, struct error *er
 /* Writes what the totals hold beyond a breakdown's rows, if anything. */
 static int emit_rest(struct emitter *e, enum breakdown breakdown, struct error *err)
 {
-	struct sheet *s = e->sheet;
+	struct drcounts_sheet *s = e->sheet;
 	const uint32_t name = names_add(&s->names, SPAN(UNATTRIBUTED_NAME));
 	const key_set keys = breakdown_keys[breakdown];
-	const struct sheet_key key = { breakdown, keys & KEY_BIT(KEY_THREAD) ? name : 0,
-				       keys & KEY_BIT(KEY_WINDOW) ? name : 0, 0,
-				       keys & KEY_BIT(KEY_SYMBOL) ? name : 0 };
+	const struct drcounts_sheet_key key = { breakdown, keys & KEY_BIT(KEY_THREAD) ? name : 0,
+						keys & KEY_BIT(KEY_WINDOW) ? name : 0, 0,
+						keys & KEY_BIT(KEY_SYMBOL) ? name : 0 };
 	bool any = breakdown == BY_NOTHING;
 
 	if (!name)
@@ -238,7 +238,7 @@ static int emit_rest(struct emitter *e, enum breakdown breakdown, struct error *
 
 static int write_profile(struct emitter *e, struct parse_job *job, struct error *err)
 {
-	struct sheet *s = e->sheet;
+	struct drcounts_sheet *s = e->sheet;
 
 	if (add_up(e, err) < 0 || add_ratios(e, err) < 0) {
 		error_locate(err, job->in->name, 0);
@@ -259,7 +259,7 @@ static int write_profile(struct emitter *e, struct parse_job *job, struct error 
 	return parse_end_profile(job, err);
 }
 
-int sheet_write(struct sheet *s, struct parse_job *job, struct error *err)
+int drcounts_sheet_write(struct drcounts_sheet *s, struct parse_job *job, struct error *err)
 {
 	int status = 0;
 
@@ -270,6 +270,6 @@ int sheet_write(struct sheet *s, struct parse_job *job, struct error *err)
 		status = e.sums ? write_profile(&e, job, err) : error_memory(err);
 		free(e.sums);
 	}
-	sheet_close(s);
+	drcounts_sheet_close(s);
 	return status;
 }

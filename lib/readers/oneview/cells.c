@@ -25,7 +25,7 @@ static void plain_spaces(struct buffer *text, size_t from)
 	text->len = kept;
 }
 
-void cells_close(struct cells *row, uint32_t tip)
+void oneview_cells_close(struct cells *row, uint32_t tip)
 {
 	if (span_contains(span_from(buffer_span(&row->text), row->closed), "\xc2\xa0"))
 		plain_spaces(&row->text, row->closed);
@@ -38,7 +38,7 @@ void cells_close(struct cells *row, uint32_t tip)
 	row->text.failed |= !ARRAY_PUSH(row->list, cell);
 }
 
-size_t cells_filled(const struct cells *row, size_t from)
+size_t oneview_cells_filled(const struct cells *row, size_t from)
 {
 	size_t filled = 0;
 
@@ -47,7 +47,7 @@ size_t cells_filled(const struct cells *row, size_t from)
 	return filled;
 }
 
-void cells_drop_empty(struct cells *row)
+void oneview_cells_drop_empty(struct cells *row)
 {
 	size_t kept = 0;
 
@@ -57,18 +57,18 @@ void cells_drop_empty(struct cells *row)
 	row->list.count = kept;
 }
 
-bool cells_head_functions(const struct cells *row)
+bool oneview_cells_head_functions(const struct cells *row)
 {
-	return span_is_nocase(cells_get(row, 0), "Name") &&
-	       span_is_nocase(cells_get(row, 1), "Module");
+	return span_is_nocase(oneview_cells_get(row, 0), "Name") &&
+	       span_is_nocase(oneview_cells_get(row, 1), "Module");
 }
 
-void cells_clear(struct cells *row)
+void oneview_cells_clear(struct cells *row)
 {
 	row->text.len = row->closed = row->list.count = 0;
 }
 
-void cells_release(struct cells *row)
+void oneview_cells_release(struct cells *row)
 {
 	buffer_release(&row->text);
 	ARRAY_RELEASE(row->list);

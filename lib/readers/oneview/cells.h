@@ -1,6 +1,6 @@
 /*
  * One row of a table, whatever its markup. All zeros is empty. Add a cell's bytes to `text`, then
- * call cells_close. A failed allocation shows in text.failed.
+ * call oneview_cells_close. A failed allocation shows in text.failed.
  */
 #ifndef READERS_ONEVIEW_CELLS_H
 #define READERS_ONEVIEW_CELLS_H
@@ -22,10 +22,10 @@ struct cells {
 };
 
 /* Makes a cell of the text since the last one, less blanks and the page's arrows and bullets. */
-void cells_close(struct cells *row, uint32_t tip);
+void oneview_cells_close(struct cells *row, uint32_t tip);
 
 /* "" for a column that the row lacks. It lasts until the row changes. */
-static inline struct span cells_get(const struct cells *row, size_t column)
+static inline struct span oneview_cells_get(const struct cells *row, size_t column)
 {
 	if (column >= row->list.count || !row->list.items[column].len)
 		return SPAN("");
@@ -34,14 +34,14 @@ static inline struct span cells_get(const struct cells *row, size_t column)
 }
 
 /* How many cells, from this column on, are not empty. */
-size_t cells_filled(const struct cells *row, size_t from);
+size_t oneview_cells_filled(const struct cells *row, size_t from);
 
-void cells_drop_empty(struct cells *row);
+void oneview_cells_drop_empty(struct cells *row);
 
 /* Whether the row starts with the headings Name and Module. */
-bool cells_head_functions(const struct cells *row);
+bool oneview_cells_head_functions(const struct cells *row);
 
-void cells_clear(struct cells *row);
-void cells_release(struct cells *row);
+void oneview_cells_clear(struct cells *row);
+void oneview_cells_release(struct cells *row);
 
 #endif

@@ -11,9 +11,9 @@ struct compare {
 };
 
 /* Takes in the next row, and may change it. A heading or a line of text is a row of one cell. */
-MUST_CHECK int compare_add_row(struct compare *compare, struct sheet *sheet, struct cells *row,
-			       struct error *err);
+MUST_CHECK int oneview_compare_add_row(struct compare *compare, struct oneview_sheet *sheet,
+				       struct cells *row, struct error *err);
 
-void compare_release(struct compare *compare);
+void oneview_compare_release(struct compare *compare);
 
 #endif

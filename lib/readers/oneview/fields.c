@@ -6,17 +6,17 @@ static int add_fields(void *context, const struct split_row *fields, struct erro
 
 	for (size_t i = 0; i < fields->cells.count; i++) {
 		buffer_add(&row->text, fields->cells.items[i]);
-		cells_close(row, 0);
+		oneview_cells_close(row, 0);
 	}
 	return row->text.failed ? error_memory(err) : 0;
 }
 
-void fields_init(struct row_splitter *splitter, char separator, struct cells *row)
+void oneview_fields_init(struct row_splitter *splitter, char separator, struct cells *row)
 {
 	rows_init(splitter, (struct dialect){ separator, .one_line_rows = true }, add_fields, row);
 }
 
-char fields_separator(struct span rest)
+char oneview_fields_separator(struct span rest)
 {
 	span_skip(&rest, "\"");
 	span_take(&rest, is_blank);

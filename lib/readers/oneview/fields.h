@@ -6,9 +6,9 @@
 #include "readers/rows.h"
 
 /* Makes a splitter that adds each line's fields to the row. */
-void fields_init(struct row_splitter *splitter, char separator, struct cells *row);
+void oneview_fields_init(struct row_splitter *splitter, char separator, struct cells *row);
 
 /* The separator that ends a heading, given what follows its last letter; else 0. */
-char fields_separator(struct span rest);
+char oneview_fields_separator(struct span rest);
 
 #endif

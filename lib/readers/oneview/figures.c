@@ -34,7 +34,7 @@ static const struct {
 	  "time_deviation" },
 };
 
-const struct metric *figure_metric(enum figure figure)
+const struct metric *oneview_figure_metric(enum figure figure)
 {
 	return &figures[figure].metric;
 }
@@ -47,7 +47,7 @@ static bool skip_nocase(struct span *s, const char *prefix)
 	return true;
 }
 
-enum figure figure_of_run_heading(struct span heading, struct span *rest)
+enum figure oneview_figure_of_run_heading(struct span heading, struct span *rest)
 {
 	if (!span_chop(&heading, "(%)") && !span_chop(&heading, "(s)"))
 		span_chop(&heading, "(S)");
@@ -61,15 +61,15 @@ enum figure figure_of_run_heading(struct span heading, struct span *rest)
 	return FIGURE_NONE;
 }
 
-enum figure figure_of_heading(struct span heading)
+enum figure oneview_figure_of_heading(struct span heading)
 {
 	struct span rest;
-	const enum figure figure = figure_of_run_heading(heading, &rest);
+	const enum figure figure = oneview_figure_of_run_heading(heading, &rest);
 
 	return rest.len ? FIGURE_NONE : figure;
 }
 
-enum figure figure_of_field(struct span field)
+enum figure oneview_figure_of_field(struct span field)
 {
 	skip_nocase(&field, "inc_");
 	for (enum figure f = 0; f < FIGURE_COUNT; f++)
@@ -92,7 +92,7 @@ static bool parse_decimal_comma(struct span text, double *value)
 	return spelling_parse_real((struct span){ copy, text.len }, value);
 }
 
-bool figure_parse(enum figure figure, struct span text, double *value)
+bool oneview_figure_parse(enum figure figure, struct span text, double *value)
 {
 	if (text.len == 0 || (!is_digit(text.ptr[0]) &&
 			      (span_is_nocase(text, "NA") || span_is_nocase(text, "N/A")))) {

@@ -18,18 +18,18 @@ enum figure {
 	FIGURE_NONE = FIGURE_COUNT,
 };
 
-const struct metric *figure_metric(enum figure figure);
+const struct metric *oneview_figure_metric(enum figure figure);
 
 /* The figure that a page's heading starts with; *rest is the remainder less the unit. */
-enum figure figure_of_run_heading(struct span heading, struct span *rest);
+enum figure oneview_figure_of_run_heading(struct span heading, struct span *rest);
 
 /* The figure of a heading that names no run. */
-enum figure figure_of_heading(struct span heading);
+enum figure oneview_figure_of_heading(struct span heading);
 
 /* The figure in a column of lprof_functions.csv. */
-enum figure figure_of_field(struct span field);
+enum figure oneview_figure_of_field(struct span field);
 
 /* NA and an empty cell give NAN. Else false unless it is a number of 0 or more, unit optional. */
-MUST_CHECK bool figure_parse(enum figure figure, struct span text, double *value);
+MUST_CHECK bool oneview_figure_parse(enum figure figure, struct span text, double *value);
 
 #endif

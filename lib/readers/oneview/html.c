@@ -24,7 +24,7 @@ struct open_elements {
 };
 
 struct html {
-	struct sheet *sheet;
+	struct oneview_sheet *sheet;
 	struct lines *lines;
 	struct error *err;
 	int status;
@@ -114,19 +114,20 @@ static void start_element(void *data, const xmlChar *name, const xmlChar **attri
 
 static void close_cell(struct html *h)
 {
-	cells_close(&h->row, h->tip);
+	oneview_cells_close(&h->row, h->tip);
 	for (uint32_t i = 1; i < h->span; i++)
-		cells_close(&h->row, 0);
+		oneview_cells_close(&h->row, 0);
 }
 
 static int close_row(struct html *h)
 {
 	if (h->row.text.failed)
 		return error_memory(h->err);
-	if ((h->kind == TABLE_TREE ? single_add_row(h->sheet, &h->row, h->err)
-				   : compare_add_row(&h->compare, h->sheet, &h->row, h->err)) < 0)
-		return forms_locate(h->lines, h->err);
-	cells_clear(&h->row);
+	if ((h->kind == TABLE_TREE
+		     ? oneview_single_add_row(h->sheet, &h->row, h->err)
+		     : oneview_compare_add_row(&h->compare, h->sheet, &h->row, h->err)) < 0)
+		return oneview_forms_locate(h->lines, h->err);
+	oneview_cells_clear(&h->row);
 	return 0;
 }
 
@@ -146,7 +147,7 @@ static void end_element(void *data, const xmlChar *name)
 	if (h->status < 0 || h->depth == 0)
 		return;
 	if (closes(h, &h->open.script)) {
-		tips_read(&h->tips, buffer_span(&h->script));
+		oneview_tips_read(&h->tips, buffer_span(&h->script));
 		h->script.len = 0;
 	}
 	closes(h, &h->open.button);
@@ -243,21 +244,21 @@ static int finish(struct html *h)
 		return error_at(h->err, file, 0,
 				"this page has no table of functions; use functions.html of a "
 				"comparison, or fcts_and_loops.html of a single run");
-	if (tips_apply(&h->tips, h->sheet, &h->compare.sources, h->err) < 0) {
+	if (oneview_tips_apply(&h->tips, h->sheet, &h->compare.sources, h->err) < 0) {
 		error_locate(h->err, file, 0);
 		return -1;
 	}
-	return sources_apply(&h->compare.sources, h->sheet, h->err);
+	return oneview_sources_apply(&h->compare.sources, h->sheet, h->err);
 }
 
-int html_read(struct sheet *sheet, struct lines *lines, struct error *err)
+int oneview_html_read(struct oneview_sheet *sheet, struct lines *lines, struct error *err)
 {
 	struct html h = { .sheet = sheet, .lines = lines, .err = err };
 	const int status = parse(&h) < 0 ? -1 : finish(&h);
 
-	cells_release(&h.row);
-	cells_release(&h.tips);
+	oneview_cells_release(&h.row);
+	oneview_cells_release(&h.tips);
 	buffer_release(&h.script);
-	compare_release(&h.compare);
+	oneview_compare_release(&h.compare);
 	return status;
 }

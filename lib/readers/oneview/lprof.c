@@ -5,13 +5,13 @@
 static size_t find_field(const struct cells *row, const char *name)
 {
 	for (size_t i = 0; i < row->list.count; i++)
-		if (span_is_nocase(cells_get(row, i), name))
+		if (span_is_nocase(oneview_cells_get(row, i), name))
 			return i;
 	return NO_COLUMN;
 }
 
 /* What comes before the headings is a title. */
-static int take_headings(struct sheet *sheet, const struct cells *row, struct error *err)
+static int take_headings(struct oneview_sheet *sheet, const struct cells *row, struct error *err)
 {
 	const size_t name = find_field(row, LPROF_NAME_FIELD), module = find_field(row, "module");
 
@@ -19,43 +19,47 @@ static int take_headings(struct sheet *sheet, const struct cells *row, struct er
 		return 0;
 	if (find_field(row, "loop_id") != NO_COLUMN)
 		return error_set(err, "this is a table of loops; use lprof_functions.csv");
-	if (sheet_begin(sheet, row->list.count, err) < 0 || sheet_add_run(sheet, SPAN(""), err) < 0)
+	if (oneview_sheet_begin(sheet, row->list.count, err) < 0 ||
+	    oneview_sheet_add_run(sheet, SPAN(""), err) < 0)
 		return -1;
 	sheet->name_column = name;
 	sheet->module_column = module;
 	sheet->source_column = find_field(row, "source_info");
 	for (size_t i = 0; i < row->list.count; i++)
-		if (sheet_set_column(sheet, 0, figure_of_field(cells_get(row, i)), i, err) < 0)
+		if (oneview_sheet_set_column(sheet, 0,
+					     oneview_figure_of_field(oneview_cells_get(row, i)), i,
+					     err) < 0)
 			return -1;
 	return 0;
 }
 
-static int take_line(struct sheet *sheet, struct row_splitter *splitter, struct cells *row,
+static int take_line(struct oneview_sheet *sheet, struct row_splitter *splitter, struct cells *row,
 		     struct span line, struct error *err)
 {
-	cells_clear(row);
+	oneview_cells_clear(row);
 	if (!span_starts(line, "```") && rows_split(splitter, line, 0, true, err) < 0)
 		return -1;
-	if (!sheet->width || span_is(cells_get(row, sheet->name_column), LPROF_NAME_FIELD))
+	if (!sheet->width || span_is(oneview_cells_get(row, sheet->name_column), LPROF_NAME_FIELD))
 		return take_headings(sheet, row, err);
-	return cells_filled(row, 0) ? sheet_add_row(sheet, row, err) : 0;
+	return oneview_cells_filled(row, 0) ? oneview_sheet_add_row(sheet, row, err) : 0;
 }
 
-int lprof_read(struct sheet *sheet, struct lines *lines, char separator, struct error *err)
+int oneview_lprof_read(struct oneview_sheet *sheet, struct lines *lines, char separator,
+		       struct error *err)
 {
 	enum line_status status;
 	struct row_splitter splitter;
 	struct cells row = { 0 };
 	struct span line;
 
-	fields_init(&splitter, separator, &row);
+	oneview_fields_init(&splitter, separator, &row);
 	while ((status = lines_next(lines, &line, err)) == LINE_READ)
 		if (take_line(sheet, &splitter, &row, line, err) < 0)
 			break;
 	rows_release(&splitter);
-	cells_release(&row);
+	oneview_cells_release(&row);
 	if (status == LINE_READ)
-		return forms_locate(lines, err);
+		return oneview_forms_locate(lines, err);
 	if (status == LINE_END && !sheet->width)
 		return error_at(err, lines->in->name, 0,
 				"found no headings 'module' and '" LPROF_NAME_FIELD "'");

@@ -18,11 +18,11 @@ static char lprof_separator(struct span head)
 
 	for (; head.len; head = span_from(head, 1))
 		if (span_is_nocase(span_head(head, len), LPROF_NAME_FIELD))
-			return fields_separator(span_from(head, len));
+			return oneview_fields_separator(span_from(head, len));
 	return 0;
 }
 
-static int read_sheet(struct sheet *sheet, struct lines *lines, struct error *err)
+static int read_sheet(struct oneview_sheet *sheet, struct lines *lines, struct error *err)
 {
 	const struct span head = input_head(lines->in);
 
@@ -30,17 +30,17 @@ static int read_sheet(struct sheet *sheet, struct lines *lines, struct error *er
 		return error_at(err, lines->in->name, 0,
 				"its lines end in CR alone; convert it with: tr '\\r' '\\n'");
 	if (is_html(head))
-		return html_read(sheet, lines, err);
+		return oneview_html_read(sheet, lines, err);
 
 	/* A pasted page may list a function that is spelled like lprof's heading. */
 	const char separator = lprof_separator(span_head(head, span_find(head, "Coverage (%)")));
 
-	return separator ? lprof_read(sheet, lines, separator, err)
-			 : pasted_read(sheet, lines, err);
+	return separator ? oneview_lprof_read(sheet, lines, separator, err)
+			 : oneview_pasted_read(sheet, lines, err);
 }
 
-static int write_entry(struct writer *out, const struct sheet *sheet, const struct entry *entry,
-		       struct error *err)
+static int write_entry(struct writer *out, const struct oneview_sheet *sheet,
+		       const struct entry *entry, struct error *err)
 {
 	const bool kernel = span_is(names_get(&sheet->names, entry->module), "kernel");
 	struct amount values[FIGURE_COUNT], *value = values;
@@ -57,13 +57,15 @@ static int write_entry(struct writer *out, const struct sheet *sheet, const stru
 	return parse_write_row(out, &sheet->names, row, err);
 }
 
-static int write_profile(struct parse_job *job, struct profile *profile, const struct sheet *sheet,
-			 const struct sheet_run *run, struct error *err)
+static int write_profile(struct parse_job *job, struct profile *profile,
+			 const struct oneview_sheet *sheet, const struct oneview_sheet_run *run,
+			 struct error *err)
 {
 	profile->kind = PROFILE_FLAT;
 	profile->complete = true;
 	for (enum figure f = 0; f < FIGURE_COUNT; f++)
-		if (sheet->seen[f] && profile_add_metric(profile, figure_metric(f), err) < 0)
+		if (sheet->seen[f] &&
+		    profile_add_metric(profile, oneview_figure_metric(f), err) < 0)
 			return -1;
 	if (writer_begin_profile(job->out, profile, err) < 0)
 		return -1;
@@ -73,7 +75,7 @@ static int write_profile(struct parse_job *job, struct profile *profile, const s
 	return parse_end_profile(job, err);
 }
 
-static int write_sheet(struct parse_job *job, const struct sheet *sheet, struct error *err)
+static int write_sheet(struct parse_job *job, const struct oneview_sheet *sheet, struct error *err)
 {
 	bool measured = false;
 	int status = sheet->names.failed ? error_memory(err) : 0;
@@ -84,7 +86,7 @@ static int write_sheet(struct parse_job *job, const struct sheet *sheet, struct 
 		return error_at(err, job->in->name, 0,
 				"the table has no function with a coverage, time or other figure");
 	for (size_t i = 0; i < sheet->runs.count && status == 0; i++) {
-		const struct sheet_run *run = &sheet->runs.items[i];
+		const struct oneview_sheet_run *run = &sheet->runs.items[i];
 		struct profile profile;
 
 		parse_profile_init(&profile, job, "oneview", names_get(&sheet->names, run->name),
@@ -98,7 +100,7 @@ static int write_sheet(struct parse_job *job, const struct sheet *sheet, struct 
 int oneview_parse(struct parse_job *job, struct error *err)
 {
 	const struct span head = input_head(job->in);
-	struct sheet sheet = { 0 };
+	struct oneview_sheet sheet = { 0 };
 	struct lines lines;
 
 	/* A guess at another format waits for a failure: pasted text can look like any table. */
@@ -109,6 +111,6 @@ int oneview_parse(struct parse_job *job, struct error *err)
 	const int status = read_sheet(&sheet, &lines, err) < 0 ? -1 : write_sheet(job, &sheet, err);
 
 	lines_release(&lines);
-	sheet_release(&sheet);
+	oneview_sheet_release(&sheet);
 	return status;
 }

@@ -26,7 +26,7 @@ static void split_markdown(struct cells *row, struct span line)
 	span_skip(&line, "|");
 	while (line.len) {
 		markup_add_cell(&row->text, split_markdown_cell(&line));
-		cells_close(row, 0);
+		oneview_cells_close(row, 0);
 	}
 }
 
@@ -35,11 +35,12 @@ static void note_separator(struct dialect *dialect, struct span line)
 {
 	span_skip(&line, "\"");
 	if ((span_skip(&line, "Name") || span_skip(&line, SOURCES_HEADING)) &&
-	    fields_separator(line))
-		dialect->separator = fields_separator(line);
+	    oneview_fields_separator(line))
+		dialect->separator = oneview_fields_separator(line);
 }
 
-static int take_line(struct pasted *p, struct sheet *sheet, struct span line, struct error *err)
+static int take_line(struct pasted *p, struct oneview_sheet *sheet, struct span line,
+		     struct error *err)
 {
 	const struct span text = span_trim(line);
 
@@ -48,24 +49,25 @@ static int take_line(struct pasted *p, struct sheet *sheet, struct span line, st
 	if (sheet->width && span_starts(text, "|") && !span_ends(text, "|"))
 		return error_set(err, "the row is cut short: '%s'", error_excerpt(text).text);
 	note_separator(&p->splitter.dialect, text);
-	cells_clear(&p->row);
+	oneview_cells_clear(&p->row);
 	if (span_starts(text, "|") || !memchr(line.ptr, p->splitter.dialect.separator, line.len))
 		split_markdown(&p->row, text);
 	else if (rows_split(&p->splitter, line, 0, true, err) < 0)
 		return -1;
 	if (p->row.text.failed)
 		return error_memory(err);
-	return compare_add_row(&p->compare, sheet, &p->row, err);
+	return oneview_compare_add_row(&p->compare, sheet, &p->row, err);
 }
 
-static int take_lines(struct pasted *p, struct sheet *sheet, struct lines *lines, struct error *err)
+static int take_lines(struct pasted *p, struct oneview_sheet *sheet, struct lines *lines,
+		      struct error *err)
 {
 	enum line_status status;
 	struct span line;
 
 	while ((status = lines_next(lines, &line, err)) == LINE_READ)
 		if (take_line(p, sheet, line, err) < 0)
-			return forms_locate(lines, err);
+			return oneview_forms_locate(lines, err);
 	if (status == LINE_FAILED)
 		return -1;
 	if (!sheet->width && p->compare.sources.listings.count)
@@ -77,19 +79,19 @@ static int take_lines(struct pasted *p, struct sheet *sheet, struct lines *lines
 			err, lines->in->name, 0,
 			"found no table headed Name and Module, with tabs or bars between "
 			"cells; use functions.html, fcts_and_loops.html or lprof_functions.csv");
-	return sources_apply(&p->compare.sources, sheet, err);
+	return oneview_sources_apply(&p->compare.sources, sheet, err);
 }
 
-int pasted_read(struct sheet *sheet, struct lines *lines, struct error *err)
+int oneview_pasted_read(struct oneview_sheet *sheet, struct lines *lines, struct error *err)
 {
 	struct pasted p = { 0 };
 
-	fields_init(&p.splitter, '\t', &p.row);
+	oneview_fields_init(&p.splitter, '\t', &p.row);
 
 	const int status = take_lines(&p, sheet, lines, err);
 
 	rows_release(&p.splitter);
-	cells_release(&p.row);
-	compare_release(&p.compare);
+	oneview_cells_release(&p.row);
+	oneview_compare_release(&p.compare);
 	return status;
 }

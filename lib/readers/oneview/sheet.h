@@ -16,15 +16,15 @@ struct entry {
 	double values[FIGURE_COUNT]; /* NAN where missing */
 };
 
-struct sheet_run {
+struct oneview_sheet_run {
 	uint32_t name;
 	size_t columns[FIGURE_COUNT];
 	ARRAY(struct entry) entries;
 };
 
-struct sheet {
+struct oneview_sheet {
 	struct names names;
-	ARRAY(struct sheet_run) runs;
+	ARRAY(struct oneview_sheet_run) runs;
 	size_t name_column, module_column, source_column;
 	size_t width;		     /* how many cells a row must have */
 	double totals[FIGURE_COUNT]; /* over all runs */
@@ -32,21 +32,23 @@ struct sheet {
 };
 
 /* Starts the only table of functions, with names and modules in the first two columns. */
-MUST_CHECK int sheet_begin(struct sheet *sheet, size_t width, struct error *err);
+MUST_CHECK int oneview_sheet_begin(struct oneview_sheet *sheet, size_t width, struct error *err);
 
 /* Adds a run that has no columns yet. */
-MUST_CHECK int sheet_add_run(struct sheet *sheet, struct span name, struct error *err);
+MUST_CHECK int oneview_sheet_add_run(struct oneview_sheet *sheet, struct span name,
+				     struct error *err);
 
 /* Says where a run's figure is. FIGURE_NONE is ignored. */
-MUST_CHECK int sheet_set_column(struct sheet *sheet, size_t run, enum figure figure, size_t column,
-				struct error *err);
+MUST_CHECK int oneview_sheet_set_column(struct oneview_sheet *sheet, size_t run, enum figure figure,
+					size_t column, struct error *err);
 
 /* Adds an entry to each run for which the row has a value. */
-MUST_CHECK int sheet_add_row(struct sheet *sheet, const struct cells *row, struct error *err);
+MUST_CHECK int oneview_sheet_add_row(struct oneview_sheet *sheet, const struct cells *row,
+				     struct error *err);
 
 /* The number of "FILE:LINE" for a text that starts "PATH:LINE" or "PATH: LINE"; else 0. */
-uint32_t sheet_source(struct sheet *sheet, struct span text);
+uint32_t oneview_sheet_source(struct oneview_sheet *sheet, struct span text);
 
-void sheet_release(struct sheet *sheet);
+void oneview_sheet_release(struct oneview_sheet *sheet);
 
 #endif

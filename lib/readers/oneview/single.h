@@ -5,6 +5,7 @@
 #include "readers/oneview/sheet.h"
 
 /* Takes in the table's headings or a function. The trees of other pages leave the sheet empty. */
-MUST_CHECK int single_add_row(struct sheet *sheet, const struct cells *row, struct error *err);
+MUST_CHECK int oneview_single_add_row(struct oneview_sheet *sheet, const struct cells *row,
+				      struct error *err);
 
 #endif

@@ -9,29 +9,29 @@ static bool is_function_number(struct span text)
 }
 
 /* "stream.c: 354 - 571.34 %", perhaps as a Markdown heading. */
-static bool take_title(struct sources *s, struct sheet *sheet, struct span text)
+static bool take_title(struct sources *s, struct oneview_sheet *sheet, struct span text)
 {
 	if (!span_ends(text, "%") || !span_contains(text, ": ") || !span_contains(text, " - "))
 		return false;
 	while (span_skip(&text, "#") || span_skip(&text, " ") || span_skip(&text, "▶") ||
 	       span_skip(&text, "▼"))
 		;
-	s->source = sheet_source(sheet, text);
+	s->source = oneview_sheet_source(sheet, text);
 	s->located = true;
 	return true;
 }
 
 /* Where the title was lost, the first region ("/src/stream.c: 354-356") says the same. */
-static void take_regions(struct sources *s, struct sheet *sheet, const struct cells *row)
+static void take_regions(struct sources *s, struct oneview_sheet *sheet, const struct cells *row)
 {
 	for (size_t i = 0; i < row->list.count && !s->located; i++) {
-		struct span text = cells_get(row, i);
+		struct span text = oneview_cells_get(row, i);
 		struct span lines = span_from(text, span_find(text, ": "));
 
 		if (span_skip(&lines, ": ") && span_take(&lines, is_digit).len &&
 		    span_starts(lines, "-")) {
 			span_skip(&text, "- ");
-			s->source = sheet_source(sheet, text);
+			s->source = oneview_sheet_source(sheet, text);
 			s->located = true;
 		}
 	}
@@ -41,9 +41,9 @@ static int take_headings(struct sources *s, const struct cells *row, struct erro
 {
 	s->columns.count = s->run_count = 0;
 	for (size_t i = 0; i < row->list.count; i++) {
-		const enum figure figure = figure_of_heading(cells_get(row, i));
+		const enum figure figure = oneview_figure_of_heading(oneview_cells_get(row, i));
 
-		s->run_count += span_is_nocase(cells_get(row, i), SOURCES_HEADING);
+		s->run_count += span_is_nocase(oneview_cells_get(row, i), SOURCES_HEADING);
 		if (s->run_count > 1)
 			continue;
 		if (figure != FIGURE_NONE)
@@ -60,13 +60,13 @@ static bool add_listing(struct sources *s, const struct cells *row, size_t first
 	struct listing listing = { { .source = s->source, .tip = row->list.items[first].tip },
 				   run };
 
-	if (!is_function_number(cells_get(row, first)))
+	if (!is_function_number(oneview_cells_get(row, first)))
 		return true;
 	for (size_t i = 1; i < s->columns.count; i++) {
 		const enum figure f = s->columns.items[i];
 
-		if (f != FIGURE_NONE &&
-		    !figure_parse(f, cells_get(row, first + i), &listing.entry.values[f]))
+		if (f != FIGURE_NONE && !oneview_figure_parse(f, oneview_cells_get(row, first + i),
+							      &listing.entry.values[f]))
 			return true;
 	}
 	return ARRAY_PUSH(s->listings, listing);
@@ -79,26 +79,27 @@ static int take_listings(struct sources *s, struct cells *row, struct error *err
 
 	s->has_rows = true;
 	if (!whole)
-		cells_drop_empty(row);
+		oneview_cells_drop_empty(row);
 	for (size_t i = 0; (i + 1) * width <= row->list.count; i++)
 		if (!add_listing(s, row, i * width, whole ? (uint32_t)i + 1 : 0))
 			return error_memory(err);
 	return 0;
 }
 
-int sources_add_row(struct sources *s, struct sheet *sheet, struct cells *row, struct error *err)
+int oneview_sources_add_row(struct sources *s, struct oneview_sheet *sheet, struct cells *row,
+			    struct error *err)
 {
 	struct span first = SPAN("");
 
 	for (size_t i = 0; i < row->list.count && !first.len; i++)
-		first = cells_get(row, i);
+		first = oneview_cells_get(row, i);
 	if (s->columns.count && is_function_number(first))
 		return take_listings(s, row, err);
 	if (s->has_rows) {
 		s->has_rows = s->located = false;
 		s->source = 0;
 	}
-	cells_drop_empty(row);
+	oneview_cells_drop_empty(row);
 	if (span_is_nocase(first, SOURCES_HEADING))
 		return take_headings(s, row, err);
 	if (row->list.count != 1 || !take_title(s, sheet, first))
@@ -175,7 +176,7 @@ static void tie_entry(const struct census *c, struct entry *entry, size_t run)
 }
 
 /* Visits each entry as one of its own run, and then as one of any run. */
-static void visit_entries(const struct census *c, struct sheet *sheet,
+static void visit_entries(const struct census *c, struct oneview_sheet *sheet,
 			  void (*visit)(const struct census *c, struct entry *entry, size_t run))
 {
 	for (size_t run = 0; run < sheet->runs.count; run++)
@@ -185,7 +186,7 @@ static void visit_entries(const struct census *c, struct sheet *sheet,
 		}
 }
 
-int sources_apply(const struct sources *s, struct sheet *sheet, struct error *err)
+int oneview_sources_apply(const struct sources *s, struct oneview_sheet *sheet, struct error *err)
 {
 	if (!s->listings.count)
 		return 0;
@@ -212,7 +213,7 @@ int sources_apply(const struct sources *s, struct sheet *sheet, struct error *er
 	return fine ? 0 : error_memory(err);
 }
 
-void sources_release(struct sources *s)
+void oneview_sources_release(struct sources *s)
 {
 	ARRAY_RELEASE(s->listings);
 	ARRAY_RELEASE(s->columns);

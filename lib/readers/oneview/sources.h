@@ -26,12 +26,13 @@ struct sources {
 };
 
 /* Takes in any row or heading outside the flat table, and drops the row's empty cells. */
-MUST_CHECK int sources_add_row(struct sources *sources, struct sheet *sheet, struct cells *row,
-			       struct error *err);
+MUST_CHECK int oneview_sources_add_row(struct sources *sources, struct oneview_sheet *sheet,
+				       struct cells *row, struct error *err);
 
 /* Gives a source to each of the sheet's entries for which the listings leave no doubt. */
-MUST_CHECK int sources_apply(const struct sources *sources, struct sheet *sheet, struct error *err);
+MUST_CHECK int oneview_sources_apply(const struct sources *sources, struct oneview_sheet *sheet,
+				     struct error *err);
 
-void sources_release(struct sources *sources);
+void oneview_sources_release(struct sources *sources);
 
 #endif

@@ -12,14 +12,14 @@ static bool skip_string_end(struct span *script)
 	return span_skip(script, "',\n") || span_skip(script, "']");
 }
 
-void tips_read(struct cells *tips, struct span script)
+void oneview_tips_read(struct cells *tips, struct span script)
 {
 	script = span_from(script, span_find(script, ARRAY_START));
 	span_skip(&script, ARRAY_START);
 	while (span_skip(&script, "'")) {
 		while (script.len && !skip_string_end(&script))
 			buffer_add_byte(&tips->text, markup_next(&script));
-		cells_close(tips, 0);
+		oneview_cells_close(tips, 0);
 		span_take(&script, is_space);
 	}
 }
@@ -32,12 +32,12 @@ static int name_entry(const struct cells *tips, struct names *names, struct entr
 	if (entry->tip > tips->list.count)
 		return error_set(err, "the page lacks tooltip %" PRIu32 ", which names a function",
 				 entry->tip - 1);
-	entry->name = names_add(names, cells_get(tips, entry->tip - 1));
+	entry->name = names_add(names, oneview_cells_get(tips, entry->tip - 1));
 	return 0;
 }
 
-int tips_apply(const struct cells *tips, struct sheet *sheet, struct sources *sources,
-	       struct error *err)
+int oneview_tips_apply(const struct cells *tips, struct oneview_sheet *sheet,
+		       struct sources *sources, struct error *err)
 {
 	if (tips->text.failed)
 		return error_memory(err);
@@ -45,7 +45,7 @@ int tips_apply(const struct cells *tips, struct sheet *sheet, struct sources *so
 		if (name_entry(tips, &sheet->names, &sources->listings.items[i].entry, err) < 0)
 			return -1;
 	for (size_t r = 0; r < sheet->runs.count; r++) {
-		const struct sheet_run *run = &sheet->runs.items[r];
+		const struct oneview_sheet_run *run = &sheet->runs.items[r];
 
 		for (size_t i = 0; i < run->entries.count; i++)
 			if (name_entry(tips, &sheet->names, &run->entries.items[i], err) < 0)

@@ -5,10 +5,10 @@
 #include "readers/oneview/sources.h"
 
 /* Reads the array of tooltips into `tips`, a cell each, if the script has it. */
-void tips_read(struct cells *tips, struct span script);
+void oneview_tips_read(struct cells *tips, struct span script);
 
 /* Names each entry and listing that refers to a tooltip. */
-MUST_CHECK int tips_apply(const struct cells *tips, struct sheet *sheet, struct sources *sources,
-			  struct error *err);
+MUST_CHECK int oneview_tips_apply(const struct cells *tips, struct oneview_sheet *sheet,
+				  struct sources *sources, struct error *err);
 
 #endif

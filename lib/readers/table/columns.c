@@ -33,15 +33,15 @@ static bool convert(struct number_column *c, struct numeral *n, struct span unit
 	if (span_is(unit, c->heading.unit))
 		return true;
 
-	const double from = numeral_seconds(unit);
+	const double from = table_numeral_seconds(unit);
 
 	if (!*c->heading.unit) {
 		c->heading.unit[0] = from > 0 ? 's' : '%';
 		c->unit_in_cells = true;
-		c->combine = meaning_metric(&c->heading).combine;
+		c->combine = table_meaning_metric(&c->heading).combine;
 	}
 
-	const double to = numeral_seconds(span_of(c->heading.unit));
+	const double to = table_numeral_seconds(span_of(c->heading.unit));
 
 	for (size_t i = 0; i < DECIMAL_MARKS && from > 0 && to > 0; i++)
 		if (n->under[i].kind)
@@ -65,16 +65,17 @@ static bool is_abbreviated(struct span cell)
 	struct numeral n;
 	struct span unit;
 
-	return words_hold("k m g bn kb mb gb kib mib gib", span_take_last(&cell, is_letter)) &&
-	       numeral_parse(span_trim(cell), &n, &unit) == NUMERAL_READ;
+	return table_words_hold("k m g bn kb mb gb kib mib gib",
+				span_take_last(&cell, is_letter)) &&
+	       table_numeral_parse(span_trim(cell), &n, &unit) == NUMERAL_READ;
 }
 
-int intake_take_cell(struct number_column *c, struct span cell, uint64_t line, struct numeral *sum,
-		     struct error *err)
+int table_take_cell(struct number_column *c, struct span cell, uint64_t line, struct numeral *sum,
+		    struct error *err)
 {
 	struct numeral n;
 	struct span unit;
-	const enum numeral_status status = numeral_parse(cell, &n, &unit);
+	const enum numeral_status status = table_numeral_parse(cell, &n, &unit);
 
 	if (status == NUMERAL_MISSING)
 		return 0;
@@ -102,8 +103,8 @@ int intake_take_cell(struct number_column *c, struct span cell, uint64_t line, s
 static int reject(const struct intake *s, const struct number_column *c, const struct sighting *at,
 		  const char *expected, struct error *err)
 {
-	return intake_error(s, at->line, err, "expected %s under '%s', found '%s'", expected,
-			    c->title.text, at->cell.text);
+	return table_error(s, at->line, err, "expected %s under '%s', found '%s'", expected,
+			   c->title.text, at->cell.text);
 }
 
 static int check_cells(const struct intake *s, const struct number_column *c, struct error *err)
@@ -118,16 +119,15 @@ static int check_cells(const struct intake *s, const struct number_column *c, st
 		return reject(s, c, &c->unusable, "a number that is finite and fits in 64 bits",
 			      err);
 	if (c->negative.line &&
-	    words_hold("calls samples", span_of(meaning_metric_name(&c->heading))))
+	    table_words_hold("calls samples", span_of(table_meaning_metric_name(&c->heading))))
 		return reject(s, c, &c->negative, "a count of 0 or more", err);
 	if (c->unit_in_cells && c->unitless.line)
 		return reject(s, c, &c->unitless, "a unit, as in the other cells", err);
 	if (first->line)
-		return intake_error(s, second->line, err,
-				    "'%s' under '%s' has another decimal mark than '%s' on line "
-				    "%" PRIu64,
-				    second->cell.text, c->title.text, first->cell.text,
-				    first->line);
+		return table_error(s, second->line, err,
+				   "'%s' under '%s' has another decimal mark than '%s' on line "
+				   "%" PRIu64,
+				   second->cell.text, c->title.text, first->cell.text, first->line);
 	return 0;
 }
 
@@ -159,7 +159,7 @@ static enum decimal_mark customary_mark(const struct intake *s, const struct num
 
 	if (c->doubt[other_mark(seen)].line)
 		return DECIMAL_MARKS;
-	return meaning_is_count(&c->heading) == (seen != usual) ? usual : DECIMAL_MARKS;
+	return table_meaning_is_count(&c->heading) == (seen != usual) ? usual : DECIMAL_MARKS;
 }
 
 static int choose_mark(const struct intake *s, const uint32_t *column, enum decimal_mark of_file,
@@ -174,10 +174,10 @@ static int choose_mark(const struct intake *s, const uint32_t *column, enum deci
 	if (c->mark == DECIMAL_MARKS)
 		c->mark = customary_mark(s, c, seen);
 	if (c->mark == DECIMAL_MARKS)
-		return intake_error(s, c->doubt[seen].line, err,
-				    "'%s' under '%s' may have a decimal or a thousands mark; give "
-				    "parse-table --decimal point or --decimal comma",
-				    c->doubt[seen].cell.text, c->title.text);
+		return table_error(s, c->doubt[seen].line, err,
+				   "'%s' under '%s' may have a decimal or a thousands mark; give "
+				   "parse-table --decimal point or --decimal comma",
+				   c->doubt[seen].cell.text, c->title.text);
 	if (c->proof[other_mark(c->mark)].line)
 		return reject(s, c, &c->proof[other_mark(c->mark)],
 			      c->mark == DECIMAL_POINT ? "a decimal point" : "a decimal comma",
@@ -202,17 +202,17 @@ static size_t namesakes(const struct intake *s, const char *name)
 /* Time (%) must not be taken for Time (s), in this table or in one that it is compared with. */
 static void settle_name(const struct intake *s, struct heading *h)
 {
-	const char *usual = meaning_metric_name(h);
+	const char *usual = table_meaning_metric_name(h);
 	const size_t len = strlen(h->name);
 
 	if (strcmp(h->unit, "%") == 0) {
 		if (namesakes(s, h->name) > 1 ||
-		    words_hold("calls samples time cpu-time cycles", span_of(usual)))
+		    table_words_hold("calls samples time cpu-time cycles", span_of(usual)))
 			snprintf(h->name + len, sizeof h->name - len, "-percent");
 	} else if (usual != h->name && namesakes(s, usual) == 0) {
 		snprintf(h->name, sizeof h->name, "%s", usual);
 	}
-	if (s->vtune && !*h->unit && words_hold_part("time", h->name))
+	if (s->vtune && !*h->unit && table_words_hold_part("time", h->name))
 		h->unit[0] = 's';
 }
 
@@ -221,7 +221,7 @@ static int prominence(const struct intake *s, size_t metric)
 {
 	const struct number_column *c = &s->columns.items[s->metrics.items[metric]];
 
-	return 2 * (c->combine == COMBINE_SUM) + meaning_is_cost(&c->heading);
+	return 2 * (c->combine == COMBINE_SUM) + table_meaning_is_cost(&c->heading);
 }
 
 static void put_main_first(struct intake *s)
@@ -255,11 +255,11 @@ static int choose_metrics(struct intake *s, struct error *err)
 	for (size_t i = s->columns.count; i-- > 0;)
 		if (s->columns.items[i].text.line)
 			return check_cells(s, &s->columns.items[i], err);
-	return intake_error(s, s->header_line, err, "the table has no %s",
-			    s->entries.count ? "column of numbers" : "rows under its header");
+	return table_error(s, s->header_line, err, "the table has no %s",
+			   s->entries.count ? "column of numbers" : "rows under its header");
 }
 
-int intake_settle_columns(struct intake *s, struct error *err)
+int table_settle_columns(struct intake *s, struct error *err)
 {
 	if (choose_metrics(s, err) < 0)
 		return -1;
@@ -271,14 +271,14 @@ int intake_settle_columns(struct intake *s, struct error *err)
 			return -1;
 		settle_name(s, heading_of(s, i));
 		/* A table of variation may hold modules alone, with no marked row to show it. */
-		s->bare_is_module |= meaning_is_variation(heading_of(s, i)) &&
+		s->bare_is_module |= table_meaning_is_variation(heading_of(s, i)) &&
 				     s->roles == (ROLE_BIT(ROLE_BENCH) | ROLE_BIT(ROLE_SYMBOL));
 	}
 	for (size_t i = 0; i < s->metrics.count; i++)
 		if (namesakes(s, heading_of(s, i)->name) > 1)
-			return intake_error(s, s->header_line, err,
-					    "two columns are called '%s'; choose with --metric",
-					    heading_of(s, i)->name);
+			return table_error(s, s->header_line, err,
+					   "two columns are called '%s'; choose with --metric",
+					   heading_of(s, i)->name);
 	if (!s->options->metrics.len)
 		put_main_first(s);
 	return 0;

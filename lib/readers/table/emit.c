@@ -42,9 +42,9 @@ static int check_labelled(const struct emitter *e, uint32_t entry, struct error 
 	const bool bench = !first->bench != !names[ROLE_BENCH];
 
 	if (bench || !first->run != !names[ROLE_RUN])
-		return intake_error(s, s->entries.items[entry].line, err,
-				    "some rows name their %s and some do not; fill in every cell",
-				    bench ? "benchmark" : "run");
+		return table_error(s, s->entries.items[entry].line, err,
+				   "some rows name their %s and some do not; fill in every cell",
+				   bench ? "benchmark" : "run");
 	return 0;
 }
 
@@ -66,7 +66,7 @@ static int sort_entries(struct emitter *e, struct error *err)
 			return -1;
 	}
 	if (e->order.count == 0)
-		return intake_error(s, s->header_line, err, "the table has no rows but footers");
+		return table_error(s, s->header_line, err, "the table has no rows but footers");
 	if (SET_COUNT(e->groups) > 1)
 		ARRAY_SORT(e->order, compare_pairs);
 	return 0;
@@ -114,7 +114,7 @@ static int describe_metrics(struct emitter *e, struct error *err)
 
 	for (size_t m = 0; m < s->metrics.count; m++) {
 		const struct number_column *c = &s->columns.items[s->metrics.items[m]];
-		struct metric metric = meaning_metric(&c->heading);
+		struct metric metric = table_meaning_metric(&c->heading);
 
 		metric.combine = c->combine;
 		metric.estimated |= s->vtune && strcmp(metric.name, "calls") != 0;
@@ -122,7 +122,7 @@ static int describe_metrics(struct emitter *e, struct error *err)
 			      strcmp(metric.unit, "s") == 0;
 		for (size_t i = 0; i < e->order.count && !metric.real; i++)
 			metric.real =
-				intake_value(s, e->order.items[i].second, m).kind == AMOUNT_REAL;
+				table_value(s, e->order.items[i].second, m).kind == AMOUNT_REAL;
 		if (!ARRAY_PUSH(e->metrics, metric))
 			return error_memory(err);
 	}
@@ -157,7 +157,7 @@ static int write_entry(struct emitter *e, uint32_t entry, struct error *err)
 	bool partial = false;
 
 	for (size_t m = 0; m < e->values.count; m++)
-		e->values.items[m] = intake_value(s, entry, m);
+		e->values.items[m] = table_value(s, entry, m);
 	if (parse_write_row(s->job->out, &s->names, row, err) < 0)
 		return -1;
 	/* A second record shows that what does not add up was measured on pieces only. */
@@ -223,7 +223,7 @@ static int write_groups(struct emitter *e, struct error *err)
 	return 0;
 }
 
-int intake_write(struct intake *s, struct error *err)
+int table_write(struct intake *s, struct error *err)
 {
 	struct emitter e = { .intake = s };
 	int status = -1;

@@ -52,7 +52,7 @@ static bool is_group_total(struct span label)
 }
 
 /* Also "Total:", "Mean abs. diff" and "Total (5 rows)", but not "max (stats.py:12)". */
-enum statistic intake_statistic(struct span label)
+enum statistic table_statistic(struct span label)
 {
 	if (is_group_total(label))
 		return STATISTIC_TOTAL;
@@ -64,18 +64,18 @@ enum statistic intake_statistic(struct span label)
 	if (label.len && (label.ptr[0] != ' ' || span_contains(label, ":")))
 		return STATISTIC_NONE;
 	for (enum statistic s = STATISTIC_TOTAL; s < COUNT_OF(labels); s++)
-		if (words_hold(labels[s], word))
+		if (table_words_hold(labels[s], word))
 			return s;
 	return STATISTIC_NONE;
 }
 
-bool intake_is_surely_footer(struct span label, bool symbol)
+bool table_is_surely_footer(struct span label, bool symbol)
 {
 	return label.len &&
 	       (span_ends(label, ":") || is_group_total(label) ||
 		(!symbol && (is_capital(label.ptr[0]) || span_is(label, "total")) &&
 		 !span_contains(label, " "))) &&
-	       intake_statistic(label);
+	       table_statistic(label);
 }
 
 static struct figures *figures_of(struct audit *a, const struct entry_key *key, uint32_t module)
@@ -106,7 +106,7 @@ static bool count_in(struct figures *f, size_t entry, struct amount value)
 static bool count_entry(struct audit *a, const struct intake *s, size_t entry)
 {
 	const struct entry_key *key = &s->keys.items[entry];
-	const struct amount value = intake_value(s, entry, 0);
+	const struct amount value = table_value(s, entry, 0);
 
 	return count_in(figures_of(a, key, EVERY_MODULE), entry, value) &&
 	       (!key->names[ROLE_SYMBOL] ||
@@ -167,7 +167,7 @@ static enum verdict judge(const struct intake *s, size_t entry, const struct fig
 	const bool last = entry >= f->last_entry;
 	const bool stray = s->roles & (ROLE_BIT(ROLE_BENCH) | ROLE_BIT(ROLE_RUN)) &&
 			   !key->names[ROLE_BENCH] && !key->names[ROLE_RUN] && f->count == 0;
-	const double x = amount_as_real(intake_value(s, entry, 0));
+	const double x = amount_as_real(table_value(s, entry, 0));
 
 	if (s->options->footers == FOOTERS_DROP && e->label)
 		return IS_FOOTER;
@@ -220,13 +220,13 @@ static int judge_all(struct audit *a, struct intake *s, bool final, struct error
 		const enum verdict verdict = judge(s, i, f);
 
 		if (verdict == IS_EITHER && final)
-			return intake_error(s, e->line, err,
-					    "'%s' may be a footer or a name; give parse-table "
-					    "--footers drop or --footers keep",
-					    names_get(&s->names, e->label).ptr);
+			return table_error(s, e->line, err,
+					   "'%s' may be a footer or a name; give parse-table "
+					   "--footers drop or --footers keep",
+					   names_get(&s->names, e->label).ptr);
 		e->dropped = verdict == IS_FOOTER;
 		if (e->dropped && i >= f->last_entry)
-			note_footer(f, e->statistic, i, amount_as_real(intake_value(s, i, 0)));
+			note_footer(f, e->statistic, i, amount_as_real(table_value(s, i, 0)));
 		if (verdict != IS_EITHER)
 			e->statistic = STATISTIC_NONE;
 		if (verdict == IS_DATA && !count_entry(a, s, i))
@@ -235,7 +235,7 @@ static int judge_all(struct audit *a, struct intake *s, bool final, struct error
 	return 0;
 }
 
-int intake_drop_footers(struct intake *s, struct error *err)
+int table_drop_footers(struct intake *s, struct error *err)
 {
 	struct audit a = { 0 };
 	bool needed = false;

@@ -28,7 +28,7 @@ static bool is_remark(const struct intake *s, const struct split_row *row)
 	if (span_starts(first, "# ") ||
 	    (narrow && (span_starts(first, "#") || span_starts(first, "```"))))
 		return true;
-	if (!s->after_gap || intake_row_has_number(row) || (narrow && !row->ended))
+	if (!s->after_gap || table_row_has_number(row) || (narrow && !row->ended))
 		return false;
 	return span_contains(first, " ") && (narrow || rows_filled(row) == 1);
 }
@@ -141,23 +141,24 @@ static bool has_label_outside_key(const struct intake *s, const struct split_row
 				  const struct entry_key *key)
 {
 	return !key->names[ROLE_SYMBOL] && !key->names[ROLE_MODULE] &&
-	       (intake_statistic(first_filled(row)) || is_nameless(s, row));
+	       (table_statistic(first_filled(row)) || is_nameless(s, row));
 }
 
 static bool is_sure_footer(const struct intake *s, const struct split_row *row,
 			   const struct entry_key *key)
 {
-	return intake_is_surely_footer(label_of(s, row, key), key->names[ROLE_SYMBOL]) ||
-	       intake_is_surely_footer(names_get(&s->names, key->names[ROLE_MODULE]), false);
+	return table_is_surely_footer(label_of(s, row, key), key->names[ROLE_SYMBOL]) ||
+	       table_is_surely_footer(names_get(&s->names, key->names[ROLE_MODULE]), false);
 }
 
 /* A possible footer is kept apart from rows of the same name, since it may yet be dropped. */
-static bool add_entry(struct intake *s, const struct split_row *row, struct entry_key key, bool suspect)
+static bool add_entry(struct intake *s, const struct split_row *row, struct entry_key key,
+		      bool suspect)
 {
 	const struct span label = label_of(s, row, &key);
 	struct entry entry = { .line = row->line };
 
-	if (suspect && (entry.statistic = intake_statistic(label)))
+	if (suspect && (entry.statistic = table_statistic(label)))
 		entry.label = names_add(&s->names, label);
 	else if (suspect && is_nameless(s, row))
 		entry.statistic = STATISTIC_TOTAL;
@@ -193,8 +194,8 @@ static int take_data(struct intake *s, const struct split_row *row, struct error
 	for (size_t i = 0; i < s->columns.count; i++) {
 		struct number_column *c = &s->columns.items[i];
 
-		if (intake_take_cell(c, row->cells.items[c->position], row->line,
-				     &s->values.items[id * s->columns.count + i], err) < 0)
+		if (table_take_cell(c, row->cells.items[c->position], row->line,
+				    &s->values.items[id * s->columns.count + i], err) < 0)
 			return -1;
 	}
 	return 0;
@@ -205,26 +206,26 @@ static bool is_short_footer(const struct intake *s, const struct split_row *row)
 {
 	return row->cells.count < s->header.count && row->ended &&
 	       s->options->footers != FOOTERS_KEEP &&
-	       intake_is_surely_footer(first_filled(row), false);
+	       table_is_surely_footer(first_filled(row), false);
 }
 
 /* Right under the header, a row with no names and no numbers gives the units. */
 static bool take_units(struct intake *s, const struct split_row *row)
 {
 	if (s->entries.count || row->cells.count < s->header.count || !is_nameless(s, row) ||
-	    intake_row_has_number(row))
+	    table_row_has_number(row))
 		return false;
 	for (size_t i = 0; i < s->columns.count; i++) {
 		struct number_column *c = &s->columns.items[i];
 
 		if (!*c->heading.unit &&
-		    heading_set_unit(&c->heading, row->cells.items[c->position]))
-			c->combine = meaning_metric(&c->heading).combine;
+		    table_heading_set_unit(&c->heading, row->cells.items[c->position]))
+			c->combine = table_meaning_metric(&c->heading).combine;
 	}
 	return true;
 }
 
-int intake_take_row(struct intake *s, const struct split_row *row, struct error *err)
+int table_take_row(struct intake *s, const struct split_row *row, struct error *err)
 {
 	if (first_filled(row).len == 0) {
 		s->after_gap = s->entries.count > 0;
@@ -233,7 +234,7 @@ int intake_take_row(struct intake *s, const struct split_row *row, struct error 
 	if (repeats_header(s, row) || is_short_footer(s, row) || take_units(s, row))
 		return 0;
 	if (is_remark(s, row)) {
-		s->skipped_lines += intake_row_has_number(row);
+		s->skipped_lines += table_row_has_number(row);
 		return 0;
 	}
 	s->after_gap = false;

@@ -15,22 +15,22 @@ struct casting {
 	size_t count;
 };
 
-size_t intake_find_column(const struct split_row *header, struct span column)
+size_t table_find_column(const struct split_row *header, struct span column)
 {
-	const struct heading wanted = heading_parse(column);
+	const struct heading wanted = table_heading_parse(column);
 	uint64_t position;
 
 	for (size_t i = 0; i < header->cells.count; i++) {
-		const struct heading h = heading_parse(header->cells.items[i]);
+		const struct heading h = table_heading_parse(header->cells.items[i]);
 
 		if (strcmp(h.name, wanted.name) == 0 &&
 		    (!*wanted.unit || strcmp(h.unit, wanted.unit) == 0))
 			return i;
 	}
 	for (size_t i = 0; i < header->cells.count; i++) {
-		const struct heading h = heading_parse(header->cells.items[i]);
+		const struct heading h = table_heading_parse(header->cells.items[i]);
 
-		if (strcmp(meaning_metric_name(&h), wanted.name) == 0)
+		if (strcmp(table_meaning_metric_name(&h), wanted.name) == 0)
 			return i;
 	}
 	if (number_parse_count(column, &position) && position && position <= header->cells.count)
@@ -40,7 +40,7 @@ size_t intake_find_column(const struct split_row *header, struct span column)
 
 static int choose(struct casting *p, struct span column, size_t *position, struct error *err)
 {
-	*position = intake_find_column(p->row, span_trim(column));
+	*position = table_find_column(p->row, span_trim(column));
 	if (*position >= p->count)
 		return error_set(err, "no column is called '%s'", error_excerpt(column).text);
 	if (p->all[*position].chosen)
@@ -56,7 +56,7 @@ static int choose_keys(struct casting *p, struct span list, struct error *err)
 	while (list.len) {
 		struct span column = span_split(&list, ',');
 		const struct span key = span_trim(span_split(&column, '='));
-		const enum role role = meaning_role_named(key);
+		const enum role role = table_meaning_role_named(key);
 		size_t position;
 
 		if (role == ROLE_COUNT || column.len == 0)
@@ -84,8 +84,8 @@ static int add_number_column(struct intake *s, const struct casting *p, size_t p
 		.position = position,
 		.heading = a->heading,
 		.title = error_excerpt(p->row->cells.items[position]),
-		.combine = meaning_metric(&a->heading).combine,
-		.required = a->chosen || meaning_is_measure(&a->heading),
+		.combine = table_meaning_metric(&a->heading).combine,
+		.required = a->chosen || table_meaning_is_measure(&a->heading),
 	};
 
 	if (s->columns.count == MAX_METRICS)
@@ -99,7 +99,7 @@ static int choose_metrics(struct intake *s, struct casting *p, struct span list,
 		struct span column = span_split(&list, ',');
 		const struct span name =
 			span_contains(column, "=") ? span_split(&column, '=') : SPAN("");
-		const struct heading renamed = heading_parse(name);
+		const struct heading renamed = table_heading_parse(name);
 		size_t position;
 
 		if (choose(p, column, &position, err) < 0)
@@ -165,8 +165,8 @@ static int assign(struct intake *s, struct casting *p, struct error *err)
 	const struct table_options *options = s->options;
 
 	for (size_t i = 0; i < p->count; i++) {
-		p->all[i].heading = heading_parse(p->row->cells.items[i]);
-		p->all[i].role = meaning_role(&p->all[i].heading, &p->all[i].rank);
+		p->all[i].heading = table_heading_parse(p->row->cells.items[i]);
+		p->all[i].role = table_meaning_role(&p->all[i].heading, &p->all[i].rank);
 		if (!ARRAY_PUSH(s->header, names_add(&s->names, p->row->cells.items[i])))
 			return error_memory(err);
 	}
@@ -178,13 +178,13 @@ static int assign(struct intake *s, struct casting *p, struct error *err)
 		if (add_name_columns(s, p, role, err) < 0)
 			return -1;
 	for (size_t i = 0; i < p->count && !options->metrics.len; i++)
-		if (p->all[i].role == ROLE_COUNT && !meaning_is_label(&p->all[i].heading) &&
+		if (p->all[i].role == ROLE_COUNT && !table_meaning_is_label(&p->all[i].heading) &&
 		    add_number_column(s, p, i, err) < 0)
 			return -1;
 	return 0;
 }
 
-int intake_take_header(struct intake *s, const struct split_row *row, struct error *err)
+int table_take_header(struct intake *s, const struct split_row *row, struct error *err)
 {
 	struct casting p = { row, calloc(row->cells.count, sizeof *p.all), row->cells.count };
 

@@ -89,7 +89,7 @@ struct intake {
 #define ROLE_BIT(role) ((uint32_t)1 << (role))
 
 /* An entry's value of the nth metric. */
-static inline struct amount intake_value(const struct intake *s, size_t entry, size_t n)
+static inline struct amount table_value(const struct intake *s, size_t entry, size_t n)
 {
 	const size_t column = s->metrics.items[n];
 
@@ -98,33 +98,33 @@ static inline struct amount intake_value(const struct intake *s, size_t entry, s
 }
 
 /* Fills *err with a message about a line of the table, and is -1. */
-#define intake_error(s, line, err, ...) error_at(err, (s)->job->in->name, line, __VA_ARGS__)
+#define table_error(s, line, err, ...) error_at(err, (s)->job->in->name, line, __VA_ARGS__)
 
 /* The steps, in order. The two that take a row leave it to the caller to say where it was. */
 
 /* Sets the dialect and header_row from the input's head. */
-MUST_CHECK int intake_find_header(struct intake *s, struct error *err);
-MUST_CHECK int intake_take_header(struct intake *s, const struct split_row *row, struct error *err);
-MUST_CHECK int intake_take_row(struct intake *s, const struct split_row *row, struct error *err);
+MUST_CHECK int table_find_header(struct intake *s, struct error *err);
+MUST_CHECK int table_take_header(struct intake *s, const struct split_row *row, struct error *err);
+MUST_CHECK int table_take_row(struct intake *s, const struct split_row *row, struct error *err);
 /* Chooses the metrics, and the name and decimal mark of each. */
-MUST_CHECK int intake_settle_columns(struct intake *s, struct error *err);
-MUST_CHECK int intake_drop_footers(struct intake *s, struct error *err);
-MUST_CHECK int intake_write(struct intake *s, struct error *err);
+MUST_CHECK int table_settle_columns(struct intake *s, struct error *err);
+MUST_CHECK int table_drop_footers(struct intake *s, struct error *err);
+MUST_CHECK int table_write(struct intake *s, struct error *err);
 
 /* The position of the first cell that a COLUMN of the options names, or SIZE_MAX. */
-size_t intake_find_column(const struct split_row *header, struct span column);
+size_t table_find_column(const struct split_row *header, struct span column);
 
 /* Whether some cell of a row is a number. */
-bool intake_row_has_number(const struct split_row *row);
+bool table_row_has_number(const struct split_row *row);
 
 /* Takes in one cell of a number column, adding it to *sum. */
-MUST_CHECK int intake_take_cell(struct number_column *c, struct span cell, uint64_t line,
-				struct numeral *sum, struct error *err);
+MUST_CHECK int table_take_cell(struct number_column *c, struct span cell, uint64_t line,
+			       struct numeral *sum, struct error *err);
 
 /* The statistic that a row's name may stand for. */
-enum statistic intake_statistic(struct span label);
+enum statistic table_statistic(struct span label);
 
 /* Whether a label names a statistic and cannot be data, in a column of symbols or in another. */
-bool intake_is_surely_footer(struct span label, bool symbol);
+bool table_is_surely_footer(struct span label, bool symbol);
 
 #endif

@@ -24,7 +24,7 @@ static const char *const role_headings[ROLE_COUNT] = {
 	[ROLE_LINE] = "line source-line line-number lineno",
 };
 
-enum role meaning_role_named(struct span name)
+enum role table_meaning_role_named(struct span name)
 {
 	enum role role = 0;
 
@@ -37,7 +37,7 @@ enum role meaning_role_named(struct span name)
 	return role;
 }
 
-enum role meaning_role(const struct heading *h, size_t *rank)
+enum role table_meaning_role(const struct heading *h, size_t *rank)
 {
 	for (enum role role = 0; role < ROLE_COUNT && !*h->unit; role++) {
 		struct span list = span_of(role_headings[role]);
@@ -49,52 +49,55 @@ enum role meaning_role(const struct heading *h, size_t *rank)
 	return ROLE_COUNT;
 }
 
-bool meaning_is_label(const struct heading *h)
+bool table_meaning_is_label(const struct heading *h)
 {
 	return !*h->name ||
-	       words_hold("no nr rank index idx row position pid ppid offset date year",
-			  span_of(h->name)) ||
-	       words_hold_part("id address addr timestamp unnamed note notes comment comments "
-			       "remark remarks description",
-			       h->name);
+	       table_words_hold("no nr rank index idx row position pid ppid offset date year",
+				span_of(h->name)) ||
+	       table_words_hold_part(
+		       "id address addr timestamp unnamed note notes comment comments "
+		       "remark remarks description",
+		       h->name);
 }
 
-bool meaning_is_count(const struct heading *h)
+bool table_meaning_is_count(const struct heading *h)
 {
-	return !*h->unit && meaning_metric(h).combine == COMBINE_SUM &&
-	       words_hold_part("calls call count counts invocations samples sample period cycles "
-			       "instructions loads stores misses hits bytes size",
-			       h->name);
+	return !*h->unit && table_meaning_metric(h).combine == COMBINE_SUM &&
+	       table_words_hold_part(
+		       "calls call count counts invocations samples sample period cycles "
+		       "instructions loads stores misses hits bytes size",
+		       h->name);
 }
 
-bool meaning_is_cost(const struct heading *h)
+bool table_meaning_is_cost(const struct heading *h)
 {
-	return words_hold_part("time seconds calls sample samples period cycles instructions "
-			       "overhead coverage self",
-			       h->name);
+	return table_words_hold_part("time seconds calls sample samples period cycles instructions "
+				     "overhead coverage self",
+				     h->name);
 }
 
-bool meaning_is_variation(const struct heading *h)
+bool table_meaning_is_variation(const struct heading *h)
 {
 	return span_ends(span_of(h->name), "-variation-average");
 }
 
-bool meaning_is_measure(const struct heading *h)
+bool table_meaning_is_measure(const struct heading *h)
 {
-	return *h->unit || meaning_is_count(h) ||
-	       words_hold("time cpu-time self-time total-time seconds", span_of(h->name)) ||
-	       meaning_is_variation(h);
+	return *h->unit || table_meaning_is_count(h) ||
+	       table_words_hold("time cpu-time self-time total-time seconds", span_of(h->name)) ||
+	       table_meaning_is_variation(h);
 }
 
-const char *meaning_metric_name(const struct heading *h)
+const char *table_meaning_metric_name(const struct heading *h)
 {
 	const struct span name = span_of(h->name);
 
-	if (words_hold("count counts call-count callcount invocations invocation-count ncalls "
-		       "num-calls number-of-calls",
-		       name))
+	if (table_words_hold(
+		    "count counts call-count callcount invocations invocation-count ncalls "
+		    "num-calls number-of-calls",
+		    name))
 		return "calls";
-	return words_hold("sample sample-count num-samples", name) ? METRIC_SAMPLES : h->name;
+	return table_words_hold("sample sample-count num-samples", name) ? METRIC_SAMPLES : h->name;
 }
 
 #define BETTER_HIGH_RATES                                                                          \
@@ -103,20 +106,22 @@ const char *meaning_metric_name(const struct heading *h)
 
 static enum combine combine_of(const struct heading *h)
 {
-	const bool share = words_hold("percent percentage pct share overhead coverage self time "
-				      "self-time cpu-time cpu of-total calls samples cycles",
-				      span_of(h->name)) ||
-			   words_hold_part("percent share", h->name);
+	const bool share =
+		table_words_hold("percent percentage pct share overhead coverage self time "
+				 "self-time cpu-time cpu of-total calls samples cycles",
+				 span_of(h->name)) ||
+		table_words_hold_part("percent share", h->name);
 
-	if (words_hold_part("average avg mean median variation deviation stddev stdev std variance "
-			    "unique inclusive incl cumulative cum children",
-			    h->name))
+	if (table_words_hold_part(
+		    "average avg mean median variation deviation stddev stdev std variance "
+		    "unique inclusive incl cumulative cum children",
+		    h->name))
 		return COMBINE_NONE;
-	if (words_hold_part("max maximum peak", h->name))
+	if (table_words_hold_part("max maximum peak", h->name))
 		return COMBINE_MAX;
-	if (words_hold_part("latency rate ratio per percall cpi min minimum p50 p90 p95 p99 "
-			    "frequency threads diff change " BETTER_HIGH_RATES,
-			    h->name) ||
+	if (table_words_hold_part("latency rate ratio per percall cpi min minimum p50 p90 p95 p99 "
+				  "frequency threads diff change " BETTER_HIGH_RATES,
+				  h->name) ||
 	    strchr(h->unit, '/'))
 		return COMBINE_NONE;
 	/* Percentages add up only if each is a share of the whole, not of its own row. */
@@ -127,19 +132,20 @@ static bool lower_is_worse(const struct heading *h)
 {
 	const struct span name = span_of(h->name);
 
-	if (words_hold_part("variation deviation miss misses faults errors memory", h->name))
-		return words_hold_part("bandwidth throughput", h->name);
-	return words_hold_part(BETTER_HIGH_RATES " vect sve vectorized vectorization", h->name) ||
+	if (table_words_hold_part("variation deviation miss misses faults errors memory", h->name))
+		return table_words_hold_part("bandwidth throughput", h->name);
+	return table_words_hold_part(BETTER_HIGH_RATES " vect sve vectorized vectorization",
+				     h->name) ||
 	       span_contains(name, "hit-rat") || span_ends(name, "-per-s") ||
 	       span_ends(name, "-per-sec") || span_ends(name, "-per-second") ||
 	       span_ends(span_of(h->unit), "/s");
 }
 
-struct metric meaning_metric(const struct heading *h)
+struct metric table_meaning_metric(const struct heading *h)
 {
 	return (struct metric){
 		.name = h->name,
-		.unit = meaning_is_variation(h) ? "%" : h->unit,
+		.unit = table_meaning_is_variation(h) ? "%" : h->unit,
 		.combine = combine_of(h),
 		.direction = lower_is_worse(h) ? LOWER_IS_WORSE : HIGHER_IS_WORSE,
 		.estimated = strcmp(h->name, METRIC_SAMPLES) == 0,

@@ -91,7 +91,7 @@ static enum numeral_status read_unsigned(struct span rest, enum decimal_mark mar
 	return NUMERAL_READ;
 }
 
-double numeral_seconds(struct span unit)
+double table_numeral_seconds(struct span unit)
 {
 	static const struct {
 		const char *spellings;
@@ -104,18 +104,18 @@ double numeral_seconds(struct span unit)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(units); i++)
-		if (words_hold(units[i].spellings, unit))
+		if (table_words_hold(units[i].spellings, unit))
 			return units[i].seconds;
 	return 0;
 }
 
-bool numeral_is_missing(struct span cell)
+static bool is_missing(struct span cell)
 {
 	/* The last two are the en dash and the em dash. */
 	return cell.len == 0 ||
-	       (cell.len <= 4 && words_hold("na n/a n.a. #n/a <na> null none \\n - -- --- "
-					    "\xe2\x80\x93 \xe2\x80\x94",
-					    cell));
+	       (cell.len <= 4 && table_words_hold("na n/a n.a. #n/a <na> null none \\n - -- --- "
+						  "\xe2\x80\x93 \xe2\x80\x94",
+						  cell));
 }
 
 static bool is_not_digit(char c)
@@ -130,20 +130,20 @@ static bool take_unit(struct span *cell, struct span *unit)
 		return true;
 	if (!span_skip(unit, "\xc2\xa0") && !span_skip(unit, "\xe2\x80\xaf"))
 		span_skip(unit, " ");
-	return span_is(*unit, "%") || numeral_seconds(*unit) > 0;
+	return span_is(*unit, "%") || table_numeral_seconds(*unit) > 0;
 }
 
 static enum numeral_status classify_word(struct span cell)
 {
-	if (numeral_is_missing(cell))
+	if (is_missing(cell))
 		return NUMERAL_MISSING;
-	return words_hold("nan -nan inf -inf +inf infinity #div/0! #value! #ref! #num! #name?",
-			  cell)
+	return table_words_hold(
+		       "nan -nan inf -inf +inf infinity #div/0! #value! #ref! #num! #name?", cell)
 		       ? NUMERAL_UNUSABLE
 		       : NUMERAL_TEXT;
 }
 
-enum numeral_status numeral_parse(struct span cell, struct numeral *out, struct span *unit)
+enum numeral_status table_numeral_parse(struct span cell, struct numeral *out, struct span *unit)
 {
 	enum numeral_status best = NUMERAL_TEXT;
 	struct span rest = cell;

@@ -17,11 +17,9 @@ enum numeral_status {
 };
 
 /* *unit is "%" or a unit of time if one follows the number, and otherwise empty. */
-enum numeral_status numeral_parse(struct span cell, struct numeral *out, struct span *unit);
-
-bool numeral_is_missing(struct span cell);
+enum numeral_status table_numeral_parse(struct span cell, struct numeral *out, struct span *unit);
 
 /* How many seconds a unit is, or 0 if it is not one of time. */
-double numeral_seconds(struct span unit);
+double table_numeral_seconds(struct span unit);
 
 #endif

@@ -25,13 +25,13 @@ struct search {
 	struct excerpt unnamed_title;
 };
 
-bool intake_row_has_number(const struct split_row *row)
+bool table_row_has_number(const struct split_row *row)
 {
 	struct numeral value;
 	struct span unit;
 
 	for (size_t i = 0; i < row->cells.count; i++)
-		if (numeral_parse(row->cells.items[i], &value, &unit) == NUMERAL_READ)
+		if (table_numeral_parse(row->cells.items[i], &value, &unit) == NUMERAL_READ)
 			return true;
 	return false;
 }
@@ -42,7 +42,7 @@ static bool has_chosen_keys(const struct split_row *row, struct span keys)
 		struct span column = span_split(&keys, ',');
 
 		span_split(&column, '=');
-		if (intake_find_column(row, column) == SIZE_MAX)
+		if (table_find_column(row, column) == SIZE_MAX)
 			return false;
 	}
 	return true;
@@ -54,15 +54,15 @@ static int score_headings(const struct search *search, const struct split_row *r
 	int score = keys.len && has_chosen_keys(row, keys) ? SCORE_NAMES + SCORE_CODE : 0;
 
 	for (size_t i = 0; i < row->cells.count; i++) {
-		const struct heading h = heading_parse(row->cells.items[i]);
+		const struct heading h = table_heading_parse(row->cells.items[i]);
 		size_t rank;
-		const enum role role = meaning_role(&h, &rank);
+		const enum role role = table_meaning_role(&h, &rank);
 
 		if (role == ROLE_MODULE || role == ROLE_SYMBOL)
 			score = SCORE_NAMES + SCORE_CODE;
 		else if (role < ROLE_LINE && score == 0)
 			score = SCORE_NAMES;
-		*measure |= meaning_is_measure(&h);
+		*measure |= table_meaning_is_measure(&h);
 	}
 	return score;
 }
@@ -79,7 +79,7 @@ static int consider(void *context, const struct split_row *row, struct error *er
 {
 	struct search *search = context;
 	const size_t filled = rows_filled(row);
-	const bool numbers = intake_row_has_number(row);
+	const bool numbers = table_row_has_number(row);
 	struct candidate c = { search->dialect, row->number, row->line, 0 };
 	bool measure = false;
 
@@ -132,7 +132,7 @@ static bool has_rule(struct span head)
 	return false;
 }
 
-int intake_find_header(struct intake *s, struct error *err)
+int table_find_header(struct intake *s, struct error *err)
 {
 	struct span head = input_head(s->job->in);
 	const struct dialect dialects[] = {
@@ -147,15 +147,15 @@ int intake_find_header(struct intake *s, struct error *err)
 	for (size_t i = 0; i < COUNT_OF(dialects); i++)
 		try_dialect(&search, dialects[i], head);
 	if (search.best.score == 0 && search.unnamed.line && !s->options->keys.len)
-		return intake_error(s, search.unnamed.line, err,
-				    "no heading such as function or library, found '%s'; name the "
-				    "column with parse-table --key, as in --key symbol=1",
-				    search.unnamed_title.text);
+		return table_error(s, search.unnamed.line, err,
+				   "no heading such as function or library, found '%s'; name the "
+				   "column with parse-table --key, as in --key symbol=1",
+				   search.unnamed_title.text);
 	if (search.best.score == 0 && !search.unnamed.line)
-		return intake_error(s, 1, err,
-				    "expected a header such as Function,Calls, with commas, tabs, "
-				    "semicolons or bars between its cells, found '%s'",
-				    error_excerpt(span_trim(span_split(&head, '\n'))).text);
+		return table_error(s, 1, err,
+				   "expected a header such as Function,Calls, with commas, tabs, "
+				   "semicolons or bars between its cells, found '%s'",
+				   error_excerpt(span_trim(span_split(&head, '\n'))).text);
 
 	const struct candidate header = search.best.score ? search.best : search.unnamed;
 

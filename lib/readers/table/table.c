@@ -9,11 +9,11 @@ static int take_row(void *context, const struct split_row *row, struct error *er
 	struct intake *s = context;
 
 	if (row->number > s->header_row)
-		return intake_take_row(s, row, err);
+		return table_take_row(s, row, err);
 	if (row->number == s->header_row)
-		return intake_take_header(s, row, err);
+		return table_take_header(s, row, err);
 	/* A title is expected, but numbers above the header are worth a mention. */
-	s->skipped_lines += intake_row_has_number(row);
+	s->skipped_lines += table_row_has_number(row);
 	return 0;
 }
 
@@ -68,9 +68,9 @@ int table_parse(struct parse_job *job, const struct table_options *options, stru
 	int status = -1;
 
 	if (guess_refuse_others(job->in, "parse-table", err) == 0 &&
-	    intake_find_header(&s, err) == 0 && read_rows(&s, err) == 0 &&
-	    intake_settle_columns(&s, err) == 0 && intake_drop_footers(&s, err) == 0)
-		status = intake_write(&s, err);
+	    table_find_header(&s, err) == 0 && read_rows(&s, err) == 0 &&
+	    table_settle_columns(&s, err) == 0 && table_drop_footers(&s, err) == 0)
+		status = table_write(&s, err);
 	release(&s);
 	return status;
 }

@@ -10,15 +10,15 @@ struct heading {
 };
 
 /* "CPU Time (s)", "cpu_time [s]" and "CpuTime, s" are all cpu-time, in s. */
-struct heading heading_parse(struct span cell);
+struct heading table_heading_parse(struct span cell);
 
 /* Sets the unit, if the text is one, with or without brackets. */
-bool heading_set_unit(struct heading *h, struct span unit);
+bool table_heading_set_unit(struct heading *h, struct span unit);
 
 /* Whether the word is in the list, whatever its case. The list is in lower case. */
-bool words_hold(const char *list, struct span word);
+bool table_words_hold(const char *list, struct span word);
 
 /* Whether one of a hyphenated name's words is in the list. */
-bool words_hold_part(const char *list, const char *name);
+bool table_words_hold_part(const char *list, const char *name);
 
 #endif
