@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 
+#include <errno.h>
 #include <math.h>
 
 void selection_release(struct selection *s)
@@ -79,6 +80,16 @@ static unsigned outcome_of_match(bool negated)
 	return negated ? OUTCOME_REJECTED : OUTCOME_WANTED;
 }
 
+/* glibc reports a lack of memory as REG_NOMATCH, so only errno tells the two apart. */
+static int search(const regex_t *regex, const char *name)
+{
+	errno = 0;
+
+	const int result = regexec(regex, name, 0, NULL, 0);
+
+	return result == REG_NOMATCH && errno == ENOMEM ? REG_ESPACE : result;
+}
+
 unsigned selection_try(const struct selection *s, enum subject subject, const char *name)
 {
 	unsigned outcome = 0;
@@ -86,7 +97,7 @@ unsigned selection_try(const struct selection *s, enum subject subject, const ch
 
 	for (size_t i = 0; i < s->patterns[subject].count; i++) {
 		const struct pattern *p = &s->patterns[subject].items[i];
-		const int result = regexec(p->regex, *name ? name : UNKNOWN_NAME, 0, NULL, 0);
+		const int result = search(p->regex, *name ? name : UNKNOWN_NAME);
 
 		choosy |= !p->negated;
 		if (result != REG_NOMATCH)
