@@ -1,6 +1,6 @@
 # libprofpipe.a is one object in which only profpipe_* is global, so that internal names such as
 # buffer_add cannot clash with a program's own. It can be linked into a shared object.
-OBJCOPY ?= objcopy
+OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 PIC = $(BUILD)/obj/pic
 API_OBJECTS = $(patsubst %.c,$(PIC)/%.o,$(filter lib/api/%,$(LIB_SOURCES)))
 CORE_OBJECTS = $(patsubst %.c,$(PIC)/%.o,$(filter lib/base/% lib/stream/%,$(LIB_SOURCES)))
