@@ -9,7 +9,7 @@ coverage: | $(AFTER_DEPS)
 	@mkdir -p $(COVERAGE)
 	find $(COVERAGE) -name '*.gcda' -delete
 	$(MAKE) BUILD=$(COVERAGE) CFLAGS='-O1 -g -fno-inline --coverage' test-programs
-	-tests/run $(COVERAGE) >$(COVERAGE)/tests.log
+	-LDFLAGS=--coverage tests/run $(COVERAGE) >$(COVERAGE)/tests.log
 	@grep '^not ok\|^[0-9]* passed' $(COVERAGE)/tests.log
 	@$(GCOV) --stdout $$(find $(COVERAGE)/obj -name '*.gcno') 2>/dev/null | awk -F: ' \
 		$$3 == "Source" { file = $$4 } \
