@@ -63,7 +63,7 @@ int main(int argc, char **argv)
 	while ((flag = program_next_flag(&inv)) != FLAG_END)
 		if (flag < 0 || options_count(&inv.options, &c.every, &inv.err) < 0 ||
 		    (c.every == 0 && options_reject(&inv.options, "1 or more", &inv.err) < 0))
-			return program_misused(&inv);
+			return (int)program_misused(&inv);
 	if (program_open_stream(&inv, &c.out) == 0 && input_open(&in, "-", &inv.err) == 0) {
 		reader_init(&c.in, &in);
 		status = copy_all(&c, &inv.err);

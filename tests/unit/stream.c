@@ -281,7 +281,7 @@ TEST(random_profiles_are_read_as_they_were_written)
 
 TEST(unknown_optional_blocks_are_skipped)
 {
-	for (unsigned type = 'a'; type <= 'z'; type++)
+	for (uint8_t type = 'a'; type <= 'z'; type++)
 		round_trip(type, type, false);
 }
 
