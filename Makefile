@@ -35,7 +35,7 @@ all: $(BINARIES)
 # Named with other goals, deps runs first, and installs only what they need.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 deps:
-	@.ci/deps build $(filter test lint,$(MAKECMDGOALS))
+	@.ci/deps build $(filter test lint fuzz,$(MAKECMDGOALS))
 
 $(BUILD)/obj/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)

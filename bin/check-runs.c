@@ -72,7 +72,7 @@ int main(int argc, char **argv)
 
 	reporter_start(&c.reporter, &program, argc, argv);
 	if (read_flags(&c) < 0)
-		return program_misused(&c.reporter.inv);
+		return (int)program_misused(&c.reporter.inv);
 
 	const enum exit_status status = reporter_end(&c.reporter, check(&c));
 

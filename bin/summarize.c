@@ -54,6 +54,6 @@ int main(int argc, char **argv)
 
 	reporter_start(&r, &program, argc, argv);
 	if (read_flags(&r, &variation) < 0)
-		return program_misused(&r.inv);
+		return (int)program_misused(&r.inv);
 	return (int)reporter_end(&r, summarize(&r, variation));
 }

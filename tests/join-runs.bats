@@ -72,6 +72,13 @@ joined() {
 	summarize --by rank --format json one.prs | holds '.totals[0].imbalance | near(2 / 1.5)'
 }
 
+@test "more runs than the limit are refused, but not as ranks or repeats" {
+	make-profile repeats --runs 1025 --symbols 1 >many.prs
+	refuses "more runs than the limit of 1024" summarize many.prs
+	join-runs --sum many.prs | summarize --by rank --format json | holds '.cells | length == 1025'
+	join-runs --run all many.prs | summarize --format json | holds '.cells[0].repeats == 1025'
+}
+
 @test "modules match by file name, library, kernel, JIT map and executable" {
 	profile a '/a/libfoo.so!f=1' '/a/ld-2.27.so!f=2' '[kernel.kallsyms]!f=3' '/tmp/perf-12.map!f=4' '/opt/app!f=5'
 	profile b '/b/libfoo.so!f=6' '/b/ld-linux-x86-64.so.2!f=7' '/boot/vmlinux!f=8' '/tmp/perf-34.map!f=9' 'binary!f=10'

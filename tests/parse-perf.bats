@@ -68,6 +68,27 @@ expected_rows() {
 	same $'/bin/app rest 1\n/bin/app work 2' "$(parse-perf bare.txt | rows)"
 }
 
+@test "addresses, registers and metrics around the leaf are no samples and no skipped lines" {
+	{
+		printf '%16s   100 [000]          5 cycles: %16s %16s f+0x4 (/a) ABI:2    AX:0x1 %16s\n' app 7f00 1004 1b00
+		printf 'app   100     1.000000:          7 cycles: \n\t%16s g (/a)\n%16s\n' 1008 1b00
+		printf 'app   100     1.000000: \tmetric:     0.51  insn per cycle\n'
+	} >extra.txt
+	same $'/a f 5\n/a g 7' "$(parse-perf extra.txt 2>err | rows)"
+	[ ! -s err ]
+}
+
+@test "many tabbed lines that are no frames are each skipped" {
+	{ sample | head -n 1 && awk 'BEGIN { while (n++ < 1000000) print "\tx" }'; } | parse-perf 2>err >/dev/null
+	grep -F 'skipped 1000000 ' err
+}
+
+@test "progress shows on a terminal once reading passes a second, and is erased" {
+	make-profile perf --samples 3000 >part.txt
+	shown=$(script -qec '{ cat part.txt; sleep 1.3; cat part.txt; } | parse-perf >/dev/null' /dev/null)
+	[[ $shown == *"read "*" MB"*$'\r\e[K' ]]
+}
+
 @test "a source line belongs to its frame" {
 	parse-perf "$DATA/perf/srcline-inlined.txt" | summarize --by symbol,source --metric samples -f json |
 		holds '.cells | any(.symbol == "core_step" and .source == "fold.c:3" and .value == 2)'

@@ -18,6 +18,11 @@ struct landing {
 	struct step step;
 };
 
+struct site_credit {
+	uint32_t lane;
+	struct site site;
+};
+
 struct estimate {
 	struct ledger *ledger;
 	size_t measure;
@@ -25,7 +30,9 @@ struct estimate {
 	double evidence; /* all that has been charged */
 	struct callgraph graph;
 	SET(struct landing) landings;
-	ARRAY(double) samples;	    /* for each landing */
+	ARRAY(double) samples; /* for each landing */
+	SET(struct site_credit) credits;
+	ARRAY(double) credited;	    /* samples, for each of those */
 	ARRAY(double) stub_samples; /* for each place */
 };
 
@@ -96,18 +103,32 @@ static enum call_method choose_method(const struct estimate *e)
 	return offsets ? CALLS_FROM_ENTRIES : CALLS_FROM_ADDRESSES;
 }
 
-/* Splits samples among the functions that a site was seen to call. */
+/* Many landings may tell of one site, and it may have many callees, so they are summed first. */
 static void credit_site(struct estimate *e, uint32_t lane, struct site site, double samples)
+{
+	const struct site_credit key = { lane, site };
+	const size_t id = site.first < site.end ? SET_ADD(e->credits, &key) : SET_NOT_FOUND;
+
+	if (id == SET_NOT_FOUND)
+		return;
+	if (SET_FAILED(e->credits) || !ARRAY_EXTEND(e->credited, id + 1))
+		e->ledger->failed = true;
+	else
+		e->credited.items[id] += samples;
+}
+
+/* Splits a site's samples among the functions that it was seen to call. */
+static void charge_site(struct estimate *e, struct site_credit credit, double samples)
 {
 	const struct call_edge *edges = e->graph.edges.items;
 	double total = 0;
 
-	for (uint32_t i = site.first; i < site.end; i++)
+	for (uint32_t i = credit.site.first; i < credit.site.end; i++)
 		total += edges[i].samples;
-	for (uint32_t i = site.first; i < site.end; i++)
+	for (uint32_t i = credit.site.first; i < credit.site.end; i++)
 		if (crosses(e, edges[i].step))
-			charge(e, lane, edges[i].step.callee, samples * edges[i].samples / total,
-			       1);
+			charge(e, credit.lane, edges[i].step.callee,
+			       samples * edges[i].samples / total, 1);
 }
 
 static const struct function_facts *facts_of(const struct estimate *e, uint32_t frame)
@@ -207,6 +228,8 @@ enum call_method calls_estimate(const struct stack_weights *weights, struct ledg
 		for (uint32_t i = 0; i < SET_COUNT(e.landings); i++)
 			(e.method == CALLS_FROM_LEAVES ? charge_leaf : charge_with_stack)(
 				&e, &e.landings.items[i], e.samples.items[i]);
+		for (size_t i = 0; i < e.credited.count; i++)
+			charge_site(&e, e.credits.items[i], e.credited.items[i]);
 		if (e.evidence < scant_evidence)
 			spread_prior(&e, weights,
 				     prior_weight / fmax(1, spread_prior(&e, weights, 0)));
@@ -216,6 +239,8 @@ enum call_method calls_estimate(const struct stack_weights *weights, struct ledg
 	callgraph_release(&e.graph);
 	SET_RELEASE(e.landings);
 	ARRAY_RELEASE(e.samples);
+	SET_RELEASE(e.credits);
+	ARRAY_RELEASE(e.credited);
 	ARRAY_RELEASE(e.stub_samples);
 	return e.method;
 }

@@ -13,7 +13,7 @@ struct join {
 	struct names runs, benches;
 	bool scoped; /* every profile has a benchmark, so that each can be matched by itself */
 	ARRAY(struct id_pair)
-		sent; /* for each of the roster's names: the writer's generation and number */
+	sent; /* for each of the roster's names: the writer's generation and number */
 	struct names explained;
 	struct buffer line;
 };

@@ -52,7 +52,7 @@ size_t fit_panel_end(const struct grid *grid, const size_t *widths, size_t first
 
 static size_t natural_width(const struct grid *grid, size_t c)
 {
-	size_t width = width_escaped(grid->columns.items[c].label);
+	size_t width = width_of(grid->columns.items[c].label);
 
 	for (size_t row = 0; row < grid_rows(grid); row++) {
 		const size_t own = width_of(grid_text(grid, row, c));
@@ -65,7 +65,7 @@ static size_t natural_width(const struct grid *grid, size_t c)
 static void make_room_for_titles(const struct grid *grid, size_t *widths)
 {
 	for (size_t c = 0, end; c < grid->columns.count; c = end) {
-		const size_t title = width_escaped(grid->columns.items[c].title);
+		const size_t title = width_of(grid->columns.items[c].title);
 		const size_t need = COLUMN_GAP + (title < MAX_TITLE ? title : MAX_TITLE);
 
 		end = fit_group_end(grid, c);

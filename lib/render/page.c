@@ -4,10 +4,23 @@
 #include "render/findings.h"
 #include "render/summary.h"
 
+static struct span keep_caption(struct grid *grid, struct span raw)
+{
+	struct buffer escaped = { 0 };
+
+	escape_text(&escaped, raw);
+
+	const char *kept = arena_copy(&grid->captions, buffer_span(&escaped));
+
+	grid->text.failed |= escaped.failed || grid->captions.failed;
+	buffer_release(&escaped);
+	return span_of(kept);
+}
+
 void grid_add_column(struct grid *grid, struct grid_column column)
 {
-	if (!column.title.ptr)
-		column.title = SPAN("");
+	column.title = keep_caption(grid, column.title.ptr ? column.title : SPAN(""));
+	column.label = keep_caption(grid, column.label);
 	grid->text.failed |= !ARRAY_PUSH(grid->columns, column);
 }
 
@@ -79,6 +92,7 @@ void page_grid(struct page *page, struct grid *grid)
 	ARRAY_RELEASE(grid->columns);
 	ARRAY_RELEASE(grid->cells);
 	buffer_release(&grid->text);
+	arena_release(&grid->captions);
 }
 
 int page_write(struct page *page, struct error *err)

@@ -48,6 +48,7 @@ struct grid {
 	ARRAY(struct grid_column) columns;
 	ARRAY(struct grid_cell) cells; /* row by row */
 	struct buffer text;	       /* add to it, then call grid_end_cell */
+	struct arena captions; /* the columns' titles and labels, made as inert as the cells */
 	size_t footer_rows;
 };
 

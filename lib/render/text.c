@@ -91,17 +91,6 @@ static void write_field(const struct panel *p, struct span text, size_t width,
 	fitted->len = 0;
 }
 
-static void write_caption(const struct panel *p, struct span raw, size_t width,
-			  enum column_kind kind)
-{
-	struct buffer escaped = { 0 };
-
-	escape_text(&escaped, raw);
-	write_field(p, buffer_span(&escaped), width, kind, BOLD);
-	p->page->line.failed |= escaped.failed;
-	buffer_release(&escaped);
-}
-
 /* Over several columns, dashes show how far the title reaches. */
 static void write_title(const struct panel *p, size_t first, size_t end)
 {
@@ -112,7 +101,7 @@ static void write_title(const struct panel *p, size_t first, size_t end)
 	if (span == 0)
 		return;
 
-	const size_t width = span - COLUMN_GAP, used = width_escaped(title) + strlen("  ");
+	const size_t width = span - COLUMN_GAP, used = width_of(title) + strlen("  ");
 	const size_t dashes = width > p->widths[first] && width > used + 1 ? width - used : 0;
 
 	add_run(&text, '-', dashes / 2);
@@ -120,7 +109,7 @@ static void write_title(const struct panel *p, size_t first, size_t end)
 	buffer_add(&text, title);
 	add_run(&text, ' ', dashes > 0);
 	add_run(&text, '-', dashes - dashes / 2);
-	write_caption(p, buffer_span(&text), width, COLUMN_NUMBER);
+	write_field(p, buffer_span(&text), width, COLUMN_NUMBER, BOLD);
 	p->page->line.failed |= text.failed;
 	buffer_release(&text);
 }
@@ -154,8 +143,8 @@ static void write_panel(const struct panel *p)
 	write_titles(p);
 	for (size_t c = 0; c < p->end; c = next_column(p, c))
 		if (p->widths[c])
-			write_caption(p, grid->columns.items[c].label, p->widths[c],
-				      grid->columns.items[c].kind);
+			write_field(p, grid->columns.items[c].label, p->widths[c],
+				    grid->columns.items[c].kind, BOLD);
 	end_line(p->page->view);
 	for (size_t row = 0; row < grid_rows(grid); row++) {
 		if (row == 0 || row + grid->footer_rows == grid_rows(grid))

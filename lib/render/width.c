@@ -37,18 +37,6 @@ size_t width_of(struct span text)
 	return width;
 }
 
-size_t width_escaped(struct span text)
-{
-	struct buffer escaped = { 0 };
-
-	escape_text(&escaped, text);
-
-	const size_t width = width_of(buffer_span(&escaped));
-
-	buffer_release(&escaped);
-	return width;
-}
-
 struct span width_head(struct span text, size_t columns)
 {
 	struct span rest = text, fitting = span_head(text, 0);

@@ -6,9 +6,6 @@
 
 size_t width_of(struct span text);
 
-/* The width of any bytes, once escape_text has made them inert. */
-size_t width_escaped(struct span text);
-
 /* The longest start of the text that fits. */
 struct span width_head(struct span text, size_t columns);
 

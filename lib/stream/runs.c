@@ -235,6 +235,28 @@ static int sum(struct catalog *cat, const char *run, struct error *err)
 	return census_close(&ranks, err) < 0 ? -1 : check_labels(cat, err);
 }
 
+/* A table has a cell for every row and run, so its size is the product of the two. */
+static int check_run_count(const struct catalog *cat, struct error *err)
+{
+	struct census runs = { 0 }, benches = { 0 };
+	uint32_t most = 0;
+
+	for (size_t i = 0; i < cat->entries.count && most <= MAX_RUNS; i++) {
+		const struct profile *p = &cat->entries.items[i].profile;
+
+		if (tick(&runs, p->run, bench_of(&runs, p), 1) == 1)
+			most = tick(&benches, p->bench, 0, 1);
+	}
+	if ((census_close(&runs, err) | census_close(&benches, err)) < 0)
+		return -1;
+	if (most > MAX_RUNS)
+		return error_set(err,
+				 "more runs than the limit of %d; add them up with join-runs "
+				 "--sum, or make them repeats with --run",
+				 MAX_RUNS);
+	return 0;
+}
+
 int runs_label(struct catalog *cat, const struct run_labels *labels, struct error *err)
 {
 	for (size_t i = 0; i < cat->entries.count; i++) {
@@ -247,7 +269,8 @@ int runs_label(struct catalog *cat, const struct run_labels *labels, struct erro
 			p->named = true;
 		}
 	}
-	if (settle_names(cat, err) < 0 || (labels->sum && sum(cat, labels->run, err) < 0))
+	if (settle_names(cat, err) < 0 || (labels->sum && sum(cat, labels->run, err) < 0) ||
+	    check_run_count(cat, err) < 0)
 		return -1;
 	return labels->baseline ? set_baseline(cat, labels->baseline, err) : 0;
 }

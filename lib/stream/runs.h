@@ -4,6 +4,10 @@
 
 #include "stream/catalog.h"
 
+enum {
+	MAX_RUNS = 1024, /* in one benchmark */
+};
+
 /* What the user says about all the profiles. NULL leaves things as they are. */
 struct run_labels {
 	const char *bench, *run, *baseline;

@@ -221,7 +221,7 @@ int main(int argc, char **argv)
 	while ((flag = program_next_flag(&inv)) != FLAG_END)
 		if (flag < 0 ||
 		    options_count(&inv.options, &m.settings[flag - SAMPLES], &inv.err) < 0)
-			return program_misused(&inv);
+			return (int)program_misused(&inv);
 	m.random.state = setting(&m, SEED);
 	if (inv.options.operand_count == 1 && strcmp(inv.options.operands[0], "repeats") == 0)
 		return (int)program_end(&inv, write_repeats(&m, &inv));

@@ -19,6 +19,7 @@ struct parser {
 	struct perf_cache *cache;
 	const struct layout *layout;
 	struct span text, rest;
+	const char *scanned; /* lines before this have been tried as a whole stack */
 	/* The open sample, if any. */
 	struct sample *sample;
 	const char *sample_start;
@@ -383,6 +384,7 @@ static enum step take_stack(struct parser *p)
 	struct known_run *own = &p->runs[sample->context % KNOWN_RUNS];
 	const struct known_run *earlier = own->text.len ? own : &p->last_run;
 
+	p->scanned = span_end(text);
 	if (run.lines == 0 || run.lines > MAX_STACK_DEPTH ||
 	    span_end(text) - p->sample_start > MAX_LINE_SIZE)
 		return STEP_DECLINED;
@@ -419,7 +421,8 @@ static enum step take_lines(struct parser *p, size_t budget)
 			full = perf_cache_bytes(p->cache) + batch_bytes(p->batch) > budget;
 			next_check = p->rest.len;
 		}
-		if (p->rest.ptr[0] == '\t' && p->sample && p->sample->depth == 0)
+		if (p->rest.ptr[0] == '\t' && p->sample && p->sample->depth == 0 &&
+		    p->rest.ptr >= p->scanned)
 			step = take_stack(p);
 		else
 			step = full ? STEP_DECLINED : take_known_header(p);
@@ -437,6 +440,7 @@ void batch_parse(struct batch *batch, struct perf_cache *cache, const struct lay
 			    .layout = layout,
 			    .text = chunk->text,
 			    .rest = chunk->text,
+			    .scanned = chunk->text.ptr,
 			    .last_frame = span_head(chunk->text, 0) };
 
 	/* The cut that ends an overlong chunk is ours, not the input's. */

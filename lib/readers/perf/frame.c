@@ -4,7 +4,6 @@
 #include "stream/keys.h"
 
 enum {
-	ADDRESS_WIDTH = 16,
 	FIELD_WIDTH = 1 + ADDRESS_WIDTH, /* with the tab or space before it */
 };
 
@@ -120,7 +119,16 @@ bool perf_parse_stack_line(struct span line, struct frame_text *frame)
 		(rest.len && line.len - rest.len >= FIELD_WIDTH));
 }
 
-/* With -F +addr the data address comes first, and after "=>" comes a branch's target. */
+/* After a physical address come at most the sizes of pages: "4K", "2M" or "N/A". */
+static bool has_only_page_sizes(struct span rest)
+{
+	while (span_take(&rest, is_space).len)
+		if (!span_skip(&rest, "N/A") && span_take(&rest, is_digit).len)
+			rest = span_from(rest, 1);
+	return rest.len == 0;
+}
+
+/* A data address may come before the leaf, and a branch's target or a physical address after it. */
 size_t perf_find_leaf(struct span tail)
 {
 	size_t found = SPAN_NOT_FOUND;
@@ -132,7 +140,8 @@ size_t perf_find_leaf(struct span tail)
 		    !starts_with_address(span_head(span_from(tail, start), FIELD_WIDTH + 1),
 					 FIELD_WIDTH))
 			continue;
-		if (span_ends(span_head(tail, start), "=>"))
+		if (span_ends(span_head(tail, start), "=>") ||
+		    (found != SPAN_NOT_FOUND && has_only_page_sizes(span_from(tail, end))))
 			break;
 		found = start;
 	}

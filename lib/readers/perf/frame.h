@@ -4,6 +4,10 @@
 
 #include "stream/dict.h"
 
+enum {
+	ADDRESS_WIDTH = 16,
+};
+
 /* Names point into the text; unknown ones are empty. */
 struct frame_text {
 	struct span module, symbol, source;

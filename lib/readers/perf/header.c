@@ -234,7 +234,7 @@ static enum header_grade parse_untimed(struct span line, struct header *h)
 	parse_numbers(prefix, h);
 
 	const bool numbered = h->thread.len || h->period.len;
-	const bool bare = span_trim(h->tail).len == 0 || h->tail.ptr == span_from(line, leaf).ptr;
+	const bool bare = span_trim(h->tail).len == 0 || leaf != SPAN_NOT_FOUND;
 	const bool tracepoint = span_contains(h->event, ":");
 
 	if (perf_is_sideband(h) || (numbered && h->event.len && (bare || tracepoint)))
@@ -262,6 +262,8 @@ enum header_grade perf_parse_header(struct span line, struct header *h)
 
 bool perf_is_sideband(const struct header *h)
 {
+	if (span_is(h->event, "metric"))
+		return h->period.len == 0; /* a line of -F +metric */
 	return h->event.len == 0 && span_starts(h->tail, SIDEBAND);
 }
 

@@ -31,7 +31,7 @@ struct header {
 /* Splits any line as well as it can. */
 enum header_grade perf_parse_header(struct span line, struct header *h);
 
-/* Whether the line is one of the PERF_RECORD_* notes that look like samples. */
+/* Whether the line is a note that only looks like a sample, such as PERF_RECORD_MMAP. */
 bool perf_is_sideband(const struct header *h);
 
 /* The number of samples that such a note says were lost, or 0. */

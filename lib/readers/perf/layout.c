@@ -19,6 +19,14 @@ static bool precedes_frame(struct span text, struct span line)
 	return perf_is_exact_frame(span_from(span_between(span_end(line), span_end(text)), 1));
 }
 
+static bool starts_with_physical_address(struct span line)
+{
+	struct span field = span_head(line, ADDRESS_WIDTH);
+
+	span_take(&field, is_blank);
+	return span_take(&field, is_hex_digit).len && field.len == 0 && line.len >= ADDRESS_WIDTH;
+}
+
 static bool is_extra(struct span line)
 {
 	static const char *const starts[] = { "#", "|", " insn:", " ilen:", " ABI:", " 0x" };
@@ -26,7 +34,8 @@ static bool is_extra(struct span line)
 	for (size_t i = 0; i < COUNT_OF(starts); i++)
 		if (span_starts(line, starts[i]))
 			return true;
-	return span_contains(line, "\t IPC: ") || span_contains(line, "/-/-/");
+	return starts_with_physical_address(line) || span_contains(line, "\t IPC: ") ||
+	       span_contains(line, "/-/-/");
 }
 
 enum line_kind layout_classify(const struct layout *layout, struct span text, struct span line,
