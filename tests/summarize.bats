@@ -105,7 +105,7 @@ load compose
 	long=$(printf 'Outer<%0150d>::method' 0)
 	for run in a b c d e f; do profile $run "/usr/lib/x86_64/libfoo.so!$long=1234567" '/a!関数名関数名=7654321'; done
 	for width in 40 80 120; do
-		COLUMNS=$width summarize ?.prs >text
+		COLUMNS=$width summarize ./?.prs >text
 		[ "$(LC_ALL=C.UTF-8 wc -L <text)" -le $width ]
 		[ "$(grep -o '1,234,567' text | wc -l)" -eq 6 ]
 	done

@@ -22,7 +22,8 @@ struct cell report_cell(const struct report *report, const struct table *t, size
 
 	if (!column->supply || !supply_adds_up(column->supply) || !column->supply->metric.estimated)
 		cell.samples = NAN;
-	if (!isnan(cell.share) && supply_is_relative(column->supply) && row != TOTAL_ROW)
+	if (!isnan(cell.share) && column->supply && supply_is_relative(column->supply) &&
+	    row != TOTAL_ROW)
 		cell.share_interval = calls_interval(own.moments.mean * (double)cell.repeats,
 						     column->total * (double)cell.repeats,
 						     column->call_method, report->plan.keys);

@@ -22,23 +22,24 @@ void weights_release(struct stack_weights *w)
 
 void stacks_charge_inclusive(const struct stack_weights *w, struct ledger *ledger, size_t measure)
 {
-	id_array charged = { 0 }; /* for each place, one more than the weight it last got */
+	/* For each place, one more than the position of the weight that it last got. */
+	uint32_t *charged = calloc(SET_COUNT(ledger->places), sizeof *charged);
 
-	ledger->failed |= !ARRAY_EXTEND(charged, SET_COUNT(ledger->places));
-	for (uint32_t i = 0; i < w->mains.count && !ledger->failed; i++) {
+	ledger->failed |= !charged;
+	for (uint32_t i = 0; i < w->mains.count && charged; i++) {
 		const struct lane_stack *weight = &w->stacks.items[i];
 		uint32_t stack = weight->stack;
 
 		do {
 			const uint32_t place = ledger_leaf_place(ledger, stack);
 
-			if (charged.items[place] != i + 1)
+			if (charged[place] != i + 1)
 				ledger_charge(ledger, weight->lane, place, measure,
 					      &w->mains.items[i]);
-			charged.items[place] = i + 1;
+			charged[place] = i + 1;
 		} while (stack && (stack = tree_get(&ledger->dict->stacks, stack).parent));
 	}
-	ARRAY_RELEASE(charged);
+	free(charged);
 }
 
 /* Leaf first. */

@@ -66,9 +66,9 @@ enum rule groups_rule(const struct groups *g, uint32_t item)
 bool groups_are_settled(const struct groups *g)
 {
 	id_array met = { 0 }; /* for each owner, the leader it was last met in, plus one */
-	bool settled = ARRAY_EXTEND(met, g->owners);
+	bool settled = g->owners == 0 || ARRAY_EXTEND(met, g->owners);
 
-	for (uint32_t item = 0; item < g->items.count && settled; item++) {
+	for (uint32_t item = 0; item < g->items.count && g->owners && settled; item++) {
 		uint32_t owners = 0;
 
 		if (g->items.items[item].parent != item)
@@ -209,9 +209,13 @@ static void unite(struct bucket *b, enum rule rule)
 bool groups_merge(struct groups *g, enum rule rule, const struct likeness *likenesses,
 		  size_t key_limit, bool forced)
 {
+	if (g->items.count == 0 || g->owners == 0)
+		return true;
+
 	struct bucket b = { .g = g, .likenesses = likenesses };
 	id_array firsts = { 0 }; /* for each key, its first item plus one */
-	bool fine = ARRAY_EXTEND(firsts, key_limit) && ARRAY_EXTEND(b.next, g->items.count) &&
+	bool fine = key_limit > 0 && ARRAY_EXTEND(firsts, key_limit) &&
+		    ARRAY_EXTEND(b.next, g->items.count) &&
 		    ARRAY_EXTEND(b.candidate_of, g->items.count) &&
 		    ARRAY_EXTEND(b.claims, g->owners);
 

@@ -24,6 +24,6 @@ struct signature symbol_signature(struct span plain);
 void symbol_drop_templates(struct buffer *out, struct span text, size_t levels_kept);
 
 /* "malloc" for __GI___libc_malloc, and "memcmp" for __memcmp_avx2_movbe. */
-struct span symbol_in_c_library(struct span plain);
+struct span symbol_in_c_library(struct span name);
 
 #endif

@@ -192,27 +192,37 @@ static void name_rank(struct census *ranks, struct profile *p)
 	}
 }
 
+struct placing {
+	uint32_t bench, position;
+	struct catalog_entry entry;
+};
+
+static int compare_placings(const void *left, const void *right)
+{
+	const struct placing *a = left, *b = right;
+
+	if (a->bench != b->bench)
+		return a->bench < b->bench ? -1 : 1;
+	return (a->position > b->position) - (a->position < b->position);
+}
+
 /* Brings each benchmark's profiles together, keeping the order otherwise. */
 static int group_by_bench(struct catalog *cat, struct error *err)
 {
 	struct census c = { 0 };
-	id_array next = { 0 }; /* for each benchmark, where its next profile goes */
-	struct catalog_entry *sorted = calloc(cat->entries.count + 1, sizeof *sorted);
+	ARRAY(struct placing) order = { 0 };
 
-	for (size_t i = 0; i < cat->entries.count; i++)
-		tick(&c, "", bench_of(&c, &cat->entries.items[i].profile), 1);
-	for (uint32_t bench = 0, start = 0; bench < names_limit(&c.names); bench++) {
-		c.failed |= !ARRAY_PUSH(next, start);
-		start += tick(&c, "", bench, 0);
+	for (uint32_t i = 0; i < cat->entries.count && !c.failed; i++) {
+		const struct catalog_entry *entry = &cat->entries.items[i];
+
+		c.failed = !ARRAY_PUSH(order, (struct placing){ bench_of(&c, &entry->profile), i,
+								*entry }) ||
+			   c.names.failed;
 	}
-	c.failed |= !sorted;
-	for (size_t i = 0; i < cat->entries.count && !c.failed; i++)
-		sorted[next.items[bench_of(&c, &cat->entries.items[i].profile)]++] =
-			cat->entries.items[i];
-	for (size_t i = 0; i < cat->entries.count && !c.failed; i++)
-		cat->entries.items[i] = sorted[i];
-	free(sorted);
-	ARRAY_RELEASE(next);
+	ARRAY_SORT(order, compare_placings);
+	for (size_t i = 0; i < order.count && !c.failed; i++)
+		cat->entries.items[i] = order.items[i].entry;
+	ARRAY_RELEASE(order);
 	return census_close(&c, err);
 }
 

@@ -281,7 +281,7 @@ TEST(random_profiles_are_read_as_they_were_written)
 
 TEST(unknown_optional_blocks_are_skipped)
 {
-	for (uint8_t type = 'a'; type <= 'z'; type++)
+	for (uint8_t type = 'a'; type <= (uint8_t)'z'; type++)
 		round_trip(type, type, false);
 }
 

@@ -11,7 +11,7 @@ static void *waves(void *result)
 
 	for (int i = 1; i < 2000000; i++)
 		sum += atan(i) * cos(i);
-	*(double *)result = sum;
+	*(double *)result = (double)sum;
 	return NULL;
 }
 
@@ -22,7 +22,7 @@ static void *checksums(void *result)
 
 	for (int i = 0; i < 1500000; i++)
 		sum = adler32(sum, block, i % sizeof(block));
-	*(double *)result = sum;
+	*(double *)result = (double)sum;
 	return NULL;
 }
 
@@ -35,7 +35,7 @@ static void *numbers(void *result)
 		snprintf(text, sizeof(text), "%d.5", i);
 		sum += strtod(text, NULL);
 	}
-	*(double *)result = sum;
+	*(double *)result = (double)sum;
 	return NULL;
 }
 
