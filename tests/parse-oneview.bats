@@ -176,6 +176,15 @@ run_0 libmesh.so Loop::operator+ [unknown] coverage 3' "$(cells coverage "$SINGL
 	parse-oneview 'x[1]' | summarize --format json | holds "$found"' | endswith("/functions.html")'
 }
 
+@test "a table found in a directory is named after the directory" {
+	mkdir -p gcc-12.2/shared/lprof_npsu_run_0
+	cp "$CSV" gcc-12.2/shared/lprof_npsu_run_0
+	for directory in gcc-12.2 gcc-12.2/ gcc-12.2/shared/..; do
+		parse-oneview "$directory" | summarize --format json | holds '.cells[0].run == "gcc-12.2"'
+	done
+	parse-oneview --run x gcc-12.2 | summarize --format json | holds '.cells[0].run == "x"'
+}
+
 @test "a directory of several reports is refused, not sampled" {
 	mkdir -p all/{a,b}
 	cp "$SINGLE" "$CSV" all/a

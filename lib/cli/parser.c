@@ -52,7 +52,7 @@ static void suggest_other_parser(struct parser_run *run, const struct input *in)
 			     span_from(span_of(hint.text), name).ptr);
 }
 
-static int parse_path(struct parser_run *run, const char *path)
+static int parse_path(struct parser_run *run, const char *operand, const char *path)
 {
 	struct parse_job job = run->labels;
 	struct input in;
@@ -60,6 +60,7 @@ static int parse_path(struct parser_run *run, const char *path)
 	if (input_open(&in, path, &run->inv.err) < 0)
 		return -1;
 	job.in = &in;
+	job.directory = strcmp(operand, path) != 0 ? operand : NULL;
 	progress_start(&in);
 
 	const int status = run->parser->parse(&job, run->settings, &run->inv.err);
@@ -79,11 +80,11 @@ static int parse_operand(struct parser_run *run, const char *operand)
 	int status;
 
 	if (!run->parser->locate)
-		return parse_path(run, operand);
+		return parse_path(run, operand, operand);
 	status = run->parser->locate(operand, &path, &run->inv.err);
 	if (status == 0)
 		status = path.failed ? error_memory(&run->inv.err)
-				     : parse_path(run, buffer_string(&path));
+				     : parse_path(run, operand, buffer_string(&path));
 	buffer_release(&path);
 	return status;
 }

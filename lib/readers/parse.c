@@ -1,5 +1,7 @@
 #include "readers/parse.h"
 
+#include <limits.h>
+
 /* The name less ".zst" and then less one extension. Descriptors (/dev/fd/63) have none. */
 static struct span file_stem(const char *path)
 {
@@ -18,7 +20,10 @@ void parse_profile_init(struct profile *profile, const struct parse_job *job, co
 			struct span own_run, struct span own_bench)
 {
 	struct span run = job->run ? span_of(job->run) : own_run;
+	char directory[PATH_MAX];
 
+	if (run.len == 0 && job->directory && realpath(job->directory, directory))
+		run = span_basename(span_of(directory));
 	if (run.len == 0)
 		run = file_stem(job->in->path);
 	profile_init(profile);

@@ -8,14 +8,16 @@ struct parse_job {
 	struct input *in;
 	struct writer *out;
 	const char *bench, *run; /* the user's labels, or NULL */
+	const char *directory;	 /* in which the input was found, if the user named that; or NULL */
 	/* A reader adds to these; the program reports them. */
 	uint64_t skipped_lines, lost_samples;
 };
 
 /*
  * Initializes a profile and labels it. The run is the user's, else `own_run` (the name that the
- * input gives it) unless that is empty, else the file's stem, else the tool. The benchmark is the
- * user's, else `own_bench`. The caller then sets its kind, metrics and completeness.
+ * input gives it) unless that is empty, else the directory's name, else the file's stem, else the
+ * tool. The benchmark is the user's, else `own_bench`. The caller then sets its kind, metrics and
+ * completeness.
  */
 void parse_profile_init(struct profile *profile, const struct parse_job *job, const char *tool,
 			struct span own_run, struct span own_bench);
