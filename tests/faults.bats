@@ -36,10 +36,6 @@ sweep() {
 
 @test "whichever allocation fails, the result is unharmed or there is none" {
 	prepare
-	# After one, libxml2 2.9 can spin; tables and drcounts can miss it.
-	for i in "${!commands[@]}"; do
-		[[ ${commands[i]} != @(*.html|scaler.csv|sections.txt)\ * ]] || unset 'commands[i]'
-	done
 	sweep allocation '[mM]emory'
 }
 

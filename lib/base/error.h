@@ -9,6 +9,8 @@
 #define MUST_CHECK __attribute__((warn_unused_result))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
+#define OUT_OF_MEMORY "out of memory"
+
 struct error {
 	char text[1024];
 };
@@ -29,6 +31,11 @@ struct excerpt error_excerpt(struct span culprit);
 #define error_set(err, ...) (error_format(err, __VA_ARGS__), -1)
 #define error_at(err, file, line, ...)                                                             \
 	(error_format(err, __VA_ARGS__), error_locate(err, file, line), -1)
-#define error_memory(err) error_set(err, "out of memory")
+#define error_memory(err) error_set(err, OUT_OF_MEMORY)
+
+static inline bool error_is_memory(const struct error *err)
+{
+	return span_ends(span_of(err->text), OUT_OF_MEMORY);
+}
 
 #endif

@@ -40,7 +40,7 @@ uint32_t names_add(struct names *names, struct span s)
 		return id;
 	id = names_append(names, s);
 	names->failed |= id && !index_add(&names->index, hash, id - 1);
-	return id;
+	return names->failed ? 0 : id;
 }
 
 void names_make_index(struct names *names)

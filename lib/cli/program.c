@@ -77,7 +77,7 @@ void program_say(const struct invocation *inv, const char *format, ...)
 	va_end(args);
 	escape_text(&inert, span_of(text));
 	fprintf(stderr, "%s: %s\n", inv->program->name,
-		inert.failed ? "out of memory" : buffer_string(&inert));
+		inert.failed ? OUT_OF_MEMORY : buffer_string(&inert));
 	buffer_release(&inert);
 }
 

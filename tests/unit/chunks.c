@@ -191,11 +191,35 @@ TEST(no_mixture_of_layouts_depends_on_them_either)
 	globfree(&files);
 }
 
+/* Fuzzing found both: a cut line that looked like a frame, and a tabbed line like a header. */
+TEST(damaged_lines_read_alike_wherever_a_chunk_ends)
+{
+	static const char *const texts[] = {
+		"a 1 1.000001: 1 c: \n\t              10 f0000\n\nx\n\t               20 g\n",
+		": \n\t    7f0000001234  lib/libdemo.so)\n\t                400600 main "
+		"(app)\n\napp em\n",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(texts); i++) {
+		const struct span text = span_of(texts[i]);
+		struct buffer wanted = parse_file(text, (struct perf_options){ .threads = 1 });
+
+		for (size_t size = 8; size < text.len; size++) {
+			struct buffer got = parse_pipe(text, (struct perf_options){ 1, size });
+
+			assert_true(span_equal(buffer_span(&got), buffer_span(&wanted)));
+			buffer_release(&got);
+		}
+		buffer_release(&wanted);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(no_layout_depends_on_chunk_size_threads_or_piping),
 		cmocka_unit_test(no_mixture_of_layouts_depends_on_them_either),
+		cmocka_unit_test(damaged_lines_read_alike_wherever_a_chunk_ends),
 	};
 
 	signal(SIGPIPE, SIG_IGN);

@@ -49,7 +49,8 @@ int drcounts_sheet_add_metric(struct drcounts_sheet *s, const struct metric *met
 bool drcounts_sheet_starts_with_number(struct span text)
 {
 	span_skip(&text, "-");
-	return (text.len && is_digit(*text.ptr)) || span_is(span_split(&text, ' '), "nan");
+	text = span_split(&text, ' ');
+	return (text.len && is_digit(*text.ptr)) || span_is(text, "nan") || span_is(text, "inf");
 }
 
 int drcounts_sheet_parse_count(struct span text, uint64_t *count, struct error *err)

@@ -6,6 +6,7 @@
 #include "readers/oneview/tips.h"
 
 #include <libxml/HTMLparser.h>
+#include <setjmp.h>
 
 enum {
 	MAX_DEPTH = 1024, /* libxml2 searches the open elements at each end tag */
@@ -236,6 +237,50 @@ static int parse(struct html *h)
 	return status;
 }
 
+/*
+ * libxml2 2.9 can spin for ever after a failed allocation, so it is never shown one. Its allocator
+ * takes no context, and the jump leaves its state behind for the process's end.
+ */
+static _Thread_local jmp_buf *no_memory;
+
+static void *resize_or_jump(void *old, size_t size)
+{
+	void *memory = realloc(old, size ? size : 1);
+
+	if (!memory && no_memory)
+		longjmp(*no_memory, 1);
+	return memory;
+}
+
+static void *allocate_or_jump(size_t size)
+{
+	return resize_or_jump(NULL, size);
+}
+
+static char *copy_or_jump(const char *string)
+{
+	char *copy = allocate_or_jump(strlen(string) + 1);
+
+	return copy ? memcpy(copy, string, strlen(string) + 1) : NULL;
+}
+
+static int parse_or_run_out(struct html *h)
+{
+	jmp_buf landing;
+
+	xmlMemSetup(free, allocate_or_jump, resize_or_jump, copy_or_jump);
+	if (setjmp(landing) != 0) {
+		no_memory = NULL;
+		return error_memory(h->err);
+	}
+	no_memory = &landing;
+
+	const int status = parse(h);
+
+	no_memory = NULL;
+	return status;
+}
+
 static int finish(struct html *h)
 {
 	const char *file = h->lines->in->name;
@@ -254,7 +299,7 @@ static int finish(struct html *h)
 int oneview_html_read(struct oneview_sheet *sheet, struct lines *lines, struct error *err)
 {
 	struct html h = { .sheet = sheet, .lines = lines, .err = err };
-	const int status = parse(&h) < 0 ? -1 : finish(&h);
+	const int status = parse_or_run_out(&h) < 0 ? -1 : finish(&h);
 
 	oneview_cells_release(&h.row);
 	oneview_cells_release(&h.tips);

@@ -51,7 +51,11 @@ enum line_kind layout_classify(const struct layout *layout, struct span text, st
 		perf_parse_header(span_head(line, 0), h);
 		return layout->headerless && precedes_frame(text, line) ? KIND_HEADER : KIND_BLANK;
 	}
-	if (perf_parse_header(bare, h) >= layout->grade)
+	const enum header_grade grade = perf_parse_header(bare, h);
+
+	/* A tab outweighs anything short of certainty. */
+	if (grade >= layout->grade &&
+	    (grade == HEADER_SURE || line.ptr[0] != '\t' || !perf_parse_stack_line(line, &frame)))
 		return perf_is_sideband(h) ? KIND_SIDEBAND : KIND_HEADER;
 	if (perf_parse_stack_line(line, &frame))
 		return KIND_FRAME;
@@ -97,6 +101,8 @@ size_t layout_last_boundary(const struct layout *layout, struct span text, size_
 	const char *first_end = memchr(text.ptr, '\n', text.len);
 	const char *end = memrchr(text.ptr, '\n', text.len);
 
+	/* A line that is cut may look like a frame when the whole line does not. */
+	text.len = end ? (size_t)(end + 1 - text.ptr) : 0;
 	while (end != first_end && (size_t)(end - text.ptr) >= floor) {
 		const char *before = memrchr(text.ptr, '\n', (size_t)(end - text.ptr));
 		const struct span line = span_between(before + 1, end);

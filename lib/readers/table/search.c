@@ -104,11 +104,11 @@ static int consider(void *context, const struct split_row *row, struct error *er
 	return 0;
 }
 
-/* Text that one dialect cannot split may suit another, so a failure only ends this try. */
-static void try_dialect(struct search *search, struct dialect dialect, struct span head)
+/* Text that one dialect cannot split may suit another, so only a lack of memory is false. */
+static bool try_dialect(struct search *search, struct dialect dialect, struct span head)
 {
 	struct row_splitter splitter;
-	struct error ignored;
+	struct error cause = { "" };
 
 	search->dialect = dialect;
 	search->previous = (struct candidate){ 0 };
@@ -118,10 +118,11 @@ static void try_dialect(struct search *search, struct dialect dialect, struct sp
 
 		span_chop(&line, "\r");
 		if ((search->best.score == SCORE_BEST && number > search->best.line + 1) ||
-		    rows_split(&splitter, line, number, true, &ignored) < 0)
+		    rows_split(&splitter, line, number, true, &cause) < 0)
 			break;
 	}
 	rows_release(&splitter);
+	return !error_is_memory(&cause);
 }
 
 static bool has_rule(struct span head)
@@ -145,7 +146,8 @@ int table_find_header(struct intake *s, struct error *err)
 
 	span_skip(&head, BYTE_ORDER_MARK);
 	for (size_t i = 0; i < COUNT_OF(dialects); i++)
-		try_dialect(&search, dialects[i], head);
+		if (!try_dialect(&search, dialects[i], head))
+			return error_memory(err);
 	if (search.best.score == 0 && search.unnamed.line && !s->options->keys.len)
 		return table_error(s, search.unnamed.line, err,
 				   "no heading such as function or library, found '%s'; name the "
