@@ -154,7 +154,7 @@ static struct span without_later_columns(struct span leaf)
 	static const char *const starts[] = { " => ", " insn:", " ilen:", " ABI:", " \t IPC:" };
 	static const char *const in_branch[] = { "/P/", "/M/", "/-/", "/PN/", "/MN/" };
 
-	for (size_t i = 0; i < COUNT_OF(in_branch); i++) {
+	for (size_t i = 0; i < COUNT_OF(in_branch) && !span_ends(leaf, ")"); i++) {
 		const struct span before = span_head(leaf, span_find(leaf, in_branch[i]));
 		const struct span word = span_from(before, span_find_last(before, " "));
 
