@@ -42,6 +42,14 @@ with_verdict() {
 	check-runs --baseline new all.prs
 }
 
+@test "the default metric is time rather than coverage, which hides a run that is slower everywhere" {
+	printf 'function,coverage (%%),time\nf,75,3\ng,25,1\n' >old.csv
+	printf 'function,coverage (%%),time\nf,75,6\ng,25,2\n' >new.csv
+	join-runs old.csv new.csv >all.prs
+	same "f g total" "$(with_verdict worse all.prs)"
+	check-runs --metric coverage all.prs
+}
+
 @test "a hot row that a partial baseline lacks is unsure" {
 	printf 'function,time\nf,1\n' >old.csv
 	printf 'function,time\nf,1\ng,1\n' >new.csv

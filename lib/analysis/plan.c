@@ -201,15 +201,36 @@ static int choose_all_metrics(struct plan *plan, const struct catalog *cat, stru
 	return 0;
 }
 
-static int choose_metric(struct plan *plan, const struct catalog *cat, struct error *err)
+static bool has_absolute_metric(const struct profile *profile, struct span name)
 {
-	struct trait wanted = { has_metric, SPAN("") };
-	bool failed = false;
+	const struct supply supply = plan_supply(profile, name);
 
+	return supply_adds_up(&supply) && strcmp(supply.metric.unit, "%") != 0;
+}
+
+/* The first metric that passes in every run; empty if none does. */
+static struct span common_metric(const struct catalog *cat, struct trait wanted, bool *failed)
+{
 	for (size_t n = 0; (wanted.name = nth_metric(&cat->entries.items[0].profile, n)).len; n++)
-		if (every_run_has(cat, wanted, &failed))
+		if (every_run_has(cat, wanted, failed))
 			break;
-	return failed ? error_memory(err) : add_measure(plan, wanted.name, err);
+	return wanted.name;
+}
+
+static int choose_metric(struct plan *plan, const struct catalog *cat, bool absolute,
+			 struct error *err)
+{
+	bool failed = false;
+	struct span name = common_metric(cat, (struct trait){ .test = has_metric }, &failed);
+
+	if (absolute &&
+	    strcmp(plan_supply(&cat->entries.items[0].profile, name).metric.unit, "%") == 0) {
+		const struct span other =
+			common_metric(cat, (struct trait){ .test = has_absolute_metric }, &failed);
+
+		name = other.len ? other : name;
+	}
+	return failed ? error_memory(err) : add_measure(plan, name, err);
 }
 
 /* Counters have no code to be broken down by, and are shown all together instead. */
@@ -235,7 +256,7 @@ int plan_make(struct plan *plan, const struct query *query, const struct catalog
 		return parse_metrics(plan, query->metrics, cat, err);
 	if (query->all_metrics || (plan->column_count == 0 && holds_only_counters(cat)))
 		return choose_all_metrics(plan, cat, err);
-	return choose_metric(plan, cat, err);
+	return choose_metric(plan, cat, query->absolute, err);
 }
 
 void plan_release(struct plan *plan)

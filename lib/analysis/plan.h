@@ -8,6 +8,7 @@
 struct query {
 	const char *keys;    /* comma-separated, or "total" */
 	const char *metrics; /* comma-separated; A/B is the first of A and B that a run has */
+	bool absolute;	     /* by default, a metric that is no percentage, if there is one */
 	bool all_metrics;    /* by default, every stored metric rather than one */
 };
 

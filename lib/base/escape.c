@@ -89,15 +89,6 @@ void escape_json(struct buffer *out, struct span s)
 	buffer_add_byte(out, '"');
 }
 
-void escape_html(struct buffer *out, struct span s)
-{
-	static replacements table = {
-		['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;",
-	};
-
-	escape(out, s, table, false);
-}
-
 void escape_markdown(struct buffer *out, struct span s)
 {
 	static replacements table = {

@@ -15,9 +15,6 @@ void escape_text(struct buffer *out, struct span s);
 /* A quoted JSON string that is also safe inside an HTML script element. Stray bytes as above. */
 void escape_json(struct buffer *out, struct span s);
 
-/* As escape_text, with entities for markup characters. */
-void escape_html(struct buffer *out, struct span s);
-
 /* As escape_text, with a backslash or an entity for whatever Markdown would act on. */
 void escape_markdown(struct buffer *out, struct span s);
 

@@ -95,8 +95,8 @@ static int check_suitable(const struct report *report, struct error *err)
 int render_variation(struct output *out, const struct catalog *cat, const char *metrics,
 		     char separator, struct error *err)
 {
-	const struct query by_symbol = { "symbol", metrics, true },
-			   by_module = { "module", metrics, true };
+	const struct query by_symbol = { "symbol", metrics, .all_metrics = true },
+			   by_module = { "module", metrics, .all_metrics = true };
 	const struct criteria criteria = DEFAULT_CRITERIA;
 	struct sheet s = { .out = out, .separator = separator };
 	int status = -1;
