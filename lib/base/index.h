@@ -54,18 +54,15 @@ static inline void index_prefetch(const struct index *ix, uint32_t hash)
 		__builtin_prefetch(&ix->slots[hash & (ix->size - 1)]);
 }
 
-/* The likely candidate in an index that is not empty, found without a branch; or `otherwise`. */
-static inline uint32_t index_guess(const struct index *ix, uint32_t hash, uint32_t otherwise)
+/* One more than the likely candidate in an index that is not empty, or 0. It has no branch. */
+static inline uint32_t index_guess(const struct index *ix, uint32_t hash)
 {
-	uint32_t guess = otherwise;
+	const struct index_slot first = ix->slots[hash & (ix->size - 1)];
+	const struct index_slot second = ix->slots[(hash + 1) & (ix->size - 1)];
+	const uint32_t a = first.id_plus_one * (first.hash == hash);
+	const uint32_t b = second.id_plus_one * (second.hash == hash);
 
-	for (uint32_t i = 2; i-- > 0;) {
-		const struct index_slot slot = ix->slots[(hash + i) & (ix->size - 1)];
-		const uint32_t hit = 0 - (uint32_t)((slot.hash == hash) & (slot.id_plus_one != 0));
-
-		guess ^= (guess ^ (slot.id_plus_one - 1)) & hit;
-	}
-	return guess;
+	return a > b ? a : b;
 }
 
 /* False when memory or numbers run out. */

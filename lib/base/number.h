@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+#include <endian.h>
+
 /* Each is true only if the whole text is one number in range. */
 MUST_CHECK static inline bool number_parse_count(struct span text, uint64_t *out)
 {
@@ -15,6 +17,25 @@ MUST_CHECK static inline bool number_parse_count(struct span text, uint64_t *out
 			return false;
 	*out = n;
 	return text.len > 0;
+}
+
+/* The `count` digits, from 1 to 8, before `end`, with no branch. It reads 8 bytes in any case. */
+MUST_CHECK static inline bool number_parse_last_digits(const char *end, size_t count, uint32_t *out)
+{
+	const uint64_t zeros = UINT64_C(0x3030303030303030);
+	uint64_t n;
+
+	memcpy(&n, end - sizeof n, sizeof n);
+	n = (le64toh(n) ^ zeros) & UINT64_MAX << 8 * (sizeof n - count);
+
+	const bool fine =
+		!((n | (n + UINT64_C(0x7676767676767676))) & UINT64_C(0x8080808080808080));
+
+	/* Neighbours are joined into numbers of two digits, of four, and of eight. */
+	n = (n * (10 << 8 | 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
+	n = (n * (100 << 16 | 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
+	*out = (uint32_t)((n * (UINT64_C(10000) << 32 | 1)) >> 32);
+	return fine;
 }
 
 /* Lower-case digits with no "0x". */

@@ -5,8 +5,8 @@
 #if defined(__x86_64__) && !defined(PROFPIPE_PORTABLE)
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,popcnt"), flatten))
-#define AVX512 __attribute__((target("avx512bw,popcnt"), flatten))
+#define AVX2 __attribute__((target("avx2,bmi,popcnt"), flatten))
+#define AVX512 __attribute__((target("avx512bw,avx512vbmi2,bmi,popcnt"), flatten))
 #define TEMPLATE __attribute__((always_inline)) static inline
 
 enum {
@@ -36,27 +36,48 @@ AVX512 static inline uint64_t compare_avx512(const char *a, const char *b)
 	return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(a), _mm512_loadu_si512(b));
 }
 
-/* False if the run does not end within reach of a whole stride. */
-TEMPLATE bool tabbed_lines(comparer *compare, struct span text, struct line_run *run)
+/* Writes `base` plus the number of each bit that is set, and up to 16 further values. */
+typedef void lister(uint32_t *to, uint64_t bits, uint32_t base);
+
+AVX2 static inline void list_avx2(uint32_t *to, uint64_t bits, uint32_t base)
 {
-	char newlines[STRIDE], tabs[STRIDE];
-	size_t lines = 0;
+	do {
+#pragma GCC unroll 4
+		for (size_t i = 0; i < 4; i++, bits &= bits - 1)
+			*to++ = base + (uint32_t)_tzcnt_u64(bits);
+	} while (bits);
+}
+
+AVX512 static inline void list_avx512(uint32_t *to, uint64_t bits, uint32_t base)
+{
+	const __m512i numbers = _mm512_set_epi64(
+		0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928, 0x2726252423222120,
+		0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908, 0x0706050403020100);
+	/* The zeroing form of this instruction would wait for the previous one on AMD. */
+	const __m512i packed = _mm512_mask_compress_epi8(numbers, bits, numbers);
+	const __m512i first = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
+
+	_mm512_storeu_si512(to, _mm512_add_epi32(first, _mm512_set1_epi32((int)base)));
+	if (__builtin_expect(__builtin_popcountll(bits) > 16, false))
+		list_avx2(to, bits, base);
+}
+
+/* Takes whole strides only, and says in *done how far they reached. */
+TEMPLATE size_t line_starts(comparer *compare, lister *list, struct span text, uint32_t *starts,
+			    size_t enough, size_t *done)
+{
+	char newlines[STRIDE];
+	size_t count = 0, at = 0;
 
 	memset(newlines, '\n', STRIDE);
-	memset(tabs, '\t', STRIDE);
-	for (size_t at = 0; at + STRIDE < text.len; at += STRIDE) {
-		const uint64_t ends = compare(text.ptr + at, newlines);
-		const uint64_t last = ends & ~compare(text.ptr + at + 1, tabs);
+	for (; at + STRIDE <= text.len && count < enough; at += STRIDE) {
+		const uint64_t bits = compare(text.ptr + at, newlines);
 
-		if (last) {
-			run->size = at + (size_t)__builtin_ctzll(last) + 1;
-			run->lines =
-				lines + (size_t)__builtin_popcountll(ends & (last ^ (last - 1)));
-			return true;
-		}
-		lines += (size_t)__builtin_popcountll(ends);
+		list(starts + count, bits, (uint32_t)at + 1);
+		count += (size_t)__builtin_popcountll(bits);
 	}
-	return false;
+	*done = at;
+	return count;
 }
 
 /* At most the true length. */
@@ -73,14 +94,15 @@ TEMPLATE size_t common_suffix(comparer *compare, const char *a_end, const char *
 	return n;
 }
 
-AVX2 static bool tabbed_lines_avx2(struct span text, struct line_run *run)
+AVX2 static size_t line_starts_avx2(struct span text, uint32_t *starts, size_t enough, size_t *done)
 {
-	return tabbed_lines(compare_avx2, text, run);
+	return line_starts(compare_avx2, list_avx2, text, starts, enough, done);
 }
 
-AVX512 static bool tabbed_lines_avx512(struct span text, struct line_run *run)
+AVX512 static size_t line_starts_avx512(struct span text, uint32_t *starts, size_t enough,
+					size_t *done)
 {
-	return tabbed_lines(compare_avx512, text, run);
+	return line_starts(compare_avx512, list_avx512, text, starts, enough, done);
 }
 
 AVX2 static size_t common_suffix_avx2(const char *a_end, const char *b_end, size_t most)
@@ -102,20 +124,16 @@ AVX512 static size_t common_suffix_avx512(const char *a_end, const char *b_end, 
 #define BY_PROCESSOR(name, ...) 0
 #endif
 
-struct line_run scan_tabbed_lines(struct span text)
+size_t scan_line_starts(struct span text, uint32_t *starts, size_t enough)
 {
-	struct line_run run = { 0, 0 };
+	size_t at = 0, count = BY_PROCESSOR(line_starts, text, starts, enough, &at);
 	const char *end;
 
-	if (BY_PROCESSOR(tabbed_lines, text, &run))
-		return run;
-	while ((end = memchr(text.ptr + run.size, '\n', text.len - run.size)) != NULL) {
-		run.size = (size_t)(end + 1 - text.ptr);
-		run.lines++;
-		if (run.size == text.len || end[1] != '\t')
-			break;
+	while (count < enough && (end = memchr(text.ptr + at, '\n', text.len - at)) != NULL) {
+		at = (size_t)(end + 1 - text.ptr);
+		starts[count++] = (uint32_t)at;
 	}
-	return run;
+	return count;
 }
 
 size_t scan_common_suffix(struct span a, struct span b)

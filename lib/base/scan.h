@@ -9,12 +9,15 @@
 
 #include <stdint.h>
 
-struct line_run {
-	size_t size, lines;
+enum {
+	SCAN_SLACK = 80,
 };
 
-/* The whole lines from the start of text up to the next one that does not begin with a tab. */
-struct line_run scan_tabbed_lines(struct span text);
+/*
+ * Lists the offset just after each newline, to the end of a text of under 4 GiB or until it has at
+ * least `enough`, and returns how many. The list needs room for SCAN_SLACK more than that.
+ */
+size_t scan_line_starts(struct span text, uint32_t *starts, size_t enough);
 
 /*
  * Whether two runs of one size are equal. Branching on the size costs more than reading some bytes

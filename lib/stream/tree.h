@@ -26,11 +26,23 @@ struct tree {
  */
 uint32_t tree_find_or_add(struct tree *tree, struct node node, uint32_t hash);
 
-/* For a caller with a hash of its own for each stack. All the tree's stacks must come this way. */
-static inline uint32_t tree_add_hashed(struct tree *tree, struct node node, uint32_t hash)
+/* The stack that a hash likely belongs to, or 0. It is fetched while the caller does more. */
+static inline uint32_t tree_guess(const struct tree *tree, uint32_t hash)
 {
-	const uint32_t at =
-		tree->index.size ? index_guess(&tree->index, hash, node.parent) : node.parent;
+	const uint32_t guess = index_guess(&tree->index, hash);
+
+	__builtin_prefetch(tree->nodes.items + guess - (guess != 0));
+	return guess;
+}
+
+/*
+ * For a caller with a hash of its own for each stack, and perhaps a guess. All the tree's stacks
+ * must come this way.
+ */
+static inline uint32_t tree_add_hashed(struct tree *tree, struct node node, uint32_t hash,
+				       uint32_t guess)
+{
+	const uint32_t at = guess - 1 + (guess == 0) * (node.parent + 1);
 
 	if (at < tree->nodes.count && memcmp(&tree->nodes.items[at], &node, sizeof node) == 0)
 		return at + 1;

@@ -1,11 +1,6 @@
 #include "stream/writer.h"
 
 #include "stream/describe.h"
-#include "stream/wire.h"
-
-enum {
-	BLOCK_TARGET = 64 << 10,
-};
 
 int writer_open(struct writer *w, int fd, const char *name, struct error *err)
 {
@@ -108,8 +103,7 @@ static int send_entries(struct writer *w, enum block_type type, encoder *encode,
 	return 0;
 }
 
-/* Sends the new dictionary entries, then the records that wait for them. */
-static int send_pending(struct writer *w, struct error *err)
+int writer_send(struct writer *w, struct error *err)
 {
 	const struct dict *d = &w->dict;
 
@@ -148,7 +142,7 @@ int writer_begin_profile(struct writer *w, const struct profile *profile, struct
 
 int writer_end_profile(struct writer *w, struct error *err)
 {
-	if (send_pending(w, err) < 0)
+	if (writer_send(w, err) < 0)
 		return -1;
 	describe_encode_trailer(&w->scratch, w->profile, w->keys_seen);
 	w->profile = NULL;
@@ -157,7 +151,7 @@ int writer_end_profile(struct writer *w, struct error *err)
 
 int writer_reset(struct writer *w, struct error *err)
 {
-	if (send_pending(w, err) < 0)
+	if (writer_send(w, err) < 0)
 		return -1;
 	forget(w);
 	block_write(&w->blocks, BLOCK_RESET, SPAN(""));
@@ -169,58 +163,15 @@ int writer_make_room(struct writer *w, size_t bytes, struct error *err)
 	return dict_bytes(&w->dict) + bytes > w->ceiling ? writer_reset(w, err) : 0;
 }
 
-static char *store_value(char *to, const struct metric *metric, struct amount value)
-{
-	if (!metric->real)
-		return wire_store_varint(to, value.count);
-
-	const double real = amount_as_real(value);
-	uint64_t bits;
-
-	memcpy(&bits, &real, sizeof bits);
-	return wire_store_fixed(to, bits, sizeof bits);
-}
-
 int writer_record(struct writer *w, const struct record *rec, struct error *err)
 {
-	const struct metric *metrics = w->profile->metrics.items;
-	const size_t count = w->profile->metrics.count;
-
-	if (!buffer_reserve(&w->records, (count + 4) * (WIRE_MAX_VARINT + 1)))
-		return error_memory(err);
-
-	char *present = wire_store_varint(
-		wire_store_varint(w->records.bytes + w->records.len, rec->context), rec->stack);
-	char *to = present + count / 8 + 1;
-
-	const struct amount *values = rec->values;
-	unsigned bits = rec->has_time;
-
-	if (rec->has_time) {
-		const uint64_t step = rec->time - w->last_time;
-
-		w->last_time = rec->time;
-		to = wire_store_varint(to, wire_zigzag(step));
-	}
-	for (size_t i = 0; i < count; i++) {
-		if (i % 8 == 7) {
-			*present++ = (char)bits;
-			bits = 0;
-		}
-		if (values[i].kind == AMOUNT_MISSING)
-			continue;
-		bits |= 1U << (i + 1) % 8;
-		to = store_value(to, &metrics[i], values[i]);
-	}
-	*present = (char)bits;
-	w->records.len = (size_t)(to - w->records.bytes);
-	return w->records.len >= BLOCK_TARGET ? send_pending(w, err) : 0;
+	return writer_record_of(w, w->profile->metrics.items, w->profile->metrics.count, rec, err);
 }
 
 int writer_copy_block(struct writer *w, enum block_type type, struct span payload,
 		      struct error *err)
 {
-	if (send_pending(w, err) < 0)
+	if (writer_send(w, err) < 0)
 		return -1;
 	block_write(&w->blocks, type, payload);
 	return output_check(&w->blocks.out, err);

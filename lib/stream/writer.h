@@ -7,11 +7,11 @@
 #define STREAM_WRITER_H
 
 #include "stream/block.h"
-#include "stream/dict.h"
-#include "stream/profile.h"
+#include "stream/record.h"
 
 enum {
 	DICTIONARY_CEILING = 16 << 20,
+	BLOCK_TARGET = 64 << 10,
 };
 
 struct writer {
@@ -53,6 +53,25 @@ MUST_CHECK int writer_reset(struct writer *w, struct error *err);
 
 /* Each value must be missing or of its metric's kind; a count will do for a real. */
 MUST_CHECK int writer_record(struct writer *w, const struct record *rec, struct error *err);
+
+/* Sends the new dictionary entries, then the records that wait for them. */
+MUST_CHECK int writer_send(struct writer *w, struct error *err);
+
+/* As writer_record, for a caller whose profile's metrics are constants that the compiler can use.
+ */
+MUST_CHECK static inline int writer_record_of(struct writer *w, const struct metric *metrics,
+					      size_t count, const struct record *rec,
+					      struct error *err)
+{
+	if (!buffer_reserve(&w->records, record_size_limit(count)))
+		return error_memory(err);
+
+	char *start = w->records.bytes + w->records.len;
+
+	w->records.len +=
+		(size_t)(record_encode(start, metrics, count, rec, &w->last_time) - start);
+	return w->records.len >= BLOCK_TARGET ? writer_send(w, err) : 0;
+}
 
 /* Passes on another stream's stacks or records; frames and contexts must be numbered alike. */
 MUST_CHECK int writer_copy_block(struct writer *w, enum block_type type, struct span payload,

@@ -1,4 +1,7 @@
-/* However perf script text is cut into chunks, the stream is the same. Run from the top folder. */
+/*
+ * However perf script text is cut into chunks, the stream is the one that reading it line by line
+ * gives. Run from the top folder.
+ */
 #include "../tools/random.h"
 #include "readers/perf/perf.h"
 #include "unit.h"
@@ -111,9 +114,11 @@ static struct buffer parse_pipe(struct span text, struct perf_options options)
 	return result;
 }
 
+static const struct perf_options plainly = { .threads = 1, .line_by_line = true };
+
 static void check_text(const char *what, struct span text, struct random *random)
 {
-	struct buffer wanted = parse_file(text, (struct perf_options){ .threads = 1 });
+	struct buffer wanted = parse_file(text, plainly);
 
 	for (size_t size = 24; size < 2 * text.len; size += size / 2) {
 		const struct perf_options options = {
@@ -202,10 +207,11 @@ TEST(damaged_lines_read_alike_wherever_a_chunk_ends)
 
 	for (size_t i = 0; i < COUNT_OF(texts); i++) {
 		const struct span text = span_of(texts[i]);
-		struct buffer wanted = parse_file(text, (struct perf_options){ .threads = 1 });
+		struct buffer wanted = parse_file(text, plainly);
 
 		for (size_t size = 8; size < text.len; size++) {
-			struct buffer got = parse_pipe(text, (struct perf_options){ 1, size });
+			struct buffer got = parse_pipe(
+				text, (struct perf_options){ .threads = 1, .chunk_size = size });
 
 			assert_true(span_equal(buffer_span(&got), buffer_span(&wanted)));
 			buffer_release(&got);

@@ -1,24 +1,18 @@
-/* Turns a chunk's lines into samples that refer to a thread's caches. */
+/* A chunk's samples, or some of them, as references to the line cache. */
 #ifndef READERS_PERF_BATCH_H
 #define READERS_PERF_BATCH_H
 
-#include "readers/perf/chunks.h"
 #include "readers/perf/header_cache.h"
 
-/* All zeros is empty. */
-struct perf_cache {
-	struct frame_cache frames;
-	struct header_cache headers;
+enum {
+	BATCH_SIZE = 384 << 10, /* bytes, after which it takes no further sample */
 };
-
-size_t perf_cache_bytes(const struct perf_cache *cache);
-void perf_cache_release(struct perf_cache *cache);
 
 #define TOO_MANY_LOST "the number of lost samples overflows 64 bits"
 
 struct sample {
 	uint64_t time, period;
-	uint32_t context;
+	line_ref context;
 	uint32_t size;	       /* bytes of text */
 	uint32_t first, depth; /* its frames in the batch, leaf first */
 	/* Its last `kept` frames are those that end at `kept_end`, in an earlier sample. */
@@ -26,12 +20,12 @@ struct sample {
 };
 
 struct stack_frame {
-	frame_ref ref;
+	line_ref ref;
 	uint32_t hash; /* of the text of the stack from here to the root */
 };
 
+/* All zeros is empty. */
 struct batch {
-	uint64_t sequence; /* of its chunk */
 	bool ends_chunk;
 	ARRAY(struct sample) samples;
 	ARRAY(struct stack_frame) frames;
@@ -41,16 +35,45 @@ struct batch {
 	struct error err;
 };
 
-/* Empties a batch but keeps its arrays. */
-void batch_clear(struct batch *batch);
-void batch_release(struct batch *batch);
-size_t batch_bytes(const struct batch *batch);
-
-/*
- * Parses samples into an empty batch and removes them from chunk->text. It stops early, between
- * two samples, once the batch and the cache hold more than `budget` bytes.
+/* A stack's hash, from that of its caller's, which is 0 at the root, and that of its leaf's line.
  */
-void batch_parse(struct batch *batch, struct perf_cache *cache, const struct layout *layout,
-		 struct chunk *chunk, size_t budget);
+static inline uint32_t batch_hash_stack(uint32_t caller, uint32_t leaf)
+{
+	return (caller << 7 | caller >> 25) * 0x9e3779b1U + leaf;
+}
+
+/* Adds a sample that has no frames yet. False when memory runs out. */
+MUST_CHECK static inline bool batch_add_sample(struct batch *batch, const struct stamp *stamp,
+					       struct span header)
+{
+	return ARRAY_PUSH(batch->samples,
+			  (struct sample){ .time = stamp->time,
+					   .period = stamp->period,
+					   .context = stamp->context,
+					   .size = (uint32_t)header.len,
+					   .first = (uint32_t)batch->frames.count });
+}
+
+static inline bool batch_is_full(const struct batch *batch)
+{
+	return batch->samples.count * sizeof *batch->samples.items +
+		       batch->frames.count * sizeof *batch->frames.items >
+	       BATCH_SIZE;
+}
+
+/* Empties a batch but keeps its arrays. */
+static inline void batch_clear(struct batch *batch)
+{
+	batch->samples.count = batch->frames.count = 0;
+	batch->lines = batch->skipped_lines = batch->lost_samples = 0;
+	batch->failed = batch->failed_on_line = false;
+	batch->ends_chunk = true;
+}
+
+static inline void batch_release(struct batch *batch)
+{
+	ARRAY_RELEASE(batch->samples);
+	ARRAY_RELEASE(batch->frames);
+}
 
 #endif

@@ -128,16 +128,24 @@ int chunker_claim(struct chunker *c, struct buffer *space, struct chunk *chunk, 
 	return 0;
 }
 
-int chunk_load(const struct chunker *c, struct buffer *space, struct chunk *chunk,
-	       struct error *err)
+int chunk_load(const struct chunker *c, struct buffer *space, const struct chunk *chunk,
+	       struct span *text, struct error *err)
 {
-	if (chunk->unread) {
-		space->len = 0;
-		if (read_range(c, space, chunk->offset, chunk->text.len, err) < 0)
-			return -1;
-		chunk->text = buffer_span(space);
-	}
+	space->len = 0;
+	if (chunk->unread && read_range(c, space, chunk->offset, chunk->text.len, err) < 0)
+		return -1;
+	*text = chunk->unread ? buffer_span(space) : chunk->text;
 	if (chunk->offset == 0)
-		span_skip(&chunk->text, BYTE_ORDER_MARK);
+		span_skip(text, BYTE_ORDER_MARK);
 	return 0;
+}
+
+void chunk_leave(struct chunk *chunk, size_t size)
+{
+	const size_t done = chunk->text.len - size;
+
+	chunk->offset += done;
+	chunk->text.len = size;
+	if (!chunk->unread)
+		chunk->text.ptr += done;
 }

@@ -7,7 +7,7 @@
 
 enum {
 	MAX_SAMPLE_SIZE = 8 << 20,
-	CHUNK_SIZE = 512 << 10, /* it stays in a core's own cache from reading to parsing */
+	CHUNK_SIZE = 256 << 10, /* it stays in a core's own cache from reading to parsing */
 };
 
 #define SAMPLE_TOO_LONG "a sample is longer than the limit of 8 MiB"
@@ -15,7 +15,7 @@ enum {
 struct chunk {
 	struct span text;
 	uint64_t offset;
-	bool unread; /* only text.len is set until chunk_load */
+	bool unread; /* only text.len is set */
 	bool shared; /* the text is the chunker's: no other chunk may be claimed while it is used */
 	bool overlong; /* it is as long as a sample may be, and there is more of that sample */
 	bool last;
@@ -36,8 +36,11 @@ void chunker_release(struct chunker *c);
 MUST_CHECK int chunker_claim(struct chunker *c, struct buffer *space, struct chunk *chunk,
 			     struct error *err);
 
-/* Reads the text if claiming did not. Several threads may do this at once. */
-MUST_CHECK int chunk_load(const struct chunker *c, struct buffer *space, struct chunk *chunk,
-			  struct error *err);
+/* Gives the text, read into *space if claiming did not. Several threads may do this at once. */
+MUST_CHECK int chunk_load(const struct chunker *c, struct buffer *space, const struct chunk *chunk,
+			  struct span *text, struct error *err);
+
+/* Cuts a chunk down to its last `size` bytes. */
+void chunk_leave(struct chunk *chunk, size_t size);
 
 #endif

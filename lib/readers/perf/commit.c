@@ -1,20 +1,22 @@
 #include "readers/perf/commit.h"
 
 enum {
-	LOOKAHEAD = 3,	       /* samples */
+	GROUP_FRAMES = 128,    /* look-ups that wait for memory together */
 	BYTES_PER_FRAME = 112, /* the most that a frame adds to the dictionary, names aside */
+	ROOM_STEP = 16 << 10,
+};
+
+static const struct metric metrics[] = {
+	{ .name = "period", .unit = "", .estimated = true },
+	{ .name = METRIC_SAMPLES, .unit = "", .estimated = true },
 };
 
 int commit_declare_metrics(struct profile *profile, struct error *err)
 {
-	static const struct metric period = { .name = "period", .unit = "", .estimated = true };
-	static const struct metric samples = { .name = METRIC_SAMPLES,
-					       .unit = "",
-					       .estimated = true };
-
-	return profile_add_metric(profile, &period, err) < 0
-		       ? -1
-		       : profile_add_metric(profile, &samples, err);
+	for (size_t i = 0; i < COUNT_OF(metrics); i++)
+		if (profile_add_metric(profile, &metrics[i], err) < 0)
+			return -1;
+	return 0;
 }
 
 static struct dict_link link_to(const struct dict *dict, uint32_t id)
@@ -27,20 +29,18 @@ static bool is_linked(const struct dict *dict, struct dict_link link)
 	return link.generation == (uint32_t)dict->generation;
 }
 
-static uint32_t context_id(struct dict *dict, struct perf_cache *cache, uint32_t cached)
+static inline uint32_t context_id(struct dict *dict, struct cached_line *entry)
 {
-	struct dict_link *link = &cache->headers.contexts.items[cached];
-
-	if (!is_linked(dict, *link)) {
+	if (!is_linked(dict, entry->link)) {
 		struct context context = { 0 };
-		const struct header h = header_cache_context(&cache->headers, cached);
+		const struct header h = header_cache_context(entry);
 
 		context.event = dict_add_string(dict, h.event);
 		context.thread = dict_add_string(dict, h.thread);
 		context.comm = dict_add_string(dict, h.comm);
-		*link = link_to(dict, dict_add_context(dict, &context));
+		entry->link = link_to(dict, dict_add_context(dict, &context));
 	}
-	return link->id;
+	return entry->link.id;
 }
 
 /* perf prints no module for an inlined frame; the frame below it at the same address has one. */
@@ -53,39 +53,36 @@ static void place_inlined(struct frame *frame, const struct frame *below)
 	frame->flags |= below->flags & FRAME_KERNEL;
 }
 
-static uint32_t add_frame(struct dict *dict, const struct frame_text *text, uint32_t caller)
+__attribute__((noinline)) static void link_frame(struct dict *dict, struct cached_line *entry,
+						 uint32_t caller)
 {
-	struct frame frame = { .flags = text->flags,
-			       .offset = text->offset,
-			       .address = text->address };
+	const struct frame_text text = line_cache_frame(entry);
+	struct frame frame = { .flags = text.flags,
+			       .offset = text.offset,
+			       .address = text.address };
 
-	frame.module = dict_add_string(dict, text->module);
-	frame.symbol = dict_add_string(dict, text->symbol);
-	frame.source = dict_add_string(dict, text->source);
+	frame.module = dict_add_string(dict, text.module);
+	frame.symbol = dict_add_string(dict, text.symbol);
+	frame.source = dict_add_string(dict, text.source);
 	if (caller && !dict_failed(dict))
 		place_inlined(&frame, dict_frame(dict, caller - 1));
-	return dict_add_frame(dict, &frame);
+	entry->link = link_to(dict, dict_add_frame(dict, &frame));
+	entry->caller = caller;
 }
 
-static inline uint32_t frame_id(struct dict *dict, struct perf_cache *cache, frame_ref ref,
-				uint32_t parent)
+static inline uint32_t frame_id(struct dict *dict, struct cached_line *entry, uint32_t parent)
 {
-	struct cached_frame *entry = frame_cache_entry(&cache->frames, ref);
 	const uint32_t caller =
 		entry->inlined && parent ? tree_get(&dict->stacks, parent).frame + 1 : 0;
 
-	if (!is_linked(dict, entry->link) || entry->caller != caller) {
-		const struct frame_text text = frame_cache_text(entry);
-
-		entry->link = link_to(dict, add_frame(dict, &text, caller));
-		entry->caller = caller;
-	}
+	if (!is_linked(dict, entry->link) || entry->caller != caller)
+		link_frame(dict, entry, caller);
 	return entry->link.id;
 }
 
 /* Numbers in c->stacks before `valid_from` belong to an earlier dictionary. */
 static uint32_t stack_id(struct committer *c, const struct batch *batch, const struct sample *s,
-			 struct perf_cache *cache, uint32_t valid_from)
+			 const struct line_table *lines, uint32_t valid_from)
 {
 	const struct stack_frame *frames = batch->frames.items + s->first;
 	uint32_t *stacks = c->stacks.items + s->first;
@@ -96,54 +93,100 @@ static uint32_t stack_id(struct committer *c, const struct batch *batch, const s
 		memcpy(stacks + left, c->stacks.items + s->kept_end - s->kept,
 		       s->kept * sizeof *stacks);
 		stack = stacks[left];
+	} else if (s->kept) {
+		memset(stacks + left - s->kept, 0, s->kept * sizeof *stacks); /* never guessed */
 	}
 	while (left-- > 0) {
-		const struct node node = { stack, frame_id(&c->out->dict, cache, frames[left].ref,
-							   stack) };
+		const struct node node = {
+			stack,
+			frame_id(&c->out->dict, line_cache_entry(lines, frames[left].ref), stack)
+		};
 
-		stack = tree_add_hashed(&c->out->dict.stacks, node, frames[left].hash);
+		stack = tree_add_hashed(&c->out->dict.stacks, node, frames[left].hash,
+					stacks[left]);
 		stacks[left] = stack;
 	}
 	return stack;
 }
 
-/* A stack's hash comes from its text, so its nodes can be sought before their parents are known. */
-static inline void prefetch(const struct tree *stacks, const struct batch *batch,
-			    const struct sample *s)
+/*
+ * A stack's hash comes from its text, so its nodes can be sought before their parents are known.
+ * This does so for a group of samples, and returns where that ends.
+ */
+static size_t guess_stacks(struct committer *c, const struct batch *batch,
+			   const struct line_table *lines, size_t sample)
 {
-	for (uint32_t i = s->first; i < s->first + s->depth - s->kept; i++)
-		index_prefetch(&stacks->index, batch->frames.items[i].hash);
+	const struct tree stacks = c->out->dict.stacks;
+	const struct stack_frame *frames = batch->frames.items;
+	uint32_t *guesses = c->stacks.items;
+	size_t end = sample;
+
+	for (size_t count = 0; end < batch->samples.count && count < GROUP_FRAMES; end++) {
+		const struct sample *s = &batch->samples.items[end];
+		const uint32_t fresh_end = s->first + s->depth - s->kept;
+
+		for (uint32_t i = s->first; i < fresh_end; i++) {
+			index_prefetch(&stacks.index, frames[i].hash);
+			__builtin_prefetch(line_cache_entry(lines, frames[i].ref));
+		}
+		count += s->depth - s->kept;
+	}
+	for (; sample < end; sample++) {
+		const struct sample *s = &batch->samples.items[sample];
+		const uint32_t fresh_end = s->first + s->depth - s->kept;
+
+		for (uint32_t i = s->first; i < fresh_end; i++)
+			guesses[i] = stacks.index.size ? tree_guess(&stacks, frames[i].hash) : 0;
+	}
+	return end;
 }
 
-static int write_samples(struct committer *c, const struct batch *batch, struct perf_cache *cache,
-			 struct error *err)
+/* Asking the writer takes longer than most samples do, so it is asked for several at once. */
+static inline int make_room(struct committer *c, const struct sample *s, struct error *err)
+{
+	const size_t need = s->size + (size_t)s->depth * BYTES_PER_FRAME;
+
+	if (need > c->room) {
+		c->room = need + ROOM_STEP;
+		if (writer_make_room(c->out, c->room, err) < 0)
+			return -1;
+	}
+	c->room -= need;
+	return 0;
+}
+
+static int write_samples(struct committer *c, const struct batch *batch,
+			 const struct line_table *lines, struct error *err)
 {
 	struct dict *dict = &c->out->dict;
+	uint64_t generation = dict->generation;
 	uint32_t valid_from = 0;
 
-	for (size_t i = 0; i < batch->samples.count; i++) {
+	for (size_t i = 0, guessed = 0; i < batch->samples.count; i++) {
 		const struct sample *s = &batch->samples.items[i];
-		const struct amount values[] = { amount_count(s->period), amount_count(1) };
-		struct record rec = { .has_time = s->time != NO_TIME,
-				      .time = s->time,
-				      .values = values };
-		const uint64_t generation = dict->generation;
 
-		if (i + LOOKAHEAD < batch->samples.count)
-			prefetch(&dict->stacks, batch, s + LOOKAHEAD);
-		if (writer_make_room(c->out, s->size + (size_t)s->depth * BYTES_PER_FRAME, err) < 0)
+		if (make_room(c, s, err) < 0)
 			return -1;
-		if (dict->generation != generation)
+		if (dict->generation != generation) {
+			generation = dict->generation;
 			valid_from = s->first;
-		rec.context = context_id(dict, cache, s->context);
-		rec.stack = s->depth ? stack_id(c, batch, s, cache, valid_from) : 0;
-		if (writer_record(c->out, &rec, err) < 0)
+			guessed = i;
+		}
+		if (i == guessed)
+			guessed = guess_stacks(c, batch, lines, i);
+
+		const uint32_t context = context_id(dict, line_cache_entry(lines, s->context));
+		const uint32_t stack = s->depth ? stack_id(c, batch, s, lines, valid_from) : 0;
+		const struct amount values[] = { amount_count(s->period), amount_count(1) };
+		const struct record rec = { context, stack, s->time != NO_TIME, s->time, values };
+
+		if (writer_record_of(c->out, metrics, COUNT_OF(metrics), &rec, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-int commit_batch(struct committer *c, const struct batch *batch, struct perf_cache *cache,
+int commit_batch(struct committer *c, const struct batch *batch, const struct line_table *lines,
 		 struct error *err)
 {
 	c->lines += batch->lines;
@@ -160,7 +203,7 @@ int commit_batch(struct committer *c, const struct batch *batch, struct perf_cac
 		return error_at(err, c->file, 0, TOO_MANY_LOST);
 	if (!ARRAY_RESERVE(c->stacks, batch->frames.count))
 		return error_memory(err);
-	return write_samples(c, batch, cache, err);
+	return write_samples(c, batch, lines, err);
 }
 
 void committer_release(struct committer *c)

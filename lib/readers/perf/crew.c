@@ -1,158 +1,121 @@
 #include "readers/perf/crew.h"
 
+#include "readers/perf/samples.h"
+
 #include <pthread.h>
+#include <sched.h>
 
 enum {
-	/* Committing is serial, and each thread's cache would be too small to hit with any more. */
-	MAX_THREADS = 6,
-	MEMORY_BUDGET = 18 << 20, /* for the caches and batches of all threads */
-	QUEUE_SIZE = 4,
+	MAX_THREADS = 6, /* committing is serial, and could not keep up with more */
+	SPARE_JOBS = 3,
+	/* The line cache starts afresh at its budget, but the text in hand may still add to it. */
+	CACHE_BUDGET = 16 << 20,
+	TEXT_IN_HAND = 1 << 20,
+	USUAL_LINE_SIZE = 32, /* or longer */
 	STACK_SIZE = 256 << 10,
 };
 
-/*
- * A batch refers to its worker's cache, so each worker commits its own, when their turn comes.
- * Meanwhile it goes on to further chunks.
- */
+/* A chunk on its way. Claiming and committing go one at a time, and all three steps in order. */
+struct job {
+	struct chunk chunk;
+	struct buffer space;
+	struct batch batch;
+	bool parsed;
+};
+
 struct worker {
 	struct crew *crew;
 	pthread_t thread;
-	struct perf_cache cache;
-	struct buffer space;
-	struct batch queue[QUEUE_SIZE];
-	size_t oldest, queued;
+	struct buffer space; /* for chunks that it loads itself, which then stay in its core */
+	struct skimmer skimmer;
 };
 
 struct crew {
+	struct line_cache cache;
 	struct chunker *chunker;
 	struct committer *committer;
 	struct error *err;
 	struct worker *workers;
-	size_t size, started;
+	size_t size, threads_started;
+	struct job jobs[MAX_THREADS + SPARE_JOBS]; /* a ring */
+	size_t job_count;
 	/* The lock guards the rest. */
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
-	uint64_t claimed, turn; /* sequence numbers of chunks */
-	bool input_busy, input_done, failed;
+	uint64_t claimed, started, committed; /* counts of jobs */
+	bool claiming, committing, all_claimed, failed;
+	bool text_lent; /* the latest chunk is shared */
 };
 
 enum task {
 	TASK_WAIT,
+	TASK_CLAIM,
+	TASK_PARSE,
 	TASK_COMMIT,
-	TASK_READ,
 	TASK_STOP,
 };
 
-static void announce_and_unlock(struct crew *crew)
+static struct job *job_at(struct crew *crew, uint64_t number)
 {
-	pthread_mutex_unlock(&crew->lock);
-	pthread_cond_broadcast(&crew->changed);
+	return &crew->jobs[number % crew->job_count];
 }
 
-static enum task choose_task(const struct worker *w, bool may_read)
+static bool needs_fresh_cache(const struct crew *crew, const struct chunk *chunk)
 {
-	const struct crew *crew = w->crew;
+	const size_t beyond_usual = chunk->shared ? LINE_CACHE_SWELL * chunk->text.len : 0;
 
-	if (crew->failed)
+	return !crew->cache.table.entries || crew->cache.used + beyond_usual > CACHE_BUDGET;
+}
+
+static bool may_claim(struct crew *crew)
+{
+	const uint64_t held = crew->claimed - crew->committed;
+
+	return !crew->claiming && !crew->all_claimed && held < crew->job_count &&
+	       !(held && crew->text_lent);
+}
+
+/* The cache can start afresh only when no batch refers to it. */
+static bool may_parse(struct crew *crew)
+{
+	return crew->started < crew->claimed &&
+	       (crew->started == crew->committed ||
+		!needs_fresh_cache(crew, &job_at(crew, crew->started)->chunk));
+}
+
+static bool may_commit(struct crew *crew)
+{
+	return !crew->committing && crew->committed < crew->started &&
+	       job_at(crew, crew->committed)->parsed;
+}
+
+/*
+ * A pipe or a decompressor is the slowest step, so the thread that is at it carries on, and does
+ * not wait for another to wake. Of a plain file, each thread parses the chunk that it claimed.
+ */
+static enum task choose_task(struct crew *crew)
+{
+	if (crew->failed || (crew->all_claimed && crew->committed == crew->claimed))
 		return TASK_STOP;
-	if (w->queued && w->queue[w->oldest].sequence == crew->turn)
-		return TASK_COMMIT;
-	if (!may_read || crew->input_done)
-		return w->queued ? TASK_WAIT : TASK_STOP;
-	return crew->input_busy || w->queued == QUEUE_SIZE ? TASK_WAIT : TASK_READ;
+	if (!input_is_seekable(crew->chunker->in))
+		return may_claim(crew)	  ? TASK_CLAIM
+		       : may_commit(crew) ? TASK_COMMIT
+		       : may_parse(crew)  ? TASK_PARSE
+					  : TASK_WAIT;
+	return may_parse(crew)	  ? TASK_PARSE
+	       : may_commit(crew) ? TASK_COMMIT
+	       : may_claim(crew)  ? TASK_CLAIM
+				  : TASK_WAIT;
 }
 
-/* With TASK_READ comes the sole right to the input. */
-static enum task next_task(struct worker *w, bool may_read)
+/* Each task starts and ends under the lock, and is done without it. */
+static void unlock_for_task(struct crew *crew)
 {
-	enum task task;
+	const bool more = choose_task(crew) != TASK_WAIT;
 
-	pthread_mutex_lock(&w->crew->lock);
-	while ((task = choose_task(w, may_read)) == TASK_WAIT)
-		pthread_cond_wait(&w->crew->changed, &w->crew->lock);
-	if (task == TASK_READ)
-		w->crew->input_busy = true;
-	pthread_mutex_unlock(&w->crew->lock);
-	return task;
-}
-
-static void yield_input(struct crew *crew, bool done)
-{
-	pthread_mutex_lock(&crew->lock);
-	crew->input_busy = false;
-	crew->input_done = done;
-	announce_and_unlock(crew);
-}
-
-static void commit_oldest(struct worker *w)
-{
-	struct crew *crew = w->crew;
-	const struct batch *batch = &w->queue[w->oldest];
-	const int status = commit_batch(crew->committer, batch, &w->cache, crew->err);
-
-	w->oldest = (w->oldest + 1) % QUEUE_SIZE;
-	w->queued--;
-	pthread_mutex_lock(&crew->lock);
-	crew->failed = status < 0;
-	crew->turn += batch->ends_chunk;
-	announce_and_unlock(crew);
-}
-
-static struct batch *enqueue(struct worker *w, uint64_t sequence)
-{
-	struct batch *batch = &w->queue[(w->oldest + w->queued++) % QUEUE_SIZE];
-
-	batch_clear(batch);
-	batch->sequence = sequence;
-	return batch;
-}
-
-/* What is left of the worker's budget for its cache and one more batch. */
-static size_t budget_left(const struct worker *w)
-{
-	const size_t budget = MEMORY_BUDGET / w->crew->size;
-	size_t held = 0;
-
-	for (size_t i = 0; i < QUEUE_SIZE; i++)
-		held += batch_bytes(&w->queue[i]);
-	return held < budget ? budget - held : 0;
-}
-
-static void worker_forget(struct worker *w)
-{
-	for (size_t i = 0; i < QUEUE_SIZE; i++)
-		batch_release(&w->queue[i]);
-	perf_cache_release(&w->cache);
-}
-
-/* Commits all that is queued and frees the worker's memory. False if the crew has failed. */
-static bool start_afresh(struct worker *w)
-{
-	while (next_task(w, false) == TASK_COMMIT)
-		commit_oldest(w);
-	if (w->queued)
-		return false;
-	worker_forget(w);
-	return true;
-}
-
-static void parse_chunk(struct worker *w, struct batch *batch, struct chunk *chunk)
-{
-	const uint64_t sequence = batch->sequence;
-
-	for (;;) {
-		const size_t budget = budget_left(w);
-
-		batch_parse(batch, &w->cache, w->crew->chunker->layout, chunk, budget);
-
-		const bool done = batch->ends_chunk;
-
-		if (done && perf_cache_bytes(&w->cache) + batch_bytes(batch) <= budget)
-			return;
-		if (!start_afresh(w) || done)
-			return;
-		batch = enqueue(w, sequence);
-	}
+	pthread_mutex_unlock(&crew->lock);
+	if (more)
+		pthread_cond_signal(&crew->changed);
 }
 
 static void *work(void *worker);
@@ -168,45 +131,130 @@ static void start_threads(struct crew *crew)
 	for (struct worker *w = crew->workers + 1; w < crew->workers + crew->size; w++) {
 		if (pthread_create(&w->thread, &attributes, work, w) != 0)
 			break;
-		crew->started++;
+		crew->threads_started++;
 	}
 	pthread_attr_destroy(&attributes);
 }
 
-static void read_chunk(struct worker *w)
+static void claim(struct crew *crew)
+{
+	struct job *job = job_at(crew, crew->claimed);
+	struct batch *batch = &job->batch;
+
+	crew->claiming = true;
+	unlock_for_task(crew);
+	batch_clear(batch);
+	batch->failed = chunker_claim(crew->chunker, &job->space, &job->chunk, &batch->err) < 0;
+
+	const bool last = batch->failed || job->chunk.last;
+
+	if (job->chunk.offset == 0 && !last)
+		start_threads(crew);
+	pthread_mutex_lock(&crew->lock);
+	job->parsed = false;
+	crew->claiming = false;
+	crew->all_claimed = last;
+	crew->text_lent = job->chunk.shared;
+	crew->claimed++;
+}
+
+static void fill_batch(struct worker *w, struct job *job)
+{
+	const struct chunker *chunker = w->crew->chunker;
+	struct span text;
+
+	job->batch.failed = job->batch.failed ||
+			    chunk_load(chunker, &w->space, &job->chunk, &text, &job->batch.err) < 0;
+	if (job->batch.failed)
+		return;
+	samples_parse(&job->batch, &w->skimmer, chunker->layout, &text, job->chunk.overlong);
+	chunk_leave(&job->chunk, text.len);
+}
+
+static void parse(struct worker *w)
 {
 	struct crew *crew = w->crew;
-	struct batch *batch = enqueue(w, crew->claimed++);
-	struct chunk chunk;
+	struct job *job = job_at(crew, crew->started);
+	const size_t lines = job->chunk.last ? job->chunk.text.len / USUAL_LINE_SIZE : SIZE_MAX;
 
-	batch->failed = chunker_claim(crew->chunker, &w->space, &chunk, &batch->err) < 0;
+	if (crew->started++ == crew->committed && needs_fresh_cache(crew, &job->chunk) &&
+	    !line_cache_open(&crew->cache, lines))
+		crew->failed = error_memory(crew->err) < 0;
+	if (crew->failed)
+		return;
+	unlock_for_task(crew);
+	fill_batch(w, job);
+	pthread_mutex_lock(&crew->lock);
+	job->parsed = true;
+}
 
-	const bool done = batch->failed || chunk.last;
+/* A chunk of very short samples may need several batches. */
+static void commit(struct worker *w)
+{
+	struct crew *crew = w->crew;
+	struct job *job = job_at(crew, crew->committed);
+	int status;
 
-	if (!chunk.shared)
-		yield_input(crew, done);
-	if (batch->sequence == 0 && !done)
-		start_threads(crew);
-	if (!batch->failed)
-		batch->failed = chunk_load(crew->chunker, &w->space, &chunk, &batch->err) < 0;
-	if (!batch->failed)
-		parse_chunk(w, batch, &chunk);
-	if (chunk.shared)
-		yield_input(crew, done);
+	crew->committing = true;
+	unlock_for_task(crew);
+	while ((status = commit_batch(crew->committer, &job->batch, &crew->cache.table,
+				      crew->err)) == 0 &&
+	       !job->batch.ends_chunk) {
+		batch_clear(&job->batch);
+		fill_batch(w, job);
+	}
+	pthread_mutex_lock(&crew->lock);
+	crew->failed = status < 0;
+	crew->committing = false;
+	crew->committed++;
 }
 
 static void *work(void *worker)
 {
+	struct crew *crew = ((struct worker *)worker)->crew;
 	enum task task;
 
-	while ((task = next_task(worker, true)) != TASK_STOP)
-		(task == TASK_COMMIT ? commit_oldest : read_chunk)(worker);
+	pthread_mutex_lock(&crew->lock);
+	while ((task = choose_task(crew)) != TASK_STOP) {
+		if (task == TASK_WAIT)
+			pthread_cond_wait(&crew->changed, &crew->lock);
+		else if (task == TASK_CLAIM)
+			claim(crew);
+		else
+			(task == TASK_PARSE ? parse : commit)(worker);
+	}
+	pthread_mutex_unlock(&crew->lock);
+	pthread_cond_broadcast(&crew->changed);
 	return NULL;
 }
 
-int crew_run(struct chunker *chunker, struct committer *committer, size_t threads,
-	     struct error *err)
+static void crew_release(struct crew *crew)
 {
+	for (size_t i = 0; i < crew->size; i++) {
+		skim_release(&crew->workers[i].skimmer);
+		buffer_release(&crew->workers[i].space);
+	}
+	for (size_t i = 0; i < crew->job_count; i++) {
+		batch_release(&crew->jobs[i].batch);
+		buffer_release(&crew->jobs[i].space);
+	}
+	line_cache_close(&crew->cache);
+	free(crew->workers);
+}
+
+static size_t usable_cpus(void)
+{
+	cpu_set_t cpus;
+
+	/* It fails only where there are more than the set can hold. */
+	return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus)
+							     : CPU_SETSIZE;
+}
+
+int crew_run(struct chunker *chunker, struct committer *committer,
+	     const struct perf_options *options, struct error *err)
+{
+	const size_t threads = options->threads ? options->threads : usable_cpus();
 	struct crew crew = { .chunker = chunker,
 			     .committer = committer,
 			     .err = err,
@@ -214,18 +262,20 @@ int crew_run(struct chunker *chunker, struct committer *committer, size_t thread
 			     .lock = PTHREAD_MUTEX_INITIALIZER,
 			     .changed = PTHREAD_COND_INITIALIZER };
 
+	crew.job_count = crew.size == 1 ? 1 : crew.size + SPARE_JOBS;
+	if (chunker->size > TEXT_IN_HAND / crew.job_count)
+		chunker->size = TEXT_IN_HAND / crew.job_count;
 	crew.workers = calloc(crew.size, sizeof *crew.workers);
 	if (!crew.workers)
 		return error_memory(err);
-	for (size_t i = 0; i < crew.size; i++)
-		crew.workers[i].crew = &crew;
-	work(crew.workers);
-	for (size_t i = 1; i <= crew.started; i++)
-		pthread_join(crew.workers[i].thread, NULL);
 	for (size_t i = 0; i < crew.size; i++) {
-		worker_forget(&crew.workers[i]);
-		buffer_release(&crew.workers[i].space);
+		crew.workers[i].crew = &crew;
+		crew.workers[i].skimmer.lines.cache = &crew.cache;
+		crew.workers[i].skimmer.headers.disabled = options->line_by_line;
 	}
-	free(crew.workers);
+	work(crew.workers);
+	for (size_t i = 1; i <= crew.threads_started; i++)
+		pthread_join(crew.workers[i].thread, NULL);
+	crew_release(&crew);
 	return crew.failed ? -1 : 0;
 }

@@ -133,10 +133,10 @@ size_t perf_find_leaf(struct span tail)
 {
 	size_t found = SPAN_NOT_FOUND;
 
-	for (size_t end = FIELD_WIDTH; end <= tail.len; end++) {
-		const size_t start = end - FIELD_WIDTH;
+	for (struct span rest = tail; span_split(&rest, ' '), rest.len >= ADDRESS_WIDTH;) {
+		const size_t start = tail.len - rest.len - 1, end = start + FIELD_WIDTH;
 
-		if (tail.ptr[start] != ' ' || !is_hex_digit(tail.ptr[end - 1]) ||
+		if (!is_hex_digit(tail.ptr[end - 1]) ||
 		    !starts_with_address(span_head(span_from(tail, start), FIELD_WIDTH + 1),
 					 FIELD_WIDTH))
 			continue;
@@ -154,6 +154,7 @@ static struct span without_later_columns(struct span leaf)
 	static const char *const starts[] = { " => ", " insn:", " ilen:", " ABI:", " \t IPC:" };
 	static const char *const in_branch[] = { "/P/", "/M/", "/-/", "/PN/", "/MN/" };
 
+	span_take(&leaf, is_blank);
 	for (size_t i = 0; i < COUNT_OF(in_branch) && !span_ends(leaf, ")"); i++) {
 		const struct span before = span_head(leaf, span_find(leaf, in_branch[i]));
 		const struct span word = span_from(before, span_find_last(before, " "));

@@ -3,158 +3,218 @@
 #include "base/number.h"
 
 #define NANOSECONDS UINT64_C(1000000000)
+#define EACH_BYTE UINT64_C(0x0101010101010101)
 
 enum {
 	MICROSECOND_DIGITS = 6,
-	MAX_PADDED_PERIOD = 10,
+	NANOSECOND_DIGITS = 9,
+	MAX_SHAPE_DIGITS =
+		10, /* of seconds or a padded period, which then cannot be out of range */
 };
 
-/* Lines of one thread share a slot: up to the time's point, a header changes once a second. */
-static uint32_t shape_slot(struct span line)
-{
-	const struct span start = span_head(line, MAX_SHAPE);
-	struct span rest = start, before;
+/* The fraction and the tail are in none. As masks, all but the first hide digits and blanks. */
+enum shape_part {
+	PART_FIXED = 0x3f,
+	PART_SECONDS = 0x40,
+	PART_PERIOD = 0x80,
+};
 
-	do
-		before = span_split(&rest, '.');
-	while (rest.len > MICROSECOND_DIGITS && !is_digit(rest.ptr[MICROSECOND_DIGITS - 1]));
-	return hash_span(span_between(start.ptr, span_end(before))) % SHAPE_COUNT;
+/* What precedes the time picks a thread's slot. A shape's time ends past any colon in its comm. */
+static uint32_t shape_slot(struct span text)
+{
+	struct span zone = span_from(span_head(text, MAX_SHAPE), COMM_WIDTH);
+	struct span key = span_between(text.ptr, span_end(span_split(&zone, ':')));
+
+	key.len -= *(span_end(key) - MICROSECOND_DIGITS - 1) == '.' ? MICROSECOND_DIGITS + 1
+								    : NANOSECOND_DIGITS + 1;
+	span_take_last(&key, is_digit);
+	return hash_span(key) % SHAPE_COUNT;
 }
 
-/* Of at most nine digits, so nothing can overflow. */
+/* It reads the 8 bytes before the end, which are all in the time. */
 static inline bool add_fraction(struct span digits, uint64_t *time)
 {
-	uint32_t fraction = 0;
-	bool fine = true;
+	uint32_t low;
 
-	for (size_t i = 0; i < digits.len; i++) {
-		fine &= is_digit(digits.ptr[i]);
-		fraction = 10 * fraction + (uint32_t)(digits.ptr[i] - '0');
+	if (digits.len == MICROSECOND_DIGITS) {
+		if (!number_parse_last_digits(span_end(digits), MICROSECOND_DIGITS, &low))
+			return false;
+		*time += UINT64_C(1000) * low;
+		return true;
 	}
-	*time += digits.len == MICROSECOND_DIGITS ? UINT64_C(1000) * fraction : fraction;
-	return fine;
+	if (!is_digit(*digits.ptr) ||
+	    !number_parse_last_digits(span_end(digits), NANOSECOND_DIGITS - 1, &low))
+		return false;
+	*time += NANOSECONDS / 10 * (uint64_t)(*digits.ptr - '0') + low;
+	return true;
 }
 
 static bool parse_period(struct span field, uint64_t *period)
 {
-	span_take(&field, is_space);
+	span_take(&field, is_blank);
 	return number_parse_count(field, period);
 }
 
-static inline bool same_between(const struct shape *s, struct span line, size_t start, size_t end)
+/* The parts in which a text differs from a shape, spread over the bytes of the result. */
+static inline uint64_t changed_parts(const struct shape *s, const char *text)
 {
-	return memcmp(s->text + start, line.ptr + start, end - start) == 0;
+	typedef uint8_t bytes __attribute__((vector_size(16), aligned(1), may_alias));
+	typedef uint64_t words __attribute__((vector_size(16)));
+	bytes parts = { 0 };
+
+#pragma GCC unroll 6
+	for (size_t at = 0; at < MAX_SHAPE; at += sizeof parts)
+		parts |= (bytes)(*(const bytes *)(text + at) != *(const bytes *)(s->text + at)) &
+			 *(const bytes *)(s->parts + at);
+	return ((words)parts)[0] | ((words)parts)[1];
 }
 
-static inline bool has_shape(const struct shape *s, struct span line, struct stamp *stamp)
+/* The shape takes on the new seconds, as the thread's next headers will have them too. */
+static bool take_seconds(struct shape *s, const char *text)
 {
-	const size_t size = s->stamp.tail_at;
+	const struct span digits = span_between(text + s->seconds_at, text + s->point_at);
+	uint64_t seconds;
 
-	*stamp = s->stamp;
-	if (size == 0 || line.len < size || !same_between(s, line, 0, s->fraction_at) ||
-	    !add_fraction(span_between(line.ptr + s->fraction_at, line.ptr + s->time_end),
-			  &stamp->time))
+	if (!number_parse_count(digits, &seconds))
 		return false;
-	return same_between(s, line, s->time_end, size) ||
-	       (same_between(s, line, s->time_end, s->period_at) &&
-		same_between(s, line, s->period_end, size) &&
-		parse_period(span_between(line.ptr + s->period_at, line.ptr + s->period_end),
+	memcpy(s->text + s->seconds_at, digits.ptr, digits.len);
+	s->stamp.time = seconds * NANOSECONDS;
+	return true;
+}
+
+static inline bool has_shape(struct shape *s, const char *text, struct stamp *stamp)
+{
+	const uint64_t changed = changed_parts(s, text);
+
+	if (changed & PART_FIXED * EACH_BYTE || s->stamp.tail_at == 0 ||
+	    (changed & PART_SECONDS * EACH_BYTE && !take_seconds(s, text)))
+		return false;
+	*stamp = s->stamp;
+	return add_fraction(span_between(text + s->point_at + 1, text + s->time_end),
+			    &stamp->time) &&
+	       (!(changed & PART_PERIOD * EACH_BYTE) ||
+		parse_period(span_between(text + s->period_at, text + s->period_end),
 			     &stamp->period));
 }
 
-bool header_cache_match(struct header_cache *cache, struct span line, struct stamp *stamp)
+static inline uint16_t *hint_for(struct header_cache *cache, const char *text)
 {
-	if (has_shape(&cache->shapes[cache->latest], line, stamp))
-		return true;
+	uint64_t key[HASH_WORDS];
 
-	/* Two events of one thread take a slot and its neighbour. */
-	const uint32_t slot = shape_slot(line);
-
-	for (uint32_t way = 0; way < 2; way++) {
-		if (has_shape(&cache->shapes[slot ^ way], line, stamp)) {
-			cache->latest = slot ^ way;
-			return true;
-		}
+#pragma GCC unroll 4
+	for (size_t i = 0; i < HASH_WORDS; i++) {
+		memcpy(&key[i], text + i * sizeof *key, sizeof *key);
+		key[i] &= cache->hint_mask[i];
 	}
-	return false;
+	return &cache->hints[hash_words(key) % HINT_COUNT];
+}
+
+/* After the hint come the thread's slot and its neighbour, which a second event takes. */
+bool header_cache_match(struct header_cache *cache, struct span text, struct stamp *stamp)
+{
+	if (text.len < MAX_SHAPE)
+		return false;
+
+	uint16_t *hint = hint_for(cache, text.ptr);
+	size_t tries = 0;
+
+	for (; !has_shape(&cache->shapes[*hint], text.ptr, stamp); tries++) {
+		if (tries == 2)
+			return false;
+		*hint = (uint16_t)(tries ? *hint ^ 1U : shape_slot(text));
+	}
+	if (tries)
+		memcpy(cache->hint_mask, cache->shapes[*hint].parts, sizeof cache->hint_mask);
+	return true;
+}
+
+static void mark_part(struct shape *shape, struct span line, struct span field, uint8_t part)
+{
+	memset(shape->parts + (field.ptr - line.ptr), part, field.len);
 }
 
 /* Only where the grammar looked no further than the event does the tail not matter. */
 static void remember_shape(struct header_cache *cache, struct span line, const struct header *h,
 			   struct stamp stamp)
 {
-	const struct span period = h->period.len ? h->period : span_from(h->fraction, SIZE_MAX);
+	const struct span period = h->period.len ? h->period : span_head(line, 0);
 
-	if (stamp.tail_at > MAX_SHAPE || !h->event.len || !h->fraction.len ||
+	if (cache->disabled || stamp.tail_at > MAX_SHAPE || !h->event.len || !h->fraction.len ||
 	    h->tail.ptr[-1] != ' ' || span_end(h->fraction) - line.ptr < COMM_WIDTH ||
-	    h->period.len > MAX_PADDED_PERIOD)
+	    h->period.len > MAX_SHAPE_DIGITS || h->seconds.len > MAX_SHAPE_DIGITS)
 		return;
-	cache->latest = shape_slot(line);
+	const uint32_t slot = shape_slot(line);
+	struct shape *shape = &cache->shapes[slot];
 
-	struct shape *shape = &cache->shapes[cache->latest];
-
-	cache->shapes[cache->latest ^ 1] = *shape;
+	if (shape->stamp.tail_at)
+		cache->shapes[slot ^ 1] = *shape;
 	*shape = (struct shape){ .stamp = stamp,
-				 .fraction_at = (uint8_t)(h->fraction.ptr - line.ptr),
+				 .seconds_at = (uint8_t)(h->seconds.ptr - line.ptr),
+				 .point_at = (uint8_t)(span_end(h->seconds) - line.ptr),
 				 .time_end = (uint8_t)(span_end(h->fraction) - line.ptr),
 				 .period_at = (uint8_t)(period.ptr - line.ptr),
 				 .period_end = (uint8_t)(span_end(period) - line.ptr) };
 	memcpy(shape->text, line.ptr, stamp.tail_at);
+	mark_part(shape, line, span_head(line, stamp.tail_at), PART_FIXED);
+	mark_part(shape, line, h->seconds, PART_SECONDS);
+	mark_part(shape, line, h->fraction, 0);
+	mark_part(shape, line, period, PART_PERIOD);
 }
 
-static bool find_context(struct header_cache *cache, const struct header *h, uint32_t *context)
+static struct span context_key(struct buffer *key, const struct header *h)
 {
-	cache->key.len = 0;
-	buffer_add(&cache->key, h->event);
-	buffer_add_byte(&cache->key, '\n');
-	buffer_add(&cache->key, h->thread);
-	buffer_add_byte(&cache->key, '\n');
-	buffer_add(&cache->key, h->comm);
-	*context = names_add(&cache->keys, buffer_span(&cache->key));
-	return !cache->key.failed && !cache->keys.failed &&
-	       ARRAY_EXTEND(cache->contexts, (size_t)*context + 1);
+	key->len = 0;
+	buffer_add(key, h->event);
+	buffer_add_byte(key, '\n');
+	buffer_add(key, h->thread);
+	buffer_add_byte(key, '\n');
+	buffer_add(key, h->comm);
+	return buffer_span(key);
 }
 
-int header_cache_learn(struct header_cache *cache, struct span line, const struct header *h,
-		       struct stamp *stamp, struct error *err)
+int header_cache_learn(struct header_cache *cache, struct line_hand *lines, struct span line,
+		       const struct header *h, struct stamp *stamp, struct error *err)
 {
+	const struct span key = context_key(&cache->key, h), period = span_trim(h->period);
 	uint64_t seconds = 0;
 
-	*stamp = (struct stamp){ .period = 1, .tail_at = (uint32_t)(h->tail.ptr - line.ptr) };
+	*stamp = (struct stamp){ .time = NO_TIME,
+				 .period = 1,
+				 .tail_at = (uint32_t)(h->tail.ptr - line.ptr) };
 	if (h->fraction.len &&
 	    (!number_parse_count(h->seconds, &seconds) || seconds >= NO_TIME / NANOSECONDS))
 		return error_set(err, "the time is out of range: '%s'",
 				 error_excerpt(h->seconds).text);
-	if (h->period.len && !parse_period(h->period, &stamp->period))
+	if (period.len && !number_parse_count(period, &stamp->period))
 		return error_set(err, "the period overflows 64 bits: '%s'",
-				 error_excerpt(span_trim(h->period)).text);
-	if (!find_context(cache, h, &stamp->context))
+				 error_excerpt(period).text);
+	if (cache->key.failed ||
+	    line_cache_look_up(lines, IN_CONTEXT, key, &stamp->context, err) < 0)
 		return error_memory(err);
-	stamp->time = h->fraction.len ? seconds * NANOSECONDS : NO_TIME;
-	remember_shape(cache, line, h, *stamp);
-	add_fraction(h->fraction, &stamp->time);
+	if (h->fraction.len) {
+		stamp->time = seconds * NANOSECONDS;
+		remember_shape(cache, line, h, *stamp);
+		add_fraction(h->fraction, &stamp->time);
+	}
 	return 0;
 }
 
-struct header header_cache_context(const struct header_cache *cache, uint32_t context)
+struct header header_cache_context(const struct cached_line *context)
 {
-	struct header h = { .comm = names_get(&cache->keys, context) };
+	struct header h = { .comm = line_cache_text(context) };
 
 	h.event = span_split(&h.comm, '\n');
 	h.thread = span_split(&h.comm, '\n');
 	return h;
 }
 
-size_t header_cache_bytes(const struct header_cache *cache)
+void header_cache_forget(struct header_cache *cache)
 {
-	return names_bytes(&cache->keys) + cache->key.capacity +
-	       cache->contexts.count * sizeof *cache->contexts.items;
+	header_cache_release(cache);
+	memset(cache->shapes, 0, sizeof cache->shapes);
 }
 
 void header_cache_release(struct header_cache *cache)
 {
-	names_release(&cache->keys);
-	ARRAY_RELEASE(cache->contexts);
 	buffer_release(&cache->key);
-	memset(cache->shapes, 0, sizeof cache->shapes);
 }

@@ -3,17 +3,6 @@
 #include "base/lines.h"
 #include "readers/perf/crew.h"
 
-#include <sched.h>
-
-static size_t usable_cpus(void)
-{
-	cpu_set_t cpus;
-
-	/* It fails only where there are more than the set can hold. */
-	return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus)
-							     : CPU_SETSIZE;
-}
-
 static int write_samples(struct parse_job *job, const struct perf_options *options,
 			 struct profile *profile, struct error *err)
 {
@@ -26,8 +15,7 @@ static int write_samples(struct parse_job *job, const struct perf_options *optio
 				   .layout = &layout,
 				   .size = options->chunk_size ? options->chunk_size : CHUNK_SIZE };
 	struct committer committer = { .out = job->out, .profile = profile, .file = job->in->name };
-	int status = crew_run(&chunker, &committer,
-			      options->threads ? options->threads : usable_cpus(), err);
+	int status = crew_run(&chunker, &committer, options, err);
 
 	if (status == 0 && committer.samples == 0)
 		status = error_at(err, job->in->name, 0, "no samples in this perf script text");

@@ -1,0 +1,57 @@
+/* A record as bytes. *last_time is that of the block's previous record that has one, or 0. */
+#ifndef STREAM_RECORD_H
+#define STREAM_RECORD_H
+
+#include "stream/dict.h"
+#include "stream/profile.h"
+#include "stream/wire.h"
+
+/* The most bytes that a record with so many metrics can take. */
+static inline size_t record_size_limit(size_t count)
+{
+	return (count + 4) * (WIRE_MAX_VARINT + 1);
+}
+
+static inline char *record_store_value(char *to, const struct metric *metric, struct amount value)
+{
+	if (!metric->real)
+		return wire_store_varint(to, value.count);
+
+	const double real = amount_as_real(value);
+	uint64_t bits;
+
+	memcpy(&bits, &real, sizeof bits);
+	return wire_store_fixed(to, bits, sizeof bits);
+}
+
+/* Returns the end of what it wrote. */
+static inline char *record_encode(char *to, const struct metric *metrics, size_t count,
+				  const struct record *rec, uint64_t *last_time)
+{
+	const struct amount *values = rec->values;
+	char *present = wire_store_varint(wire_store_varint(to, rec->context), rec->stack);
+	unsigned bits = rec->has_time;
+
+	to = present + count / 8 + 1;
+	if (rec->has_time) {
+		const uint64_t step = rec->time - *last_time;
+
+		*last_time = rec->time;
+		to = wire_store_varint(to, wire_zigzag(step));
+	}
+#pragma GCC unroll 2
+	for (size_t i = 0; i < count; i++) {
+		if (i % 8 == 7) {
+			*present++ = (char)bits;
+			bits = 0;
+		}
+		if (values[i].kind == AMOUNT_MISSING)
+			continue;
+		bits |= 1U << (i + 1) % 8;
+		to = record_store_value(to, &metrics[i], values[i]);
+	}
+	*present = (char)bits;
+	return to;
+}
+
+#endif
