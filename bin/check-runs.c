@@ -60,8 +60,7 @@ static int check(struct check *c)
 
 	r->criteria.single_runs = true;
 	r->query.absolute = true; /* percentages cannot show that everything got slower */
-	if ((c->noise_path && load_noise(c, &r->inv.err) < 0) || reporter_read(r) < 0 ||
-	    reporter_analyze(r) < 0 ||
+	if ((c->noise_path && load_noise(c, &r->inv.err) < 0) || reporter_analyze(r) < 0 ||
 	    gate_decide(&c->gate, &r->report, c->strict, &r->inv.err) < 0)
 		return -1;
 	return noise_failed(&c->noise) ? error_memory(&r->inv.err) : reporter_render(r, &c->gate);

@@ -38,13 +38,13 @@ static int read_flags(struct reporter *r, bool *variation)
 
 static int summarize(struct reporter *r, bool variation)
 {
+	if (!variation)
+		return reporter_analyze(r) < 0 ? -1 : reporter_render(r, NULL);
 	if (reporter_read(r) < 0)
 		return -1;
-	if (variation)
-		return render_variation(&r->out, &r->catalog, r->query.metrics,
-					r->format && strcmp(r->format, "tsv") == 0 ? '\t' : ',',
-					&r->inv.err);
-	return reporter_analyze(r) < 0 ? -1 : reporter_render(r, NULL);
+	return render_variation(&r->out, &r->catalog, r->query.metrics,
+				r->format && strcmp(r->format, "tsv") == 0 ? '\t' : ',',
+				&r->inv.err);
 }
 
 int main(int argc, char **argv)

@@ -124,3 +124,22 @@ JQ
 		)"
 	done
 }
+
+@test "a piped stream reads as a file does, whether or not its first profile foretells the plan" {
+	text 1 | parse-perf --run a >a.prs
+	text 2 | parse-perf --run b >b.prs
+	printf 'module,calls\nlibpart1.so.1,7\nlibpart2.so.1,9\n' | parse-table >table.prs
+	join-runs --sum a.prs b.prs >sum.prs
+	# Its first dictionary names no module, and so promises other keys than the whole.
+	{ printf 'app 1 1.000000: 5 event0: \n\t%16s main\n\n' 10 && text 3; } | parse-perf |
+		reset-stream --every 2 >late.prs
+	for names in a "a b" "a table" "table a" "a sum" late "late a"; do
+		for name in $names; do cat "$name.prs"; done >all.prs
+		for options in "" "--by thread" "--metric stack-changes,calls" "--metric calls/period"; do
+			# shellcheck disable=SC2086 # the options are words
+			same "$(summarize -f json $options all.prs)" "$(summarize -f json $options < <(cat all.prs))"
+		done
+	done
+	same "$(summarize a.prs b.prs)" "$(summarize - b.prs < <(cat a.prs))"
+	same "$(summarize a.prs b.prs)" "$(summarize a.prs - < <(cat b.prs))"
+}

@@ -15,14 +15,19 @@ struct collector {
 	struct stack_history history;
 };
 
+/* A record of the view that is added up, and the row that it belongs to. */
+struct posting {
+	const struct record *rec;
+	uint32_t lane, place;
+};
+
 /* A value that rests on n samples of equal weight has a variance of its square over n. */
-static inline struct tally tally_of(const struct collector *c, const struct record *rec,
-				    uint32_t index)
+static inline struct tally tally_of(const struct record *rec, uint32_t index, int samples)
 {
 	struct tally tally = { .value = rec->values[index] };
 
-	if (c->samples >= 0 && c->profile->metrics.items[index].estimated) {
-		const double n = amount_as_real(rec->values[c->samples]);
+	if (samples >= 0) {
+		const double n = amount_as_real(rec->values[samples]);
 		const double value = amount_as_real(tally.value);
 
 		if (n > 0) {
@@ -31,6 +36,12 @@ static inline struct tally tally_of(const struct collector *c, const struct reco
 		}
 	}
 	return tally;
+}
+
+/* The position of the samples that a metric rests on, or -1. */
+static int samples_behind(const struct collector *c, uint32_t index)
+{
+	return c->profile->metrics.items[index].estimated ? c->samples : -1;
 }
 
 static bool enters_row(const struct ledger *ledger, uint32_t stack)
@@ -42,42 +53,73 @@ static bool enters_row(const struct ledger *ledger, uint32_t stack)
 				  ledger_territory(ledger, tree_get(stacks, parent).frame);
 }
 
-static void take_weight(struct collector *c, const struct record *rec, uint32_t lane)
+static void take_weights(struct collector *c, const struct posting *postings, size_t count)
 {
 	struct ledger *ledger = &c->ledger;
-	const struct tally main = tally_of(c, rec, 0);
+	const int samples = samples_behind(c, 0);
 
-	if (!tally_add(&ledger->repeat->events.items[ledger->lanes.items[lane].event].whole, &main,
-		       COMBINE_SUM))
-		ledger->overflowed = c->profile->metrics.items[0].name;
-	weights_add(&c->weights, ledger, lane, rec->stack, &main);
+	for (const struct posting *p = postings; p < postings + count; p++) {
+		const struct tally main = tally_of(p->rec, 0, samples);
+		const uint32_t event = ledger->lanes.items[p->lane].event;
+
+		if (!tally_add(&ledger->repeat->events.items[event].whole, &main, COMBINE_SUM))
+			ledger->overflowed = c->profile->metrics.items[0].name;
+		weights_add(&c->weights, ledger, p->lane, p->rec->stack, &main);
+	}
 }
 
-static void take_record(struct collector *c, const struct record *rec)
+static void charge_stored(struct collector *c, const struct posting *postings, size_t count,
+			  size_t measure)
 {
 	struct ledger *ledger = &c->ledger;
-	const uint32_t lane = ledger->context_lanes.items[rec->context];
-	const uint32_t place = ledger_leaf_place(ledger, rec->stack);
+	const uint32_t index = c->supplies.items[measure].index;
+	const bool calls = c->supplies.items[measure].metric.combine == COMBINE_CALLS;
+	const int samples = samples_behind(c, index);
 
-	/* A partial profile speaks for the rows that it lists, even those without a value. */
-	if (!c->profile->complete)
-		ledger_entry(ledger, lane, place);
-	for (size_t m = 0; m < c->supplies.count; m++) {
-		const struct supply *supply = &c->supplies.items[m];
-
-		if (supply->derivation == DERIVED_STACK_CHANGES)
-			stacks_charge_changes(&c->history, ledger, rec, m);
-		if (supply->derivation != STORED ||
-		    rec->values[supply->index].kind == AMOUNT_MISSING ||
-		    (supply->metric.combine == COMBINE_CALLS && !enters_row(ledger, rec->stack)))
+	for (const struct posting *p = postings; p < postings + count; p++) {
+		if (p->rec->values[index].kind == AMOUNT_MISSING ||
+		    (calls && !enters_row(ledger, p->rec->stack)))
 			continue;
 
-		const struct tally tally = tally_of(c, rec, supply->index);
+		const struct tally tally = tally_of(p->rec, index, samples);
 
-		ledger_charge(ledger, lane, place, m, &tally);
+		ledger_charge(ledger, p->lane, p->place, measure, &tally);
 	}
+}
+
+static void charge_measures(struct collector *c, const struct posting *postings, size_t count)
+{
+	for (size_t m = 0; m < c->supplies.count; m++) {
+		const enum derivation derivation = c->supplies.items[m].derivation;
+
+		if (derivation == STORED)
+			charge_stored(c, postings, count, m);
+		for (size_t i = 0; i < count && derivation == DERIVED_STACK_CHANGES; i++)
+			stacks_charge_changes(&c->history, &c->ledger, postings[i].rec, m);
+	}
+}
+
+/* Each step goes over all the records, so that its waits for memory overlap. */
+static void take_records(struct collector *c, struct record_run run)
+{
+	struct ledger *ledger = &c->ledger;
+	struct posting postings[MAX_RUN];
+	size_t count = 0;
+
+	for (const struct record *rec = run.items; rec < run.items + run.count; rec++) {
+		postings[count] = (struct posting){ rec, ledger->context_lanes.items[rec->context],
+						    ledger_leaf_place(ledger, rec->stack) };
+		count += dict_context(ledger->dict, rec->context)->view == c->view;
+	}
+	/* A partial profile speaks for the rows that it lists, even those without a value. */
+	for (size_t i = 0; i < count && !c->profile->complete; i++)
+		ledger_entry(ledger, postings[i].lane, postings[i].place);
+	/* The order in which rows appear is that of later sums, so it must be that of the records.
+	 */
+	for (size_t i = 0, step = c->supplies.count == 1 ? count : 1; i < count; i += step)
+		charge_measures(c, postings + i, step);
 	if (c->needs_weights)
-		take_weight(c, rec, lane);
+		take_weights(c, postings, count);
 }
 
 static void derive_from_weights(struct collector *c)
@@ -129,11 +171,12 @@ static int read_records(struct collector *c, struct reader *reader, struct error
 	const struct ledger *ledger = &c->ledger;
 	const char *file = reader->blocks.in->name;
 	enum read_status status;
-	struct record rec;
+	struct record_run run;
 
-	while ((status = reader_next(reader, &rec, err)) == READ_RECORD && ledger_learn(&c->ledger))
-		if (dict_context(&reader->dict, rec.context)->view == c->view)
-			take_record(c, &rec);
+	reader->forgetful = !c->needs_weights;
+	while ((status = reader_next_run(reader, &run, err)) == READ_RECORD &&
+	       ledger_learn(&c->ledger))
+		take_records(c, run);
 	if (status == READ_FAILED)
 		return -1;
 	derive_from_weights(c);
@@ -145,59 +188,68 @@ static int read_records(struct collector *c, struct reader *reader, struct error
 	return ledger->failed || ledger->data->names.failed ? error_memory(err) : 0;
 }
 
-static int collect_profile(struct dataset *data, const struct catalog *cat, size_t index,
-			   struct error *err)
+static int begin_repeat(struct dataset *data, struct error *err)
 {
-	const struct profile *profile = &cat->entries.items[index].profile;
-	struct collector c = { .profile = profile,
-			       .view = profile_choose_view(profile, data->plan->keys),
-			       .samples = profile_find_metric(profile, SPAN(METRIC_SAMPLES)) };
-	struct catalog_visit visit;
-
-	if (catalog_visit_open(&visit, cat, index, err) < 0)
-		return -1;
-	ledger_init(&c.ledger, data, &visit.reader.dict, profile->rank);
-	c.ledger.repeat->complete &= profile->complete;
-
-	const int status = find_supplies(&c, err) < 0 ? -1 : read_records(&c, &visit.reader, err);
-
-	ledger_release(&c.ledger);
-	ARRAY_RELEASE(c.supplies);
-	weights_release(&c.weights);
-	history_release(&c.history);
-	return catalog_visit_close(&visit, status, err);
-}
-
-static int begin_repeat(struct dataset *data, const struct profile *profile, struct error *err)
-{
-	struct repeat repeat = { .complete = true };
-
-	repeat.run = names_add(&data->names, span_of(profile->run));
-	repeat.bench = names_add(&data->names, span_of(profile->bench));
 	/* The last repeat's entries are never looked up again. */
 	if (data->repeats.count)
 		index_release(&ARRAY_LAST(data->repeats).entries.core.index);
-	if (!ARRAY_PUSH(data->repeats, repeat))
+	if (!ARRAY_PUSH(data->repeats, (struct repeat){ .complete = true }))
 		return error_memory(err);
 	ARRAY_LAST(data->repeats).supplies =
 		calloc(data->plan->measures.count, sizeof(struct supply));
 	return ARRAY_LAST(data->repeats).supplies ? 0 : error_memory(err);
 }
 
-int dataset_collect(struct dataset *data, const struct plan *plan, const struct catalog *cat,
-		    struct error *err)
+int dataset_add(struct dataset *data, const struct profile *profile, struct reader *reader,
+		struct error *err)
 {
-	*data = (struct dataset){ .plan = plan };
+	struct collector c = { .profile = profile,
+			       .view = profile_choose_view(profile, data->plan->keys),
+			       .samples = profile_find_metric(profile, SPAN(METRIC_SAMPLES)) };
+
+	if ((data->repeats.count == 0 || !profile->continues) && begin_repeat(data, err) < 0)
+		return -1;
+	ledger_init(&c.ledger, data, &reader->dict, profile->rank);
+	c.ledger.repeat->complete &= profile->complete;
+
+	const int status = find_supplies(&c, err) < 0 ? -1 : read_records(&c, reader, err);
+
+	ledger_release(&c.ledger);
+	ARRAY_RELEASE(c.supplies);
+	weights_release(&c.weights);
+	history_release(&c.history);
+	return status;
+}
+
+int dataset_add_all(struct dataset *data, const struct catalog *cat, struct error *err)
+{
+	for (size_t i = 0; i < cat->entries.count; i++) {
+		struct catalog_visit visit;
+
+		if (catalog_visit_open(&visit, cat, i, err) < 0 ||
+		    catalog_visit_close(
+			    &visit, dataset_add(data, &visit.entry->profile, &visit.reader, err),
+			    err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int dataset_label(struct dataset *data, const struct catalog *cat, struct error *err)
+{
+	struct repeat *repeat = data->repeats.items;
+
 	data->baseline = names_add(&data->names, span_of(runs_baseline(cat)));
 	for (size_t i = 0; i < cat->entries.count; i++) {
 		const struct profile *profile = &cat->entries.items[i].profile;
 
-		if ((i == 0 || !profile->continues) && begin_repeat(data, profile, err) < 0)
-			return -1;
-		if (collect_profile(data, cat, i, err) < 0)
-			return -1;
+		if (i > 0 && profile->continues)
+			continue;
+		repeat->run = names_add(&data->names, span_of(profile->run));
+		repeat->bench = names_add(&data->names, span_of(profile->bench));
+		repeat++;
 	}
-	return 0;
+	return data->names.failed ? error_memory(err) : 0;
 }
 
 void dataset_release(struct dataset *data)

@@ -48,9 +48,18 @@ struct dataset {
 	uint32_t baseline;				  /* the run's name */
 };
 
-/* Reads all the catalog's profiles. Borrows both arguments; release it whatever the result. */
-MUST_CHECK int dataset_collect(struct dataset *data, const struct plan *plan,
-			       const struct catalog *cat, struct error *err);
+/* A dataset starts as all zeros but for its plan, and needs releasing whatever these return. */
+
+/* Reads the records of the catalog's next profile, which it borrows from. */
+MUST_CHECK int dataset_add(struct dataset *data, const struct profile *profile,
+			   struct reader *reader, struct error *err);
+
+/* The same for all of them. */
+MUST_CHECK int dataset_add_all(struct dataset *data, const struct catalog *cat, struct error *err);
+
+/* Gives the repeats the names that their profiles have come to have. */
+MUST_CHECK int dataset_label(struct dataset *data, const struct catalog *cat, struct error *err);
+
 void dataset_release(struct dataset *data);
 
 /* Combines another value into a tally. False on overflow. */

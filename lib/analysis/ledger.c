@@ -27,26 +27,18 @@ void ledger_release(struct ledger *ledger)
 	SET_RELEASE(ledger->lanes);
 	SET_RELEASE(ledger->places);
 	SET_RELEASE(ledger->functions);
+	ARRAY_RELEASE(ledger->first_functions);
 	ARRAY_RELEASE(ledger->recent);
-}
-
-static uint32_t dataset_name(struct ledger *ledger, uint32_t string)
-{
-	uint32_t *name = &ledger->names.items[string];
-
-	if (!*name)
-		*name = names_add(&ledger->data->names, dict_string(ledger->dict, string));
-	return *name;
 }
 
 static uint32_t if_key(const struct ledger *ledger, enum key key, uint32_t string)
 {
-	return ledger->data->plan->keys & KEY_BIT(key) ? string : 0;
+	return ledger->data->plan->keys & KEY_BIT(key) ? ledger->names.items[string] : 0;
 }
 
 static uint32_t event_position(struct ledger *ledger, uint32_t string)
 {
-	const uint32_t event = dataset_name(ledger, string);
+	const uint32_t event = ledger->names.items[string];
 	uint32_t i = 0;
 
 	while (i < ledger->repeat->events.count && ledger->repeat->events.items[i].event != event)
@@ -71,20 +63,29 @@ static bool learn_context(struct ledger *ledger, const struct context *context)
 
 static bool learn_frame(struct ledger *ledger, const struct frame *frame)
 {
+	const struct id_pair function = { ledger->names.items[frame->module],
+					  ledger->names.items[frame->symbol] };
 	struct frame_role role = { 0 };
 
 	role.place = add_place(ledger, (struct place){ if_key(ledger, KEY_MODULE, frame->module),
 						       if_key(ledger, KEY_SYMBOL, frame->symbol),
 						       if_key(ledger, KEY_SOURCE, frame->source) });
 	if (ledger->needs_functions)
-		role.function = pair_set_add(&ledger->functions, frame->module, frame->symbol);
+		role.function =
+			SET_ADD_BY(ledger->functions, &function, second, &ledger->first_functions);
 	return ARRAY_PUSH(ledger->roles, role);
 }
 
-bool ledger_learn_new(struct ledger *ledger)
+bool ledger_learn(struct ledger *ledger)
 {
 	const struct dict *dict = ledger->dict;
-	bool fine = ARRAY_EXTEND(ledger->names, names_limit(&dict->strings));
+
+	if (ledger->generation != dict->generation)
+		ledger->names.count = ledger->context_lanes.count = ledger->roles.count = 0;
+	ledger->generation = dict->generation;
+	names_import(&ledger->data->names, &dict->strings, &ledger->names);
+
+	bool fine = !ledger->failed && !ledger->data->names.failed;
 
 	for (size_t i = ledger->context_lanes.count; i < SET_COUNT(dict->contexts) && fine; i++)
 		fine = learn_context(ledger, dict_context(dict, (uint32_t)i)) && !ledger->failed;
@@ -99,12 +100,12 @@ uint32_t ledger_find_entry(struct ledger *ledger, uint32_t lane_id, uint32_t pla
 	const struct lane *lane = &ledger->lanes.items[lane_id];
 	const struct place *place = &ledger->places.items[place_id];
 	const struct row_key key = { {
-		[KEY_MODULE] = dataset_name(ledger, place->module),
-		[KEY_SYMBOL] = dataset_name(ledger, place->symbol),
-		[KEY_SOURCE] = dataset_name(ledger, place->source),
-		[KEY_THREAD] = dataset_name(ledger, lane->thread),
-		[KEY_COMM] = dataset_name(ledger, lane->comm),
-		[KEY_WINDOW] = dataset_name(ledger, lane->window),
+		[KEY_MODULE] = place->module,
+		[KEY_SYMBOL] = place->symbol,
+		[KEY_SOURCE] = place->source,
+		[KEY_THREAD] = lane->thread,
+		[KEY_COMM] = lane->comm,
+		[KEY_WINDOW] = lane->window,
 		[KEY_RANK] = ledger->rank,
 	} };
 	struct repeat *repeat = ledger->repeat;

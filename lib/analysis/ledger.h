@@ -12,6 +12,7 @@ enum {
 	MAX_EVENTS = 4096,
 };
 
+/* Names are the dataset's. */
 struct lane {
 	uint32_t event; /* a position in the repeat's events */
 	uint32_t thread, comm, window;
@@ -31,33 +32,28 @@ struct ledger {
 	struct repeat *repeat;
 	const struct dict *dict;
 	uint32_t rank;
-	id_array names;		/* for each of the dictionary's strings, the dataset's, or 0 */
-	id_array context_lanes; /* for each context */
-	ARRAY(struct frame_role) roles; /* for each frame */
-	SET(struct lane) lanes;
-	SET(struct place) places;
 	bool needs_functions;
-	pair_set functions;
-	ARRAY(struct id_pair) recent; /* for each place, its latest lane plus one, and that entry */
-	bool failed;		      /* memory ran out, or else too_many_events */
+	bool failed; /* memory ran out, or else too_many_events */
 	bool too_many_events;
 	const char *overflowed; /* the name of a metric whose sum did */
+	SET(struct lane) lanes;
+	SET(struct place) places;
+	pair_set functions; /* of module and symbol */
+	id_array first_functions;
+	ARRAY(struct id_pair) recent; /* for each place, its latest lane plus one, and that entry */
+	/* The rest is about one generation of the dictionary. */
+	uint64_t generation;
+	id_array names;			/* for each of its strings, the dataset's */
+	id_array context_lanes;		/* for each context */
+	ARRAY(struct frame_role) roles; /* for each frame */
 };
 
 void ledger_init(struct ledger *ledger, struct dataset *data, const struct dict *dict,
 		 const char *rank);
 void ledger_release(struct ledger *ledger);
 
-bool ledger_learn_new(struct ledger *ledger);
-
 /* Takes in the dictionary's new frames and contexts. False once anything has failed. */
-MUST_CHECK static inline bool ledger_learn(struct ledger *ledger)
-{
-	return (ledger->roles.count == SET_COUNT(ledger->dict->frames) &&
-		ledger->context_lanes.count == SET_COUNT(ledger->dict->contexts) &&
-		!ledger->failed) ||
-	       ledger_learn_new(ledger);
-}
+MUST_CHECK bool ledger_learn(struct ledger *ledger);
 
 /* The row's entry, which is made if need be. After a failure it is SET_NOT_FOUND. */
 uint32_t ledger_find_entry(struct ledger *ledger, uint32_t lane, uint32_t place);

@@ -1,5 +1,9 @@
 #include "analysis/lineup.h"
 
+enum {
+	LOOKAHEAD = 4, /* rows */
+};
+
 /* row_of gives, for each of the dataset's rows, the table's plus one. */
 static bool visit_entries(struct table *t, uint32_t *row_of, bool counting)
 {
@@ -132,27 +136,48 @@ static void mark_spoken(struct table *t)
 			t->spoken.items[row * table_measures(t) + m] = is_spoken(t, row, m);
 }
 
-/* Inclusive rows overlap, so their total is the profile's own. */
-static int add_up(struct table *t, size_t member, size_t measure, struct error *err)
+/* A row's tallies lie far apart, one in each repeat. */
+static void prefetch_row(const struct table *t, size_t row, size_t measure)
 {
-	const struct member *m = &t->members.items[member];
-	const struct supply *supply = &m->repeat->supplies[measure];
-	struct tally *total = &t->totals.items[member * table_measures(t) + measure];
+	if (row >= t->rows.count)
+		return;
+	for (uint32_t i = t->rows.items[row].first; i < t->rows.items[row].end; i++)
+		__builtin_prefetch(table_linked_tally(t, t->links.items[i], measure));
+}
 
-	if (supply->derivation == DERIVED_INCLUSIVE) {
-		*total = table_whole(t, member);
-		return 0;
-	}
-	for (size_t row = 0; row < t->rows.count; row++) {
-		const struct tally *tally = table_tally(t, row, member, measure);
+static int add_to_totals(struct table *t, size_t row, size_t measure, struct error *err)
+{
+	for (uint32_t i = t->rows.items[row].first; i < t->rows.items[row].end; i++) {
+		const struct link link = t->links.items[i];
+		const struct repeat *repeat = t->members.items[link.member].repeat;
+		const struct supply *supply = &repeat->supplies[measure];
 
-		if (tally && table_is_spoken(t, row, measure) &&
-		    !tally_add(total, tally, supply->metric.combine))
+		if (supply->derivation != DERIVED_INCLUSIVE &&
+		    !tally_add(&t->totals.items[link.member * table_measures(t) + measure],
+			       table_linked_tally(t, link, measure), supply->metric.combine))
 			return error_set(err, "the total of '%s' in run '%s' overflows",
-					 supply->metric.name, table_name(t, m->repeat->run).ptr);
+					 supply->metric.name, table_name(t, repeat->run).ptr);
 	}
-	if (supply->metric.combine == COMBINE_NONE && t->rows.count > 1)
-		total->value = (struct amount){ 0 };
+	return 0;
+}
+
+/* Inclusive rows overlap, so their total is the profile's own. */
+static int add_up(struct table *t, size_t measure, struct error *err)
+{
+	for (size_t row = 0; row < t->rows.count; row++) {
+		prefetch_row(t, row + LOOKAHEAD, measure);
+		if (table_is_spoken(t, row, measure) && add_to_totals(t, row, measure, err) < 0)
+			return -1;
+	}
+	for (size_t member = 0; member < t->members.count; member++) {
+		const struct supply *supply = &t->members.items[member].repeat->supplies[measure];
+		struct tally *total = &t->totals.items[member * table_measures(t) + measure];
+
+		if (supply->derivation == DERIVED_INCLUSIVE)
+			*total = table_whole(t, member);
+		else if (supply->metric.combine == COMBINE_NONE && t->rows.count > 1)
+			total->value = (struct amount){ 0 };
+	}
 	return 0;
 }
 
@@ -209,6 +234,7 @@ static void compare_runs(struct table *t, size_t measure)
 	for (size_t run = 0; run < t->runs.count; run++)
 		table_column(t, run, measure)->total = share_total(t, run, measure);
 	for (size_t row = 0; row < t->rows.count; row++) {
+		prefetch_row(t, row + LOOKAHEAD, measure);
 		compare_row(t, row, measure);
 		spoken += table_is_spoken(t, row, measure);
 	}
@@ -261,11 +287,11 @@ int lineup_fill(struct table *t, id_array *scratch, struct error *err)
 		t->matched += t->rows.items[row].matched;
 	}
 	mark_spoken(t);
-	for (size_t i = 0; i < t->totals.count; i++)
-		if (add_up(t, i / measures, i % measures, err) < 0)
+	for (size_t m = 0; m < measures; m++) {
+		if (add_up(t, m, err) < 0)
 			return -1;
-	for (size_t m = 0; m < measures; m++)
 		compare_runs(t, m);
+	}
 	if (t->rows.count)
 		qsort_r(t->rows.items, t->rows.count, sizeof(struct row), compare_rows, t);
 	mark_spoken(t);

@@ -263,3 +263,12 @@ void plan_release(struct plan *plan)
 {
 	ARRAY_RELEASE(plan->measures);
 }
+
+bool plan_equal(const struct plan *a, const struct plan *b)
+{
+	bool equal = a->keys == b->keys && a->measures.count == b->measures.count;
+
+	for (size_t i = 0; equal && i < a->measures.count; i++)
+		equal = span_equal(a->measures.items[i], b->measures.items[i]);
+	return equal;
+}

@@ -40,6 +40,9 @@ MUST_CHECK int plan_make(struct plan *plan, const struct query *query, const str
 			 struct error *err);
 void plan_release(struct plan *plan);
 
+/* Whether both give the same dataset. */
+bool plan_equal(const struct plan *a, const struct plan *b);
+
 struct supply plan_supply(const struct profile *profile, struct span measure);
 
 /* Whether a measure's shares mean something and its totals do not. */

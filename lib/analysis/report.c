@@ -165,12 +165,16 @@ static int fill_tables(struct report *report, struct error *err)
 }
 
 int report_build(struct report *report, const struct catalog *cat, const struct query *query,
-		 const struct criteria *criteria, struct error *err)
+		 const struct criteria *criteria, struct preview *preview, struct error *err)
 {
-	*report = (struct report){ .catalog = cat };
-	if (plan_make(&report->plan, query, cat, err) < 0 ||
-	    dataset_collect(&report->data, &report->plan, cat, err) < 0 ||
-	    fill_tables(report, err) < 0)
+	*report = (struct report){ .catalog = cat, .data.plan = &report->plan };
+	if (plan_make(&report->plan, query, cat, err) < 0)
+		return -1;
+
+	const bool collected = preview && preview_yield(preview, &report->plan, cat, &report->data);
+
+	if ((!collected && dataset_add_all(&report->data, cat, err) < 0) ||
+	    dataset_label(&report->data, cat, err) < 0 || fill_tables(report, err) < 0)
 		return -1;
 	if (!judge_prepare(&report->judge, criteria, &report->tables) || !make_overviews(report))
 		return error_memory(err);

@@ -3,6 +3,7 @@
 #define ANALYSIS_REPORT_H
 
 #include "analysis/judge.h"
+#include "analysis/preview.h"
 
 /* One run against the baseline over all benchmarks. NAN where a figure cannot be had. */
 struct overview {
@@ -43,10 +44,10 @@ struct balance {
 	double min, mean, max;
 };
 
-/* The report borrows its arguments. Release it whatever the result. */
+/* The report borrows its arguments; the preview may be NULL. Release it whatever the result. */
 MUST_CHECK int report_build(struct report *report, const struct catalog *cat,
 			    const struct query *query, const struct criteria *criteria,
-			    struct error *err);
+			    struct preview *preview, struct error *err);
 void report_release(struct report *report);
 
 /* The row may be TOTAL_ROW. */

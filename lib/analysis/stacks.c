@@ -64,7 +64,8 @@ void stacks_charge_changes(struct stack_history *h, struct ledger *ledger, const
 {
 	static const struct tally one = { { AMOUNT_COUNT, { 1 } }, 1, 1 };
 	const struct context *context = dict_context(ledger->dict, rec->context);
-	const uint32_t thread = pair_set_add(&h->threads, context->event, context->thread);
+	const uint32_t thread = pair_set_add(&h->threads, ledger->names.items[context->event],
+					     ledger->names.items[context->thread]);
 	const struct frame_role *roles = ledger->roles.items;
 
 	if (SET_FAILED(h->threads) || !ARRAY_EXTEND(h->previous, (size_t)thread + 1) ||
@@ -77,11 +78,13 @@ void stacks_charge_changes(struct stack_history *h, struct ledger *ledger, const
 	size_t changed = now.count;
 
 	for (size_t old = before.count; old && changed; old--, changed--)
-		if (roles[now.items[changed - 1]].function != roles[before.items[old - 1]].function)
+		if (roles[now.items[changed - 1]].function != before.items[old - 1])
 			break;
 	for (size_t i = 0; i < changed; i++)
 		ledger_charge(ledger, ledger->context_lanes.items[rec->context],
 			      roles[now.items[i]].place, measure, &one);
+	for (size_t i = 0; i < now.count; i++)
+		now.items[i] = roles[now.items[i]].function;
 	h->previous.items[thread] = now;
 	h->current = before;
 }

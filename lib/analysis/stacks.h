@@ -24,8 +24,8 @@ void stacks_charge_inclusive(const struct stack_weights *w, struct ledger *ledge
 
 /* Each thread's previous sample. All zeros is empty. */
 struct stack_history {
-	pair_set threads; /* event and thread */
-	ARRAY(id_array) previous;
+	pair_set threads;	  /* event and thread */
+	ARRAY(id_array) previous; /* of functions, leaf first */
 	id_array current;
 };
 

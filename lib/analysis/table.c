@@ -1,5 +1,7 @@
 #include "analysis/table.h"
 
+#define LOOKAHEAD ((size_t)8) /* rows */
+
 void table_release(struct table *t)
 {
 	ARRAY_RELEASE(t->members);
@@ -48,8 +50,7 @@ const struct tally *table_tally(const struct table *t, size_t row, size_t member
 	}
 	if (low == count || links[low].member != member)
 		return NULL;
-	return &t->members.items[member]
-			.repeat->tallies.items[links[low].entry * table_measures(t) + measure];
+	return table_linked_tally(t, links[low], measure);
 }
 
 struct tally table_whole(const struct table *t, size_t member)
@@ -106,4 +107,30 @@ double table_share(const struct table *t, size_t row, size_t run, size_t measure
 	if (!table_is_spoken(t, row, measure) || reading->moments.n == 0)
 		return NAN;
 	return reading->moments.mean / table_column(t, run, measure)->total;
+}
+
+/* Sorting has scattered the rows' links, and the tallies behind those, so both are sent for early.
+ */
+bool table_add_rows(const struct table *t, size_t first, size_t end, size_t run, size_t measure,
+		    struct amount *value, double *share)
+{
+	const size_t member = t->runs.items[run].first;
+
+	for (size_t row = first; row < end; row++) {
+		if (row + 2 * LOOKAHEAD < end) {
+			const struct row *far = &t->rows.items[row + 2 * LOOKAHEAD];
+
+			if (far->first + member < far->end)
+				__builtin_prefetch(&t->links.items[far->first + member]);
+			__builtin_prefetch(table_tally(t, row + LOOKAHEAD, member, measure));
+		}
+
+		const struct reading reading = table_read(t, row, run, measure, false);
+		const double own = table_share(t, row, run, measure, &reading);
+
+		if (!amount_add(value, reading.value))
+			return false;
+		*share += isnan(own) ? 0 : own;
+	}
+	return true;
 }

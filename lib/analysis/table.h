@@ -95,6 +95,13 @@ static inline struct span table_name(const struct table *t, uint32_t name)
 	return names_get(&t->data->names, name);
 }
 
+static inline const struct tally *table_linked_tally(const struct table *t, struct link link,
+						     size_t measure)
+{
+	return &t->members.items[link.member]
+			.repeat->tallies.items[link.entry * table_measures(t) + measure];
+}
+
 /* A row's name for a key, as it is shown. */
 struct span table_row_name(const struct table *t, size_t row, enum key key);
 
@@ -114,5 +121,9 @@ struct reading table_read(const struct table *t, size_t row, size_t run, size_t 
 /* A reading's share of its column, or NAN. */
 double table_share(const struct table *t, size_t row, size_t run, size_t measure,
 		   const struct reading *reading);
+
+/* Adds a run's readings of several rows to *value and their shares to *share. False on overflow. */
+MUST_CHECK bool table_add_rows(const struct table *t, size_t first, size_t end, size_t run,
+			       size_t measure, struct amount *value, double *share);
 
 #endif

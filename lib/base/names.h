@@ -18,6 +18,12 @@ struct names {
 
 uint32_t names_add(struct names *names, struct span s);
 
+/* The same for many strings, whose waits for memory overlap. */
+void names_add_many(struct names *names, const struct span *strings, size_t count, uint32_t *ids);
+
+/* Extends *ids, which gives this table's number for each of another's, to all of those. */
+void names_import(struct names *names, const struct names *from, id_array *ids);
+
 /* Gives s a new number without looking for an old one; names_add and names_find will not find it.
  */
 uint32_t names_append(struct names *names, struct span s);

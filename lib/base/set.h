@@ -7,6 +7,7 @@
 #define BASE_SET_H
 
 #include "base/array.h"
+#include "base/hash.h"
 #include "base/index.h"
 
 #define SET(type)                                                                                  \
@@ -25,7 +26,8 @@
 #define SET_APPEND(s, item) set_append(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
 /* Lets them find the items of a set that has only been appended to. */
 #define SET_MAKE_INDEX(s) set_make_index((s).items, &(s).core, sizeof *(s).items)
-#define SET_FIND(s, item) set_find((s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
+#define SET_HASH(s, item) set_hash(item, SET_ITEM_SIZE(s, item))
+#define SET_FIND(s, item) set_find((s).items, &(s).core, item, sizeof *(s).items, SET_HASH(s, item))
 /*
  * For items that one small number, their field `key`, nearly always tells apart. The first item
  * with each number is found through the array `firsts` rather than by hash; the array may be stale,
@@ -60,14 +62,89 @@ struct id_pair {
 
 typedef SET(struct id_pair) pair_set;
 
-/* The macros' workings. items_address points at the items pointer. */
-uint32_t set_add(void *items_address, struct set_core *core, const void *item, size_t size);
+/*
+ * The macros' workings. items_address points at the items pointer. Look-ups are inline, since with
+ * a constant size an item is hashed and compared in a few instructions.
+ */
 uint32_t set_append(void *items_address, struct set_core *core, const void *item, size_t size);
-uint32_t set_find(const void *items, const struct set_core *core, const void *item, size_t size);
-uint32_t set_add_by(void *items_address, struct set_core *core, const void *item, size_t size,
-		    struct set_key key);
+uint32_t set_insert(void *items_address, struct set_core *core, const void *item, size_t size,
+		    uint32_t hash);
+uint32_t set_add_first(void *items_address, struct set_core *core, const void *item, size_t size,
+		       struct set_key key);
 void set_make_index(const void *items, struct set_core *core, size_t size);
 void set_core_release(struct set_core *core);
+
+static inline char *set_items(const void *items_address)
+{
+	char *items;
+
+	memcpy(&items, items_address, sizeof items);
+	return items;
+}
+
+/* Items are read as the 32-bit words that they were just written in, which wider loads would wait
+ * for. */
+static inline uint32_t set_word(const void *item, size_t at)
+{
+	uint32_t word;
+
+	memcpy(&word, (const char *)item + at, sizeof word);
+	return word;
+}
+
+static inline uint32_t set_hash(const void *item, size_t size)
+{
+	uint64_t hash = 0;
+
+#pragma GCC unroll 16
+	for (size_t at = 0; at < size; at += sizeof(uint32_t))
+		hash = ((hash << 23 | hash >> 41) ^ set_word(item, at)) * HASH_MULTIPLIER;
+	return hash_pair((uint32_t)(hash >> 32), (uint32_t)hash);
+}
+
+static inline bool set_holds_at(const char *items, uint32_t id, const void *item, size_t size)
+{
+	uint32_t differ = 0;
+
+#pragma GCC unroll 16
+	for (size_t at = 0; at < size; at += sizeof differ)
+		differ |= set_word(items + id * size, at) ^ set_word(item, at);
+	return !differ;
+}
+
+static inline uint32_t set_find(const void *items, const struct set_core *core, const void *item,
+				size_t size, uint32_t hash)
+{
+	for (struct probe p = index_probe(hash); index_next(&core->index, &p);)
+		if (set_holds_at(items, p.id, item, size))
+			return p.id;
+	return SET_NOT_FOUND;
+}
+
+__attribute__((always_inline)) static inline uint32_t
+set_add(void *items_address, struct set_core *core, const void *item, size_t size)
+{
+	const uint32_t hash = set_hash(item, size);
+	const uint32_t id = set_find(set_items(items_address), core, item, size, hash);
+
+	return id != SET_NOT_FOUND ? id : set_insert(items_address, core, item, size, hash);
+}
+
+__attribute__((always_inline)) static inline uint32_t set_add_by(void *items_address,
+								 struct set_core *core,
+								 const void *item, size_t size,
+								 struct set_key key)
+{
+	const uint32_t number = set_word(item, key.offset);
+	const uint32_t first =
+		number < key.firsts->count ? key.firsts->items[number] : SET_NOT_FOUND;
+	const char *items = set_items(items_address);
+
+	if (first >= core->count || set_word(items + first * size, key.offset) != number)
+		return set_add_first(items_address, core, item, size, key);
+	return set_holds_at(items, first, item, size) ? first
+						      : set_add(items_address, core, item, size);
+}
 
 static inline uint32_t pair_set_add(pair_set *set, uint32_t first, uint32_t second)
 {

@@ -17,12 +17,18 @@ void program_start(struct invocation *inv, const struct program *program, int ar
 	};
 	signal(SIGPIPE, SIG_DFL); /* a closed pipe ends us quietly, whatever our parent chose */
 	signal(SIGXFSZ, SIG_IGN); /* a file size limit is then reported like a full disk */
+#ifdef M_MMAP_THRESHOLD
+	/* Each profile needs much the same memory as the last, and fresh pages are slow to get. */
+	mallopt(M_MMAP_THRESHOLD, 4 << 20);
+	mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
 }
 
 void program_return_freed_memory(void)
 {
 #ifdef M_MMAP_THRESHOLD
 	mallopt(M_MMAP_THRESHOLD, 128 << 10);
+	mallopt(M_TRIM_THRESHOLD, 128 << 10);
 #endif
 }
 

@@ -29,8 +29,8 @@ struct invocation {
 void program_start(struct invocation *inv, const struct program *program, int argc, char **argv);
 
 /*
- * For a program that promises a ceiling on memory. Left alone, glibc learns to keep large freed
- * blocks, each for the thread that freed it.
+ * For a program that promises a ceiling on memory. The others keep what they free, for their next
+ * profile, and glibc keeps it apart for each thread.
  */
 void program_return_freed_memory(void);
 

@@ -54,7 +54,11 @@ int reporter_read(struct reporter *r)
 
 int reporter_analyze(struct reporter *r)
 {
-	return report_build(&r->report, &r->catalog, &r->query, &r->criteria, &r->inv.err);
+	preview_init(&r->preview, &r->query, &r->catalog);
+	if (reporter_read(r) < 0)
+		return -1;
+	return report_build(&r->report, &r->catalog, &r->query, &r->criteria, &r->preview,
+			    &r->inv.err);
 }
 
 static size_t text_width(void)
@@ -90,6 +94,7 @@ enum exit_status reporter_end(struct reporter *r, int status)
 	if (status == 0)
 		status = output_flush(&r->out, &r->inv.err);
 	report_release(&r->report);
+	preview_release(&r->preview);
 	catalog_release(&r->catalog);
 	output_release(&r->out);
 	return program_end(&r->inv, status);

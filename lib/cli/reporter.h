@@ -28,6 +28,7 @@ struct reporter {
 	const char *format, *baseline; /* NULL unless given */
 	size_t top;
 	struct catalog catalog;
+	struct preview preview;
 	struct report report;
 	struct output out;
 };
@@ -40,7 +41,7 @@ MUST_CHECK int reporter_take_flag(struct reporter *r, int flag);
 /* Lists the operands' profiles in the catalog. */
 MUST_CHECK int reporter_read(struct reporter *r);
 
-/* Builds the report from the catalog. */
+/* Does that, and builds the report. */
 MUST_CHECK int reporter_analyze(struct reporter *r);
 
 /* The gate may be NULL. */

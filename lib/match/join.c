@@ -12,8 +12,8 @@ struct join {
 	struct roster roster;
 	struct names runs, benches;
 	bool scoped; /* every profile has a benchmark, so that each can be matched by itself */
-	ARRAY(struct id_pair)
-	sent; /* for each of the roster's names: the writer's generation and number */
+		     /* For each of the roster's names: the writer's generation and number. */
+	ARRAY(struct id_pair) sent;
 	struct names explained;
 	struct buffer line;
 };
@@ -31,31 +31,49 @@ static struct roster_source source_of(struct join *j, size_t index, const struct
 	};
 }
 
-static int add_frames(struct join *j, struct roster_source *source, struct error *err)
+/* Reads a block, and keeps the source abreast of the reader's dictionary. */
+static enum block_type next_block(struct join *j, struct roster_source *source, struct reader *in,
+				  struct error *err)
 {
-	for (uint32_t i = 0; i < SET_COUNT(source->dict->frames); i++)
-		if (j->runs.failed || j->benches.failed ||
-		    !roster_add(&j->roster, source, dict_frame(source->dict, i)))
-			return error_memory(err);
+	const enum block_type type = reader_next_block(in, err);
+
+	if (type == BLOCK_RESET)
+		roster_source_forget(source);
+	if (type != BLOCK_FAILED &&
+	    (j->runs.failed || j->benches.failed || !roster_import(&j->roster, source)))
+		return error_memory(err);
+	return type;
+}
+
+static int learn_frames(struct join *j, struct roster_source *source, struct reader *in,
+			struct error *err)
+{
+	enum block_type type;
+
+	do {
+		const uint32_t known = SET_COUNT(in->dict.frames);
+
+		if ((type = next_block(j, source, in, err)) == BLOCK_FAILED)
+			return -1;
+		for (uint32_t i = known; i < SET_COUNT(in->dict.frames); i++)
+			if (!roster_add(&j->roster, source, dict_frame(&in->dict, i)))
+				return error_memory(err);
+	} while (type != BLOCK_TRAILER);
 	return 0;
 }
 
 static int learn_profile(struct join *j, size_t index, struct error *err)
 {
 	struct catalog_visit visit;
-	enum block_type type;
 
 	if (catalog_visit_open(&visit, j->cat, index, err) < 0)
 		return -1;
+	visit.reader.forgetful = true;
 
 	struct roster_source source = source_of(j, index, &visit.reader);
+	const int status = learn_frames(j, &source, &visit.reader, err);
 
-	do
-		type = reader_next_block(&visit.reader, err);
-	while (type > BLOCK_END_OF_INPUT && type != BLOCK_TRAILER);
-	const int status = type == BLOCK_FAILED ? -1 : add_frames(j, &source, err);
-
-	ARRAY_RELEASE(source.names);
+	roster_source_forget(&source);
 	return catalog_visit_close(&visit, status, err);
 }
 
@@ -82,8 +100,7 @@ static void explain(struct join *j, const struct profile *profile, const char *w
 {
 	const uint32_t known = names_limit(&j->explained);
 
-	if (!j->options->explanation || old.len == 0 ||
-	    span_equal(old, roster_name(&j->roster, name.name)))
+	if (old.len == 0 || span_equal(old, roster_name(&j->roster, name.name)))
 		return;
 	j->line.len = 0;
 	escape_text(&j->line, span_of(profile->run));
@@ -116,7 +133,7 @@ static uint32_t send_name(struct join *j, uint32_t name)
 
 static uint32_t send_string(struct join *j, struct roster_source *source, uint32_t string)
 {
-	return string ? send_name(j, roster_import(&j->roster, source, string)) : 0;
+	return send_name(j, source->names.items[string]);
 }
 
 static bool relay_frame(struct join *j, struct roster_source *source, uint32_t id)
@@ -129,10 +146,12 @@ static bool relay_frame(struct join *j, struct roster_source *source, uint32_t i
 
 	const struct frame_names names = naming_of(&j->roster, source, &frame, items);
 
-	explain(j, source->profile, "module", dict_string(source->dict, frame.module),
-		names.module);
-	explain(j, source->profile, "symbol", dict_string(source->dict, frame.symbol),
-		names.symbol);
+	if (j->options->explanation) {
+		explain(j, source->profile, "module", dict_string(source->dict, frame.module),
+			names.module);
+		explain(j, source->profile, "symbol", dict_string(source->dict, frame.symbol),
+			names.symbol);
+	}
 	frame.module = send_name(j, names.module.name);
 	frame.symbol = send_name(j, names.symbol.name);
 	frame.source = send_string(j, source, frame.source);
@@ -159,10 +178,8 @@ static int relay_block(struct join *j, struct roster_source *source, const struc
 	const struct dict *dict = &j->out->dict;
 	bool known = true;
 
-	if (type == BLOCK_RESET) {
-		source->names.count = 0;
+	if (type == BLOCK_RESET)
 		return writer_reset(j->out, err);
-	}
 	if (type == BLOCK_STACKS || type == BLOCK_RECORDS)
 		return writer_copy_block(j->out, type, buffer_span(&in->blocks.payload), err);
 	for (size_t i = SET_COUNT(dict->frames); i < in->frames.count && known; i++)
@@ -187,11 +204,11 @@ static int relay_profile(struct join *j, size_t index, struct error *err)
 	int status = writer_begin_profile(j->out, source.profile, err);
 
 	while (status == 0 && type != BLOCK_TRAILER) {
-		type = reader_next_block(&visit.reader, err);
+		type = next_block(j, &source, &visit.reader, err);
 		status = type == BLOCK_FAILED ? -1
 					      : relay_block(j, &source, &visit.reader, type, err);
 	}
-	ARRAY_RELEASE(source.names);
+	roster_source_forget(&source);
 	return catalog_visit_close(&visit, status, err) < 0 ? -1 : writer_end_profile(j->out, err);
 }
 

@@ -102,11 +102,11 @@ bool naming_prepare(struct roster *roster)
 	return name_outlined(roster);
 }
 
-static struct new_name symbol_name(struct roster *roster, struct roster_source *source,
+static struct new_name symbol_name(const struct roster *roster, const struct roster_source *source,
 				   uint32_t item, uint32_t string)
 {
 	if (item == NO_ITEM)
-		return (struct new_name){ roster_import(roster, source, string), RULE_EXACT };
+		return (struct new_name){ source->names.items[string], RULE_EXACT };
 
 	const struct symbol_facts *group = group_facts(roster, item);
 	const enum rule rule = groups_rule(&roster->symbol_groups, item);
@@ -130,7 +130,7 @@ static bool should_fold(const struct roster *roster, struct frame_items items)
 	return group_facts(roster, items.host)->plain && (!inlined->plain || inlined->called);
 }
 
-struct frame_names naming_of(struct roster *roster, struct roster_source *source,
+struct frame_names naming_of(const struct roster *roster, const struct roster_source *source,
 			     const struct frame *frame, struct frame_items items)
 {
 	struct frame_names names = {

@@ -16,7 +16,7 @@ struct frame_names {
 	struct new_name module, symbol, host;
 };
 
-struct frame_names naming_of(struct roster *roster, struct roster_source *source,
+struct frame_names naming_of(const struct roster *roster, const struct roster_source *source,
 			     const struct frame *frame, struct frame_items items);
 
 #endif

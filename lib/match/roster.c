@@ -2,16 +2,17 @@
 
 #include "match/symbol.h"
 
-uint32_t roster_import(struct roster *roster, struct roster_source *source, uint32_t string)
+bool roster_import(struct roster *roster, struct roster_source *source)
 {
-	if (!ARRAY_EXTEND(source->names, names_limit(&source->dict->strings))) {
-		roster->names.failed = true;
-		return 0;
-	}
-	if (!source->names.items[string])
-		source->names.items[string] =
-			names_add(&roster->names, dict_string(source->dict, string));
-	return source->names.items[string];
+	names_import(&roster->names, &source->dict->strings, &source->names);
+	return !roster->names.failed && ARRAY_EXTEND(source->modules, source->names.count) &&
+	       ARRAY_EXTEND(roster->stems, names_limit(&roster->names));
+}
+
+void roster_source_forget(struct roster_source *source)
+{
+	ARRAY_RELEASE(source->names);
+	ARRAY_RELEASE(source->modules);
 }
 
 /* A sampled line says where a function was running, not where it starts. */
@@ -28,14 +29,14 @@ static struct span outlined_source(const struct roster *roster, const struct ros
 	return SPAN("");
 }
 
-static bool note_spelling(struct roster *roster, uint32_t id, struct span name, uint32_t run)
+static bool note_spelling(struct roster *roster, uint32_t id, uint32_t name, uint32_t run)
 {
 	const uint32_t stem = roster->symbols.items[id].stem;
 	struct span host;
 
 	if (id == roster->facts.count) {
 		const struct symbol_facts facts = {
-			.spelling = names_add(&roster->names, name),
+			.spelling = name,
 			.first_run = run,
 			.outlined = symbol_is_outlined(roster_name(roster, stem), &host),
 		};
@@ -45,7 +46,7 @@ static bool note_spelling(struct roster *roster, uint32_t id, struct span name, 
 
 	struct symbol_facts *facts = &roster->facts.items[id];
 
-	if (facts->first_run == run && !span_equal(roster_name(roster, facts->spelling), name))
+	if (facts->first_run == run && facts->spelling != name)
 		facts->spelling = stem;
 	return true;
 }
@@ -53,10 +54,25 @@ static bool note_spelling(struct roster *roster, uint32_t id, struct span name, 
 static uint32_t module_item(struct roster *roster, struct roster_source *source,
 			    const struct frame *frame)
 {
-	const struct module_item item = { source->scope,
-					  roster_import(roster, source, frame->module) };
+	const struct module_item item = { source->scope, source->names.items[frame->module] };
+	uint32_t *known = &source->modules.items[frame->module];
 
-	return SET_ADD(roster->modules, &item);
+	if (!*known)
+		*known = SET_ADD(roster->modules, &item) + 1;
+	return *known - 1;
+}
+
+static uint32_t stem_of(struct roster *roster, uint32_t name)
+{
+	uint32_t *stem = &roster->stems.items[name];
+
+	if (!*stem) {
+		const struct span whole = roster_name(roster, name);
+		const struct span part = roster->loose ? symbol_stem(whole) : whole;
+
+		*stem = part.len == whole.len ? name : names_add(&roster->names, part);
+	}
+	return *stem;
 }
 
 static uint32_t symbol_item(struct roster *roster, const struct roster_source *source,
@@ -65,13 +81,12 @@ static uint32_t symbol_item(struct roster *roster, const struct roster_source *s
 	if (!string)
 		return NO_ITEM;
 
-	const struct span name = dict_string(source->dict, string);
-	const struct span stem = roster->loose ? symbol_stem(name) : name;
-	struct symbol_item item = { module, names_add(&roster->names, stem), 0 };
+	struct symbol_item item = { module, stem_of(roster, source->names.items[string]), 0 };
 
 	if (frame->source)
 		item.source =
-			names_add(&roster->names, outlined_source(roster, source, frame, stem));
+			names_add(&roster->names, outlined_source(roster, source, frame,
+								  roster_name(roster, item.stem)));
 	return SET_ADD_BY(roster->symbols, &item, stem, &roster->first_symbols);
 }
 
@@ -90,7 +105,7 @@ bool roster_add(struct roster *roster, struct roster_source *source, const struc
 		return false;
 	if (symbol == NO_ITEM)
 		return true;
-	if (!note_spelling(roster, symbol, dict_string(source->dict, frame->symbol), source->run) ||
+	if (!note_spelling(roster, symbol, source->names.items[frame->symbol], source->run) ||
 	    !groups_see(&roster->symbol_groups, symbol, source->run))
 		return false;
 	roster->run_inlines.items[source->run] |= frame->host != 0;
@@ -115,6 +130,7 @@ bool roster_find(struct roster *roster, struct roster_source *source, const stru
 void roster_release(struct roster *roster)
 {
 	names_release(&roster->names);
+	ARRAY_RELEASE(roster->stems);
 	SET_RELEASE(roster->modules);
 	SET_RELEASE(roster->symbols);
 	ARRAY_RELEASE(roster->first_symbols);

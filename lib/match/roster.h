@@ -33,6 +33,7 @@ struct symbol_facts {
 struct roster {
 	bool loose; /* else a name is its own stem, and only aliases apply */
 	struct names names;
+	id_array stems; /* for each name that has been a symbol; else 0 */
 	SET(struct module_item) modules;
 	SET(struct symbol_item) symbols;
 	id_array first_symbols;		  /* for SET_ADD_BY */
@@ -46,8 +47,8 @@ struct roster_source {
 	const struct profile *profile;
 	const struct dict *dict;
 	uint32_t scope, number, run;
-	id_array names; /* for each of the dictionary's strings, the roster's, or 0; the caller
-			   frees it */
+	id_array names;	  /* for each of the dictionary's strings, the roster's */
+	id_array modules; /* likewise, the module item plus one, or 0 */
 };
 
 /* A frame's items; NO_ITEM for a name that it lacks. */
@@ -55,8 +56,11 @@ struct frame_items {
 	uint32_t module, symbol, host;
 };
 
-/* The roster's number for one of the source's strings. */
-uint32_t roster_import(struct roster *roster, struct roster_source *source, uint32_t string);
+/* Takes in the source's new strings, as its frames need. False when memory runs out. */
+MUST_CHECK bool roster_import(struct roster *roster, struct roster_source *source);
+
+/* Frees what is known of its dictionary, at its end or when that starts afresh. */
+void roster_source_forget(struct roster_source *source);
 
 /* Profiles must be added in the order in which their spellings are preferred. */
 MUST_CHECK bool roster_add(struct roster *roster, struct roster_source *source,

@@ -87,15 +87,10 @@ static struct cell merged_cell(const struct layout *l, size_t first, size_t end,
 			     .abs_diff = NAN,
 			     .change = NAN,
 			     .judgement = { .change = NAN } };
-	bool fine = supply && supply_adds_up(supply) && supply->derivation != DERIVED_INCLUSIVE;
+	const bool fine =
+		supply && supply_adds_up(supply) && supply->derivation != DERIVED_INCLUSIVE &&
+		table_add_rows(l->t, first, end, slot.run, slot.measure, &cell.value, &cell.share);
 
-	for (size_t row = first; row < end && fine; row++) {
-		const struct reading r = table_read(l->t, row, slot.run, slot.measure, false);
-		const double share = table_share(l->t, row, slot.run, slot.measure, &r);
-
-		fine = amount_add(&cell.value, r.value);
-		cell.share += isnan(share) ? 0 : share;
-	}
 	if (!fine)
 		cell.value = (struct amount){ 0 };
 	if (!fine || first >= l->t->matched)

@@ -101,9 +101,9 @@ int render_variation(struct output *out, const struct catalog *cat, const char *
 	struct sheet s = { .out = out, .separator = separator };
 	int status = -1;
 
-	if (report_build(&s.functions, cat, &by_symbol, &criteria, err) == 0 &&
+	if (report_build(&s.functions, cat, &by_symbol, &criteria, NULL, err) == 0 &&
 	    check_suitable(&s.functions, err) == 0 &&
-	    report_build(&s.modules, cat, &by_module, &criteria, err) == 0 &&
+	    report_build(&s.modules, cat, &by_module, &criteria, NULL, err) == 0 &&
 	    check_suitable(&s.modules, err) == 0) {
 		write_header(&s, &s.functions.plan);
 		for (size_t i = 0; i < s.functions.tables.count; i++) {

@@ -166,7 +166,7 @@ static int follow(struct block_reader *r, uint8_t type, struct error *err)
 	return 0;
 }
 
-enum block_type block_read(struct block_reader *r, struct error *err)
+static enum block_type read_required(struct block_reader *r, struct error *err)
 {
 	for (;;) {
 		uint8_t type = 0;
@@ -184,4 +184,13 @@ enum block_type block_read(struct block_reader *r, struct error *err)
 		if (type != BLOCK_END)
 			return (enum block_type)type;
 	}
+}
+
+enum block_type block_read(struct block_reader *r, struct error *err)
+{
+	const enum block_type type = r->state == BROKEN ? BLOCK_FAILED : read_required(r, err);
+
+	if (type == BLOCK_FAILED)
+		r->state = BROKEN;
+	return type;
 }

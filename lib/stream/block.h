@@ -45,6 +45,7 @@ enum block_state {
 	BETWEEN_STREAMS,
 	BETWEEN_PROFILES,
 	INSIDE_PROFILE,
+	BROKEN, /* reading has failed, and fails again without a new message */
 };
 
 struct block_reader {

@@ -46,38 +46,50 @@ static int begin_entry(struct catalog *cat, const struct block_reader *r, struct
 	return describe_decode_profile(r, &ARRAY_LAST(cat->entries).profile, err);
 }
 
-static int list_profiles(struct catalog *cat, struct block_reader *r, struct error *err)
+static int list_profile(struct catalog *cat, struct reader *reader, struct error *err)
+{
+	struct block_reader *r = &reader->blocks;
+
+	if (begin_entry(cat, r, err) < 0)
+		return -1;
+	if (cat->guest && r->copy) {
+		if (reader_take_block(reader, BLOCK_PROFILE, err) < 0)
+			return -1;
+		cat->guest->see(cat->guest, cat, reader, err);
+	}
+	while (r->state != BETWEEN_PROFILES)
+		if (block_read(r, err) == BLOCK_FAILED)
+			return -1;
+	ARRAY_LAST(cat->entries).last_checksum = r->next.chain;
+	return describe_decode_trailer(r, &ARRAY_LAST(cat->entries).profile, err);
+}
+
+static int list_profiles(struct catalog *cat, struct reader *reader, struct error *err)
 {
 	enum block_type type;
 
-	while ((type = block_read(r, err)) > BLOCK_END_OF_INPUT) {
-		if (type == BLOCK_PROFILE && begin_entry(cat, r, err) < 0)
+	while ((type = block_read(&reader->blocks, err)) == BLOCK_PROFILE)
+		if (list_profile(cat, reader, err) < 0)
 			return -1;
-		if (type != BLOCK_TRAILER)
-			continue;
-		ARRAY_LAST(cat->entries).last_checksum = r->next.chain;
-		if (describe_decode_trailer(r, &ARRAY_LAST(cat->entries).profile, err) < 0)
-			return -1;
-	}
 	return type == BLOCK_FAILED ? -1 : 0;
 }
 
 int catalog_add(struct catalog *cat, struct input *in, struct error *err)
 {
 	const bool spooled = !input_is_seekable(in) || !*in->path;
-	struct block_reader r;
+	struct reader reader;
 	int status;
 
 	if (spooled && prepare_spool(cat, err) < 0)
 		return -1;
-	block_reader_init(&r, in);
-	r.copy = spooled ? &cat->spool : NULL;
-	status = list_profiles(cat, &r, err);
+	reader_init(&reader, in);
+	reader.blocks.copy = spooled ? &cat->spool : NULL;
+	status = list_profiles(cat, &reader, err);
 	if (status == 0 && spooled) {
-		cat->spool_size += r.next.offset;
+		cat->spool_size += reader.blocks.next.offset;
 		status = output_flush(&cat->spool, err);
 	}
-	block_reader_release(&r);
+	reader_release(&reader);
 	return status;
 }
 

@@ -17,8 +17,18 @@ struct catalog_entry {
 	uint64_t last_checksum;
 };
 
+struct catalog;
+
+/* One who reads the profiles that must be spooled, on their way there. */
+struct catalog_guest {
+	/* The reader is just after the READ_PROFILE of the last entry; it may go on to its end. */
+	void (*see)(struct catalog_guest *guest, struct catalog *cat, struct reader *reader,
+		    struct error *err);
+};
+
 /* All zeros is empty. */
 struct catalog {
+	struct catalog_guest *guest; /* or NULL */
 	ARRAY(struct catalog_entry) entries;
 	struct output spool; /* in use once it has a name */
 	uint64_t spool_size;

@@ -9,6 +9,7 @@
 #include "base/names.h"
 #include "base/set.h"
 #include "stream/amount.h"
+#include "stream/keys.h"
 #include "stream/tree.h"
 
 enum {
@@ -39,6 +40,12 @@ struct frame {
 static inline bool frame_is_folded(const struct frame *frame)
 {
 	return frame->host && frame->host == frame->symbol;
+}
+
+static inline key_set frame_keys(const struct frame *frame)
+{
+	return key_if_named(frame->module, KEY_MODULE) | key_if_named(frame->symbol, KEY_SYMBOL) |
+	       key_if_named(frame->source, KEY_SOURCE);
 }
 
 /* Who and what a record is about, apart from its code. All but `view` are string numbers. */

@@ -28,6 +28,12 @@ typedef uint32_t key_set;
 /* The thread or window of whatever a tool's total holds beyond its listed parts. */
 #define UNATTRIBUTED_NAME "[unattributed]"
 
+/* The key, if this is the number of a name; else none. */
+static inline key_set key_if_named(uint32_t name, enum key key)
+{
+	return name ? KEY_BIT(key) : 0;
+}
+
 const char *key_name(enum key key);
 MUST_CHECK bool key_parse(struct span name, enum key *key);
 

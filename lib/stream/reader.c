@@ -1,6 +1,11 @@
 #include "stream/reader.h"
 
 #include "stream/describe.h"
+#include "stream/record.h"
+
+enum {
+	MAX_RUN_VALUES = 4 * MAX_METRICS,
+};
 
 void reader_init(struct reader *r, struct input *in)
 {
@@ -18,6 +23,7 @@ void reader_release(struct reader *r)
 	ARRAY_RELEASE(r->frames);
 	ARRAY_RELEASE(r->contexts);
 	ARRAY_RELEASE(r->stacks);
+	ARRAY_RELEASE(r->decoded);
 	ARRAY_RELEASE(r->values);
 }
 
@@ -67,13 +73,26 @@ static bool decode_context(struct reader *r, struct cursor *c)
 
 static bool decode_chain(struct reader *r, struct cursor *c)
 {
+	struct tree *tree = &r->dict.stacks;
+	struct cursor at = *c;
+	uint32_t stack = wire_get_below(&at, tree_limit(tree));
+	const size_t length = wire_get_below(&at, MAX_STACK_DEPTH + 1);
+	const size_t frames = r->frames.count;
+	uint32_t next = tree_limit(tree);
+	struct node *chain = length ? tree_extend(tree, length) : NULL;
+
+	for (size_t i = 0; chain && i < length; i++, stack = next++)
+		chain[i] = (struct node){ stack, wire_get_below(&at, frames) };
+	*c = at;
+	return true;
+}
+
+static bool decode_renumbered_chain(struct reader *r, struct cursor *c)
+{
 	uint32_t stack = get_id(c, &r->stacks);
 
 	for (uint32_t n = wire_get_below(c, MAX_STACK_DEPTH + 1); n > 0 && !c->bad; n--) {
-		const uint32_t frame = get_id(c, &r->frames);
-
-		stack = r->renumbered ? dict_add_stack(&r->dict, stack, frame)
-				      : tree_append(&r->dict.stacks, (struct node){ stack, frame });
+		stack = dict_add_stack(&r->dict, stack, get_id(c, &r->frames));
 		if (!ARRAY_PUSH(r->stacks, stack))
 			return false;
 	}
@@ -112,12 +131,17 @@ static int begin_profile(struct reader *r, struct error *err)
 	profile_release(&r->profile);
 	if (describe_decode_profile(&r->blocks, &r->profile, err) < 0)
 		return -1;
-	if (!ARRAY_EXTEND(r->values, r->profile.metrics.count))
+	const size_t fitting = MAX_RUN_VALUES / r->profile.metrics.count;
+	const size_t run = fitting < MAX_RUN ? fitting : MAX_RUN;
+
+	if (!ARRAY_RESERVE(r->decoded, run) ||
+	    !ARRAY_RESERVE(r->values, run * r->profile.metrics.count))
 		return error_memory(err);
+	r->decoded.count = run;
 	return restart_numbers(r, true, err);
 }
 
-static int take_in(struct reader *r, enum block_type type, struct error *err)
+int reader_take_block(struct reader *r, enum block_type type, struct error *err)
 {
 	switch (type) {
 	case BLOCK_PROFILE:
@@ -141,50 +165,43 @@ enum block_type reader_next_block(struct reader *r, struct error *err)
 {
 	const enum block_type type = block_read(&r->blocks, err);
 
-	return take_in(r, type, err) < 0 ? BLOCK_FAILED : type;
+	return reader_take_block(r, type, err) < 0 ? BLOCK_FAILED : type;
 }
 
-static inline struct amount decode_value(struct cursor *c, const struct metric *metric)
+/* Fills r->decoded and returns how many it holds. */
+__attribute__((always_inline)) static inline size_t decode_records(struct reader *r, size_t metrics)
 {
-	if (!metric->real)
-		return amount_count(wire_get_varint(c));
-
-	const uint64_t bits = wire_get_fixed(c, sizeof bits);
-	double real;
-
-	memcpy(&real, &bits, sizeof real);
-	return amount_real(isfinite(real) ? real : wire_fail(c));
-}
-
-static inline bool decode_record(struct reader *r, struct record *rec)
-{
-	const struct metric *metrics = r->profile.metrics.items;
-	const size_t count = r->profile.metrics.count;
+	const struct metric *described = r->profile.metrics.items;
+	struct record *rec = r->decoded.items, *const end = rec + r->decoded.count;
 	struct amount *values = r->values.items;
 	struct cursor c = r->records;
+	uint64_t last_time = r->last_time;
 
-	rec->context = get_id(&c, &r->contexts);
-	rec->stack = get_id(&c, &r->stacks);
-
-	const char *present = wire_get_bytes(&c, count / 8 + 1).ptr;
-
-	if (c.bad)
-		return false;
-
-	unsigned bits = (uint8_t)*present;
-
-	rec->has_time = bits & 1;
-	rec->time = rec->has_time ? r->last_time += wire_unzigzag(wire_get_varint(&c)) : 0;
-	for (size_t i = 0; i < count; i++) {
-		bits = i % 8 == 7 ? (uint8_t) * ++present : bits >> 1;
-		values[i] = bits & 1 ? decode_value(&c, &metrics[i]) : (struct amount){ 0 };
-	}
-	rec->values = values;
-	r->records.at = c.at;
-	return !c.bad;
+	for (; rec < end && wire_more(&c); rec++, values += metrics)
+		record_decode(&c, described, metrics, rec, values, &last_time);
+	r->records = c;
+	r->last_time = last_time;
+	return (size_t)(rec - r->decoded.items);
 }
 
-enum read_status reader_next(struct reader *r, struct record *rec, struct error *err)
+/* Gives records the dictionary's numbers. False if one names no entry. */
+static bool resolve_records(const struct reader *r, struct record *records, size_t count)
+{
+	const id_array contexts = r->contexts, stacks = r->stacks;
+	const bool renumbered = r->renumbered;
+	const size_t stack_limit = renumbered ? stacks.count : tree_limit(&r->dict.stacks);
+
+	for (struct record *rec = records; rec < records + count; rec++) {
+		if (rec->context >= contexts.count || rec->stack >= stack_limit)
+			return false;
+		rec->context = contexts.items[rec->context];
+		if (renumbered)
+			rec->stack = stacks.items[rec->stack];
+	}
+	return true;
+}
+
+enum read_status reader_await_records(struct reader *r, struct error *err)
 {
 	while (r->records.at == r->records.end) {
 		switch (reader_next_block(r, err)) {
@@ -197,7 +214,9 @@ enum read_status reader_next(struct reader *r, struct record *rec, struct error 
 		case BLOCK_TRAILER:
 			return READ_PROFILE_END;
 		case BLOCK_STACKS:
-			if (decode_entries(r, decode_chain, err) < 0)
+			if (decode_entries(r,
+					   r->renumbered ? decode_renumbered_chain : decode_chain,
+					   err) < 0)
 				return READ_FAILED;
 			break;
 		case BLOCK_RECORDS:
@@ -208,7 +227,34 @@ enum read_status reader_next(struct reader *r, struct record *rec, struct error 
 			break;
 		}
 	}
-	if (!decode_record(r, rec))
-		return block_damaged(&r->blocks, "a malformed record", err);
 	return READ_RECORD;
+}
+
+/* Sampled profiles have most of the records, so their count of metrics gets a loop of its own. */
+enum read_status reader_next_run(struct reader *r, struct record_run *run, struct error *err)
+{
+	const enum read_status status = reader_await_records(r, err);
+
+	if (status != READ_RECORD)
+		return status;
+
+	const size_t metrics = r->profile.metrics.count;
+	const size_t count = metrics == 2 ? decode_records(r, 2) : decode_records(r, metrics);
+
+	if (r->records.bad || !resolve_records(r, r->decoded.items, count))
+		return block_damaged(&r->blocks, "a malformed record", err);
+	*run = (struct record_run){ r->decoded.items, count };
+	return READ_RECORD;
+}
+
+enum read_status reader_next(struct reader *r, struct record *rec, struct error *err)
+{
+	const enum read_status status =
+		r->unread.count ? READ_RECORD : reader_next_run(r, &r->unread, err);
+
+	if (status == READ_RECORD) {
+		*rec = *r->unread.items++;
+		r->unread.count--;
+	}
+	return status;
 }

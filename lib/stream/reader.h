@@ -7,12 +7,21 @@
 #include "stream/profile.h"
 #include "stream/wire.h"
 
+enum {
+	MAX_RUN = 256, /* records that are decoded at a time */
+};
+
 enum read_status {
 	READ_FAILED = -1,
 	READ_END,
 	READ_PROFILE, /* `profile` describes a new one */
 	READ_RECORD,
 	READ_PROFILE_END, /* `profile` is now filled in to the last field */
+};
+
+struct record_run {
+	const struct record *items;
+	size_t count;
 };
 
 struct reader {
@@ -27,10 +36,13 @@ struct reader {
 	bool forgetful;
 	bool renumbered; /* the writer has started afresh, and may send known entries again */
 	struct block_reader blocks;
-	id_array strings, frames, contexts, stacks; /* from the stream's numbers to the dict's */
+	/* From the stream's numbers to the dict's. Those of stacks differ only once renumbered. */
+	id_array strings, frames, contexts, stacks;
 	struct cursor records;
 	uint64_t last_time;
+	ARRAY(struct record) decoded;
 	ARRAY(struct amount) values;
+	struct record_run unread; /* by reader_next */
 };
 
 /* Borrows the input. */
@@ -40,10 +52,20 @@ void reader_release(struct reader *r);
 /* *rec is filled for READ_RECORD; its values last until the next call. */
 MUST_CHECK enum read_status reader_next(struct reader *r, struct record *rec, struct error *err);
 
+/* Reads on as far as reader_next would, but leaves a record that it comes to for the next call. */
+MUST_CHECK enum read_status reader_await_records(struct reader *r, struct error *err);
+
+/* As reader_next, for up to MAX_RUN records at once. Do not mix it with reader_next. */
+MUST_CHECK enum read_status reader_next_run(struct reader *r, struct record_run *run,
+					    struct error *err);
+
 /*
  * For callers that need only names: reads one block and takes it in, except that stacks and
  * records stay undecoded in blocks.payload. Do not mix it with reader_next.
  */
 MUST_CHECK enum block_type reader_next_block(struct reader *r, struct error *err);
+
+/* The same for a block that the caller has just read from r->blocks. */
+MUST_CHECK int reader_take_block(struct reader *r, enum block_type type, struct error *err);
 
 #endif

@@ -54,4 +54,41 @@ static inline char *record_encode(char *to, const struct metric *metrics, size_t
 	return to;
 }
 
+static inline struct amount record_load_value(struct cursor *c, const struct metric *metric)
+{
+	if (!metric->real)
+		return amount_count(wire_get_varint(c));
+
+	const uint64_t bits = wire_get_fixed(c, sizeof bits);
+	double real;
+
+	memcpy(&real, &bits, sizeof real);
+	return amount_real(isfinite(real) ? real : wire_fail(c));
+}
+
+/* The numbers are the stream's, and are not checked yet. A fault shows in the cursor. */
+__attribute__((always_inline)) static inline void
+record_decode(struct cursor *c, const struct metric *metrics, size_t count, struct record *rec,
+	      struct amount *values, uint64_t *last_time)
+{
+	rec->context = wire_get_below(c, UINT32_MAX);
+	rec->stack = wire_get_below(c, UINT32_MAX);
+	rec->values = values;
+
+	const char *present = wire_get_bytes(c, count / 8 + 1).ptr;
+
+	if (c->bad)
+		return;
+
+	unsigned bits = (uint8_t)*present;
+
+	rec->has_time = bits & 1;
+	rec->time = rec->has_time ? *last_time += wire_unzigzag(wire_get_varint(c)) : 0;
+#pragma GCC unroll 2
+	for (size_t i = 0; i < count; i++) {
+		bits = i % 8 == 7 ? (uint8_t) * ++present : bits >> 1;
+		values[i] = bits & 1 ? record_load_value(c, &metrics[i]) : (struct amount){ 0 };
+	}
+}
+
 #endif

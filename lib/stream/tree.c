@@ -21,11 +21,13 @@ uint32_t tree_find_or_add(struct tree *tree, struct node node, uint32_t hash)
 				return p.id + 1;
 	}
 
-	const uint32_t stack = tree_append(tree, node);
+	struct node *added = tree_extend(tree, 1);
 
-	if (stack)
-		add_to_index(tree, stack - 1, hash);
-	return stack;
+	if (!added)
+		return 0;
+	*added = node;
+	add_to_index(tree, (uint32_t)tree->nodes.count - 1, hash);
+	return (uint32_t)tree->nodes.count;
 }
 
 void tree_make_index(struct tree *tree)

@@ -54,16 +54,23 @@ static inline uint32_t tree_add(struct tree *tree, uint32_t parent, uint32_t fra
 	return tree_find_or_add(tree, (struct node){ parent, frame }, hash_pair(parent, frame));
 }
 
-/* Gives a stack a new number without looking for an old one; tree_add will not find it. */
-static inline uint32_t tree_append(struct tree *tree, struct node node)
+/*
+ * Gives `count` stacks, at least one, new numbers, for the caller to fill in; tree_add will not
+ * find them. NULL after a failure.
+ */
+static inline struct node *tree_extend(struct tree *tree, size_t count)
 {
-	if (tree->nodes.count < INT32_MAX && ARRAY_PUSH(tree->nodes, node))
-		return (uint32_t)tree->nodes.count;
-	tree->failed = true;
-	return 0;
+	const size_t first = tree->nodes.count;
+
+	if (first + count > INT32_MAX || !ARRAY_RESERVE(tree->nodes, first + count)) {
+		tree->failed = true;
+		return NULL;
+	}
+	tree->nodes.count += count;
+	return &tree->nodes.items[first];
 }
 
-/* Lets tree_add find the stacks of a tree that has only been appended to. */
+/* Lets tree_add find the stacks of a tree that has only been extended. */
 void tree_make_index(struct tree *tree);
 
 /* The leaf and parent of a stack other than 0. */

@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+#include <endian.h>
+
 enum {
 	WIRE_MAX_VARINT = 10,
 };
@@ -19,9 +21,9 @@ static inline char *wire_store_varint(char *to, uint64_t n)
 
 static inline char *wire_store_fixed(char *to, uint64_t n, size_t size)
 {
-	for (size_t i = 0; i < size; i++)
-		*to++ = (char)(n >> (8 * i));
-	return to;
+	n = htole64(n);
+	memcpy(to, &n, size);
+	return to + size;
 }
 
 static inline void wire_put_varint(struct buffer *out, uint64_t n)
@@ -98,7 +100,8 @@ __attribute__((always_inline)) static inline uint64_t wire_get_varint(struct cur
 }
 
 /* A varint that must be below a limit of at most 2^32. */
-static inline uint32_t wire_get_below(struct cursor *c, uint64_t limit)
+__attribute__((always_inline)) static inline uint32_t wire_get_below(struct cursor *c,
+								     uint64_t limit)
 {
 	const uint64_t n = wire_get_varint(c);
 
@@ -125,9 +128,9 @@ static inline uint64_t wire_get_fixed(struct cursor *c, size_t size)
 	const struct span bytes = wire_get_bytes(c, size);
 	uint64_t n = 0;
 
-	for (size_t i = 0; i < bytes.len; i++)
-		n |= (uint64_t)(uint8_t)bytes.ptr[i] << (8 * i);
-	return n;
+	if (bytes.len)
+		memcpy(&n, bytes.ptr, size);
+	return le64toh(n);
 }
 
 #endif

@@ -37,11 +37,6 @@ static int emit(struct writer *w, enum block_type type, struct buffer *payload, 
 	return output_check(&w->blocks.out, err);
 }
 
-static key_set key_if(uint32_t name, enum key key)
-{
-	return name ? KEY_BIT(key) : 0;
-}
-
 /* An encoder adds the first unsent entry, or several, and returns how many. */
 typedef uint32_t encoder(struct writer *w, uint32_t sent);
 
@@ -59,8 +54,7 @@ static uint32_t encode_frame(struct writer *w, uint32_t sent)
 
 	for (size_t i = 0; i < COUNT_OF(fields); i++)
 		wire_put_varint(&w->scratch, fields[i]);
-	w->keys_seen |= key_if(f->module, KEY_MODULE) | key_if(f->symbol, KEY_SYMBOL) |
-			key_if(f->source, KEY_SOURCE);
+	w->keys_seen |= frame_keys(f);
 	return 1;
 }
 
@@ -71,8 +65,8 @@ static uint32_t encode_context(struct writer *w, uint32_t sent)
 
 	for (size_t i = 0; i < COUNT_OF(fields); i++)
 		wire_put_varint(&w->scratch, fields[i]);
-	w->keys_seen |= key_if(c->event, KEY_EVENT) | key_if(c->thread, KEY_THREAD) |
-			key_if(c->comm, KEY_COMM) | key_if(c->window, KEY_WINDOW);
+	w->keys_seen |= key_if_named(c->event, KEY_EVENT) | key_if_named(c->thread, KEY_THREAD) |
+			key_if_named(c->comm, KEY_COMM) | key_if_named(c->window, KEY_WINDOW);
 	return 1;
 }
 

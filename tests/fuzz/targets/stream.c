@@ -63,7 +63,7 @@ static int summarize(const struct catalog *cat, uint64_t size, struct output *ou
 	struct report report = { 0 };
 	struct gate gate = { 0 };
 	const bool check = criteria.single_runs = fuzz_choose(size, 'G', 3) == 0;
-	int status = report_build(&report, cat, &query, &criteria, err);
+	int status = report_build(&report, cat, &query, &criteria, NULL, err);
 
 	if (status == 0 && check)
 		status = gate_decide(&gate, &report, false, err);
