@@ -185,7 +185,7 @@ static int fill_head(struct input *in, struct error *err)
 	if (n < 0)
 		return -1;
 	in->head.len = (size_t)n;
-	return 0;
+	return buffer_pad(&in->head) ? 0 : error_memory(err);
 }
 
 static int inspect(struct input *in, struct error *err)
@@ -212,7 +212,7 @@ static int inspect(struct input *in, struct error *err)
 
 static int start(struct input *in, struct error *err)
 {
-	if (!buffer_reserve(&in->head, INPUT_HEAD_SIZE))
+	if (!buffer_reserve(&in->head, INPUT_HEAD_SIZE + BUFFER_PADDING))
 		return error_memory(err);
 	if (inspect(in, err) < 0 || fill_head(in, err) < 0)
 		return -1;

@@ -4,6 +4,9 @@ enum {
 	READ_SIZE = 256 << 10,
 };
 
+_Static_assert((size_t)BUFFER_PADDING >= SCAN_STRIDE,
+	       "a stride may be read from any place in a line");
+
 void lines_init(struct lines *lines, struct input *in)
 {
 	*lines = (struct lines){ .in = in };
@@ -22,10 +25,24 @@ static int refill(struct lines *lines, struct error *err)
 	lines->used = 0;
 	n = input_read_more(lines->in, &lines->buffer, READ_SIZE, err);
 	lines->at_end = n < READ_SIZE;
-	return n < 0 ? -1 : 0;
+	if (n < 0)
+		return -1;
+	return buffer_pad(&lines->buffer) ? 0 : error_memory(err);
 }
 
-enum line_status lines_next(struct lines *lines, struct span *line, struct error *err)
+/* It looks no further than a line may reach, so none that it finds is too long. */
+static void scan_ahead(struct lines *lines)
+{
+	const struct span ahead =
+		span_head(span_from(buffer_span(&lines->buffer), lines->used), MAX_LINE_SIZE);
+
+	lines->scanned = ahead.ptr;
+	lines->next = 0;
+	lines->count = (uint32_t)scan_line_starts(ahead, lines->starts + 1, LINES_AHEAD);
+	lines->used += lines->starts[lines->count];
+}
+
+enum line_status lines_fetch(struct lines *lines, struct span *line, struct error *err)
 {
 	for (;;) {
 		const struct span unread = span_from(buffer_span(&lines->buffer), lines->used);
@@ -47,5 +64,6 @@ enum line_status lines_next(struct lines *lines, struct span *line, struct error
 	span_chop(line, "\r");
 	if (lines->number++ == 0)
 		span_skip(line, BYTE_ORDER_MARK);
+	scan_ahead(lines);
 	return LINE_READ;
 }

@@ -19,14 +19,13 @@ MUST_CHECK static inline bool number_parse_count(struct span text, uint64_t *out
 	return text.len > 0;
 }
 
-/* The `count` digits, from 1 to 8, before `end`, with no branch. It reads 8 bytes in any case. */
-MUST_CHECK static inline bool number_parse_last_digits(const char *end, size_t count, uint32_t *out)
+/* Exactly `count` digits, from 1 to 8, with no branch. It reads 8 bytes in any case. */
+MUST_CHECK static inline bool number_parse_digits(const char *digits, size_t count, uint32_t *out)
 {
-	const uint64_t zeros = UINT64_C(0x3030303030303030);
 	uint64_t n;
 
-	memcpy(&n, end - sizeof n, sizeof n);
-	n = (le64toh(n) ^ zeros) & UINT64_MAX << 8 * (sizeof n - count);
+	memcpy(&n, digits, sizeof n);
+	n = (le64toh(n) ^ UINT64_C(0x3030303030303030)) << 8 * (sizeof n - count);
 
 	const bool fine =
 		!((n | (n + UINT64_C(0x7676767676767676))) & UINT64_C(0x8080808080808080));

@@ -40,10 +40,25 @@
 	}
 #define SET_ADD_BY(s, item, key, firsts)                                                           \
 	set_add_by(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item), SET_KEY(s, key, firsts))
+/*
+ * For a caller with many look-ups to make: fetches what those of `count` items
+ * will read. It lists the number that each likely has, plus one, or 0.
+ */
+#define SET_FORESEE(s, wanted, count, guesses)                                                     \
+	set_foresee((s).items, &(s).core, wanted, SET_ITEM_SIZE(s, wanted), count, guesses)
+/* Whether such a guess is right. */
+#define SET_IS_GUESS(s, item, guess)                                                               \
+	((guess) && set_holds_at((const char *)(s).items, (guess)-1, item, SET_ITEM_SIZE(s, item)))
+#define SET_ADD_GUESSED(s, item, guess)                                                            \
+	(SET_IS_GUESS(s, item, guess) ? (guess)-1 : SET_ADD(s, item))
 #define SET_COUNT(s) ((uint32_t)(s).core.count)
 #define SET_FAILED(s) ((s).core.failed)
 #define SET_BYTES(s) ((s).core.count * sizeof *(s).items + index_bytes(&(s).core.index))
 #define SET_RELEASE(s) (free((s).items), (s).items = NULL, set_core_release(&(s).core))
+
+enum {
+	SET_GROUP = 32, /* look-ups that do well to wait for memory together */
+};
 
 struct set_core {
 	size_t count, capacity;
@@ -94,11 +109,14 @@ static inline uint32_t set_word(const void *item, size_t at)
 
 static inline uint32_t set_hash(const void *item, size_t size)
 {
-	uint64_t hash = 0;
+	uint64_t hash = 0, factor = HASH_MULTIPLIER;
 
+/* No product waits for another, and the factors are constants once this is unrolled. */
 #pragma GCC unroll 16
-	for (size_t at = 0; at < size; at += sizeof(uint32_t))
-		hash = ((hash << 23 | hash >> 41) ^ set_word(item, at)) * HASH_MULTIPLIER;
+	for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+		hash += set_word(item, at) * factor;
+		factor = (factor ^ factor >> 29) * HASH_MULTIPLIER | 1;
+	}
 	return hash_pair((uint32_t)(hash >> 32), (uint32_t)hash);
 }
 
@@ -144,6 +162,25 @@ __attribute__((always_inline)) static inline uint32_t set_add_by(void *items_add
 		return set_add_first(items_address, core, item, size, key);
 	return set_holds_at(items, first, item, size) ? first
 						      : set_add(items_address, core, item, size);
+}
+
+__attribute__((always_inline)) static inline void set_foresee(const void *items,
+							      const struct set_core *core,
+							      const void *wanted, size_t size,
+							      size_t count, uint32_t *guesses)
+{
+	for (size_t i = 0; i < count; i++) {
+		guesses[i] = core->index.size ? set_hash((const char *)wanted + i * size, size) : 0;
+		index_prefetch(&core->index, guesses[i]);
+	}
+	for (size_t i = 0; i < count && core->index.size; i++) {
+		guesses[i] = index_guess(&core->index, guesses[i]);
+
+		const char *item = (const char *)items + (guesses[i] - (guesses[i] != 0)) * size;
+
+		__builtin_prefetch(item);
+		__builtin_prefetch(item + size - 1);
+	}
 }
 
 static inline uint32_t pair_set_add(pair_set *set, uint32_t first, uint32_t second)

@@ -137,6 +137,15 @@ static inline struct span span_trim(struct span s)
 	return s;
 }
 
+/* Removes and returns the leading word, and removes the spaces after it. */
+static inline struct span span_take_word(struct span *rest)
+{
+	const struct span word = span_take(rest, is_word_byte);
+
+	span_take(rest, is_space);
+	return word;
+}
+
 /* Removes and returns what precedes the next separator, or else all that is left. */
 static inline struct span span_split(struct span *rest, char separator)
 {

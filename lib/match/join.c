@@ -12,8 +12,6 @@ struct join {
 	struct roster roster;
 	struct names runs, benches;
 	bool scoped; /* every profile has a benchmark, so that each can be matched by itself */
-		     /* For each of the roster's names: the writer's generation and number. */
-	ARRAY(struct id_pair) sent;
 	struct names explained;
 	struct buffer line;
 };
@@ -114,21 +112,9 @@ static void explain(struct join *j, const struct profile *profile, const char *w
 	j->options->explanation->buffer.failed |= j->line.failed || j->explained.failed;
 }
 
-/* The roster's names are distinct already, so the writer's dictionary need not look them up. */
 static uint32_t send_name(struct join *j, uint32_t name)
 {
-	struct dict *dict = &j->out->dict;
-
-	if (!ARRAY_EXTEND(j->sent, (size_t)name + 1)) {
-		dict->strings.failed = true;
-		return 0;
-	}
-	if (j->sent.items[name].first != (uint32_t)dict->generation)
-		j->sent.items[name] =
-			(struct id_pair){ (uint32_t)dict->generation,
-					  names_append(&dict->strings,
-						       roster_name(&j->roster, name)) };
-	return j->sent.items[name].second;
+	return writer_relay_name(j->out, &j->roster.names, name);
 }
 
 static uint32_t send_string(struct join *j, struct roster_source *source, uint32_t string)
@@ -227,7 +213,6 @@ int join_write(const struct catalog *cat, const struct join_options *options, st
 	roster_release(&j.roster);
 	names_release(&j.runs);
 	names_release(&j.benches);
-	ARRAY_RELEASE(j.sent);
 	names_release(&j.explained);
 	buffer_release(&j.line);
 	return status;

@@ -43,15 +43,17 @@ int parse_write_row(struct writer *out, const struct names *names, struct parse_
 	struct record rec = { .values = row.values };
 	size_t bytes = 0;
 
+#pragma GCC unroll 7
 	for (size_t i = 0; i < COUNT_OF(ids); i++)
 		bytes += names_get(names, *ids[i]).len;
 	if (writer_make_room(out, bytes, err) < 0)
 		return -1;
+#pragma GCC unroll 7
 	for (size_t i = 0; i < COUNT_OF(ids); i++)
-		*ids[i] = dict_add_string(&out->dict, names_get(names, *ids[i]));
+		*ids[i] = writer_relay_name(out, names, *ids[i]);
 	rec.context = dict_add_context(&out->dict, &row.context);
 	if (!row.frameless)
-		rec.stack = dict_add_stack(&out->dict, 0, dict_add_frame(&out->dict, &row.frame));
+		rec.stack = writer_add_leaf(out, &row.frame);
 	return writer_record(out, &rec, err);
 }
 

@@ -30,6 +30,7 @@ struct parse_row {
 	const struct amount *values;
 };
 
+/* All of a profile's records must come this way, with one table of names. */
 MUST_CHECK int parse_write_row(struct writer *out, const struct names *names, struct parse_row row,
 			       struct error *err);
 

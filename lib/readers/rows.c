@@ -25,16 +25,6 @@ void rows_release(struct row_splitter *s)
 	csv_free(&s->csv);
 }
 
-static inline void add_cell(struct row_splitter *s, struct span cell)
-{
-	if (s->status < 0)
-		return;
-	if (s->row.cells.count == MAX_CELLS)
-		s->status = error_set(s->err, "a row has more cells than the limit of 16,384");
-	else if (!ARRAY_PUSH(s->row.cells, cell))
-		s->status = error_memory(s->err);
-}
-
 /* Tables that were put together with cat have byte order marks inside. */
 struct span rows_trim(struct span cell)
 {
@@ -45,25 +35,65 @@ struct span rows_trim(struct span cell)
 	return cell;
 }
 
-static bool is_graphic(char c)
+static inline bool is_graphic(char c)
 {
 	return c > ' ' && c <= '~';
 }
 
-static void end_row(struct row_splitter *s)
+static inline struct span trimmed(struct span cell)
 {
-	for (size_t i = 0; i < s->row.cells.count; i++) {
-		struct span *cell = &s->row.cells.items[i];
+	return cell.len == 0 || (is_graphic(cell.ptr[0]) && is_graphic(cell.ptr[cell.len - 1]))
+		       ? cell
+		       : rows_trim(cell);
+}
 
-		if (cell->len &&
-		    !(is_graphic(cell->ptr[0]) && is_graphic(cell->ptr[cell->len - 1])))
-			*cell = rows_trim(*cell);
-	}
+static void add_cell(struct row_splitter *s, struct span cell)
+{
+	if (s->status < 0)
+		return;
+	if (s->row.cells.count == MAX_CELLS)
+		s->status = error_set(s->err, "a row has more cells than the limit of 16,384");
+	else if (!ARRAY_PUSH(s->row.cells, cell))
+		s->status = error_memory(s->err);
+}
+
+static inline void end_row(struct row_splitter *s, bool borrowed)
+{
 	s->row.number++;
+	s->row.borrowed = borrowed;
 	if (s->status == 0)
 		s->status = s->text.failed ? error_memory(s->err)
 					   : s->take(s->context, &s->row, s->err);
 	s->row.cells.count = s->text.len = s->open_size = 0;
+}
+
+/* The cell that a plain line is in the middle of. */
+struct open_cell {
+	const char *start;
+	const char *closing_quote; /* or NULL */
+	bool quoted;
+};
+
+/* Takes in a quote. False unless it opens or closes a cell, or lies within a bare one. */
+static inline bool take_quote(struct open_cell *cell, const char *at)
+{
+	if (at == cell->start && !cell->quoted) {
+		*cell = (struct open_cell){ at + 1, NULL, true };
+		return true;
+	}
+	if (!cell->quoted)
+		return !is_space(*cell->start);
+	if (cell->closing_quote)
+		return false;
+	cell->closing_quote = at;
+	return true;
+}
+
+/* False if the cell is quoted, and its quote does not close just here. */
+static inline bool close_cell(const struct open_cell *cell, const char *at, struct span *text)
+{
+	*text = trimmed(span_between(cell->start, at - (cell->closing_quote != NULL)));
+	return !cell->quoted || cell->closing_quote == at - 1;
 }
 
 /*
@@ -72,22 +102,36 @@ static void end_row(struct row_splitter *s)
  */
 static bool split_plain(struct row_splitter *s, struct span line)
 {
-	const char separator = s->dialect.separator, *end = span_end(line);
-	struct span cell, tail;
+	const char marks[] = { s->dialect.separator, '"', '\r', '\0' };
+	struct open_cell cell = { line.ptr, NULL, false };
+	size_t count = 0;
 
-	do {
-		const bool quoted = span_skip(&line, "\"");
+	for (size_t done = 0; done <= line.len; done += SCAN_STRIDE) {
+		const size_t left = line.len - done;
+		uint64_t found = scan_stride_for(line.ptr + done, marks, sizeof marks);
 
-		cell = quoted ? span_split(&line, '"') : SPAN("");
-		tail = span_split(&line, separator);
-		if (quoted ? tail.len || span_end(cell) == end
-			   : tail.len && is_space(*tail.ptr) && memchr(tail.ptr, '"', tail.len)) {
-			s->row.cells.count = 0;
+		if (count + SCAN_STRIDE >= MAX_CELLS ||
+		    !ARRAY_RESERVE(s->row.cells, count + SCAN_STRIDE + 1))
 			return false;
+		if (left < SCAN_STRIDE)
+			found &= (UINT64_C(1) << left) - 1;
+		for (struct span *cells = s->row.cells.items; found; found &= found - 1) {
+			const char *at = line.ptr + done + __builtin_ctzll(found);
+
+			if (*at != marks[0]) {
+				if (*at != '"' || !take_quote(&cell, at))
+					return false;
+			} else if (!cell.quoted || cell.closing_quote) {
+				if (!close_cell(&cell, at, &cells[count++]))
+					return false;
+				cell = (struct open_cell){ at + 1, NULL, false };
+			}
 		}
-		add_cell(s, quoted ? cell : tail);
-	} while (span_end(tail) < end);
-	end_row(s);
+	}
+	if (!close_cell(&cell, span_end(line), &s->row.cells.items[count]))
+		return false;
+	s->row.cells.count = count + 1;
+	end_row(s, true);
 	return true;
 }
 
@@ -108,10 +152,12 @@ static void end_copied_row(int terminator, void *context)
 
 	(void)terminator;
 	for (size_t i = 0; i < s->row.cells.count; i++) {
-		s->row.cells.items[i] = span_head(rest, s->row.cells.items[i].len);
-		rest = span_from(rest, s->row.cells.items[i].len);
+		const size_t size = s->row.cells.items[i].len;
+
+		s->row.cells.items[i] = trimmed(span_head(rest, size));
+		rest = span_from(rest, size);
 	}
-	end_row(s);
+	end_row(s, false);
 }
 
 static bool feed_csv(struct row_splitter *s, struct span text)
@@ -178,14 +224,14 @@ int rows_split(struct row_splitter *s, struct span line, uint64_t number, bool e
 	s->row.ended = ended;
 	if (!s->open_size)
 		s->row.line = number;
+	if (!s->dialect.markdown && !s->open_size && split_plain(s, line))
+		return s->status;
 	if (memchr(line.ptr, '\0', line.len))
 		return error_set(err, "this is binary data, not text");
-	if (s->dialect.markdown) {
-		if (!rows_is_rule(line))
-			split_markdown(s, span_trim(line));
-	} else if (s->open_size || memchr(line.ptr, '\r', line.len) || !split_plain(s, line)) {
+	if (!s->dialect.markdown)
 		split_quoted(s, line);
-	}
+	else if (!rows_is_rule(line))
+		split_markdown(s, span_trim(line));
 	return s->status;
 }
 

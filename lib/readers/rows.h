@@ -18,6 +18,7 @@ struct split_row {
 	uint64_t number; /* from 1, blank rows included */
 	uint64_t line;	 /* on which it starts */
 	bool ended;	 /* whether it has its line end */
+	bool borrowed;	 /* its cells are pieces of that line, and last as long */
 };
 
 /* The row lasts for the call. */
@@ -38,7 +39,10 @@ struct row_splitter {
 void rows_init(struct row_splitter *s, struct dialect dialect, row_taker *take, void *context);
 void rows_release(struct row_splitter *s);
 
-/* Passes on the rows that a line completes. A failure is about s->row.line. */
+/*
+ * Passes on the rows that a line completes. BUFFER_PADDING bytes must be readable after the line.
+ * A failure is about s->row.line.
+ */
 MUST_CHECK int rows_split(struct row_splitter *s, struct span line, uint64_t number, bool ended,
 			  struct error *err);
 

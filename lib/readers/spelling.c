@@ -1,9 +1,5 @@
 #include "readers/spelling.h"
 
-enum {
-	EXACT_DIGITS = 15, /* a double holds any whole number of this many digits */
-};
-
 static bool is_upper(char c)
 {
 	return c >= 'A' && c <= 'Z';
@@ -42,27 +38,12 @@ void spelling_hyphenate(char name[SPELLING_SIZE], struct span text)
 	name[len] = '\0';
 }
 
-/* Dividing two exact doubles rounds as strtod does, at a fraction of its cost. */
-bool spelling_short_decimal(struct span whole, struct span fraction, double *out)
-{
-	uint64_t digits = 0, scale = 1;
-
-	if (whole.len + fraction.len > EXACT_DIGITS)
-		return false;
-	for (size_t i = 0; i < whole.len; i++)
-		digits = 10 * digits + (uint64_t)(whole.ptr[i] - '0');
-	for (size_t i = 0; i < fraction.len; i++, scale *= 10)
-		digits = 10 * digits + (uint64_t)(fraction.ptr[i] - '0');
-	*out = (double)digits / (double)scale;
-	return true;
-}
-
 bool spelling_parse_real(struct span text, double *out)
 {
-	struct span rest = text;
-	const struct span whole = span_take(&rest, is_digit);
-	const struct span fraction = span_skip(&rest, ".") ? span_take(&rest, is_digit) : SPAN("");
+	struct short_decimal d;
 
-	return (whole.len && rest.len == 0 && spelling_short_decimal(whole, fraction, out)) ||
-	       number_parse_real(text, out);
+	if (!spelling_read_short_decimal(text, &d) || d.mark == ',')
+		return number_parse_real(text, out);
+	*out = spelling_decimal_value(d);
+	return true;
 }

@@ -4,6 +4,8 @@
 
 #include "base/number.h"
 
+#include <float.h>
+
 enum {
 	SPELLING_SIZE = 256,
 };
@@ -14,8 +16,40 @@ enum {
  */
 void spelling_hyphenate(char name[SPELLING_SIZE], struct span text);
 
-/* The value of the digits before and after a decimal mark. False if it takes strtod to tell. */
-MUST_CHECK bool spelling_short_decimal(struct span whole, struct span fraction, double *out);
+/* Digits, perhaps with one point or comma between them. */
+struct short_decimal {
+	uint64_t digits;
+	size_t places; /* after the mark */
+	char mark;     /* or 0 */
+};
+
+/* False for any other text, and for more digits than a double is sure to hold. */
+MUST_CHECK static inline bool spelling_read_short_decimal(struct span text, struct short_decimal *d)
+{
+	const char *at = text.ptr, *end = span_end(text);
+
+	*d = (struct short_decimal){ 0 };
+	for (; at < end && is_digit(*at); at++)
+		d->digits = 10 * d->digits + (uint64_t)(*at - '0');
+	if (at == text.ptr || text.len > DBL_DIG)
+		return false;
+	if (at == end)
+		return true;
+	d->mark = *at++;
+	d->places = (size_t)(end - at);
+	for (; at < end && is_digit(*at); at++)
+		d->digits = 10 * d->digits + (uint64_t)(*at - '0');
+	return at == end && d->places && (d->mark == '.' || d->mark == ',');
+}
+
+/* Dividing two exact doubles rounds as strtod does, at a fraction of its cost. */
+static inline double spelling_decimal_value(struct short_decimal d)
+{
+	static const double scales[DBL_DIG] = { 1e0, 1e1, 1e2,	1e3,  1e4,  1e5,  1e6, 1e7,
+						1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14 };
+
+	return (double)(int64_t)d.digits / scales[d.places];
+}
 
 /* As number_parse_real, and faster for the usual 12.34. */
 MUST_CHECK bool spelling_parse_real(struct span text, double *out);

@@ -21,6 +21,8 @@ void writer_release(struct writer *w)
 	dict_release(&w->dict);
 	output_release(&w->blocks.out);
 	buffer_release(&w->records);
+	ARRAY_RELEASE(w->relayed);
+	ARRAY_RELEASE(w->first_frames);
 	buffer_release(&w->scratch);
 }
 
@@ -155,6 +157,17 @@ int writer_reset(struct writer *w, struct error *err)
 int writer_make_room(struct writer *w, size_t bytes, struct error *err)
 {
 	return dict_bytes(&w->dict) + bytes > w->ceiling ? writer_reset(w, err) : 0;
+}
+
+uint32_t writer_add_leaf(struct writer *w, const struct frame *frame)
+{
+	const uint32_t id = SET_ADD_BY(w->dict.frames, frame, symbol, &w->first_frames);
+	struct node *node =
+		id + 1 == tree_limit(&w->dict.stacks) ? tree_extend(&w->dict.stacks, 1) : NULL;
+
+	if (node)
+		*node = (struct node){ 0, id };
+	return id + 1;
 }
 
 int writer_record(struct writer *w, const struct record *rec, struct error *err)

@@ -1,16 +1,11 @@
 #include "readers/callgrind/callgrind.h"
 
-#include "base/lines.h"
-#include "base/number.h"
 #include "readers/callgrind/events.h"
+#include "readers/callgrind/fields.h"
 #include "readers/callgrind/glossary.h"
 #include "readers/callgrind/graph.h"
 
 #include <inttypes.h>
-
-enum {
-	SAFE_DIGITS = 19, /* cannot overflow 64 bits */
-};
 
 enum creator {
 	CREATOR_OTHER,
@@ -40,72 +35,32 @@ struct reading {
 	uint64_t *costs; /* the function's, or NULL until they are needed */
 };
 
-static struct span take_word(struct span *rest)
-{
-	const struct span word = span_take(rest, is_word_byte);
-
-	span_take(rest, is_space);
-	return word;
-}
-
 static int expected(const char *what, struct span found, struct error *err)
 {
 	return error_set(err, "expected %s, found '%s'", what, error_excerpt(found).text);
 }
 
-static bool parse_hex(struct span word, uint64_t *n)
-{
-	char digits[16];
-
-	if (!span_skip(&word, "0x") || word.len > sizeof digits)
-		return false;
-	for (size_t i = 0; i < word.len; i++)
-		digits[i] = (char)(word.ptr[i] | (is_letter(word.ptr[i]) ? 'a' - 'A' : 0));
-	return number_parse_hex((struct span){ digits, word.len }, n);
-}
-
-/* Removes a number and the spaces after it; on failure, nothing. */
-static bool take_number(struct span *rest, uint64_t *n)
-{
-	struct span after = *rest;
-	const struct span word = take_word(&after);
-
-	if (!number_parse_count(word, n) && !parse_hex(word, n))
-		return false;
-	*rest = after;
-	return true;
-}
-
-/* The same in one pass, for what most of a file is: a short decimal number and one space. */
-static inline bool take_usual_number(struct span *rest, uint64_t *n)
-{
-	const char *at = rest->ptr, *end = span_end(*rest);
-	uint64_t value = 0;
-
-	for (; at < end && is_digit(*at); at++)
-		value = value * 10 + (uint64_t)(*at - '0');
-	if (at == rest->ptr || at - rest->ptr > SAFE_DIGITS ||
-	    (at < end && (*at++ != ' ' || (at < end && *at <= ' '))))
-		return take_number(rest, n);
-	*rest = span_between(at, end);
-	*n = value;
-	return true;
-}
-
 /* Removes the positions. *last is the last of them, which may be given relative to r->line. */
-static inline bool take_positions(const struct reading *r, struct span *rest, uint64_t *last)
+__attribute__((always_inline)) static inline bool take_positions(const struct reading *r,
+								 struct fields *f, uint64_t *last)
 {
 	for (size_t i = 0; i < r->position_count; i++) {
-		const char sign = *(rest->len ? rest->ptr : "");
-		uint64_t n = 0;
-
-		if (sign == '+' || sign == '-' || sign == '*')
-			*rest = span_from(*rest, 1);
-		if (sign == '*')
-			span_take(rest, is_space);
-		else if (!take_usual_number(rest, &n))
+		if (!fields_more(f))
 			return false;
-		*last = sign == '-' ? r->line - n : sign == '+' || sign == '*' ? r->line + n : n;
+
+		const char sign = *f->at;
+		const bool relative = (sign == '+') | (sign == '-');
+		uint64_t n;
+
+		if (sign == '*') {
+			fields_skip_star(f);
+			*last = r->line;
+			continue;
+		}
+		f->at += relative;
+		if (!fields_take(f, &n))
+			return false;
+		*last = r->line * relative + n - 2 * n * (sign == '-');
 	}
 	return true;
 }
@@ -120,44 +75,47 @@ static bool enter_function(struct reading *r)
 static int read_costs(struct reading *r, struct span text, struct error *err)
 {
 	const bool own = !r->after_call;
-	struct span rest = text;
+	struct fields rest = fields_of(text);
 	uint64_t line = 0, cost;
 
 	if (!r->events || !take_positions(r, &rest, &line))
 		return expected(r->events ? "a position" : "an 'events:' line first", text, err);
 	r->after_call = false;
 	/* Callgrind's positions do not count from those of calls and jumps. */
-	if (own && rest.len)
+	if (own && fields_more(&rest))
 		r->line = line;
 	if (!enter_function(r))
 		return error_memory(err);
 	r->part_open = true;
-	for (size_t i = 0; rest.len; i++) {
-		if (i == r->graph.event_count)
+
+	const size_t events = r->graph.event_count;
+	uint64_t *costs = r->costs;
+
+	for (size_t i = 0; fields_more(&rest); i++) {
+		if (i == events)
 			return error_set(err, "more costs than events in '%s'",
 					 error_excerpt(text).text);
-		if (!take_usual_number(&rest, &cost))
-			return expected("a 64-bit count", rest, err);
-		if (!own)
-			continue;
+		if (!fields_take(&rest, &cost))
+			return expected("a 64-bit count", fields_rest(&rest), err);
+		cost *= own;
 		if (__builtin_add_overflow(r->sums[i], cost, &r->sums[i]))
 			return error_set(err, "the sum of '%s' overflows",
 					 r->profile.metrics.items[i].name);
-		r->costs[i] += cost;
+		costs[i] += cost;
 	}
 	return 0;
 }
 
 static int read_calls(struct reading *r, struct span text, struct error *err)
 {
-	struct span rest = text;
+	struct fields rest = fields_of(text);
 	uint64_t count, line = 0;
 
 	if (!r->events)
 		return expected("an 'events:' line first", text, err);
 	if (!r->has_callee)
 		return error_set(err, "a call has no 'cfn=' line before it");
-	if (!take_number(&rest, &count))
+	if (!fields_take(&rest, &count))
 		return expected("a count of calls", text, err);
 	/* Other writers put anything there. */
 	if (r->creator != CREATOR_CALLGRIND || !r->has_lines || !take_positions(r, &rest, &line))
@@ -229,7 +187,7 @@ static int read_events(struct reading *r, struct span list, struct error *err)
 	if (r->events && r->events != events)
 		return expected("the events of the first part", list, err);
 	while (list.len && !r->events)
-		if (callgrind_add_event(&r->profile, take_word(&list), r->time_unit, err) < 0)
+		if (callgrind_add_event(&r->profile, span_take_word(&list), r->time_unit, err) < 0)
 			return -1;
 	r->events = events;
 	r->graph.event_count = r->profile.metrics.count;
@@ -241,7 +199,7 @@ static int read_events(struct reading *r, struct span list, struct error *err)
 static int read_positions(struct reading *r, struct span list, struct error *err)
 {
 	for (r->position_count = 0; list.len; r->position_count++) {
-		const struct span word = take_word(&list);
+		const struct span word = span_take_word(&list);
 
 		r->has_lines = span_is(word, "line");
 		if (!r->has_lines && !span_is(word, "instr") && !span_is(word, "bb"))
@@ -256,7 +214,7 @@ static int read_totals(struct reading *r, struct span rest, struct error *err)
 		const uint64_t sum = r->sums[i] - r->part_start[i];
 		uint64_t total = 0;
 
-		if (rest.len && !take_number(&rest, &total))
+		if (rest.len && !callgrind_take_number(&rest, &total))
 			return expected("a 64-bit count", rest, err);
 		if (total != sum)
 			return error_set(err,
@@ -313,13 +271,21 @@ static bool continues_command(struct reading *r, struct span line)
 	return r->in_command;
 }
 
+static inline bool starts_position(char c)
+{
+	const uint64_t set = UINT64_C(0x3ff) << '0' | UINT64_C(1) << '+' | UINT64_C(1) << '-' |
+			     UINT64_C(1) << '*';
+
+	return (uint8_t)c < 64 && set >> c & 1;
+}
+
 static int read_line(struct reading *r, struct span line, struct error *err)
 {
-	if (line.len && is_space(*line.ptr))
+	if (line.len && (*line.ptr <= ' ' || line.ptr[line.len - 1] <= ' '))
 		line = span_trim(line);
 	if (line.len == 0 || *line.ptr == '#' || (r->in_command && continues_command(r, line)))
 		return 0;
-	if (is_digit(*line.ptr) || *line.ptr == '+' || *line.ptr == '-' || *line.ptr == '*')
+	if (starts_position(*line.ptr))
 		return read_costs(r, line, err);
 	if (r->after_call)
 		return expected("the cost of a call", line, err);

@@ -30,14 +30,17 @@ static bool is_lifetime(struct span name, size_t at)
 
 static struct span without_context(struct span name)
 {
-	for (size_t at = 1; at + 1 < name.len; at++)
-		if (name.ptr[at] == '\'' && !is_lifetime(name, at))
+	for (struct span rest = span_from(name, 1); span_split(&rest, '\''), rest.len;) {
+		const size_t at = name.len - rest.len - 1;
+
+		if (!is_lifetime(name, at))
 			return span_head(name, at);
+	}
 	return name;
 }
 
-static int look_up(const struct glossary *g, uint64_t number, struct span text, uint32_t *name,
-		   struct error *err)
+static inline int look_up(const struct glossary *g, uint64_t number, struct span text,
+			  uint32_t *name, struct error *err)
 {
 	const uint64_t at = number < SMALL_NUMBERS
 				    ? number
@@ -69,7 +72,13 @@ int callgrind_glossary_read(struct glossary *g, struct span text, struct names *
 {
 	struct span rest = text;
 	uint64_t number;
+	uint32_t small;
 
+	/* Most are only a short number, which is read with no branch on its digits. */
+	if (text.len - strlen("(7)") < sizeof(uint64_t) && span_starts(text, "(") &&
+	    span_ends(text, ")") &&
+	    number_parse_digits(text.ptr + 1, text.len - strlen("()"), &small))
+		return look_up(g, small, text, name, err);
 	if (!take_number(&rest, &number))
 		return read_name(g, text, names, name, err);
 	if (rest.len == 0)

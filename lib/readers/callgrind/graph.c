@@ -8,37 +8,60 @@ static bool graph_failed(const struct graph *g)
 	       SET_FAILED(g->edges);
 }
 
+static uint32_t add_function(struct graph *g, const struct graph_function *function)
+{
+	return SET_ADD_BY(g->functions, function, name, &g->first_functions);
+}
+
 uint64_t *callgrind_graph_enter(struct graph *g, uint32_t thread,
 				const struct graph_function *function)
 {
-	g->current = (struct id_pair){ thread, SET_ADD(g->functions, function) };
+	g->current = (struct id_pair){ thread, add_function(g, function) };
 
-	const size_t spender = SET_ADD(g->spenders, &g->current);
+	const size_t spender = SET_ADD_BY(g->spenders, &g->current, second, &g->first_spenders);
 
 	if (graph_failed(g) || !ARRAY_EXTEND(g->costs, (spender + 1) * g->event_count))
 		return NULL;
 	return g->costs.items + spender * g->event_count;
 }
 
+static bool add_waiting(struct graph *g)
+{
+	const size_t count = g->waiting_count;
+	struct graph_edge edges[SET_GROUP];
+	uint32_t guesses[SET_GROUP];
+
+	g->waiting_count = 0;
+	for (size_t i = 0; i < count; i++)
+		edges[i] = (struct graph_edge){ g->waiting[i].spender.first,
+						g->waiting[i].spender.second,
+						add_function(g, &g->waiting[i].callee) };
+	if (graph_failed(g) || !ARRAY_EXTEND(g->entries, SET_COUNT(g->functions)))
+		return false;
+	SET_FORESEE(g->edges, edges, count, guesses);
+	for (size_t i = 0; i < count; i++) {
+		const size_t id = SET_ADD_GUESSED(g->edges, &edges[i], guesses[i]);
+		struct graph_entry *entry = &g->entries.items[edges[i].callee];
+		const uint64_t line = g->waiting[i].line;
+
+		if (SET_FAILED(g->edges) || !ARRAY_EXTEND(g->calls, id + 1))
+			return false;
+		g->calls.items[id] += g->waiting[i].count;
+		entry->varies |= (line == 0) | ((entry->line != 0) & (entry->line != line));
+		entry->line = line;
+	}
+	return true;
+}
+
 int callgrind_graph_add_calls(struct graph *g, const struct graph_function *callee, uint64_t count,
 			      uint64_t line, struct error *err)
 {
-	const struct graph_edge edge = { g->current.first, g->current.second,
-					 SET_ADD(g->functions, callee) };
-	const size_t id = SET_ADD(g->edges, &edge);
-
-	if (graph_failed(g) || !ARRAY_EXTEND(g->calls, id + 1) ||
-	    !ARRAY_EXTEND(g->entries, SET_COUNT(g->functions)))
-		return error_memory(err);
 	if (__builtin_add_overflow(g->all_calls, count, &g->all_calls))
 		return error_set(err, "the sum of 'calls' overflows");
-	g->calls.items[id] += count;
-
-	struct graph_entry *entry = &g->entries.items[edge.callee];
-
-	entry->varies |= line == 0 || (entry->line && entry->line != line);
-	entry->line = line;
-	return 0;
+	if (callee->name < g->first_functions.count)
+		__builtin_prefetch(&g->first_functions.items[callee->name]);
+	g->waiting[g->waiting_count++] = (struct graph_calls){ g->current, *callee, count, line };
+	return g->waiting_count < SET_GROUP || add_waiting(g) ? 0 : error_memory(err);
 }
 
 /* For each function of no known object, who might own it. */
@@ -176,8 +199,7 @@ int callgrind_graph_write(struct graph *g, struct profile *profile, struct parse
 	static const struct metric calls = { "calls", "", .combine = COMBINE_CALLS };
 	struct emitter e = { .graph = g, .out = job->out };
 
-	if (graph_failed(g) || !ARRAY_EXTEND(g->entries, SET_COUNT(g->functions)) ||
-	    !adopt_stubs(g))
+	if (!add_waiting(g) || !adopt_stubs(g))
 		return error_memory(err);
 	if (SET_COUNT(g->edges) && profile_add_metric(profile, &calls, err) < 0) {
 		error_locate(err, job->in->name, 0);
@@ -202,4 +224,6 @@ void callgrind_graph_release(struct graph *g)
 	ARRAY_RELEASE(g->costs);
 	SET_RELEASE(g->edges);
 	ARRAY_RELEASE(g->calls);
+	ARRAY_RELEASE(g->first_functions);
+	ARRAY_RELEASE(g->first_spenders);
 }

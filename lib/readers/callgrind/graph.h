@@ -20,6 +20,13 @@ struct graph_entry {
 	bool varies;
 };
 
+/* Calls that are yet to be added, with others, so that their look-ups wait for memory together. */
+struct graph_calls {
+	struct id_pair spender;
+	struct graph_function callee;
+	uint64_t count, line;
+};
+
 struct graph {
 	struct names names;
 	SET(struct graph_function) functions;
@@ -30,7 +37,10 @@ struct graph {
 	SET(struct graph_edge) edges;
 	ARRAY(uint64_t) calls; /* for each edge */
 	uint64_t all_calls;
-	struct id_pair current; /* of the spenders */
+	struct id_pair current;			  /* of the spenders */
+	id_array first_functions, first_spenders; /* for SET_ADD_BY */
+	struct graph_calls waiting[SET_GROUP];
+	size_t waiting_count;
 };
 
 /*

@@ -31,19 +31,19 @@ static uint32_t shape_slot(struct span text)
 	return hash_span(key) % SHAPE_COUNT;
 }
 
-/* It reads the 8 bytes before the end, which are all in the time. */
+/* It may read 2 bytes past the digits. */
 static inline bool add_fraction(struct span digits, uint64_t *time)
 {
 	uint32_t low;
 
 	if (digits.len == MICROSECOND_DIGITS) {
-		if (!number_parse_last_digits(span_end(digits), MICROSECOND_DIGITS, &low))
+		if (!number_parse_digits(digits.ptr, MICROSECOND_DIGITS, &low))
 			return false;
 		*time += UINT64_C(1000) * low;
 		return true;
 	}
 	if (!is_digit(*digits.ptr) ||
-	    !number_parse_last_digits(span_end(digits), NANOSECOND_DIGITS - 1, &low))
+	    !number_parse_digits(digits.ptr + 1, NANOSECOND_DIGITS - 1, &low))
 		return false;
 	*time += NANOSECONDS / 10 * (uint64_t)(*digits.ptr - '0') + low;
 	return true;
@@ -176,6 +176,7 @@ int header_cache_learn(struct header_cache *cache, struct line_hand *lines, stru
 		       const struct header *h, struct stamp *stamp, struct error *err)
 {
 	const struct span key = context_key(&cache->key, h), period = span_trim(h->period);
+	char fraction[NANOSECOND_DIGITS] = "";
 	uint64_t seconds = 0;
 
 	*stamp = (struct stamp){ .time = NO_TIME,
@@ -194,7 +195,8 @@ int header_cache_learn(struct header_cache *cache, struct line_hand *lines, stru
 	if (h->fraction.len) {
 		stamp->time = seconds * NANOSECONDS;
 		remember_shape(cache, line, h, *stamp);
-		add_fraction(h->fraction, &stamp->time);
+		memcpy(fraction, h->fraction.ptr, h->fraction.len);
+		add_fraction((struct span){ fraction, h->fraction.len }, &stamp->time);
 	}
 	return 0;
 }

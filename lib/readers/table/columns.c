@@ -9,14 +9,14 @@ enum {
 	TEXT_MAJORITY = 4,
 };
 
-static void sight(struct sighting *first, uint64_t line, struct span cell)
+static inline void sight(struct sighting *first, uint64_t line, struct span cell)
 {
 	if (!first->line)
 		*first = (struct sighting){ line, error_excerpt(cell) };
 }
 
-static void note_marks(struct number_column *c, const struct numeral *n, struct span cell,
-		       uint64_t line)
+static inline void note_marks(struct number_column *c, const struct numeral *n, struct span cell,
+			      uint64_t line)
 {
 	const struct amount point = n->under[DECIMAL_POINT], comma = n->under[DECIMAL_COMMA];
 
@@ -50,7 +50,7 @@ static bool convert(struct number_column *c, struct numeral *n, struct span unit
 }
 
 /* Of values that do not add up, the largest is kept. */
-static bool combine(struct amount *sum, struct amount more, enum combine how)
+static inline bool combine(struct amount *sum, struct amount more, enum combine how)
 {
 	if (how == COMBINE_SUM)
 		return amount_add(sum, more);
@@ -70,8 +70,29 @@ static bool is_abbreviated(struct span cell)
 	       table_numeral_parse(span_trim(cell), &n, &unit) == NUMERAL_READ;
 }
 
-int table_take_cell(struct number_column *c, struct span cell, uint64_t line, struct numeral *sum,
-		    struct error *err)
+__attribute__((always_inline)) static inline int take_number(struct number_column *c,
+							     const struct numeral *n,
+							     struct span cell, uint64_t line,
+							     struct numeral *sum, struct error *err)
+{
+	note_marks(c, n, cell, line);
+#pragma GCC unroll 2
+	for (size_t i = 0; i < DECIMAL_MARKS; i++)
+		if (!combine(&sum->under[i], n->under[i], c->combine))
+			return error_set(err, "the sum of '%s' overflows at '%s'", c->title.text,
+					 error_excerpt(cell).text);
+	return 0;
+}
+
+static inline double either_value(const struct numeral *n)
+{
+	return amount_as_real(n->under[DECIMAL_POINT].kind ? n->under[DECIMAL_POINT]
+							   : n->under[DECIMAL_COMMA]);
+}
+
+__attribute__((noinline)) static int take_unusual(struct number_column *c, struct span cell,
+						  uint64_t line, struct numeral *sum,
+						  struct error *err)
 {
 	struct numeral n;
 	struct span unit;
@@ -84,19 +105,29 @@ int table_take_cell(struct number_column *c, struct span cell, uint64_t line, st
 		sight(status == NUMERAL_UNUSABLE ? &c->unusable : &c->text, line, cell);
 		return 0;
 	}
-
-	const double value = amount_as_real(
-		n.under[n.under[DECIMAL_POINT].kind ? DECIMAL_POINT : DECIMAL_COMMA]);
-
-	note_marks(c, &n, cell, line);
-	if (value < 0)
+	if (either_value(&n) < 0)
 		sight(&c->negative, line, cell);
-	if (value != 0 && unit.len == 0)
+	if (either_value(&n) != 0 && unit.len == 0)
 		sight(&c->unitless, line, cell);
-	for (size_t i = 0; i < DECIMAL_MARKS; i++)
-		if (!combine(&sum->under[i], n.under[i], c->combine))
-			return error_set(err, "the sum of '%s' overflows at '%s'", c->title.text,
-					 error_excerpt(cell).text);
+	return take_number(c, &n, cell, line, sum, err);
+}
+
+int table_take_cells(struct intake *s, const struct split_row *row, size_t entry, struct error *err)
+{
+	struct numeral *sum = &s->values.items[entry * s->columns.count];
+
+	for (struct number_column *c = s->columns.items, *end = c + s->columns.count; c < end;
+	     c++, sum++) {
+		const struct span cell = row->cells.items[c->position];
+		struct numeral n;
+		/* Once a column has had a bare number, one more tells nothing about its unit. */
+		const bool usual = c->unitless.line && table_numeral_parse_usual(cell, &n);
+
+		c->numbers += usual;
+		if ((usual ? take_number(c, &n, cell, row->line, sum, err)
+			   : take_unusual(c, cell, row->line, sum, err)) < 0)
+			return -1;
+	}
 	return 0;
 }
 

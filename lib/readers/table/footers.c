@@ -28,6 +28,8 @@ enum verdict {
 	IS_EITHER,
 };
 
+#define LONGEST_LABEL strlen("subtotal")
+
 static const char *const labels[] = {
 	[STATISTIC_TOTAL] = "total totals sum subtotal overall gesamt summe",
 	[STATISTIC_MEAN] = "mean average avg",
@@ -61,7 +63,8 @@ enum statistic table_statistic(struct span label)
 
 	const struct span word = span_take(&label, is_name_char);
 
-	if (label.len && (label.ptr[0] != ' ' || span_contains(label, ":")))
+	if (word.len > LONGEST_LABEL ||
+	    (label.len && (label.ptr[0] != ' ' || span_contains(label, ":"))))
 		return STATISTIC_NONE;
 	for (enum statistic s = STATISTIC_TOTAL; s < COUNT_OF(labels); s++)
 		if (table_words_hold(labels[s], word))

@@ -61,62 +61,17 @@ static int check_width(struct intake *s, const struct split_row *row, struct err
 	return 0;
 }
 
-/* Spreadsheets, and our own output, put ' before what would be taken as a formula. */
-static struct span plain_name(struct span cell)
+static int check_names(const struct intake *s, const struct split_row *row, struct error *err)
 {
-	if (cell.len > 1 && cell.ptr[0] == '\'' && strchr("=+-@", cell.ptr[1]))
-		return span_from(cell, 1);
-	if (cell.len <= sizeof UNKNOWN_NAME &&
-	    (span_is_nocase(cell, UNKNOWN_NAME) || span_is(cell, "-") || span_is(cell, "NA") ||
-	     span_is_nocase(cell, "N/A")))
-		return SPAN("");
-	return cell;
-}
-
-static enum code_mark take_mark(struct span *symbol)
-{
-	const enum code_mark mark = span_skip(symbol, "[.]")   ? MARK_USER
-				    : span_skip(symbol, "[k]") ? MARK_KERNEL
-							       : MARK_NONE;
-
-	if (mark)
-		*symbol = rows_trim(*symbol);
-	return mark;
-}
-
-static uint32_t extend_name(struct intake *s, uint32_t name, const char *joint, struct span more)
-{
-	if (!name || more.len == 0)
-		return name ? name : names_add(&s->names, more);
-	s->scratch.len = 0;
-	buffer_add(&s->scratch, names_get(&s->names, name));
-	buffer_add_string(&s->scratch, joint);
-	buffer_add(&s->scratch, more);
-	return names_add(&s->names, buffer_span(&s->scratch));
-}
-
-static int read_key(struct intake *s, const struct split_row *row, struct entry_key *key,
-		    struct error *err)
-{
-	uint32_t *source = &key->names[ROLE_SOURCE];
-
-	for (size_t i = 0; i < s->name_columns.count; i++) {
-		const struct name_column c = s->name_columns.items[i];
-		struct span cell = row->cells.items[c.position];
+	for (size_t i = 0; i < s->name_columns.count && !row->borrowed; i++) {
+		struct span cell = row->cells.items[s->name_columns.items[i].position];
 
 		if (memchr(cell.ptr, '\n', cell.len))
 			return error_set(err,
 					 "the name '%s' runs over a line end; is a quote open?",
 					 error_excerpt(span_split(&cell, '\n')).text);
-		if (c.role == ROLE_SYMBOL)
-			key->mark = take_mark(&cell);
-		if (c.role != ROLE_LINE)
-			key->names[c.role] =
-				extend_name(s, key->names[c.role], " ", plain_name(cell));
-		else if (*source)
-			*source = extend_name(s, *source, ":", plain_name(cell));
 	}
-	return s->names.failed || s->scratch.failed ? error_memory(err) : 0;
+	return 0;
 }
 
 /* What the row is called: its finest name, or else whatever it starts with. */
@@ -168,37 +123,26 @@ static bool add_entry(struct intake *s, const struct split_row *row, struct entr
 	       ARRAY_EXTEND(s->values, s->entries.count * s->columns.count);
 }
 
-static int take_data(struct intake *s, const struct split_row *row, struct error *err)
+static int take_data(struct intake *s, const struct split_row *row, const struct entry_key *key,
+		     uint32_t guess, struct error *err)
 {
-	struct entry_key key = { 0 };
-
-	if (check_width(s, row, err) < 0 || read_key(s, row, &key, err) < 0)
+	if (check_width(s, row, err) < 0 || check_names(s, row, err) < 0)
 		return -1;
-	s->bare_is_module |= key.mark && !(s->roles & ROLE_BIT(ROLE_MODULE));
+	s->bare_is_module |= key->mark && !(s->roles & ROLE_BIT(ROLE_MODULE));
 
-	const bool suspect = !key.mark && s->options->footers != FOOTERS_KEEP;
-	size_t id = SET_FIND(s->keys, &key);
+	const bool suspect = !key->mark && s->options->footers != FOOTERS_KEEP;
+	size_t id = SET_IS_GUESS(s->keys, key, guess) ? guess - 1 : SET_FIND(s->keys, key);
 
-	if (id != SET_NOT_FOUND && !(suspect && has_label_outside_key(s, row, &key))) {
+	if (id != SET_NOT_FOUND && !(suspect && has_label_outside_key(s, row, key))) {
 		s->entries.items[id].repeated = true;
-	} else if (suspect && is_sure_footer(s, row, &key)) {
+	} else if (suspect && is_sure_footer(s, row, key)) {
 		return 0;
 	} else {
 		id = s->entries.count;
-		if (!add_entry(s, row, key, suspect))
+		if (!add_entry(s, row, *key, suspect))
 			return error_memory(err);
 	}
-	/* In a large table the sums are far out of the cache; parsing the cells hides the wait. */
-	for (size_t i = 0; i < s->columns.count; i++)
-		__builtin_prefetch(&s->values.items[id * s->columns.count + i]);
-	for (size_t i = 0; i < s->columns.count; i++) {
-		struct number_column *c = &s->columns.items[i];
-
-		if (table_take_cell(c, row->cells.items[c->position], row->line,
-				    &s->values.items[id * s->columns.count + i], err) < 0)
-			return -1;
-	}
-	return 0;
+	return table_take_cells(s, row, id, err);
 }
 
 /* A footer need not fill the table's width. */
@@ -225,8 +169,9 @@ static bool take_units(struct intake *s, const struct split_row *row)
 	return true;
 }
 
-int table_take_row(struct intake *s, const struct split_row *row, struct error *err)
+static int take_row(struct intake *s, size_t place, struct error *err)
 {
+	const struct split_row *row = &s->waiting.rows[place];
 	if (first_filled(row).len == 0) {
 		s->after_gap = s->entries.count > 0;
 		return 0;
@@ -238,5 +183,22 @@ int table_take_row(struct intake *s, const struct split_row *row, struct error *
 		return 0;
 	}
 	s->after_gap = false;
-	return take_data(s, row, err);
+	return take_data(s, row, &s->waiting.keys[place], s->waiting.guesses[place], err);
+}
+
+int table_take_rows(struct intake *s, struct error *err)
+{
+	const size_t count = s->waiting.count;
+	const bool keyed = table_read_keys(s);
+
+	s->waiting.count = 0;
+	if (!keyed)
+		return error_memory(err);
+	for (size_t i = 0; i < count; i++) {
+		if (take_row(s, i, err) < 0) {
+			s->waiting.failed_line = s->waiting.rows[i].line;
+			return -1;
+		}
+	}
+	return 0;
 }

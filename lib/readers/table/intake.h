@@ -65,6 +65,15 @@ struct entry {
 	bool repeated, dropped;
 };
 
+/* Rows that wait to be taken together, so that their look-ups wait for memory together too. */
+struct row_group {
+	struct split_row rows[SET_GROUP];
+	struct entry_key keys[SET_GROUP];
+	uint32_t guesses[SET_GROUP];
+	size_t count;
+	uint64_t failed_line; /* of the row that could not be taken, or 0 */
+};
+
 struct intake {
 	struct parse_job *job;
 	const struct table_options *options;
@@ -81,6 +90,7 @@ struct intake {
 	ARRAY(struct entry) entries;  /* one for each key */
 	ARRAY(struct numeral) values; /* one for each entry and column */
 	id_array metrics;	      /* the columns that are metrics, the main one first */
+	struct row_group waiting;
 	bool after_gap, last_cell_optional;
 	uint64_t skipped_lines;
 	struct buffer scratch;
@@ -100,12 +110,13 @@ static inline struct amount table_value(const struct intake *s, size_t entry, si
 /* Fills *err with a message about a line of the table, and is -1. */
 #define table_error(s, line, err, ...) error_at(err, (s)->job->in->name, line, __VA_ARGS__)
 
-/* The steps, in order. The two that take a row leave it to the caller to say where it was. */
+/* The steps, in order. The two that take rows leave it to the caller to say where they failed. */
 
 /* Sets the dialect and header_row from the input's head. */
 MUST_CHECK int table_find_header(struct intake *s, struct error *err);
 MUST_CHECK int table_take_header(struct intake *s, const struct split_row *row, struct error *err);
-MUST_CHECK int table_take_row(struct intake *s, const struct split_row *row, struct error *err);
+/* Takes in the waiting rows. */
+MUST_CHECK int table_take_rows(struct intake *s, struct error *err);
 /* Chooses the metrics, and the name and decimal mark of each. */
 MUST_CHECK int table_settle_columns(struct intake *s, struct error *err);
 MUST_CHECK int table_drop_footers(struct intake *s, struct error *err);
@@ -114,12 +125,15 @@ MUST_CHECK int table_write(struct intake *s, struct error *err);
 /* The position of the first cell that a COLUMN of the options names, or SIZE_MAX. */
 size_t table_find_column(const struct split_row *header, struct span column);
 
+/* Fills in the keys and guesses of the waiting rows. False when memory runs out. */
+MUST_CHECK bool table_read_keys(struct intake *s);
+
 /* Whether some cell of a row is a number. */
 bool table_row_has_number(const struct split_row *row);
 
-/* Takes in one cell of a number column, adding it to *sum. */
-MUST_CHECK int table_take_cell(struct number_column *c, struct span cell, uint64_t line,
-			       struct numeral *sum, struct error *err);
+/* Takes in a row's cells in the number columns, adding them to an entry's. */
+MUST_CHECK int table_take_cells(struct intake *s, const struct split_row *row, size_t entry,
+				struct error *err);
 
 /* The statistic that a row's name may stand for. */
 enum statistic table_statistic(struct span label);

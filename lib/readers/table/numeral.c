@@ -76,16 +76,12 @@ static enum numeral_status read_unsigned(struct span rest, enum decimal_mark mar
 		*out = amount_count(count);
 		return NUMERAL_READ;
 	}
-	if (rest.len == 0 && spelling_short_decimal(whole, fraction, &real)) {
-		*out = amount_real(real);
-		return NUMERAL_READ;
-	}
 	if (rest.len && rest.ptr[0] != 'e' && rest.ptr[0] != 'E')
 		return NUMERAL_TEXT;
 	add(&p, SPAN("."));
 	add(&p, fraction);
 	add(&p, rest);
-	if (!number_parse_real((struct span){ p.text, p.len }, &real))
+	if (!spelling_parse_real((struct span){ p.text, p.len }, &real))
 		return NUMERAL_UNUSABLE;
 	*out = amount_real(real);
 	return NUMERAL_READ;
@@ -147,14 +143,10 @@ enum numeral_status table_numeral_parse(struct span cell, struct numeral *out, s
 {
 	enum numeral_status best = NUMERAL_TEXT;
 	struct span rest = cell;
-	uint64_t count;
-
-	*out = (struct numeral){ 0 };
 	*unit = SPAN("");
-	if (number_parse_count(cell, &count)) {
-		out->under[DECIMAL_POINT] = out->under[DECIMAL_COMMA] = amount_count(count);
+	if (table_numeral_parse_usual(cell, out))
 		return NUMERAL_READ;
-	}
+	*out = (struct numeral){ 0 };
 	if (cell.len >= MAX_NUMERAL || !take_unit(&rest, unit) || rest.len == 0)
 		return classify_word(cell);
 	span_skip(&rest, "'");
