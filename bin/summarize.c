@@ -38,6 +38,7 @@ static int read_flags(struct reporter *r, bool *variation)
 
 static int summarize(struct reporter *r, bool variation)
 {
+	r->query.ordered_rows = render_most_rows(r->format, r->top);
 	if (!variation)
 		return reporter_analyze(r) < 0 ? -1 : reporter_render(r, NULL);
 	if (reporter_read(r) < 0)

@@ -258,8 +258,6 @@ static int compare_rows(const void *left, const void *right, void *table)
 	const struct table *t = table;
 	const struct row_key *keys = t->data->rows.items;
 
-	if (a->matched != b->matched)
-		return a->matched ? -1 : 1;
 	if (a->difference != b->difference)
 		return a->difference > b->difference ? -1 : 1;
 	if (a->size != b->size)
@@ -271,7 +269,43 @@ static int compare_rows(const void *left, const void *right, void *table)
 	return 0;
 }
 
-int lineup_fill(struct table *t, id_array *scratch, struct error *err)
+static void swap_rows(struct row *a, struct row *b)
+{
+	const struct row held = *a;
+
+	*a = *b;
+	*b = held;
+}
+
+/* Brings the first `wanted` rows to the front, in order. Those that might be among them are
+ * gathered behind these, and sorted in with them whenever they are as many. */
+static void sort_rows(struct table *t, struct row *rows, size_t count, size_t wanted)
+{
+	size_t gathered = wanted && wanted < count / 2 ? wanted : count;
+
+	qsort_r(rows, gathered, sizeof *rows, compare_rows, t);
+	for (size_t i = gathered; i < count; i++) {
+		if (compare_rows(&rows[i], &rows[wanted - 1], t) < 0)
+			swap_rows(&rows[i], &rows[gathered++]);
+		if (gathered == 2 * wanted || i + 1 == count) {
+			qsort_r(rows, gathered, sizeof *rows, compare_rows, t);
+			gathered = wanted;
+		}
+	}
+}
+
+static void order_rows(struct table *t, size_t wanted)
+{
+	struct row *rows = t->rows.items;
+
+	for (size_t i = 0, matched = 0; i < t->rows.count; i++)
+		if (rows[i].matched)
+			swap_rows(&rows[i], &rows[matched++]);
+	sort_rows(t, rows, t->matched, wanted);
+	sort_rows(t, rows + t->matched, t->rows.count - t->matched, wanted);
+}
+
+int lineup_fill(struct table *t, size_t ordered_rows, id_array *scratch, struct error *err)
 {
 	const size_t measures = table_measures(t);
 
@@ -293,7 +327,7 @@ int lineup_fill(struct table *t, id_array *scratch, struct error *err)
 		compare_runs(t, m);
 	}
 	if (t->rows.count)
-		qsort_r(t->rows.items, t->rows.count, sizeof(struct row), compare_rows, t);
+		order_rows(t, ordered_rows);
 	mark_spoken(t);
 	return 0;
 }

@@ -5,6 +5,7 @@
 #include "analysis/table.h"
 
 /* The table's data, names, members and runs must be set. `scratch` starts empty and is reused. */
-MUST_CHECK int lineup_fill(struct table *t, id_array *scratch, struct error *err);
+MUST_CHECK int lineup_fill(struct table *t, size_t ordered_rows, id_array *scratch,
+			   struct error *err);
 
 #endif

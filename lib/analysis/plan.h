@@ -10,6 +10,8 @@ struct query {
 	const char *metrics; /* comma-separated; A/B is the first of A and B that a run has */
 	bool absolute;	     /* by default, a metric that is no percentage, if there is one */
 	bool all_metrics;    /* by default, every stored metric rather than one */
+	size_t ordered_rows; /* of the matched and of the unmatched, so many need their order; 0 for
+				all */
 };
 
 struct plan {

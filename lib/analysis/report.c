@@ -146,7 +146,7 @@ static bool make_overviews(struct report *report)
 	return fine;
 }
 
-static int fill_tables(struct report *report, struct error *err)
+static int fill_tables(struct report *report, const struct query *query, struct error *err)
 {
 	id_array scratch = { 0 };
 	int status = pairing_make_tables(&report->tables, &report->data) ? 0 : error_memory(err);
@@ -158,7 +158,7 @@ static int fill_tables(struct report *report, struct error *err)
 
 		report->names_bench |= t->bench != 0;
 		report->names_event |= t->event != 0;
-		status = lineup_fill(t, &scratch, err);
+		status = lineup_fill(t, query->ordered_rows, &scratch, err);
 	}
 	ARRAY_RELEASE(scratch);
 	return status;
@@ -174,7 +174,7 @@ int report_build(struct report *report, const struct catalog *cat, const struct 
 	const bool collected = preview && preview_yield(preview, &report->plan, cat, &report->data);
 
 	if ((!collected && dataset_add_all(&report->data, cat, err) < 0) ||
-	    dataset_label(&report->data, cat, err) < 0 || fill_tables(report, err) < 0)
+	    dataset_label(&report->data, cat, err) < 0 || fill_tables(report, query, err) < 0)
 		return -1;
 	if (!judge_prepare(&report->judge, criteria, &report->tables) || !make_overviews(report))
 		return error_memory(err);

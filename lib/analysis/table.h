@@ -55,7 +55,8 @@ struct table {
 	uint32_t bench, event; /* names; the event is 0 where runs pair up across spellings */
 	ARRAY(struct member) members;
 	ARRAY(struct table_run) runs;
-	ARRAY(struct row) rows; /* the matched ones first, each part by falling difference */
+	ARRAY(struct row) rows; /* the matched ones first, each part by falling difference as far as
+				   the query asks */
 	size_t matched;
 	ARRAY(struct link) links;
 	ARRAY(bool) spoken;	      /* for each row and measure: it counts toward shares */

@@ -13,7 +13,7 @@ bool number_parse_hex(struct span text, uint64_t *out)
 
 		if (!is_hex_digit(c) || n >> 60)
 			return false;
-		n = n << 4 | (uint64_t)(is_digit(c) ? c - '0' : c - 'a' + 10);
+		n = n << 4 | (uint64_t)((c & 0xf) + 9 * (c >= 'a'));
 	}
 	*out = n;
 	return text.len > 0;

@@ -21,7 +21,8 @@ static inline bool is_digit(char c)
 
 static inline bool is_hex_digit(char c)
 {
-	return is_digit(c) || (c >= 'a' && c <= 'f');
+	/* With || there would be a branch, and an address's digits would make it a guess. */
+	return ((unsigned char)(c - '0') < 10) + ((unsigned char)(c - 'a') < 6);
 }
 
 static inline bool is_letter(char c)

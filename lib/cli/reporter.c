@@ -86,7 +86,7 @@ int reporter_render(struct reporter *r, const struct gate *gate)
 
 	view.colour =
 		view.terminal && !(no_colour && *no_colour) && !(term && strcmp(term, "dumb") == 0);
-	return render_find(r->format ? r->format : "text")(&view, &r->inv.err);
+	return render_find(r->format)(&view, &r->inv.err);
 }
 
 enum exit_status reporter_end(struct reporter *r, int status)

@@ -29,8 +29,10 @@ bool groups_see(struct groups *g, uint32_t item, uint32_t owner)
 {
 	const uint32_t next = (uint32_t)g->sightings.count;
 
-	if (owner >= g->owners)
-		g->owners = owner + 1;
+	if (!ARRAY_EXTEND(g->has_items, (size_t)owner + 1))
+		return false;
+	g->owners += !g->has_items.items[owner];
+	g->has_items.items[owner] = true;
 	if (item == g->items.count)
 		return ARRAY_PUSH(g->sightings, (struct sighting){ owner, NO_SIGHTING }) &&
 		       ARRAY_PUSH(g->items, (struct group_item){ item, RULE_EXACT, next, next });
@@ -66,7 +68,7 @@ enum rule groups_rule(const struct groups *g, uint32_t item)
 bool groups_are_settled(const struct groups *g)
 {
 	id_array met = { 0 }; /* for each owner, the leader it was last met in, plus one */
-	bool settled = g->owners == 0 || ARRAY_EXTEND(met, g->owners);
+	bool settled = g->owners == 0 || ARRAY_EXTEND(met, g->has_items.count);
 
 	for (uint32_t item = 0; item < g->items.count && g->owners && settled; item++) {
 		uint32_t owners = 0;
@@ -88,6 +90,7 @@ void groups_release(struct groups *g)
 {
 	ARRAY_RELEASE(g->items);
 	ARRAY_RELEASE(g->sightings);
+	ARRAY_RELEASE(g->has_items);
 }
 
 struct candidate {
@@ -217,7 +220,7 @@ bool groups_merge(struct groups *g, enum rule rule, const struct likeness *liken
 	bool fine = key_limit > 0 && ARRAY_EXTEND(firsts, key_limit) &&
 		    ARRAY_EXTEND(b.next, g->items.count) &&
 		    ARRAY_EXTEND(b.candidate_of, g->items.count) &&
-		    ARRAY_EXTEND(b.claims, g->owners);
+		    ARRAY_EXTEND(b.claims, g->has_items.count);
 
 	for (uint32_t item = (uint32_t)g->items.count; fine && item-- > 0;) {
 		b.next.items[item] = firsts.items[likenesses[item].key] - 1;

@@ -43,7 +43,8 @@ struct sighting {
 struct groups {
 	ARRAY(struct group_item) items;
 	ARRAY(struct sighting) sightings;
-	uint32_t owners;
+	ARRAY(bool) has_items; /* for each owner */
+	uint32_t owners;       /* that have some */
 };
 
 /* What a rule makes of one item. */
@@ -68,7 +69,7 @@ uint32_t groups_leader(const struct groups *g, uint32_t item);
 /* The loosest rule between an item and its leader. */
 enum rule groups_rule(const struct groups *g, uint32_t item);
 
-/* Whether every group has every owner, so that no further rule can merge any. */
+/* Whether every group has all those owners, so that no further rule can merge any. */
 bool groups_are_settled(const struct groups *g);
 
 void groups_release(struct groups *g);

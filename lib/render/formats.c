@@ -11,9 +11,19 @@ renderer *render_find(const char *format)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
-		if (strcmp(format, formats[i].name) == 0)
+		if (!format || strcmp(format, formats[i].name) == 0)
 			return formats[i].render;
 	return NULL;
+}
+
+/* One row more than usual is shown rather than called "other". */
+size_t render_most_rows(const char *format, size_t top)
+{
+	renderer *const render = render_find(format);
+
+	if (render != render_text && render != render_markdown)
+		return 0;
+	return top == DEFAULT_TOP ? USUAL_ROWS + 1 : top;
 }
 
 size_t view_rows(const struct view *view, size_t count, size_t usual)

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 enum {
-	USUAL_ROWS = 20,
 	USUAL_UNMATCHED_ROWS = 10,
 };
 

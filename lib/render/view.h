@@ -7,6 +7,10 @@
 
 #define DEFAULT_TOP SIZE_MAX
 
+enum {
+	USUAL_ROWS = 20, /* of a table in text or Markdown */
+};
+
 struct view {
 	const struct report *report;
 	const struct gate *gate; /* set by check-runs only */
@@ -18,7 +22,7 @@ struct view {
 
 typedef int renderer(const struct view *view, struct error *err);
 
-/* NULL if there is no such format. */
+/* NULL if there is no such format. Without a name it is text. */
 renderer *render_find(const char *format);
 
 #define FORMAT_NAMES "text, markdown, csv, tsv, json or html"
@@ -29,6 +33,9 @@ MUST_CHECK int render_csv(const struct view *view, struct error *err);
 MUST_CHECK int render_tsv(const struct view *view, struct error *err);
 MUST_CHECK int render_json(const struct view *view, struct error *err);
 MUST_CHECK int render_html(const struct view *view, struct error *err);
+
+/* The most matched, or unmatched, rows of a table that a format lists by name; 0 for all. */
+size_t render_most_rows(const char *format, size_t top);
 
 /* How many of `count` rows to show, where the format's default is `usual` (0 for all). */
 size_t view_rows(const struct view *view, size_t count, size_t usual);

@@ -26,7 +26,7 @@ struct writer {
 	struct buffer records, scratch;
 	uint64_t last_time;
 	ARRAY(struct id_pair)
-		relayed; /* for each of the caller's names: a generation, and its string there */
+	relayed; /* for each of the caller's names: a generation, and its string there */
 	id_array first_frames; /* for SET_ADD_BY */
 };
 

@@ -13,8 +13,9 @@ enum {
 struct sample {
 	uint64_t time, period;
 	line_ref context;
+	line_ref leaf;	       /* on the header's line, in a sample with no stack; or NOT_A_FRAME */
 	uint32_t size;	       /* bytes of text */
-	uint32_t first, depth; /* its frames in the batch, leaf first */
+	uint32_t first, depth; /* its stack in the batch, leaf first */
 	/* Its last `kept` frames are those that end at `kept_end`, in an earlier sample. */
 	uint32_t kept, kept_end;
 };

@@ -1,6 +1,7 @@
 #include "readers/perf/commit.h"
 
 enum {
+	LOOKAHEAD = 16,	       /* samples */
 	GROUP_FRAMES = 128,    /* look-ups that wait for memory together */
 	BYTES_PER_FRAME = 112, /* the most that a frame adds to the dictionary, names aside */
 	ROOM_STEP = 16 << 10,
@@ -80,6 +81,17 @@ static inline uint32_t frame_id(struct dict *dict, struct cached_line *entry, ui
 	return entry->link.id;
 }
 
+/* A frame on a header's line is never part of another stack, so it is linked to its own. */
+static inline uint32_t leaf_stack_id(struct dict *dict, struct cached_line *entry)
+{
+	if (!is_linked(dict, entry->link)) {
+		link_frame(dict, entry, 0);
+		entry->link.id = tree_find_or_add(&dict->stacks, (struct node){ 0, entry->link.id },
+						  batch_hash_stack(0, entry->hash));
+	}
+	return entry->link.id;
+}
+
 /* Numbers in c->stacks before `valid_from` belong to an earlier dictionary. */
 static uint32_t stack_id(struct committer *c, const struct batch *batch, const struct sample *s,
 			 const struct line_table *lines, uint32_t valid_from)
@@ -144,7 +156,7 @@ static size_t guess_stacks(struct committer *c, const struct batch *batch,
 /* Asking the writer takes longer than most samples do, so it is asked for several at once. */
 static inline int make_room(struct committer *c, const struct sample *s, struct error *err)
 {
-	const size_t need = s->size + (size_t)s->depth * BYTES_PER_FRAME;
+	const size_t need = s->size + (s->depth + (size_t)1) * BYTES_PER_FRAME;
 
 	if (need > c->room) {
 		c->room = need + ROOM_STEP;
@@ -162,7 +174,7 @@ static int write_samples(struct committer *c, const struct batch *batch,
 	uint64_t generation = dict->generation;
 	uint32_t valid_from = 0;
 
-	for (size_t i = 0, guessed = 0; i < batch->samples.count; i++) {
+	for (size_t i = 0, guessed = 0, count = batch->samples.count; i < count; i++) {
 		const struct sample *s = &batch->samples.items[i];
 
 		if (make_room(c, s, err) < 0)
@@ -172,11 +184,16 @@ static int write_samples(struct committer *c, const struct batch *batch,
 			valid_from = s->first;
 			guessed = i;
 		}
-		if (i == guessed)
+		if (s->depth && i >= guessed)
 			guessed = guess_stacks(c, batch, lines, i);
+		if (i + LOOKAHEAD < count)
+			__builtin_prefetch(line_cache_entry(lines, s[LOOKAHEAD].leaf));
 
 		const uint32_t context = context_id(dict, line_cache_entry(lines, s->context));
-		const uint32_t stack = s->depth ? stack_id(c, batch, s, lines, valid_from) : 0;
+		const uint32_t stack =
+			s->leaf	   ? leaf_stack_id(dict, line_cache_entry(lines, s->leaf))
+			: s->depth ? stack_id(c, batch, s, lines, valid_from)
+				   : 0;
 		const struct amount values[] = { amount_count(s->period), amount_count(1) };
 		const struct record rec = { context, stack, s->time != NO_TIME, s->time, values };
 

@@ -112,11 +112,13 @@ bool perf_parse_stack_line(struct span line, struct frame_text *frame)
 {
 	struct span rest = line;
 
+	if (!parse_frame(line, frame))
+		return false;
+	if (span_starts(line, "\t") || frame->has_module || frame->flags & FRAME_INLINED)
+		return true;
 	span_take(&rest, is_space);
 	span_take(&rest, is_hex_digit);
-	return parse_frame(line, frame) &&
-	       (span_starts(line, "\t") || frame->has_module || frame->flags & FRAME_INLINED ||
-		(rest.len && line.len - rest.len >= FIELD_WIDTH));
+	return rest.len && line.len - rest.len >= FIELD_WIDTH;
 }
 
 /* After a physical address come at most the sizes of pages: "4K", "2M" or "N/A". */

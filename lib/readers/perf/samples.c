@@ -11,7 +11,6 @@ struct parser {
 	/* The open sample, if any. */
 	struct sample *sample;
 	const char *sample_start;
-	bool leaf_on_header;
 	bool awaits_frames;	/* an empty line opened it, and may have meant nothing */
 	struct span last_frame; /* the text of its last frame, or of that frame's source line */
 	bool has_source;
@@ -47,7 +46,7 @@ static void close_sample(struct parser *p)
 	}
 	p->batch->samples.count -= p->awaits_frames;
 	p->sample = NULL;
-	p->awaits_frames = p->leaf_on_header = false;
+	p->awaits_frames = false;
 }
 
 /* Notes that the open sample's text now reaches to the end of this. */
@@ -65,28 +64,26 @@ static int extend_sample(struct parser *p, struct span text)
 	return 0;
 }
 
-static int add_frame(struct parser *p, line_ref ref, struct span text)
+/* The open sample's last frame so far, or NULL. */
+static line_ref *last_frame_of(const struct parser *p)
 {
-	if (!ARRAY_PUSH(p->batch->frames, (struct stack_frame){ ref, 0 }))
-		return fail_memory(p);
-	p->sample->depth++;
-	return extend_sample(p, text);
+	if (p->sample && p->sample->depth)
+		return &ARRAY_LAST(p->batch->frames).ref;
+	return p->sample && p->sample->leaf ? &p->sample->leaf : NULL;
 }
 
 static int take_header(struct parser *p, struct span line, const struct stamp *stamp)
 {
 	const struct span tail = span_from(line, stamp->tail_at);
-	line_ref leaf = NOT_A_FRAME;
 
 	close_sample(p);
 	if (!batch_add_sample(p->batch, stamp, line))
 		return fail_memory(p);
 	p->sample = &ARRAY_LAST(p->batch->samples);
 	p->sample_start = line.ptr;
-	if (tail.len && look_up(p, ON_HEADER_LINE, tail, &leaf) < 0)
+	if (tail.len && look_up(p, ON_HEADER_LINE, tail, &p->sample->leaf) < 0)
 		return -1;
-	p->leaf_on_header = leaf != NOT_A_FRAME;
-	return p->leaf_on_header ? add_frame(p, leaf, tail) : 0;
+	return p->sample->leaf ? extend_sample(p, tail) : 0;
 }
 
 static int take_new_header(struct parser *p, struct span line, const struct header *h)
@@ -135,21 +132,23 @@ static int take_frame(struct parser *p, struct span line)
 		p->batch->skipped_lines++;
 		return 0;
 	}
-	p->batch->frames.count -= p->leaf_on_header;
-	p->sample->depth -= p->leaf_on_header;
-	p->leaf_on_header = false;
-	return add_frame(p, ref, line);
+	if (!ARRAY_PUSH(p->batch->frames, (struct stack_frame){ ref, 0 }))
+		return fail_memory(p);
+	p->sample->leaf = NOT_A_FRAME;
+	p->sample->depth++;
+	return extend_sample(p, line);
 }
 
 /* With the source line below it, a frame is another entry of the cache. */
 static enum step take_source_line(struct parser *p, struct span line)
 {
-	if (!p->sample || !p->sample->depth || span_end(p->last_frame) + 1 != line.ptr ||
-	    !span_starts(line, "  ") || p->has_source)
+	line_ref *last = last_frame_of(p), ref;
+
+	if (!last || span_end(p->last_frame) + 1 != line.ptr || !span_starts(line, "  ") ||
+	    p->has_source)
 		return STEP_DECLINED;
 
 	const struct span both = span_between(p->last_frame.ptr, span_end(line));
-	line_ref *last = &ARRAY_LAST(p->batch->frames).ref, ref;
 
 	if (look_up(p, entry_of(p, *last)->place, both, &ref) < 0)
 		return STEP_FAILED;
@@ -190,9 +189,10 @@ static int take_classified(struct parser *p, struct span line, enum line_kind ki
 /* A last line without its newline must end in a frame that is evidently whole. */
 static int check_last_line(struct parser *p, struct span line)
 {
-	if (p->sample && p->sample->depth && span_end(p->last_frame) == span_end(line)) {
-		const struct frame_text frame =
-			line_cache_frame(entry_of(p, ARRAY_LAST(p->batch->frames).ref));
+	const line_ref *last = last_frame_of(p);
+
+	if (last && span_end(p->last_frame) == span_end(line)) {
+		const struct frame_text frame = line_cache_frame(entry_of(p, *last));
 
 		if (layout_is_whole(p->layout, p->last_frame, &frame))
 			return 0;

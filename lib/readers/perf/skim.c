@@ -40,7 +40,6 @@ void skim_begin(struct skimmer *s, struct batch *batch, const struct layout *lay
 void skim_release(struct skimmer *s)
 {
 	header_cache_release(&s->headers);
-	ARRAY_RELEASE(s->queries);
 }
 
 static inline const char *line_start(const struct skimmer *s, uint32_t line)
@@ -112,7 +111,7 @@ static inline uint32_t ask_for_lines(struct skimmer *s, uint32_t line, const cha
 {
 	const struct line_table table = s->lines.cache->table;
 	const char *sight = s->sight, *start = line_start(s, line);
-	struct line_query *query = s->queries.items + s->queries.count;
+	struct line_query *query = s->queries + s->query_count;
 
 	while (start <= last) {
 		const char *next = sight + s->starts[++line];
@@ -120,7 +119,7 @@ static inline uint32_t ask_for_lines(struct skimmer *s, uint32_t line, const cha
 		line_cache_ask(&table, query++, ON_STACK_LINE, span_between(start, next - 1));
 		start = next;
 	}
-	s->queries.count = (size_t)(query - s->queries.items);
+	s->query_count = (size_t)(query - s->queries);
 	return line;
 }
 
@@ -147,25 +146,22 @@ static inline bool take_sample(struct skimmer *s, const struct stamp *stamp, str
 {
 	struct batch *batch = s->batch;
 	const struct span header = line_text(s, s->line);
-	const uint32_t lines = extent.stack_end - s->line;
+	const uint32_t depth = extent.stack_end - s->line - 1;
+	const bool has_tail = depth == 0 && stamp->tail_at < header.len;
 
-	if (!batch_add_sample(batch, stamp, header) ||
-	    !ARRAY_RESERVE(batch->frames, batch->frames.count + lines) ||
-	    !ARRAY_RESERVE(s->queries, s->queries.count + lines))
+	if (!batch_add_sample(batch, stamp, header))
 		return false;
-
-	struct sample *sample = &ARRAY_LAST(batch->samples);
-
-	if (lines > 1) {
-		ask_for_stack(s, sample, extent.stack_end);
-	} else if (stamp->tail_at < header.len) {
-		line_cache_ask(&s->lines.cache->table, &s->queries.items[s->queries.count++],
+	if (depth) {
+		if (!ARRAY_RESERVE(batch->frames, batch->frames.count + depth))
+			return false;
+		ask_for_stack(s, &ARRAY_LAST(batch->samples), extent.stack_end);
+		batch->frames.count += depth;
+	} else if (has_tail) {
+		line_cache_ask(&s->lines.cache->table, &s->queries[s->query_count++],
 			       ON_HEADER_LINE,
 			       span_between(header.ptr + stamp->tail_at, span_end(header)));
-		sample->depth = 1;
 	}
-	batch->frames.count += sample->depth;
-	s->waiting[s->waiting_count++] = (struct skimmed){ s->line, lines > 1 };
+	s->waiting[s->waiting_count++] = (struct skimmed){ s->line, has_tail };
 	s->line = extent.end;
 	return true;
 }
@@ -195,22 +191,23 @@ static inline bool fill_frames(struct batch *batch, const struct sample *sample,
 static enum outcome settle(struct skimmer *s)
 {
 	struct batch *batch = s->batch;
-	const struct line_query *answers = s->queries.items;
+	const struct line_query *answers = s->queries;
 	const size_t count = s->waiting_count, first = batch->samples.count - count;
 
-	if (count && !line_cache_answer(&s->lines, s->queries.items, s->queries.count))
+	if (!line_cache_answer(&s->lines, s->queries, s->query_count))
 		return OUTCOME_FAILED;
-	s->waiting_count = s->queries.count = 0;
+	s->waiting_count = s->query_count = 0;
 	for (size_t i = 0; i < count; i++) {
 		struct sample *sample = &batch->samples.items[first + i];
-		const bool fine = fill_frames(batch, sample, answers);
 
-		answers += sample->depth - sample->kept;
-		if (fine)
+		if (s->waiting[i].has_tail) {
+			sample->leaf = answers++->ref;
 			continue;
-		sample->depth = 0;
-		if (!s->waiting[i].has_stack)
+		}
+		if (fill_frames(batch, sample, answers)) {
+			answers += sample->depth - sample->kept;
 			continue;
+		}
 		batch->samples.count = first + i;
 		batch->frames.count = sample->first;
 		s->line = s->waiting[i].line;
@@ -232,7 +229,7 @@ static enum outcome take_group(struct skimmer *s, struct stamp *stamp)
 		outcome = survey(s, &extent, stamp);
 		if (outcome <= OUTCOME_LAST && !take_sample(s, &own, extent))
 			return OUTCOME_FAILED;
-	} while (outcome == OUTCOME_TAKEN && s->queries.count < SKIM_GROUP &&
+	} while (outcome == OUTCOME_TAKEN && s->query_count < SKIM_GROUP &&
 		 s->waiting_count < SKIM_GROUP);
 
 	const enum outcome settled = settle(s);

@@ -25,7 +25,7 @@ struct known_stack {
 /* A sample that waits for its look-ups. */
 struct skimmed {
 	uint32_t line; /* of its header, among those in sight */
-	bool has_stack;
+	bool has_tail; /* and no stack */
 };
 
 /* One thread's state. All zeros is empty, but `lines` needs its cache. */
@@ -42,8 +42,8 @@ struct skimmer {
 	uint32_t starts[1 + SKIM_LINES + SCAN_SLACK];	      /* of those lines, and of the next */
 	struct known_stack stacks[KNOWN_STACKS], *last_stack; /* by context */
 	struct skimmed waiting[SKIM_GROUP];
-	size_t waiting_count;
-	ARRAY(struct line_query) queries;
+	size_t waiting_count, query_count;
+	struct line_query queries[SKIM_GROUP + SKIM_LINES + SCAN_SLACK];
 };
 
 /* Readies it for an empty batch, and the text that the batch is made from. */
