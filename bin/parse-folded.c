@@ -14,6 +14,7 @@ int main(int argc, char **argv)
 	static const struct parser parser = {
 		.program = { "parse-folded", "[FILE]...", "Turn folded stacks into a stream.",
 			     flags, true },
+		.has_ceiling = true,
 		.parse = parse,
 	};
 

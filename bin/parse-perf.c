@@ -30,6 +30,7 @@ static int parse(struct parse_job *job, const struct parser_settings *settings, 
 static const struct parser parser = {
 	.program = { "parse-perf", "[FILE]...", "Turn perf script text into a stream.", flags,
 		     true },
+	.has_ceiling = true,
 	.take_flag = take_flag,
 	.parse = parse,
 };

@@ -13,6 +13,7 @@ struct span {
 
 #define SPAN(literal) ((struct span){ literal, sizeof(literal) - 1 })
 #define SPAN_NOT_FOUND ((size_t)-1)
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 static inline bool is_digit(char c)
 {

@@ -108,7 +108,8 @@ enum exit_status parser_main(const struct parser *parser, struct parser_settings
 	struct parser_run run = { .parser = parser, .settings = settings, .labels.out = &out };
 
 	program_start(&run.inv, &parser->program, argc, argv);
-	program_return_freed_memory();
+	if (parser->has_ceiling)
+		program_return_freed_memory();
 	if (read_flags(&run) < 0)
 		return program_misused(&run.inv);
 

@@ -17,6 +17,7 @@ struct parser_settings;
 
 struct parser {
 	struct program program;
+	bool has_ceiling; /* on its memory, whatever the input */
 	/* Optional: takes in a flag of the program's own. */
 	int (*take_flag)(struct parser_settings *settings, const struct options *opts,
 			 struct error *err);

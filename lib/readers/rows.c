@@ -9,7 +9,6 @@ enum {
 };
 
 #define OPEN_QUOTE "a quote in this row is not closed"
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 void rows_init(struct row_splitter *s, struct dialect dialect, row_taker *take, void *context)
 {

@@ -4,10 +4,9 @@
 
 #include "base/number.h"
 
-#include <float.h>
-
 enum {
 	SPELLING_SIZE = 256,
+	SHORT_DECIMAL_SIZE = 19, /* so many digits cannot overflow */
 };
 
 /*
@@ -15,6 +14,8 @@ enum {
  * fit: "CPU Time", "cpu_time" and "CpuTime" are cpu-time, and "Ops/s" is ops-per-s.
  */
 void spelling_hyphenate(char name[SPELLING_SIZE], struct span text);
+
+#define SHORT_DECIMAL_LIMIT UINT64_C(1000000000000000) /* a double keeps 15 digits apart */
 
 /* Digits, perhaps with one point or comma between them. */
 struct short_decimal {
@@ -31,22 +32,24 @@ MUST_CHECK static inline bool spelling_read_short_decimal(struct span text, stru
 	*d = (struct short_decimal){ 0 };
 	for (; at < end && is_digit(*at); at++)
 		d->digits = 10 * d->digits + (uint64_t)(*at - '0');
-	if (at == text.ptr || text.len > DBL_DIG)
+	if (at == text.ptr || text.len > SHORT_DECIMAL_SIZE)
 		return false;
 	if (at == end)
-		return true;
+		return d->digits < SHORT_DECIMAL_LIMIT;
 	d->mark = *at++;
 	d->places = (size_t)(end - at);
 	for (; at < end && is_digit(*at); at++)
 		d->digits = 10 * d->digits + (uint64_t)(*at - '0');
-	return at == end && d->places && (d->mark == '.' || d->mark == ',');
+	return at == end && d->places && d->digits < SHORT_DECIMAL_LIMIT &&
+	       (d->mark == '.' || d->mark == ',');
 }
 
 /* Dividing two exact doubles rounds as strtod does, at a fraction of its cost. */
 static inline double spelling_decimal_value(struct short_decimal d)
 {
-	static const double scales[DBL_DIG] = { 1e0, 1e1, 1e2,	1e3,  1e4,  1e5,  1e6, 1e7,
-						1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14 };
+	static const double scales[SHORT_DECIMAL_SIZE] = { 1e0,	 1e1,  1e2,  1e3,  1e4,	 1e5,  1e6,
+							   1e7,	 1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+							   1e14, 1e15, 1e16, 1e17, 1e18 };
 
 	return (double)(int64_t)d.digits / scales[d.places];
 }

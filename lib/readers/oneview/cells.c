@@ -1,9 +1,10 @@
 #include "readers/oneview/cells.h"
 
+/* All start with the same byte. */
+static const char *const marks[] = { "▲", "▶", "►", "▼", "○" };
+
 static struct span without_marks(struct span text)
 {
-	static const char *const marks[] = { "▲", "▶", "►", "▼", "○" };
-
 	text = span_trim(text);
 	if (text.len && text.ptr[0] == marks[0][0])
 		for (size_t i = 0; i < COUNT_OF(marks); i++)
@@ -27,7 +28,7 @@ static void plain_spaces(struct buffer *text, size_t from)
 
 void oneview_cells_close(struct cells *row, uint32_t tip)
 {
-	if (span_contains(span_from(buffer_span(&row->text), row->closed), "\xc2\xa0"))
+	if (span_contains(span_from(buffer_span(&row->text), row->closed), NO_BREAK_SPACE))
 		plain_spaces(&row->text, row->closed);
 
 	const struct span all = buffer_span(&row->text);
@@ -36,6 +37,23 @@ void oneview_cells_close(struct cells *row, uint32_t tip)
 
 	row->closed = all.len;
 	row->text.failed |= !ARRAY_PUSH(row->list, cell);
+}
+
+bool oneview_cells_add_plain(struct cells *row, const struct span *pieces, size_t count)
+{
+	const struct span line = span_between(pieces[0].ptr, span_end(pieces[count - 1]));
+
+	if (memchr(line.ptr, marks[0][0], line.len) || span_contains(line, NO_BREAK_SPACE) ||
+	    !buffer_reserve(&row->text, line.len) ||
+	    !ARRAY_RESERVE(row->list, row->list.count + count))
+		return false;
+	for (size_t i = 0; i < count; i++)
+		row->list.items[row->list.count++] =
+			(struct cell){ row->text.len + (size_t)(pieces[i].ptr - line.ptr),
+				       pieces[i].len, 0 };
+	buffer_add(&row->text, line);
+	row->closed = row->text.len;
+	return true;
 }
 
 size_t oneview_cells_filled(const struct cells *row, size_t from)

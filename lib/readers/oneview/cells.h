@@ -24,6 +24,10 @@ struct cells {
 /* Makes a cell of the text since the last one, less blanks and the page's arrows and bullets. */
 void oneview_cells_close(struct cells *row, uint32_t tip);
 
+/* Adds trimmed pieces of one line, at least one, with a single copy. False if they may need more
+ * than that. */
+MUST_CHECK bool oneview_cells_add_plain(struct cells *row, const struct span *pieces, size_t count);
+
 /* "" for a column that the row lacks. It lasts until the row changes. */
 static inline struct span oneview_cells_get(const struct cells *row, size_t column)
 {

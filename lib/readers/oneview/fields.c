@@ -4,6 +4,9 @@ static int add_fields(void *context, const struct split_row *fields, struct erro
 {
 	struct cells *row = context;
 
+	if (fields->borrowed &&
+	    oneview_cells_add_plain(row, fields->cells.items, fields->cells.count))
+		return 0;
 	for (size_t i = 0; i < fields->cells.count; i++) {
 		buffer_add(&row->text, fields->cells.items[i]);
 		oneview_cells_close(row, 0);
