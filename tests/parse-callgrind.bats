@@ -121,3 +121,20 @@ rows() {
 	printf 'events: CpuTime\nfn=f\n1 5\n' | parse-callgrind | summarize -f json |
 		holds '.cells[0].metric == "cpu-time"'
 }
+
+@test "costs of every length are read at every place in a line, however they are spaced" {
+	for gap in ' ' '  ' $' \t'; do
+		awk -v gap="$gap" 'BEGIN {
+			print "events: A B C D E F G H\nfn=f"
+			for (n = "1"; length(n) <= 12; n = n "1") {
+				line = (length(n) % 2 ? "+" : "-") n
+				for (i = 0; i < 7; i++)
+					line = line gap n
+				print line gap "0x10" (length(n) % 3 ? "" : gap)
+			}
+		}' >in
+		same 'f 123456790122' "$(rows symbol a in)"
+		same 'f 123456790122' "$(rows symbol g in)"
+		same 'f 192' "$(rows symbol h in)"
+	done
+}

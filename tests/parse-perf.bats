@@ -192,3 +192,34 @@ expected_rows() {
 	under_mib 64 parse-perf --threads 16 <large.txt >file.prs
 	under_mib 64 parse-perf --threads 16 < <(cat large.txt) | cmp - file.prs
 }
+
+@test "the shortest lines, all different, stay under 64 MiB around the largest samples" {
+	need_plain_build
+	for round in 1 2; do
+		awk -v header="$(sample | head -n 1)" -v round=$round 'BEGIN {
+			for (i = 0; i < 1000000; i++)
+				printf "%s\t%x\n", i % 20000 ? "" : header "\n", i
+			for (i = 0; i < 400000; i++)
+				printf "a %d 1.000000: \n", i
+			print header
+			for (i = 0; i < 65000; i++)
+				printf "\t%16x f%d%099d (/a)\n", i, round, i
+		}'
+	done >short.txt
+	parse-perf --threads 1 <short.txt >one.prs
+	summarize --by total --metric samples -f json one.prs | holds '(.cells | map(.value) | add) == 800102'
+	for threads in 2 16; do
+		under_mib 64 parse-perf --threads $threads <short.txt | cmp - one.prs
+		under_mib 64 parse-perf --threads $threads < <(cat short.txt) | cmp - one.prs
+	done
+}
+
+@test "samples that differ only in a payload share one frame and one stack" {
+	payloads() {
+		awk -v step="$1" 'BEGIN { for (i = 0; i < 1000; i++)
+			printf "%16s     1     1.000000: a:b: x=%d %16x f+0x1 (/a)\n", "app", 1000 + i * step, 16 }' | parse-perf
+	}
+	payloads 0 >same.prs
+	summarize -f json same.prs | holds '[.cells[] | [.symbol, .value]] == [["f", 1000]]'
+	payloads 1 | cmp - same.prs
+}

@@ -298,3 +298,18 @@ rejects() {
 	parse-table quoted.csv | summarize -f json |
 		holds '[.cells[] | [.symbol, .value]] == [["operator\"\"_km", 48], ["f<a, b>", 15]]'
 }
+
+@test "a cell means the same wherever in its line it lies" {
+	awk 'BEGIN {
+		print "Module,Function,Calls"
+		for (pad = "m"; length(pad) <= 200; pad = pad "m")
+			print pad ",\"f<a, b>\",1\n" pad ",g,\"2\""
+	}' | parse-table | summarize --by symbol -f json |
+		holds '[.cells[] | [.symbol, .value]] == [["g", 400], ["f<a, b>", 200]]'
+}
+
+@test "of two faults, the earlier is the one reported" {
+	rejects 't.csv:3: expected 2 cells' 'Function,Calls\nf,1\ng,2,3\nh,4\n"i,5\n'
+	{ echo Function,Calls && seq -f 'f%.0f,1' 9000 && echo g,2,3 && printf 'h\0,4\n'; } >t.csv
+	refuses 't.csv:9002: expected 2 cells' parse-table t.csv
+}

@@ -149,3 +149,13 @@ load compose
 	profile single '/a!f=1'
 	refuses "needs repeats" summarize --variation single.prs
 }
+
+@test "the top rows in text are the first of all the rows, ties included" {
+	make-profile perf --samples 3000 --symbols 900 --depth 0 | parse-perf >a.prs
+	summarize --by symbol --format tsv a.prs | tail -n +2 | cut -f 1 >all
+	[ "$(wc -l <all)" -gt 600 ]
+	for top in 1 7 20 250 500; do
+		same "$(head -n $top all)" "$(summarize --by symbol --top $top a.prs | grep -o '^space[^ ]*')"
+	done
+	same "$(head -n 20 all)" "$(summarize --by symbol a.prs | grep -o '^space[^ ]*')"
+}

@@ -6,6 +6,8 @@ load common
 	make-profile perf --samples 30000 --symbols 3000 --threads 20 --events 2 >stacks.txt
 	make-profile perf --samples 100000 --symbols 3000 --threads 20 --depth 0 >flat.txt
 	make-profile perf --samples 150000 --symbols 0 --depth 2 >distinct.txt
+	# A chunk of these needs several batches.
+	awk 'BEGIN { for (i = 0; i < 200000; i++) printf "a %d 1.%06d: \n", i % 7, i }' >short.txt
 	for text in *.txt; do
 		parse-perf --threads 1 <"$text" >one.prs
 		zstd -q -f "$text" -o packed.zst

@@ -24,18 +24,16 @@ struct posting {
 /* A value that rests on n samples of equal weight has a variance of its square over n. */
 static inline struct tally tally_of(const struct record *rec, uint32_t index, int samples)
 {
-	struct tally tally = { .value = rec->values[index] };
+	const struct amount *value = &rec->values[index];
+	const double n = samples >= 0 ? amount_as_real(rec->values[samples]) : 0;
+	const double square = amount_as_real(*value) * amount_as_real(*value);
 
-	if (samples >= 0) {
-		const double n = amount_as_real(rec->values[samples]);
-		const double value = amount_as_real(tally.value);
-
-		if (n > 0) {
-			tally.support = n;
-			tally.variance = n == 1 ? value * value : value * value / n;
-		}
-	}
-	return tally;
+	/* Made in one piece, since a copy of what was just written in parts would wait for them. */
+	return (struct tally){ { value->kind, { value->count } },
+			       !(n > 0) ? 0
+			       : n == 1 ? square
+					: square / n,
+			       n > 0 ? n : 0 };
 }
 
 /* The position of the samples that a metric rests on, or -1. */

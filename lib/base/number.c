@@ -4,19 +4,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-bool number_parse_hex(struct span text, uint64_t *out)
+bool number_take_hex(struct span *text, uint64_t *out)
 {
-	uint64_t n = 0;
+	uint64_t n = 0, all = 0;
+	size_t count = 0;
 
-	for (size_t i = 0; i < text.len; i++) {
-		const char c = text.ptr[i];
-
-		if (!is_hex_digit(c) || n >> 60)
-			return false;
-		n = n << 4 | (uint64_t)((c & 0xf) + 9 * (c >= 'a'));
+	for (; count < text->len && is_hex_digit(text->ptr[count]); count++) {
+		all |= n;
+		n = (n << 4) + hex_digit_table[(unsigned char)text->ptr[count]] - 1;
 	}
+	*text = span_from(*text, count);
 	*out = n;
-	return text.len > 0;
+	return count > 0 && all >> 60 == 0;
 }
 
 bool number_parse_real(struct span text, double *out)

@@ -37,8 +37,15 @@ MUST_CHECK static inline bool number_parse_digits(const char *digits, size_t cou
 	return fine;
 }
 
-/* Lower-case digits with no "0x". */
-MUST_CHECK bool number_parse_hex(struct span text, uint64_t *out);
+/* Removes the leading lower-case digits, which have no "0x". False if there are none, or too many.
+ */
+MUST_CHECK bool number_take_hex(struct span *text, uint64_t *out);
+
+MUST_CHECK static inline bool number_parse_hex(struct span text, uint64_t *out)
+{
+	return number_take_hex(&text, out) && text.len == 0;
+}
+
 /* Decimal with an optional sign, point and exponent; never nan or an infinity. */
 MUST_CHECK bool number_parse_real(struct span text, double *out);
 

@@ -21,12 +21,15 @@
 
 /* The unevaluated comparison makes the compiler check the item's type. */
 #define SET_ITEM_SIZE(s, item) (sizeof(*(true ? (item) : (s).items)))
-#define SET_ADD(s, item) set_add(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
+#define SET_HASH(s, item) set_hash(item, SET_ITEM_SIZE(s, item))
+#define SET_ADD(s, item) SET_ADD_HASHED(s, item, SET_HASH(s, item))
+/* For a caller with a hash of its own. An item that comes with two hashes gets two numbers. */
+#define SET_ADD_HASHED(s, item, hash)                                                              \
+	set_add(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item), hash)
 /* Gives the item a new number even if it has one; SET_ADD and SET_FIND will not find it. */
 #define SET_APPEND(s, item) set_append(&(s).items, &(s).core, item, SET_ITEM_SIZE(s, item))
 /* Lets them find the items of a set that has only been appended to. */
 #define SET_MAKE_INDEX(s) set_make_index((s).items, &(s).core, sizeof *(s).items)
-#define SET_HASH(s, item) set_hash(item, SET_ITEM_SIZE(s, item))
 #define SET_FIND(s, item) set_find((s).items, &(s).core, item, sizeof *(s).items, SET_HASH(s, item))
 /*
  * For items that one small number, their field `key`, nearly always tells apart. The first item
@@ -140,9 +143,8 @@ static inline uint32_t set_find(const void *items, const struct set_core *core, 
 }
 
 __attribute__((always_inline)) static inline uint32_t
-set_add(void *items_address, struct set_core *core, const void *item, size_t size)
+set_add(void *items_address, struct set_core *core, const void *item, size_t size, uint32_t hash)
 {
-	const uint32_t hash = set_hash(item, size);
 	const uint32_t id = set_find(set_items(items_address), core, item, size, hash);
 
 	return id != SET_NOT_FOUND ? id : set_insert(items_address, core, item, size, hash);
@@ -160,8 +162,9 @@ __attribute__((always_inline)) static inline uint32_t set_add_by(void *items_add
 
 	if (first >= core->count || set_word(items + first * size, key.offset) != number)
 		return set_add_first(items_address, core, item, size, key);
-	return set_holds_at(items, first, item, size) ? first
-						      : set_add(items_address, core, item, size);
+	return set_holds_at(items, first, item, size)
+		       ? first
+		       : set_add(items_address, core, item, size, set_hash(item, size));
 }
 
 __attribute__((always_inline)) static inline void set_foresee(const void *items,

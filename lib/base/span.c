@@ -2,6 +2,12 @@
 
 #include <strings.h>
 
+const unsigned char hex_digit_table[256] = {
+	['0'] = 1,  ['1'] = 2,	['2'] = 3,  ['3'] = 4,	['4'] = 5,  ['5'] = 6,
+	['6'] = 7,  ['7'] = 8,	['8'] = 9,  ['9'] = 10, ['a'] = 11, ['b'] = 12,
+	['c'] = 13, ['d'] = 14, ['e'] = 15, ['f'] = 16,
+};
+
 static bool starts_with(struct span s, const char *needle)
 {
 	size_t n = 0;

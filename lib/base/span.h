@@ -20,10 +20,13 @@ static inline bool is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
+/* One more than each lower-case digit's value, or 0. Comparing would branch on every other digit.
+ */
+extern const unsigned char hex_digit_table[256];
+
 static inline bool is_hex_digit(char c)
 {
-	/* With || there would be a branch, and an address's digits would make it a guess. */
-	return ((unsigned char)(c - '0') < 10) + ((unsigned char)(c - 'a') < 6);
+	return hex_digit_table[(unsigned char)c];
 }
 
 static inline bool is_letter(char c)
@@ -118,7 +121,7 @@ static inline struct span span_take(struct span *s, bool (*test)(char))
 
 	while (taken.len < s->len && test(s->ptr[taken.len]))
 		taken.len++;
-	*s = span_from(*s, taken.len);
+	*s = (struct span){ span_end(taken), s->len - taken.len };
 	return taken;
 }
 

@@ -148,14 +148,23 @@ static int make_room(struct pass *p, struct error *err)
 	return 0;
 }
 
+/* What is distinct in the input is so in the output, and needs no looking up. */
+static uint32_t copy_string(struct pass *p, uint32_t id)
+{
+	return writer_relay_name(p->filter->out, &p->reader.dict.strings, id);
+}
+
 static uint32_t copy_context(struct pass *p, uint32_t id)
 {
 	if (!p->contexts.items[id]) {
-		struct dict *out = &p->filter->out->dict;
-		struct context context = dict_import_context(out, &p->reader.dict, id);
+		struct context context = *dict_context(&p->reader.dict, id);
 
+		context.event = copy_string(p, context.event);
+		context.thread = copy_string(p, context.thread);
+		context.comm = copy_string(p, context.comm);
+		context.window = copy_string(p, context.window);
 		context.view = p->views[context.view];
-		p->contexts.items[id] = dict_add_context(out, &context) + 1;
+		p->contexts.items[id] = SET_APPEND(p->filter->out->dict.contexts, &context) + 1;
 	}
 	return p->contexts.items[id] - 1;
 }
@@ -163,13 +172,28 @@ static uint32_t copy_context(struct pass *p, uint32_t id)
 static uint32_t copy_frame(struct pass *p, uint32_t id)
 {
 	if (!p->frames.items[id]) {
-		struct dict *out = &p->filter->out->dict;
-		const struct frame frame = dict_import_frame(out, &p->reader.dict, id);
+		struct frame frame = *dict_frame(&p->reader.dict, id);
 
-		/* Distinct in the input, it needs no looking up. */
-		p->frames.items[id] = SET_APPEND(out->frames, &frame) + 1;
+		frame.module = copy_string(p, frame.module);
+		frame.symbol = copy_string(p, frame.symbol);
+		frame.source = copy_string(p, frame.source);
+		frame.host = copy_string(p, frame.host);
+		p->frames.items[id] = SET_APPEND(p->filter->out->dict.frames, &frame) + 1;
 	}
 	return p->frames.items[id] - 1;
+}
+
+/* Only charging, which leaves frames out, can make two stacks equal. */
+static uint32_t extend_stack(struct pass *p, uint32_t stack, uint32_t frame)
+{
+	const struct selection *s = p->filter->selection;
+	const struct node node = { stack, copy_frame(p, frame) };
+	struct tree *out = &p->filter->out->dict.stacks;
+
+	if (selection_tests(s, SUBJECT_UNCHARGED_MODULE) ||
+	    selection_tests(s, SUBJECT_UNCHARGED_SYMBOL))
+		return tree_add(out, node.parent, node.frame);
+	return tree_append(out, node);
 }
 
 /* Changes *stack to its number in the output. False when memory runs out. */
@@ -184,8 +208,7 @@ static bool copy_stack(struct pass *p, uint32_t *stack)
 	for (*stack = p->stacks.items[at] - 1; p->path.count; p->path.count--) {
 		at = ARRAY_LAST(p->path);
 		if (!(p->sieve.stacks.items[at] & STACK_LEAF_CHARGED))
-			*stack = dict_add_stack(&p->filter->out->dict, *stack,
-						copy_frame(p, tree_get(stacks, at).frame));
+			*stack = extend_stack(p, *stack, tree_get(stacks, at).frame);
 		p->stacks.items[at] = *stack + 1;
 	}
 	return true;

@@ -111,10 +111,6 @@ static inline bool dict_failed(const struct dict *dict)
 	       dict->stacks.failed;
 }
 
-/* A frame or context of another dictionary, with its strings added to this one. */
-struct frame dict_import_frame(struct dict *dict, const struct dict *from, uint32_t id);
-struct context dict_import_context(struct dict *dict, const struct dict *from, uint32_t id);
-
 size_t dict_bytes(const struct dict *dict);
 
 /* Frees everything and starts a new generation; the dictionary can be used again. */

@@ -21,13 +21,11 @@ uint32_t tree_find_or_add(struct tree *tree, struct node node, uint32_t hash)
 				return p.id + 1;
 	}
 
-	struct node *added = tree_extend(tree, 1);
+	const uint32_t stack = tree_append(tree, node);
 
-	if (!added)
-		return 0;
-	*added = node;
-	add_to_index(tree, (uint32_t)tree->nodes.count - 1, hash);
-	return (uint32_t)tree->nodes.count;
+	if (stack)
+		add_to_index(tree, stack - 1, hash);
+	return stack;
 }
 
 void tree_make_index(struct tree *tree)

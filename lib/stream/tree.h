@@ -70,6 +70,16 @@ static inline struct node *tree_extend(struct tree *tree, size_t count)
 	return &tree->nodes.items[first];
 }
 
+/* The same for one, whose number it returns. */
+static inline uint32_t tree_append(struct tree *tree, struct node node)
+{
+	struct node *added = tree_extend(tree, 1);
+
+	if (added)
+		*added = node;
+	return added ? (uint32_t)tree->nodes.count : 0;
+}
+
 /* Lets tree_add find the stacks of a tree that has only been extended. */
 void tree_make_index(struct tree *tree);
 

@@ -26,10 +26,22 @@ static inline char *wire_store_fixed(char *to, uint64_t n, size_t size)
 	return to + size;
 }
 
+static inline void wire_put_varints(struct buffer *out, const uint64_t *numbers, size_t count)
+{
+	if (!buffer_reserve(out, count * WIRE_MAX_VARINT))
+		return;
+
+	char *to = out->bytes + out->len;
+
+#pragma GCC unroll 8
+	for (size_t i = 0; i < count; i++)
+		to = wire_store_varint(to, numbers[i]);
+	out->len = (size_t)(to - out->bytes);
+}
+
 static inline void wire_put_varint(struct buffer *out, uint64_t n)
 {
-	if (buffer_reserve(out, WIRE_MAX_VARINT))
-		out->len = (size_t)(wire_store_varint(out->bytes + out->len, n) - out->bytes);
+	wire_put_varints(out, &n, 1);
 }
 
 static inline void wire_put_string(struct buffer *out, struct span s)

@@ -54,8 +54,7 @@ static uint32_t encode_frame(struct writer *w, uint32_t sent)
 	const uint64_t fields[] = { f->module, f->symbol, f->source, f->host,
 				    f->flags,  f->offset, f->address };
 
-	for (size_t i = 0; i < COUNT_OF(fields); i++)
-		wire_put_varint(&w->scratch, fields[i]);
+	wire_put_varints(&w->scratch, fields, COUNT_OF(fields));
 	w->keys_seen |= frame_keys(f);
 	return 1;
 }
@@ -63,10 +62,9 @@ static uint32_t encode_frame(struct writer *w, uint32_t sent)
 static uint32_t encode_context(struct writer *w, uint32_t sent)
 {
 	const struct context *c = dict_context(&w->dict, sent);
-	const uint32_t fields[] = { c->event, c->thread, c->comm, c->window, c->view };
+	const uint64_t fields[] = { c->event, c->thread, c->comm, c->window, c->view };
 
-	for (size_t i = 0; i < COUNT_OF(fields); i++)
-		wire_put_varint(&w->scratch, fields[i]);
+	wire_put_varints(&w->scratch, fields, COUNT_OF(fields));
 	w->keys_seen |= key_if_named(c->event, KEY_EVENT) | key_if_named(c->thread, KEY_THREAD) |
 			key_if_named(c->comm, KEY_COMM) | key_if_named(c->window, KEY_WINDOW);
 	return 1;
@@ -162,12 +160,9 @@ int writer_make_room(struct writer *w, size_t bytes, struct error *err)
 uint32_t writer_add_leaf(struct writer *w, const struct frame *frame)
 {
 	const uint32_t id = SET_ADD_BY(w->dict.frames, frame, symbol, &w->first_frames);
-	struct node *node =
-		id + 1 == tree_limit(&w->dict.stacks) ? tree_extend(&w->dict.stacks, 1) : NULL;
-
-	if (node)
-		*node = (struct node){ 0, id };
-	return id + 1;
+	return id + 1 < tree_limit(&w->dict.stacks)
+		       ? id + 1
+		       : tree_append(&w->dict.stacks, (struct node){ 0, id });
 }
 
 int writer_record(struct writer *w, const struct record *rec, struct error *err)

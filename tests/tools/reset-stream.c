@@ -1,5 +1,6 @@
 /* Copies a stream, with a fresh dictionary before each record whose number is a multiple of N. */
 #include "cli/program.h"
+#include "import.h"
 #include "stream/reader.h"
 
 static const struct flag flags[] = {
@@ -27,12 +28,12 @@ static int copy_record(struct copier *c, struct record rec, struct error *err)
 	if (!tree_frames(&c->in.dict.stacks, rec.stack, &c->frames))
 		return error_memory(err);
 
-	const struct context context = dict_import_context(dict, &c->in.dict, rec.context);
+	const struct context context = import_context(dict, &c->in.dict, rec.context);
 
 	rec.context = dict_add_context(dict, &context);
 	rec.stack = 0;
 	for (size_t i = c->frames.count; i-- > 0;) {
-		const struct frame frame = dict_import_frame(dict, &c->in.dict, c->frames.items[i]);
+		const struct frame frame = import_frame(dict, &c->in.dict, c->frames.items[i]);
 
 		rec.stack = dict_add_stack(dict, rec.stack, dict_add_frame(dict, &frame));
 	}

@@ -196,6 +196,58 @@ TEST(no_mixture_of_layouts_depends_on_them_either)
 	globfree(&files);
 }
 
+/* Few threads, whose seconds and periods change in value and in width. */
+static void add_header(struct buffer *to, uint64_t way, struct random *random)
+{
+	static const char *const comms[] = { "app", "kworker/0:1", "python3.11", "a 1.000001: b" };
+	const uint32_t thread = random_below(random, COUNT_OF(comms));
+
+	buffer_printf(to, "%*s %5u %s%5u.%0*u: %10u %s: ", way % 2 ? 16 : 0, comms[thread],
+		      100 + thread, way % 3 ? "" : "[001] ", 9998 + random_below(random, 4),
+		      way % 5 ? 6 : 9, random_below(random, 1000000),
+		      1U << random_below(random, 3) * 7,
+		      random_below(random, 4) ? "cycles:u" : "faults");
+}
+
+/* The symbols differ only where the quick hash does not look. Some stacks outreach the skimmer. */
+static void add_sample(struct buffer *to, uint64_t way, struct random *random)
+{
+	const uint32_t depth = way % 2			    ? 0
+			       : random_below(random, 1000) ? random_below(random, 6)
+							    : 5000;
+
+	add_header(to, way, random);
+	if (way % 2 || random_below(random, 8) == 0)
+		buffer_printf(to, " %16x leaf%u+0x1 (/lib/a.so)", 16, random_below(random, 3));
+	buffer_add_byte(to, '\n');
+	for (uint32_t i = 0; i < depth; i++)
+		buffer_printf(to, "\t%16x space::Class::method%u+0x4 (/lib/a.so)\n", 32,
+			      random_below(random, 2));
+	if (depth)
+		buffer_add_byte(to, '\n');
+}
+
+TEST(a_line_that_is_nearly_a_known_one_reads_as_the_grammar_says)
+{
+	static const char strays[] = " \t\n:.x7";
+
+	for (uint64_t way = 0; way < MIXTURES; way++) {
+		struct random random = { way };
+		struct buffer text = { 0 };
+
+		for (size_t n = 0; n < 300; n++) {
+			const size_t start = text.len;
+
+			add_sample(&text, way, &random);
+			if (random_below(&random, 6) == 0)
+				text.bytes[start + random_below(&random, text.len - start - 1)] =
+					strays[random_below(&random, strlen(strays))];
+		}
+		check_text("a text with stray bytes", buffer_span(&text), &random);
+		buffer_release(&text);
+	}
+}
+
 /* Fuzzing found both: a cut line that looked like a frame, and a tabbed line like a header. */
 TEST(damaged_lines_read_alike_wherever_a_chunk_ends)
 {
@@ -225,6 +277,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(no_layout_depends_on_chunk_size_threads_or_piping),
 		cmocka_unit_test(no_mixture_of_layouts_depends_on_them_either),
+		cmocka_unit_test(a_line_that_is_nearly_a_known_one_reads_as_the_grammar_says),
 		cmocka_unit_test(damaged_lines_read_alike_wherever_a_chunk_ends),
 	};
 

@@ -1,4 +1,5 @@
 /* What is written to a stream is what is read from it. */
+#include "../tools/import.h"
 #include "../tools/random.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
@@ -211,7 +212,7 @@ static uint32_t import_stack(struct dict *dict, const struct dict *from, uint32_
 
 	assert_true(tree_frames(&from->stacks, stack, &frames));
 	for (size_t i = frames.count; i-- > 0;) {
-		const struct frame frame = dict_import_frame(dict, from, frames.items[i]);
+		const struct frame frame = import_frame(dict, from, frames.items[i]);
 
 		copy = dict_add_stack(dict, copy, dict_add_frame(dict, &frame));
 	}
@@ -227,7 +228,7 @@ static void check_record(struct author *a, struct dict *dict, struct reader *r)
 
 	assert_int_equal(reader_next(r, &rec, &err), READ_RECORD);
 
-	const struct context context = dict_import_context(dict, &r->dict, rec.context);
+	const struct context context = import_context(dict, &r->dict, rec.context);
 
 	assert_int_equal(dict_add_context(dict, &context), wanted.context);
 	assert_int_equal(import_stack(dict, &r->dict, rec.stack), wanted.stack);

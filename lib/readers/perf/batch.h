@@ -22,7 +22,7 @@ struct sample {
 
 struct stack_frame {
 	line_ref ref;
-	uint32_t hash; /* of the text of the stack from here to the root */
+	uint32_t hash; /* of the stack from here to the root */
 };
 
 /* All zeros is empty. */
@@ -36,7 +36,7 @@ struct batch {
 	struct error err;
 };
 
-/* A stack's hash, from that of its caller's, which is 0 at the root, and that of its leaf's line.
+/* A stack's hash, from that of its caller's, which is 0 at the root, and that of its leaf.
  */
 static inline uint32_t batch_hash_stack(uint32_t caller, uint32_t leaf)
 {

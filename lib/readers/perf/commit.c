@@ -67,8 +67,25 @@ __attribute__((noinline)) static void link_frame(struct dict *dict, struct cache
 	frame.source = dict_add_string(dict, text.source);
 	if (caller && !dict_failed(dict))
 		place_inlined(&frame, dict_frame(dict, caller - 1));
-	entry->link = link_to(dict, dict_add_frame(dict, &frame));
+
+	/* Only its host can make a frame other than its line says. */
+	const uint32_t hash =
+		entry->hash + (entry->inlined ? hash_pair(frame.host, frame.module) : 0);
+
+	entry->link = link_to(dict, SET_ADD_HASHED(dict->frames, &frame, hash));
 	entry->caller = caller;
+}
+
+/* Sends for what linking an entry will read. */
+__attribute__((always_inline)) static inline void foresee_link(const struct dict *dict,
+							       const struct cached_line *entry)
+{
+	if (is_linked(dict, entry->link))
+		return;
+	index_prefetch(&dict->frames.core.index, entry->hash);
+	if (entry->place == ON_HEADER_LINE)
+		index_prefetch(&dict->stacks.index, batch_hash_stack(0, entry->hash));
+	__builtin_prefetch(entry->text + entry->size);
 }
 
 static inline uint32_t frame_id(struct dict *dict, struct cached_line *entry, uint32_t parent)
@@ -122,7 +139,7 @@ static uint32_t stack_id(struct committer *c, const struct batch *batch, const s
 }
 
 /*
- * A stack's hash comes from its text, so its nodes can be sought before their parents are known.
+ * A stack's hash needs no dictionary, so its nodes can be sought before their parents are known.
  * This does so for a group of samples, and returns where that ends.
  */
 static size_t guess_stacks(struct committer *c, const struct batch *batch,
@@ -147,8 +164,10 @@ static size_t guess_stacks(struct committer *c, const struct batch *batch,
 		const struct sample *s = &batch->samples.items[sample];
 		const uint32_t fresh_end = s->first + s->depth - s->kept;
 
-		for (uint32_t i = s->first; i < fresh_end; i++)
+		for (uint32_t i = s->first; i < fresh_end; i++) {
 			guesses[i] = stacks.index.size ? tree_guess(&stacks, frames[i].hash) : 0;
+			foresee_link(&c->out->dict, line_cache_entry(lines, frames[i].ref));
+		}
 	}
 	return end;
 }
@@ -186,8 +205,10 @@ static int write_samples(struct committer *c, const struct batch *batch,
 		}
 		if (s->depth && i >= guessed)
 			guessed = guess_stacks(c, batch, lines, i);
-		if (i + LOOKAHEAD < count)
+		if (s->leaf && i + LOOKAHEAD < count) {
 			__builtin_prefetch(line_cache_entry(lines, s[LOOKAHEAD].leaf));
+			foresee_link(dict, line_cache_entry(lines, s[LOOKAHEAD / 2].leaf));
+		}
 
 		const uint32_t context = context_id(dict, line_cache_entry(lines, s->context));
 		const uint32_t stack =

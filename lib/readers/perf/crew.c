@@ -171,15 +171,23 @@ static void fill_batch(struct worker *w, struct job *job)
 	chunk_leave(&job->chunk, text.len);
 }
 
+/* Fresh pages are slow to get, but a long sample needs the room for its own text. */
+static int refresh_cache(struct crew *crew, const struct chunk *chunk)
+{
+	const size_t lines = chunk->last ? chunk->text.len / USUAL_LINE_SIZE : SIZE_MAX;
+
+	if (chunk->shared)
+		line_cache_close(&crew->cache);
+	return line_cache_open(&crew->cache, lines) ? 0 : error_memory(crew->err);
+}
+
 static void parse(struct worker *w)
 {
 	struct crew *crew = w->crew;
 	struct job *job = job_at(crew, crew->started);
-	const size_t lines = job->chunk.last ? job->chunk.text.len / USUAL_LINE_SIZE : SIZE_MAX;
 
-	if (crew->started++ == crew->committed && needs_fresh_cache(crew, &job->chunk) &&
-	    !line_cache_open(&crew->cache, lines))
-		crew->failed = error_memory(crew->err) < 0;
+	if (crew->started++ == crew->committed && needs_fresh_cache(crew, &job->chunk))
+		crew->failed = refresh_cache(crew, &job->chunk) < 0;
 	if (crew->failed)
 		return;
 	unlock_for_task(crew);

@@ -67,8 +67,7 @@ static bool parse_frame(struct span text, struct frame_text *frame)
 
 	text = span_trim(text);
 	*frame = (struct frame_text){ .module = span_head(text, 0), .source = span_head(text, 0) };
-	if (!number_parse_hex(span_take(&text, is_hex_digit), &frame->address) ||
-	    (text.len && text.ptr[0] != ' '))
+	if (!number_take_hex(&text, &frame->address) || (text.len && text.ptr[0] != ' '))
 		return false;
 	if (span_chop(&text, " (inlined)"))
 		frame->flags |= FRAME_INLINED;

@@ -50,6 +50,16 @@ static struct span piece_text(const struct cached_line *entry, struct piece piec
 	return (struct span){ entry->text + piece.start, piece.size };
 }
 
+/* Lines that differ only in what is no part of the frame, such as a payload, must hash alike. */
+static uint32_t hash_frame(const struct frame_text *frame)
+{
+	uint64_t hash =
+		hash_seeded(frame->symbol, frame->address + frame->offset * HASH_MULTIPLIER);
+
+	hash = hash_seeded(frame->module, hash);
+	return (uint32_t)(frame->source.len ? hash_seeded(frame->source, hash) : hash);
+}
+
 static void store_frame(struct cached_line *entry, struct span text, const struct frame_text *frame)
 {
 	const struct stored_fields fields = { frame->address,
@@ -60,6 +70,7 @@ static void store_frame(struct cached_line *entry, struct span text, const struc
 					      (uint16_t)frame->flags,
 					      frame->has_module };
 
+	entry->hash = hash_frame(frame);
 	entry->inlined = (frame->flags & FRAME_INLINED) != 0;
 	memcpy(entry->text + text.len, &fields, sizeof fields);
 }
@@ -78,21 +89,22 @@ struct frame_text line_cache_frame(const struct cached_line *entry)
 				    f.has_module };
 }
 
+/* A large entry gets room of its own, and leaves the hand's for the small ones. */
 static bool take_room(struct line_hand *hand, size_t size, line_ref *ref)
 {
-	size = (size + LINE_ALIGNMENT - 1) / LINE_ALIGNMENT * LINE_ALIGNMENT;
-	if (hand->room_end - hand->room_at < size) {
-		const size_t more = size > ROOM_SIZE / 8 ? size : ROOM_SIZE;
-		const size_t at = atomic_fetch_add(&hand->cache->used, more);
+	size_t at = hand->room_at;
 
-		if (at + more > LINE_CACHE_SIZE)
-			return false;
-		hand->room_at = at;
-		hand->room_end = at + more;
+	size = (size + LINE_ALIGNMENT - 1) / LINE_ALIGNMENT * LINE_ALIGNMENT;
+	if (size <= hand->room_end - at) {
+		hand->room_at += size;
+	} else if (size > ROOM_SIZE / 8) {
+		at = atomic_fetch_add(&hand->cache->used, size);
+	} else {
+		at = atomic_fetch_add(&hand->cache->used, ROOM_SIZE);
+		*hand = (struct line_hand){ hand->cache, at + size, at + ROOM_SIZE };
 	}
-	*ref = (line_ref)(hand->room_at / LINE_ALIGNMENT);
-	hand->room_at += size;
-	return true;
+	*ref = (line_ref)(at / LINE_ALIGNMENT);
+	return at + size <= LINE_CACHE_SIZE;
 }
 
 /* A header's tail is kept even if it is no frame, since a tracepoint's payload often repeats. */
@@ -110,8 +122,7 @@ static bool add(struct line_hand *hand, struct line_query *q, _Atomic uint32_t *
 
 	struct cached_line *entry = line_cache_entry(&hand->cache->table, q->ref);
 
-	*entry = (struct cached_line){ .hash = hash_span(q->text),
-				       .size = (uint32_t)q->text.len,
+	*entry = (struct cached_line){ .size = (uint32_t)q->text.len,
 				       .place = (uint8_t)q->place,
 				       .usable = is_frame || q->place == IN_CONTEXT };
 	memcpy(entry->text, q->text.ptr, q->text.len);
@@ -214,11 +225,12 @@ bool line_cache_open(struct line_cache *cache, size_t lines)
 
 	while (slots < MOST_SLOTS && slots / 2 < lines)
 		slots *= 2;
-	line_cache_close(cache);
+	free((void *)cache->table.slots);
 	cache->epoch++;
 	cache->table.slot_mask = slots - 1;
 	cache->table.slots = memory_zeros(slots * sizeof *cache->table.slots);
-	cache->table.entries = malloc(LINE_CACHE_SIZE);
+	if (!cache->table.entries)
+		cache->table.entries = malloc(LINE_CACHE_SIZE);
 	cache->used = CACHE_LINE;
 	if (!cache->table.slots || !cache->table.entries)
 		return false;

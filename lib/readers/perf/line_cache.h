@@ -40,7 +40,7 @@ struct cached_line {
 	/* These two are the committing thread's. The rest never changes. */
 	struct dict_link link;
 	uint32_t caller; /* of an inlined frame: the one below it when it was linked, plus one */
-	uint32_t hash;	 /* of the text */
+	uint32_t hash;	 /* of the frame */
 	uint32_t size;
 	uint8_t place;
 	bool usable, inlined;
@@ -70,11 +70,14 @@ struct line_hand {
 struct line_query {
 	struct span text; /* a frame's may take in the source line below it */
 	enum line_place place;
-	uint32_t hash; /* at first, of how the text starts; in the answer, of all of it */
+	uint32_t hash; /* at first, of how the text starts; in the answer, the entry's */
 	line_ref ref;  /* the answer */
 };
 
-/* Starts afresh, for about so many lines. No thread may be using it. False when memory runs out. */
+/*
+ * Starts afresh, for about so many lines, in the memory that it has unless it was closed. No thread
+ * may be using it. False when memory runs out.
+ */
 MUST_CHECK bool line_cache_open(struct line_cache *cache, size_t lines);
 void line_cache_close(struct line_cache *cache);
 

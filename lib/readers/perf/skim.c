@@ -34,6 +34,7 @@ void skim_begin(struct skimmer *s, struct batch *batch, const struct layout *lay
 	s->text = text;
 	s->sight = text.ptr;
 	s->line = s->line_count = 0;
+	s->waiting_count = s->query_count = 0; /* a failed batch may have left some */
 	forget_stacks(s);
 }
 
