@@ -313,3 +313,11 @@ rejects() {
 	{ echo Function,Calls && seq -f 'f%.0f,1' 9000 && echo g,2,3 && printf 'h\0,4\n'; } >t.csv
 	refuses 't.csv:9002: expected 2 cells' parse-table t.csv
 }
+
+@test "a table of names alone has no column of numbers" {
+	rejects 'no column of numbers' "tid,comm\n$(printf '1,a\\n%.0s' {1..40})"
+}
+
+@test "a number may start at its decimal mark" {
+	gives 'f=0 g=0.25 h=50' 'Function,Time\nf,.000\ng,.250\nh,.5e2\n'
+}

@@ -11,7 +11,6 @@ enum {
 	/* The line cache starts afresh at its budget, but the text in hand may still add to it. */
 	CACHE_BUDGET = 16 << 20,
 	TEXT_IN_HAND = 1 << 20,
-	USUAL_LINE_SIZE = 32, /* or longer */
 	STACK_SIZE = 256 << 10,
 };
 
@@ -174,11 +173,14 @@ static void fill_batch(struct worker *w, struct job *job)
 /* Fresh pages are slow to get, but a long sample needs the room for its own text. */
 static int refresh_cache(struct crew *crew, const struct chunk *chunk)
 {
-	const size_t lines = chunk->last ? chunk->text.len / USUAL_LINE_SIZE : SIZE_MAX;
+	const struct input *in = crew->chunker->in;
+	const uint64_t size = input_is_seekable(in) ? in->size
+			      : chunk->last	    ? chunk->offset + chunk->text.len
+						    : UINT64_MAX;
 
 	if (chunk->shared)
 		line_cache_close(&crew->cache);
-	return line_cache_open(&crew->cache, lines) ? 0 : error_memory(crew->err);
+	return line_cache_open(&crew->cache, size) ? 0 : error_memory(crew->err);
 }
 
 static void parse(struct worker *w)

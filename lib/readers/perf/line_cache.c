@@ -4,7 +4,11 @@
 #include "readers/perf/header.h"
 
 enum {
-	REF_MASK = LINE_CACHE_SIZE / LINE_ALIGNMENT - 1,
+	MOST_CAPACITY = 32 << 20,
+	LEAST_CAPACITY = 256 << 10,
+	AMPLE_SWELL = 64,    /* even if crowding has lines stored again and again */
+	BYTES_PER_SLOT = 16, /* of text, which is mostly longer lines and repeats */
+	REF_MASK = MOST_CAPACITY / LINE_ALIGNMENT - 1,
 	LEAST_SLOTS = 1 << 10,
 	MOST_SLOTS = 1 << 18,
 	MOST_PROBES = 16,
@@ -104,7 +108,7 @@ static bool take_room(struct line_hand *hand, size_t size, line_ref *ref)
 		*hand = (struct line_hand){ hand->cache, at + size, at + ROOM_SIZE };
 	}
 	*ref = (line_ref)(at / LINE_ALIGNMENT);
-	return at + size <= LINE_CACHE_SIZE;
+	return at + size <= hand->cache->capacity;
 }
 
 /* A header's tail is kept even if it is no frame, since a tracepoint's payload often repeats. */
@@ -219,18 +223,20 @@ int line_cache_look_up(struct line_hand *hand, enum line_place place, struct spa
 	return fine ? 0 : error_memory(err);
 }
 
-bool line_cache_open(struct line_cache *cache, size_t lines)
+bool line_cache_open(struct line_cache *cache, uint64_t input_size)
 {
+	const bool small = input_size < (MOST_CAPACITY - LEAST_CAPACITY) / AMPLE_SWELL;
 	uint32_t slots = LEAST_SLOTS;
 
-	while (slots < MOST_SLOTS && slots / 2 < lines)
+	while (slots < MOST_SLOTS && slots < input_size / BYTES_PER_SLOT)
 		slots *= 2;
 	free((void *)cache->table.slots);
 	cache->epoch++;
 	cache->table.slot_mask = slots - 1;
 	cache->table.slots = memory_zeros(slots * sizeof *cache->table.slots);
+	cache->capacity = small ? LEAST_CAPACITY + AMPLE_SWELL * (size_t)input_size : MOST_CAPACITY;
 	if (!cache->table.entries)
-		cache->table.entries = malloc(LINE_CACHE_SIZE);
+		cache->table.entries = malloc(cache->capacity);
 	cache->used = CACHE_LINE;
 	if (!cache->table.slots || !cache->table.entries)
 		return false;

@@ -12,8 +12,7 @@
 #include <stdatomic.h>
 
 enum {
-	LINE_CACHE_SIZE = 32 << 20, /* only what is used of it takes memory */
-	LINE_CACHE_SWELL = 12,	    /* the most bytes of it that a byte of text can take */
+	LINE_CACHE_SWELL = 12, /* the most bytes of entries that a byte of text makes */
 	LINE_ALIGNMENT = 8,
 };
 
@@ -57,6 +56,7 @@ struct line_table {
 /* All zeros is closed. */
 struct line_cache {
 	struct line_table table;
+	size_t capacity;		  /* of the entries; only what is used of it takes memory */
 	uint64_t epoch;			  /* goes up whenever all references become void */
 	_Alignas(64) _Atomic size_t used; /* apart from what every look-up reads */
 };
@@ -75,10 +75,10 @@ struct line_query {
 };
 
 /*
- * Starts afresh, for about so many lines, in the memory that it has unless it was closed. No thread
- * may be using it. False when memory runs out.
+ * Starts afresh, for an input of at most this size, which never goes up, in the memory that it has
+ * unless it was closed. No thread may be using it. False when memory runs out.
  */
-MUST_CHECK bool line_cache_open(struct line_cache *cache, size_t lines);
+MUST_CHECK bool line_cache_open(struct line_cache *cache, uint64_t input_size);
 void line_cache_close(struct line_cache *cache);
 
 /* Starts a look-up. The longer it is until line_cache_answer, the less that waits for memory. */

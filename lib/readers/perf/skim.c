@@ -205,7 +205,7 @@ static enum outcome settle(struct skimmer *s)
 			sample->leaf = answers++->ref;
 			continue;
 		}
-		if (fill_frames(batch, sample, answers)) {
+		if (sample->depth == 0 || fill_frames(batch, sample, answers)) {
 			answers += sample->depth - sample->kept;
 			continue;
 		}

@@ -114,10 +114,11 @@ __attribute__((noinline)) static int take_unusual(struct number_column *c, struc
 
 int table_take_cells(struct intake *s, const struct split_row *row, size_t entry, struct error *err)
 {
-	struct numeral *sum = &s->values.items[entry * s->columns.count];
+	const size_t count = s->columns.count;
 
-	for (struct number_column *c = s->columns.items, *end = c + s->columns.count; c < end;
-	     c++, sum++) {
+	for (size_t i = 0; i < count; i++) {
+		struct number_column *c = &s->columns.items[i];
+		struct numeral *sum = &s->values.items[entry * count + i];
 		const struct span cell = row->cells.items[c->position];
 		struct numeral n;
 		/* Once a column has had a bare number, one more tells nothing about its unit. */

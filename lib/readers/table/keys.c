@@ -70,7 +70,7 @@ bool table_read_keys(struct intake *s)
 		read_column(s, s->name_columns.items[i]);
 	SET_FORESEE(s->keys, g->keys, g->count, g->guesses);
 	for (size_t i = 0; i < g->count; i++) {
-		if (!g->guesses[i])
+		if (!g->guesses[i] || s->columns.count == 0)
 			continue;
 		__builtin_prefetch(&s->entries.items[g->guesses[i] - 1].repeated);
 		for (size_t c = 0; c < s->columns.count; c++)

@@ -78,7 +78,7 @@ static enum numeral_status read_unsigned(struct span rest, enum decimal_mark mar
 	}
 	if (rest.len && rest.ptr[0] != 'e' && rest.ptr[0] != 'E')
 		return NUMERAL_TEXT;
-	add(&p, SPAN("."));
+	add(&p, whole.len ? SPAN(".") : SPAN("0."));
 	add(&p, fraction);
 	add(&p, rest);
 	if (!spelling_parse_real((struct span){ p.text, p.len }, &real))
