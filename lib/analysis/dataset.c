@@ -104,6 +104,8 @@ static void take_records(struct collector *c, struct record_run run)
 	struct posting postings[MAX_RUN];
 	size_t count = 0;
 
+	if (c->needs_weights)
+		weights_foresee(&c->weights, run);
 	for (const struct record *rec = run.items; rec < run.items + run.count; rec++) {
 		postings[count] = (struct posting){ rec, ledger->context_lanes.items[rec->context],
 						    ledger_leaf_place(ledger, rec->stack) };

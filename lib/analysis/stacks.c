@@ -1,5 +1,15 @@
 #include "analysis/stacks.h"
 
+void weights_foresee(const struct stack_weights *w, struct record_run run)
+{
+	for (const struct record *rec = run.items; rec < run.items + run.count; rec++) {
+		if (rec->stack >= w->firsts.count || w->mains.count == 0)
+			continue;
+		__builtin_prefetch(&w->stacks.items[w->firsts.items[rec->stack]]);
+		__builtin_prefetch(&w->mains.items[w->firsts.items[rec->stack]]);
+	}
+}
+
 void weights_add(struct stack_weights *w, struct ledger *ledger, uint32_t lane, uint32_t stack,
 		 const struct tally *main)
 {

@@ -15,6 +15,9 @@ struct stack_weights {
 	ARRAY(struct tally) mains; /* for each: the main metric, whose support is the samples */
 };
 
+/* Sends for what adding weights to these stacks will read, so that the waits for it overlap. */
+void weights_foresee(const struct stack_weights *w, struct record_run run);
+
 void weights_add(struct stack_weights *w, struct ledger *ledger, uint32_t lane, uint32_t stack,
 		 const struct tally *main);
 void weights_release(struct stack_weights *w);

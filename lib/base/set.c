@@ -7,17 +7,6 @@ void set_make_index(const void *items, struct set_core *core, size_t size)
 					  set_hash((const char *)items + id * size, size), id);
 }
 
-uint32_t set_append(void *items_address, struct set_core *core, const void *item, size_t size)
-{
-	if (core->count == core->capacity &&
-	    !array_grow(items_address, &core->capacity, core->count + 1, size)) {
-		core->failed = true;
-		return 0;
-	}
-	memcpy(set_items(items_address) + core->count * size, item, size);
-	return (uint32_t)core->count++;
-}
-
 uint32_t set_insert(void *items_address, struct set_core *core, const void *item, size_t size,
 		    uint32_t hash)
 {

@@ -84,7 +84,6 @@ typedef SET(struct id_pair) pair_set;
  * The macros' workings. items_address points at the items pointer. Look-ups are inline, since with
  * a constant size an item is hashed and compared in a few instructions.
  */
-uint32_t set_append(void *items_address, struct set_core *core, const void *item, size_t size);
 uint32_t set_insert(void *items_address, struct set_core *core, const void *item, size_t size,
 		    uint32_t hash);
 uint32_t set_add_first(void *items_address, struct set_core *core, const void *item, size_t size,
@@ -98,6 +97,18 @@ static inline char *set_items(const void *items_address)
 
 	memcpy(&items, items_address, sizeof items);
 	return items;
+}
+
+static inline uint32_t set_append(void *items_address, struct set_core *core, const void *item,
+				  size_t size)
+{
+	if (core->count == core->capacity &&
+	    !array_grow(items_address, &core->capacity, core->count + 1, size)) {
+		core->failed = true;
+		return 0;
+	}
+	memcpy(set_items(items_address) + core->count * size, item, size);
+	return (uint32_t)core->count++;
 }
 
 /* Items are read as the 32-bit words that they were just written in, which wider loads would wait

@@ -28,14 +28,14 @@ void reader_release(struct reader *r)
 }
 
 /* Reads one of the stream's numbers and gives the dictionary's. */
-static inline uint32_t get_id(struct cursor *c, const id_array *map)
+__attribute__((always_inline)) static inline uint32_t get_id(struct cursor *c, const id_array *map)
 {
 	const uint64_t n = wire_get_varint(c);
 
 	return n < map->count ? map->items[n] : wire_fail(c);
 }
 
-/* A decoder takes in one entry. False when memory runs out. */
+/* A decoder takes in one entry, or several. False when memory runs out. */
 typedef bool decoder(struct reader *r, struct cursor *c);
 
 static bool decode_string(struct reader *r, struct cursor *c)
@@ -44,19 +44,40 @@ static bool decode_string(struct reader *r, struct cursor *c)
 					      &r->dict.strings, wire_get_string(c)));
 }
 
-static bool decode_frame(struct reader *r, struct cursor *c)
+static inline struct frame get_frame(struct cursor *c, const id_array *strings)
 {
 	struct frame frame;
 
-	frame.module = get_id(c, &r->strings);
-	frame.symbol = get_id(c, &r->strings);
-	frame.source = get_id(c, &r->strings);
-	frame.host = get_id(c, &r->strings);
+	frame.module = get_id(c, strings);
+	frame.symbol = get_id(c, strings);
+	frame.source = get_id(c, strings);
+	frame.host = get_id(c, strings);
 	frame.flags = wire_get_below(c, FRAME_ALL_FLAGS + 1);
 	frame.offset = wire_get_below(c, (uint64_t)UINT32_MAX + 1);
 	frame.address = wire_get_varint(c);
-	return ARRAY_PUSH(r->frames, r->renumbered ? dict_add_frame(&r->dict, &frame)
-						   : SET_APPEND(r->dict.frames, &frame));
+	return frame;
+}
+
+static bool decode_frames(struct reader *r, struct cursor *c)
+{
+	const id_array strings = r->strings;
+	struct cursor at = *c;
+	struct frame frames[SET_GROUP];
+	uint32_t guesses[SET_GROUP];
+	size_t count = 0;
+
+	while (count < SET_GROUP && wire_more(&at))
+		frames[count++] = get_frame(&at, &strings);
+	*c = at;
+	if (!ARRAY_RESERVE(r->frames, r->frames.count + count))
+		return false;
+	if (r->renumbered)
+		SET_FORESEE(r->dict.frames, frames, count, guesses);
+	for (size_t i = 0; i < count; i++)
+		r->frames.items[r->frames.count++] =
+			r->renumbered ? SET_ADD_GUESSED(r->dict.frames, &frames[i], guesses[i])
+				      : SET_APPEND(r->dict.frames, &frames[i]);
+	return true;
 }
 
 static bool decode_context(struct reader *r, struct cursor *c)
@@ -149,7 +170,7 @@ int reader_take_block(struct reader *r, enum block_type type, struct error *err)
 	case BLOCK_STRINGS:
 		return decode_entries(r, decode_string, err);
 	case BLOCK_FRAMES:
-		return decode_entries(r, decode_frame, err);
+		return decode_entries(r, decode_frames, err);
 	case BLOCK_CONTEXTS:
 		return decode_entries(r, decode_context, err);
 	case BLOCK_RESET:
