@@ -63,27 +63,6 @@ scan_stride_for(const char *bytes, const char *wanted, size_t count)
 	return bits;
 }
 
-/*
- * Whether two runs of one size are equal. Branching on the size costs more than reading some bytes
- * twice, so a line of usual length is compared as four windows that overlap to cover it.
- */
-static inline bool scan_equal(const char *a, const char *b, size_t size)
-{
-	typedef uint64_t window __attribute__((vector_size(32), aligned(1), may_alias));
-	window differ = { 0 };
-
-	if (size < sizeof(window) || size > 4 * sizeof(window))
-		return memcmp(a, b, size) == 0;
-#pragma GCC unroll 4
-	for (size_t i = 0; i < 4; i++) {
-		const size_t last = size - sizeof(window);
-		const size_t at = i * sizeof(window) < last ? i * sizeof(window) : last;
-
-		differ |= *(const window *)(a + at) ^ *(const window *)(b + at);
-	}
-	return (differ[0] | differ[1] | differ[2] | differ[3]) == 0;
-}
-
 /* How many bytes at the end of a and b are equal. */
 size_t scan_common_suffix(struct span a, struct span b);
 

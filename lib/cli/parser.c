@@ -114,7 +114,9 @@ enum exit_status parser_main(const struct parser *parser, struct parser_settings
 		return program_misused(&run.inv);
 
 	const int status = program_open_stream(&run.inv, &out) < 0 ? -1 : parse_operands(&run);
+	const enum exit_status end =
+		program_end(&run.inv, status); /* the next program waits for this */
 
 	writer_release(&out);
-	return program_end(&run.inv, status);
+	return end;
 }

@@ -1,6 +1,5 @@
 #include "readers/perf/line_cache.h"
 
-#include "base/scan.h"
 #include "readers/perf/header.h"
 
 enum {
@@ -153,8 +152,7 @@ static inline bool is_answered(const struct line_table *table, const struct line
 {
 	const struct cached_line *entry = line_cache_entry(table, q->ref);
 
-	return entry->size == q->text.len && entry->place == q->place &&
-	       scan_equal(entry->text, q->text.ptr, q->text.len);
+	return entry->place == q->place && span_equal(line_cache_text(entry), q->text);
 }
 
 /*
