@@ -200,7 +200,7 @@ static int check_last_line(struct parser *p, struct span line)
 	return fail(p, "the last line is cut short: '%s'", error_excerpt(line).text);
 }
 
-/* With `pause`, a line that starts a sample or a note is declined. */
+/* With `pause`, a header is declined. */
 static enum step take_line(struct parser *p, bool pause)
 {
 	struct span rest = p->rest;
@@ -218,7 +218,7 @@ static enum step take_line(struct parser *p, bool pause)
 	const enum line_kind kind =
 		known ? KIND_HEADER : layout_classify(p->layout, p->text, line, &h);
 
-	if (pause && kind <= KIND_SIDEBAND)
+	if (pause && kind == KIND_HEADER)
 		return STEP_DECLINED;
 	p->rest = rest;
 	p->batch->lines++;
@@ -227,7 +227,7 @@ static enum step take_line(struct parser *p, bool pause)
 	return ended ? STEP_DONE : check_last_line(p, line);
 }
 
-/* Reads what the skimmer left, up to the next line that starts a sample or a note. */
+/* Reads what the skimmer left, up to the next header. */
 static enum step take_irregular(struct parser *p)
 {
 	enum step step = take_line(p, false);
