@@ -68,9 +68,10 @@ enum rule groups_rule(const struct groups *g, uint32_t item)
 bool groups_are_settled(const struct groups *g)
 {
 	id_array met = { 0 }; /* for each owner, the leader it was last met in, plus one */
-	bool settled = g->owners == 0 || ARRAY_EXTEND(met, g->has_items.count);
+	const size_t limit = g->has_items.count;
+	bool settled = limit == 0 || ARRAY_EXTEND(met, limit);
 
-	for (uint32_t item = 0; item < g->items.count && g->owners && settled; item++) {
+	for (uint32_t item = 0; item < g->items.count && limit && settled; item++) {
 		uint32_t owners = 0;
 
 		if (g->items.items[item].parent != item)

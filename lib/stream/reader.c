@@ -63,7 +63,7 @@ static bool decode_frames(struct reader *r, struct cursor *c)
 	const id_array strings = r->strings;
 	struct cursor at = *c;
 	struct frame frames[SET_GROUP];
-	uint32_t guesses[SET_GROUP];
+	uint32_t guesses[SET_GROUP] = { 0 };
 	size_t count = 0;
 
 	while (count < SET_GROUP && wire_more(&at))

@@ -73,15 +73,17 @@ static int compare_cells(const void *a, const void *b)
 int drcounts_sheet_add_count(struct drcounts_sheet *s, const struct drcounts_sheet_key *key,
 			     uint32_t metric, uint64_t count, struct error *err)
 {
-	const struct drcounts_sheet_cell *last = s->cells.count ? &ARRAY_LAST(s->cells) : NULL;
-	const bool same_row = last && memcmp(&s->rows.items[last->row], key, sizeof *key) == 0;
-	const struct drcounts_sheet_cell cell = { same_row ? last->row : SET_ADD(s->rows, key),
-						  metric, count };
+	const size_t known = s->cells.count;
 
-	s->unsorted |= last && compare_cells(last, &cell) > 0;
-	return !s->names.failed && !SET_FAILED(s->rows) && ARRAY_PUSH(s->cells, cell)
-		       ? 0
-		       : error_memory(err);
+	if (!ARRAY_PUSH(s->cells, (struct drcounts_sheet_cell){ 0, metric, count }))
+		return error_memory(err);
+
+	struct drcounts_sheet_cell *cell = &s->cells.items[known];
+	const bool same_row = known && memcmp(&s->rows.items[cell[-1].row], key, sizeof *key) == 0;
+
+	cell->row = same_row ? cell[-1].row : SET_ADD(s->rows, key);
+	s->unsorted |= known && compare_cells(cell - 1, cell) > 0;
+	return s->names.failed || SET_FAILED(s->rows) ? error_memory(err) : 0;
 }
 
 /* The state of writing one sheet. */

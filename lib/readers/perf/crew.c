@@ -257,8 +257,10 @@ static size_t usable_cpus(void)
 	cpu_set_t cpus;
 
 	/* It fails only where there are more than the set can hold. */
-	return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus)
-							     : CPU_SETSIZE;
+	const int count =
+		sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : CPU_SETSIZE;
+
+	return count > 1 ? (size_t)count : 1;
 }
 
 int crew_run(struct chunker *chunker, struct committer *committer,
