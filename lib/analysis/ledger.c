@@ -61,7 +61,7 @@ static bool learn_context(struct ledger *ledger, const struct context *context)
 	return ARRAY_PUSH(ledger->context_lanes, SET_ADD(ledger->lanes, &lane));
 }
 
-static bool learn_frame(struct ledger *ledger, const struct frame *frame)
+static inline bool learn_frame(struct ledger *ledger, const struct frame *frame)
 {
 	const struct id_pair function = { ledger->names.items[frame->module],
 					  ledger->names.items[frame->symbol] };
@@ -74,6 +74,21 @@ static bool learn_frame(struct ledger *ledger, const struct frame *frame)
 		role.function =
 			SET_ADD_BY(ledger->functions, &function, second, &ledger->first_functions);
 	return ARRAY_PUSH(ledger->roles, role);
+}
+
+/* Takes in a group of frames, whose look-ups wait for memory together. */
+static bool learn_frames(struct ledger *ledger, const struct frame *frames, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		SET_FORESEE_BY(ledger->places, if_key(ledger, KEY_SYMBOL, frames[i].symbol),
+			       &ledger->data->first_places);
+		SET_FORESEE_BY(ledger->functions, ledger->names.items[frames[i].symbol],
+			       &ledger->first_functions);
+	}
+	for (size_t i = 0; i < count; i++)
+		if (!learn_frame(ledger, &frames[i]))
+			return false;
+	return true;
 }
 
 bool ledger_learn(struct ledger *ledger)
@@ -89,8 +104,9 @@ bool ledger_learn(struct ledger *ledger)
 
 	for (size_t i = ledger->context_lanes.count; i < SET_COUNT(dict->contexts) && fine; i++)
 		fine = learn_context(ledger, dict_context(dict, (uint32_t)i)) && !ledger->failed;
-	for (size_t i = ledger->roles.count; i < SET_COUNT(dict->frames) && fine; i++)
-		fine = learn_frame(ledger, dict_frame(dict, (uint32_t)i));
+	for (size_t i = ledger->roles.count; i < SET_COUNT(dict->frames) && fine; i += SET_GROUP)
+		fine = learn_frames(ledger, dict_frame(dict, (uint32_t)i),
+				    set_group_size(SET_COUNT(dict->frames) - i));
 	ledger->failed |= !fine || SET_FAILED(ledger->lanes) || SET_FAILED(ledger->functions);
 	return !ledger->failed;
 }

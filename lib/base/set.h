@@ -54,6 +54,9 @@
 	((guess) && set_holds_at((const char *)(s).items, (guess)-1, item, SET_ITEM_SIZE(s, item)))
 #define SET_ADD_GUESSED(s, item, guess)                                                            \
 	(SET_IS_GUESS(s, item, guess) ? (guess)-1 : SET_ADD(s, item))
+/* The number that SET_ADD_BY likely gives for a key, or SET_NOT_FOUND. That item is fetched. */
+#define SET_FORESEE_BY(s, number, firsts)                                                          \
+	set_foresee_by((s).items, &(s).core, sizeof *(s).items, number, firsts)
 #define SET_COUNT(s) ((uint32_t)(s).core.count)
 #define SET_FAILED(s) ((s).core.failed)
 #define SET_BYTES(s) ((s).core.count * sizeof *(s).items + index_bytes(&(s).core.index))
@@ -62,6 +65,11 @@
 enum {
 	SET_GROUP = 32, /* look-ups that do well to wait for memory together */
 };
+
+static inline size_t set_group_size(size_t left)
+{
+	return left < SET_GROUP ? left : SET_GROUP;
+}
 
 struct set_core {
 	size_t count, capacity;
@@ -195,6 +203,17 @@ __attribute__((always_inline)) static inline void set_foresee(const void *items,
 		__builtin_prefetch(item);
 		__builtin_prefetch(item + size - 1);
 	}
+}
+
+__attribute__((always_inline)) static inline uint32_t set_foresee_by(const void *items,
+								     const struct set_core *core,
+								     size_t size, uint32_t number,
+								     const id_array *firsts)
+{
+	if (number >= firsts->count || firsts->items[number] >= core->count)
+		return SET_NOT_FOUND;
+	__builtin_prefetch((const char *)items + firsts->items[number] * size);
+	return firsts->items[number];
 }
 
 static inline uint32_t pair_set_add(pair_set *set, uint32_t first, uint32_t second)

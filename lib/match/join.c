@@ -43,6 +43,21 @@ static enum block_type next_block(struct join *j, struct roster_source *source, 
 	return type;
 }
 
+/* Those from `first` on, of the source's dictionary. False when memory runs out. */
+static bool add_frames(struct join *j, struct roster_source *source, uint32_t first)
+{
+	const uint32_t end = SET_COUNT(source->dict->frames);
+
+	for (uint32_t i = first; i < end; i++) {
+		if ((i - first) % SET_GROUP == 0)
+			roster_foresee(&j->roster, source, dict_frame(source->dict, i),
+				       set_group_size(end - i));
+		if (!roster_add(&j->roster, source, dict_frame(source->dict, i)))
+			return false;
+	}
+	return true;
+}
+
 static int learn_frames(struct join *j, struct roster_source *source, struct reader *in,
 			struct error *err)
 {
@@ -53,9 +68,8 @@ static int learn_frames(struct join *j, struct roster_source *source, struct rea
 
 		if ((type = next_block(j, source, in, err)) == BLOCK_FAILED)
 			return -1;
-		for (uint32_t i = known; i < SET_COUNT(in->dict.frames); i++)
-			if (!roster_add(&j->roster, source, dict_frame(&in->dict, i)))
-				return error_memory(err);
+		if (!add_frames(j, source, known))
+			return error_memory(err);
 	} while (type != BLOCK_TRAILER);
 	return 0;
 }
@@ -122,16 +136,9 @@ static uint32_t send_string(struct join *j, struct roster_source *source, uint32
 	return send_name(j, source->names.items[string]);
 }
 
-static bool relay_frame(struct join *j, struct roster_source *source, uint32_t id)
+static void relay_frame(struct join *j, struct roster_source *source, struct frame frame,
+			struct frame_names names)
 {
-	struct frame frame = *dict_frame(source->dict, id);
-	struct frame_items items;
-
-	if (!roster_find(&j->roster, source, &frame, &items))
-		return false;
-
-	const struct frame_names names = naming_of(&j->roster, source, &frame, items);
-
 	if (j->options->explanation) {
 		explain(j, source->profile, "module", dict_string(source->dict, frame.module),
 			names.module);
@@ -143,6 +150,27 @@ static bool relay_frame(struct join *j, struct roster_source *source, uint32_t i
 	frame.source = send_string(j, source, frame.source);
 	frame.host = send_name(j, names.host.name);
 	SET_APPEND(j->out->dict.frames, &frame);
+}
+
+/* Of at most SET_GROUP. False if the roster does not know one. */
+static bool relay_frames(struct join *j, struct roster_source *source, const struct frame *frames,
+			 size_t count)
+{
+	struct frame_names names[SET_GROUP];
+	uint32_t symbols[SET_GROUP];
+
+	roster_foresee(&j->roster, source, frames, count);
+	for (size_t i = 0; i < count; i++) {
+		struct frame_items items;
+
+		if (!roster_find(&j->roster, source, &frames[i], &items))
+			return false;
+		names[i] = naming_of(&j->roster, source, &frames[i], items);
+		symbols[i] = names[i].symbol.name;
+	}
+	writer_foresee_names(j->out, &j->roster.names, symbols, count);
+	for (size_t i = 0; i < count; i++)
+		relay_frame(j, source, frames[i], names[i]);
 	return true;
 }
 
@@ -168,8 +196,10 @@ static int relay_block(struct join *j, struct roster_source *source, const struc
 		return writer_reset(j->out, err);
 	if (type == BLOCK_STACKS || type == BLOCK_RECORDS)
 		return writer_copy_block(j->out, type, buffer_span(&in->blocks.payload), err);
-	for (size_t i = SET_COUNT(dict->frames); i < in->frames.count && known; i++)
-		known = relay_frame(j, source, in->frames.items[i]);
+	for (uint32_t i = SET_COUNT(dict->frames); i < SET_COUNT(in->dict.frames) && known;
+	     i += SET_GROUP)
+		known = relay_frames(j, source, dict_frame(&in->dict, i),
+				     set_group_size(SET_COUNT(in->dict.frames) - i));
 	for (size_t i = SET_COUNT(dict->contexts); i < in->contexts.count; i++)
 		relay_context(j, source, in->contexts.items[i]);
 	if (dict_failed(dict) || roster_failed(&j->roster))

@@ -95,6 +95,29 @@ bool roster_failed(const struct roster *roster)
 	return roster->names.failed || SET_FAILED(roster->modules) || SET_FAILED(roster->symbols);
 }
 
+void roster_foresee(const struct roster *roster, const struct roster_source *source,
+		    const struct frame *frames, size_t count)
+{
+	const struct groups *groups = &roster->symbol_groups;
+	uint32_t ids[SET_GROUP];
+	size_t known = 0;
+
+	for (size_t i = 0; i < count; i++)
+		ids[i] = roster->stems.items[source->names.items[frames[i].symbol]];
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t id = SET_FORESEE_BY(roster->symbols, ids[i], &roster->first_symbols);
+
+		if (id >= groups->items.count)
+			continue;
+		__builtin_prefetch(&roster->facts.items[id]);
+		__builtin_prefetch(&groups->items.items[id]);
+		ids[known++] = id;
+	}
+	for (size_t i = 0; i < known; i++)
+		__builtin_prefetch(
+			&groups->sightings.items[groups->items.items[ids[i]].last_sighting]);
+}
+
 bool roster_add(struct roster *roster, struct roster_source *source, const struct frame *frame)
 {
 	const uint32_t module = module_item(roster, source, frame);

@@ -62,6 +62,10 @@ MUST_CHECK bool roster_import(struct roster *roster, struct roster_source *sourc
 /* Frees what is known of its dictionary, at its end or when that starts afresh. */
 void roster_source_forget(struct roster_source *source);
 
+/* Sends for what adding or finding up to SET_GROUP frames will read, so that the waits overlap. */
+void roster_foresee(const struct roster *roster, const struct roster_source *source,
+		    const struct frame *frames, size_t count);
+
 /* Profiles must be added in the order in which their spellings are preferred. */
 MUST_CHECK bool roster_add(struct roster *roster, struct roster_source *source,
 			   const struct frame *frame);

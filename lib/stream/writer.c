@@ -157,6 +157,16 @@ int writer_make_room(struct writer *w, size_t bytes, struct error *err)
 	return dict_bytes(&w->dict) + bytes > w->ceiling ? writer_reset(w, err) : 0;
 }
 
+void writer_foresee_names(const struct writer *w, const struct names *names, const uint32_t *ids,
+			  size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (ids[i] < w->relayed.count)
+			__builtin_prefetch(&w->relayed.items[ids[i]]);
+		__builtin_prefetch(names_get(names, ids[i]).ptr);
+	}
+}
+
 uint32_t writer_add_leaf(struct writer *w, const struct frame *frame)
 {
 	const uint32_t id = SET_ADD_BY(w->dict.frames, frame, symbol, &w->first_frames);

@@ -75,6 +75,10 @@ static inline uint32_t writer_relay_name(struct writer *w, const struct names *n
 	return known->second;
 }
 
+/* Sends for what relaying these names will read, so that the waits overlap. */
+void writer_foresee_names(const struct writer *w, const struct names *names, const uint32_t *ids,
+			  size_t count);
+
 /* The stack that is this frame alone. All of a profile's frames and stacks must come this way. */
 uint32_t writer_add_leaf(struct writer *w, const struct frame *frame);
 
