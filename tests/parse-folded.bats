@@ -18,6 +18,12 @@ rows() {
 	diff "$DATA/folded/labels.expected" <(rows module,symbol,source <"$DATA/folded/labels.folded")
 }
 
+@test "a name that only begins like an address has none" {
+	printf '%s 1\n' 0x12 0x12zz 0x11112222333344445 | parse-folded | export-runs --format jsonl >out
+	same $'null 0x12\n0x12zz null\n0x11112222333344445 null' \
+		"$(jq -r '.stack[0] | "\(.symbol) \(.address)"' out)"
+}
+
 @test "an inlined frame takes its host's module" {
 	same 'libm.so|g|2' "$(echo "libm.so\`f;g_[i] 2" | rows module,symbol)"
 }

@@ -41,9 +41,15 @@ MUST_CHECK static inline bool number_parse_digits(const char *digits, size_t cou
  */
 MUST_CHECK bool number_take_hex(struct span *text, uint64_t *out);
 
+/* The same for a whole text. On failure, *out is as it was. */
 MUST_CHECK static inline bool number_parse_hex(struct span text, uint64_t *out)
 {
-	return number_take_hex(&text, out) && text.len == 0;
+	uint64_t n;
+
+	if (!number_take_hex(&text, &n) || text.len)
+		return false;
+	*out = n;
+	return true;
 }
 
 /* Decimal with an optional sign, point and exponent; never nan or an infinity. */
