@@ -10,12 +10,8 @@ static void add_value(struct buffer *out, const struct field *field, char separa
 {
 	if (field->kind == FIELD_TEXT)
 		escape_field(out, field->text, separator);
-	else if (field->kind == FIELD_NUMBER)
-		amount_format(out, field->number, "NA");
-	else if (field->kind == FIELD_BOOLEAN)
-		buffer_add_string(out, field->boolean ? "true" : "false");
 	else
-		buffer_add_string(out, "NA");
+		flat_add_literal(out, field, "NA");
 }
 
 static void take(struct flat_sink *sink, const struct flat_record *record)

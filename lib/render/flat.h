@@ -21,6 +21,18 @@ struct field {
 	};
 };
 
+/* Adds the value of a field that is not text, or `missing` in its place. */
+static inline void flat_add_literal(struct buffer *out, const struct field *field,
+				    const char *missing)
+{
+	if (field->kind == FIELD_NUMBER)
+		amount_format(out, field->number, missing);
+	else if (field->kind == FIELD_BOOLEAN)
+		buffer_add_string(out, field->boolean ? "true" : "false");
+	else
+		buffer_add_string(out, missing);
+}
+
 /* Within a section, every record has the same fields. */
 struct flat_record {
 	struct field fields[40];

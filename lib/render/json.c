@@ -10,12 +10,8 @@ static void add_value(struct buffer *out, const struct field *field)
 {
 	if (field->kind == FIELD_TEXT)
 		escape_json(out, field->text);
-	else if (field->kind == FIELD_NUMBER)
-		amount_format(out, field->number, "null");
-	else if (field->kind == FIELD_BOOLEAN)
-		buffer_add_string(out, field->boolean ? "true" : "false");
 	else
-		buffer_add_string(out, "null");
+		flat_add_literal(out, field, "null");
 }
 
 static void take(struct flat_sink *sink, const struct flat_record *record)
