@@ -92,6 +92,11 @@ top() {
 	} | records | holds '[.[] | [.thread, .comm]] == [["42", "pool"], ["pool", "pool"]]'
 }
 
+@test "the label perf_event names the event" {
+	{ program perf_event cycles && type_of 1 2 && sample 1=1 2=1 "$(message 3 1=11 2=12)"; } | records |
+		holds '.[0].event == "cycles"'
+}
+
 @test "a mangled name is made readable, and code without a name keeps its module" {
 	{
 		program _ZN4Grid2atEi && type_of 1 2 && message 5 1=4 3=11

@@ -9,6 +9,9 @@
 #define PPROF_MILLIONTHS "millionths"
 #define PPROF_MICROPERCENT "micropercent"
 
+/* Our own label, for the event that a sample belongs to. */
+#define PPROF_EVENT_LABEL "perf_event"
+
 enum {
 	PPROF_MILLION = 1000000,
 	PPROF_MAX_LINES = 1024, /* in a location; our own limit */
@@ -25,6 +28,7 @@ enum pprof_field {
 	PPROF_KEEP_FRAMES = 8,
 	PPROF_TIME_NANOS = 9,
 	PPROF_PERIOD = 12,
+	PPROF_COMMENT = 13,
 	PPROF_DEFAULT_SAMPLE_TYPE = 14,
 	PPROF_FIELD_LIMIT = 16, /* above the numbers of every message */
 

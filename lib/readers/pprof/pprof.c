@@ -216,6 +216,7 @@ static uint32_t *find_label_field(struct context *context, struct span key)
 		{ "threadcomm", &context->comm },    { "comm", &context->comm },
 		{ "pid", &context->process },	     { "processid", &context->process },
 		{ "processpid", &context->process }, { "cpu", &context->cpu },
+		{ "perfevent", &context->event },
 	};
 	char letters[16];
 	size_t count = 0;
