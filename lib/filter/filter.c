@@ -1,33 +1,171 @@
 #include "filter/filter.h"
 
-#include "filter/filter_cache.h"
 #include "stream/reader.h"
 
 #define VIEW_DROPPED UINT32_MAX
 
+enum context_mark {
+	CONTEXT_EVENT_KEPT = 1,
+	CONTEXT_OTHERS_KEPT = 2,
+};
+
+/* A frame has those that apply to it alone. */
+enum stack_mark {
+	/* These four are about any of its frames, before charging. */
+	STACK_MODULE_WANTED = 1,
+	STACK_SYMBOL_WANTED = 2,
+	STACK_REJECTED = 4,
+	STACK_HAS_UNCHARGED = 8, /* so it has a frame that can take others' costs */
+	STACK_LEAF_KEPT = 16,	 /* the leaf after charging */
+	STACK_LEAF_CHARGED = 32, /* its last frame goes */
+	STACK_NO_CALLER = 64,	 /* its last frame should go, but no caller can take the cost */
+};
+
+typedef ARRAY(uint8_t) mark_array;
+
 struct pass {
 	struct filter *filter;
+	const struct selection *selection;
 	struct reader reader;
-	struct filter_cache cache;
-	uint64_t generation; /* of the reader's dictionary, as the cache and the maps know it */
-	/* For each entry that was read, one more than its number in the output, or 0. */
-	id_array contexts, frames, stacks;
+	/* The selection's decision on each entry of the reader's dictionary, made once. */
+	struct {
+		mark_array strings[SUBJECT_COUNT]; /* one more than the outcomes, once tried */
+		mark_array contexts, frames, stacks;
+	} marks;
+	/* For each of those entries, one more than its number in the output, or 0. */
+	struct {
+		id_array strings, contexts, frames, stacks;
+	} copies;
 	id_array path;
 	struct profile profile; /* as it is written; its strings and metrics are the reader's */
 	uint32_t views[MAX_VIEWS];
 	uint32_t bench; /* in filter->benches */
-	bool chosen, begun, origin_sent;
+	bool chosen, can_charge, begun, origin_sent;
+	bool failed; /* memory ran out while marking */
 };
 
 #define pass_error(p, err, ...) error_at(err, (p)->reader.blocks.in->name, 0, __VA_ARGS__)
 
-static void forget(struct pass *p)
+static inline unsigned try_string(struct pass *p, unsigned subject, uint32_t string)
 {
-	filter_cache_release(&p->cache);
-	ARRAY_RELEASE(p->contexts);
-	ARRAY_RELEASE(p->frames);
-	ARRAY_RELEASE(p->stacks);
-	p->generation = p->reader.dict.generation;
+	mark_array *tried = &p->marks.strings[subject];
+
+	if (!p->selection->patterns[subject])
+		return OUTCOME_WANTED;
+	p->failed |= !ARRAY_EXTEND(*tried, (size_t)string + 1);
+	if (p->failed)
+		return OUTCOME_FAILED;
+	if (!tried->items[string]) {
+		const unsigned outcome = selection_try(p->selection, subject,
+						       dict_string(&p->reader.dict, string).ptr);
+
+		p->failed = outcome & OUTCOME_FAILED;
+		tried->items[string] = (uint8_t)(outcome + 1);
+	}
+	return tried->items[string] - 1U;
+}
+
+static bool passes(struct pass *p, unsigned subject, uint32_t string)
+{
+	return try_string(p, subject, string) == OUTCOME_WANTED;
+}
+
+static unsigned mark_if(bool condition, unsigned mark)
+{
+	return condition ? mark : 0;
+}
+
+static unsigned mark_context(struct pass *p, const struct context *c)
+{
+	return mark_if(passes(p, KEY_EVENT, c->event), CONTEXT_EVENT_KEPT) |
+	       mark_if(passes(p, KEY_THREAD, c->thread) && passes(p, KEY_PROCESS, c->process) &&
+			       passes(p, KEY_CPU, c->cpu) && passes(p, KEY_COMM, c->comm) &&
+			       passes(p, KEY_WINDOW, c->window),
+		       CONTEXT_OTHERS_KEPT);
+}
+
+/* Code that was inlined into a charged function goes with it. */
+static bool is_charged(struct pass *p, const struct frame *f)
+{
+	return (p->selection->charge_kernel && f->flags & FRAME_KERNEL) ||
+	       !passes(p, SUBJECT_UNCHARGED_MODULE, f->module) ||
+	       !passes(p, SUBJECT_UNCHARGED_SYMBOL, f->symbol) ||
+	       (f->host && !passes(p, SUBJECT_UNCHARGED_SYMBOL, f->host));
+}
+
+static unsigned mark_frame(struct pass *p, const struct frame *f)
+{
+	const unsigned module = try_string(p, SUBJECT_STACK_MODULE, f->module);
+	const unsigned symbol = try_string(p, SUBJECT_STACK_SYMBOL, f->symbol);
+
+	return mark_if(module & OUTCOME_WANTED, STACK_MODULE_WANTED) |
+	       mark_if(symbol & OUTCOME_WANTED, STACK_SYMBOL_WANTED) |
+	       mark_if((module | symbol) & OUTCOME_REJECTED, STACK_REJECTED) |
+	       mark_if(!is_charged(p, f), STACK_HAS_UNCHARGED) |
+	       mark_if(passes(p, KEY_MODULE, f->module) && passes(p, KEY_SYMBOL, f->symbol),
+		       STACK_LEAF_KEPT);
+}
+
+/* The empty stack is judged as one unknown frame. */
+static unsigned mark_stack(struct pass *p, uint32_t stack)
+{
+	if (!stack)
+		return mark_frame(p, &(struct frame){ 0 });
+
+	const struct node node = tree_get(&p->reader.dict.stacks, stack);
+	const unsigned own = p->marks.frames.items[node.frame];
+	const unsigned callers = node.parent ? p->marks.stacks.items[node.parent] : 0;
+	const unsigned all = (own | callers) & (STACK_MODULE_WANTED | STACK_SYMBOL_WANTED |
+						STACK_REJECTED | STACK_HAS_UNCHARGED);
+
+	if (!(own & STACK_HAS_UNCHARGED) && callers & STACK_HAS_UNCHARGED && p->can_charge)
+		return all | (callers & STACK_LEAF_KEPT) | STACK_LEAF_CHARGED;
+	return all | (own & STACK_LEAF_KEPT) |
+	       mark_if(!(own & STACK_HAS_UNCHARGED), STACK_NO_CALLER);
+}
+
+static bool mark_new_entries(struct pass *p)
+{
+	const struct dict *dict = &p->reader.dict;
+
+	if (!ARRAY_RESERVE(p->marks.contexts, SET_COUNT(dict->contexts)) ||
+	    !ARRAY_RESERVE(p->marks.frames, SET_COUNT(dict->frames)) ||
+	    !ARRAY_RESERVE(p->marks.stacks, tree_limit(&dict->stacks)) ||
+	    !ARRAY_EXTEND(p->copies.strings, names_limit(&dict->strings)) ||
+	    !ARRAY_EXTEND(p->copies.contexts, SET_COUNT(dict->contexts)) ||
+	    !ARRAY_EXTEND(p->copies.frames, SET_COUNT(dict->frames)) ||
+	    !ARRAY_EXTEND(p->copies.stacks, tree_limit(&dict->stacks)))
+		return false;
+	for (mark_array *m = &p->marks.contexts; m->count < SET_COUNT(dict->contexts); m->count++)
+		m->items[m->count] = (uint8_t)mark_context(p, &dict->contexts.items[m->count]);
+	for (mark_array *m = &p->marks.frames; m->count < SET_COUNT(dict->frames); m->count++)
+		m->items[m->count] = (uint8_t)mark_frame(p, &dict->frames.items[m->count]);
+	for (mark_array *m = &p->marks.stacks; m->count < tree_limit(&dict->stacks); m->count++)
+		m->items[m->count] = (uint8_t)mark_stack(p, (uint32_t)m->count);
+	return !p->failed;
+}
+
+static void forget_copies(struct pass *p)
+{
+	id_array *const maps[] = { &p->copies.strings, &p->copies.contexts, &p->copies.frames,
+				   &p->copies.stacks };
+
+	for (size_t i = 0; i < COUNT_OF(maps); i++)
+		if (maps[i]->count)
+			memset(maps[i]->items, 0, maps[i]->count * sizeof *maps[i]->items);
+}
+
+static void forget_dictionary(struct pass *p)
+{
+	for (size_t subject = 0; subject < SUBJECT_COUNT; subject++)
+		ARRAY_RELEASE(p->marks.strings[subject]);
+	ARRAY_RELEASE(p->marks.contexts);
+	ARRAY_RELEASE(p->marks.frames);
+	ARRAY_RELEASE(p->marks.stacks);
+	ARRAY_RELEASE(p->copies.strings);
+	ARRAY_RELEASE(p->copies.contexts);
+	ARRAY_RELEASE(p->copies.frames);
+	ARRAY_RELEASE(p->copies.stacks);
 }
 
 /* A view that lacks a tested key would keep all of its total or none, so it has to go. */
@@ -37,7 +175,8 @@ static int choose_views(struct pass *p, struct error *err)
 	key_set needed = 0;
 
 	for (uint32_t i = 0; i < in->view_count; i++)
-		needed |= in->views[i] & selection_keys(p->filter->selection);
+		for (enum key key = 0; key < KEY_COUNT; key++)
+			needed |= p->selection->patterns[key] ? in->views[i] & KEY_BIT(key) : 0;
 	p->views[0] = p->profile.view_count = 0;
 	for (uint32_t i = 0; i < in->view_count; i++) {
 		p->views[i] = needed & ~in->views[i] ? VIEW_DROPPED : p->profile.view_count++;
@@ -73,34 +212,34 @@ static int begin_output(struct pass *p, struct error *err)
 
 static int start_profile(struct pass *p, struct error *err)
 {
-	const struct selection *s = p->filter->selection;
+	const struct selection *s = p->selection;
 	const struct profile *in = &p->reader.profile;
 	const unsigned run = selection_try(s, SUBJECT_RUN, in->run);
-	const unsigned bench = selection_try(s, SUBJECT_BENCH, in->bench);
-	const unsigned rank = selection_try(s, SUBJECT_RANK, in->rank);
+	const unsigned bench = selection_try(s, KEY_BENCH, in->bench);
+	const unsigned rank = selection_try(s, KEY_RANK, in->rank);
 
 	p->bench = names_add(&p->filter->benches, span_of(in->bench));
 	if ((run | bench | rank) & OUTCOME_FAILED || p->filter->benches.failed ||
 	    !ARRAY_EXTEND(p->filter->sum_begun, (size_t)p->bench + 1))
 		return error_memory(err);
-	forget(p);
+	forget_dictionary(p);
 	p->profile = *in;
 	p->chosen = run == OUTCOME_WANTED && bench == OUTCOME_WANTED && rank == OUTCOME_WANTED;
 	p->begun = p->origin_sent = false;
 	p->filter->sum_begun.items[p->bench] &= in->continues;
 	p->reader.blocks.relay = p->chosen ? &p->filter->out->blocks : NULL;
-	p->cache.can_charge = !counts_calls(in);
+	p->can_charge = !counts_calls(in);
 	if (!p->chosen)
 		return 0;
 	if (in->kind == PROFILE_FLAT &&
-	    (selection_tests(s, SUBJECT_STACK_MODULE) || selection_tests(s, SUBJECT_STACK_SYMBOL)))
+	    (s->patterns[SUBJECT_STACK_MODULE] || s->patterns[SUBJECT_STACK_SYMBOL]))
 		return pass_error(p, err,
 				  "run '%s' has no stacks to search; use --module or --symbol, or "
 				  "leave it out with --not-run",
 				  in->run);
 	if (choose_views(p, err) < 0)
 		return -1;
-	return selection_tests(s, SUBJECT_EVENT) ? 0 : begin_output(p, err);
+	return s->patterns[KEY_EVENT] ? 0 : begin_output(p, err);
 }
 
 static int end_profile(struct pass *p, struct error *err)
@@ -114,28 +253,11 @@ static int end_profile(struct pass *p, struct error *err)
 	return p->begun ? writer_end_profile(p->filter->out, err) : 0;
 }
 
-/* The output's dictionary starts afresh with the input's, whose numbers the maps go by. */
-static int catch_up(struct pass *p, const struct record *rec, struct error *err)
+/* The output's dictionary starts afresh with the input's, whose numbers the copies go by. */
+static int reset(struct pass *p, struct error *err)
 {
-	if (p->generation != p->reader.dict.generation) {
-		forget(p);
-		if (p->begun && writer_reset(p->filter->out, err) < 0)
-			return -1;
-	}
-	if (rec->context < p->contexts.count && rec->stack < p->stacks.count)
-		return 0;
-	if (!filter_cache_update(&p->cache) ||
-	    !ARRAY_EXTEND(p->contexts, p->cache.contexts.count) ||
-	    !ARRAY_EXTEND(p->frames, p->cache.frames.count) ||
-	    !ARRAY_EXTEND(p->stacks, p->cache.stacks.count))
-		return error_memory(err);
-	return 0;
-}
-
-static void clear(id_array *map)
-{
-	for (size_t i = 0; i < map->count; i++)
-		map->items[i] = 0;
+	forget_dictionary(p);
+	return p->begun ? writer_reset(p->filter->out, err) : 0;
 }
 
 /* Two full dictionaries would not fit in 64 MiB, so the output's gets half the usual room. */
@@ -146,56 +268,59 @@ static int make_room(struct pass *p, struct error *err)
 
 	if (writer_make_room(out, DICTIONARY_CEILING / 2, err) < 0)
 		return -1;
-	if (out->dict.generation != generation) {
-		clear(&p->contexts);
-		clear(&p->frames);
-		clear(&p->stacks);
-	}
-	p->stacks.items[0] = 1;
+	if (out->dict.generation != generation)
+		forget_copies(p);
+	p->copies.stacks.items[0] = 1;
 	return 0;
 }
 
 static uint32_t copy_string(struct pass *p, uint32_t id)
 {
-	return dict_add_string(&p->filter->out->dict, names_get(&p->reader.dict.strings, id));
+	uint32_t *copy = &p->copies.strings.items[id];
+
+	if (!*copy)
+		*copy = names_append(&p->filter->out->dict.strings,
+				     dict_string(&p->reader.dict, id)) +
+			1;
+	return *copy - 1;
 }
 
 static uint32_t copy_context(struct pass *p, uint32_t id)
 {
-	if (!p->contexts.items[id]) {
+	if (!p->copies.contexts.items[id]) {
 		struct context context = *dict_context(&p->reader.dict, id);
 		uint32_t *const names[] = CONTEXT_NAMES(context);
 
 		for (size_t i = 0; i < COUNT_OF(names); i++)
 			*names[i] = copy_string(p, *names[i]);
 		context.view = p->views[context.view];
-		p->contexts.items[id] = SET_APPEND(p->filter->out->dict.contexts, &context) + 1;
+		p->copies.contexts.items[id] =
+			SET_APPEND(p->filter->out->dict.contexts, &context) + 1;
 	}
-	return p->contexts.items[id] - 1;
+	return p->copies.contexts.items[id] - 1;
 }
 
 static uint32_t copy_frame(struct pass *p, uint32_t id)
 {
-	if (!p->frames.items[id]) {
+	if (!p->copies.frames.items[id]) {
 		struct frame frame = *dict_frame(&p->reader.dict, id);
 		uint32_t *const names[] = FRAME_NAMES(frame);
 
 		for (size_t i = 0; i < COUNT_OF(names); i++)
 			*names[i] = copy_string(p, *names[i]);
-		p->frames.items[id] = SET_APPEND(p->filter->out->dict.frames, &frame) + 1;
+		p->copies.frames.items[id] = SET_APPEND(p->filter->out->dict.frames, &frame) + 1;
 	}
-	return p->frames.items[id] - 1;
+	return p->copies.frames.items[id] - 1;
 }
 
 /* Only charging, which leaves frames out, can make two stacks equal. */
 static uint32_t extend_stack(struct pass *p, uint32_t stack, uint32_t frame)
 {
-	const struct selection *s = p->filter->selection;
+	const struct selection *s = p->selection;
 	const struct node node = { stack, copy_frame(p, frame) };
 	struct tree *out = &p->filter->out->dict.stacks;
 
-	if (selection_tests(s, SUBJECT_UNCHARGED_MODULE) ||
-	    selection_tests(s, SUBJECT_UNCHARGED_SYMBOL))
+	if (s->patterns[SUBJECT_UNCHARGED_MODULE] || s->patterns[SUBJECT_UNCHARGED_SYMBOL])
 		return tree_add(out, node.parent, node.frame);
 	return tree_append(out, node);
 }
@@ -206,84 +331,82 @@ static bool copy_stack(struct pass *p, uint32_t *stack)
 	const struct tree *stacks = &p->reader.dict.stacks;
 	uint32_t at = *stack;
 
-	for (; !p->stacks.items[at]; at = tree_get(stacks, at).parent)
+	for (; !p->copies.stacks.items[at]; at = tree_get(stacks, at).parent)
 		if (!ARRAY_PUSH(p->path, at))
 			return false;
-	for (*stack = p->stacks.items[at] - 1; p->path.count; p->path.count--) {
+	for (*stack = p->copies.stacks.items[at] - 1; p->path.count; p->path.count--) {
 		at = ARRAY_LAST(p->path);
-		if (!(p->cache.stacks.items[at] & STACK_LEAF_CHARGED))
+		if (!(p->marks.stacks.items[at] & STACK_LEAF_CHARGED))
 			*stack = extend_stack(p, *stack, tree_get(stacks, at).frame);
-		p->stacks.items[at] = *stack + 1;
+		p->copies.stacks.items[at] = *stack + 1;
 	}
 	return true;
 }
 
-/* The first sample may have been dropped, and times are still to count from it. */
-static int send_origin(struct pass *p, struct error *err)
+static int copy_record(struct pass *p, struct record rec, struct error *err)
 {
-	p->origin_sent = true;
-	return writer_origin(p->filter->out, p->reader.origin, err);
-}
-
-static int copy_record(struct pass *p, struct record *rec, struct error *err)
-{
-	if (rec->has_time && !p->origin_sent && send_origin(p, err) < 0)
+	/* The first sample may have been dropped, and times are still to count from it. */
+	if (rec.has_time && !p->origin_sent &&
+	    writer_origin(p->filter->out, p->reader.origin, err) < 0)
 		return -1;
-	if ((!p->contexts.items[rec->context] || !p->stacks.items[rec->stack]) &&
+	p->origin_sent |= rec.has_time;
+	if ((!p->copies.contexts.items[rec.context] || !p->copies.stacks.items[rec.stack]) &&
 	    make_room(p, err) < 0)
 		return -1;
-	rec->context = copy_context(p, rec->context);
-	if (!copy_stack(p, &rec->stack))
+	rec.context = copy_context(p, rec.context);
+	if (!copy_stack(p, &rec.stack))
 		return error_memory(err);
-	return writer_record(p->filter->out, rec, err);
+	return writer_record(p->filter->out, &rec, err);
 }
 
-/* Samples from different CPUs can be slightly out of order; none counts as before the first. */
-static bool keeps_time(const struct pass *p, uint64_t time)
+static bool keeps_record(const struct pass *p, const struct record *rec)
 {
-	const uint64_t origin = p->reader.origin;
+	const unsigned needed = STACK_MODULE_WANTED | STACK_SYMBOL_WANTED | STACK_LEAF_KEPT;
+	/* Samples from different CPUs can be slightly out of order, even before the first. */
+	const uint64_t elapsed = rec->time > p->reader.origin ? rec->time - p->reader.origin : 0;
 
-	return selection_keeps_time(p->filter->selection, time > origin ? time - origin : 0);
+	return (p->marks.stacks.items[rec->stack] & (needed | STACK_REJECTED)) == needed &&
+	       p->marks.contexts.items[rec->context] & CONTEXT_OTHERS_KEPT &&
+	       p->views[dict_context(&p->reader.dict, rec->context)->view] != VIEW_DROPPED &&
+	       selection_keeps_time(p->selection, elapsed);
 }
 
-static int take_record(struct pass *p, struct record *rec, struct error *err)
+static int take_record(struct pass *p, const struct record *rec, struct error *err)
 {
-	struct filter *filter = p->filter;
-	const bool timed = filter->selection->ranges.count > 0;
-
-	filter->seen++;
-	if (!p->chosen)
+	if (!(p->marks.contexts.items[rec->context] & CONTEXT_EVENT_KEPT))
 		return 0;
-	if (catch_up(p, rec, err) < 0)
-		return -1;
-
-	const unsigned context = p->cache.contexts.items[rec->context];
-	const bool in_time = !timed || (rec->has_time && keeps_time(p, rec->time));
-
-	if (!(context & CONTEXT_EVENT_KEPT))
-		return 0;
-	if (timed && !rec->has_time)
+	if (p->selection->ranges.count && !rec->has_time)
 		return pass_error(
 			p, err, "run '%s' has a record without a time, so it cannot be cut by time",
 			p->profile.run);
 	if (!p->begun && begin_output(p, err) < 0)
 		return -1;
-	if (!in_time || !(context & CONTEXT_OTHERS_KEPT) ||
-	    !filter_cache_keeps_stack(&p->cache, rec->stack) ||
-	    p->views[dict_context(&p->reader.dict, rec->context)->view] == VIEW_DROPPED)
+	if (!keeps_record(p, rec))
 		return 0;
-	filter->kept++;
-	filter->uncharged += (p->cache.stacks.items[rec->stack] & STACK_NO_CALLER) != 0;
-	return copy_record(p, rec, err);
+	p->filter->kept++;
+	p->filter->uncharged += (p->marks.stacks.items[rec->stack] & STACK_NO_CALLER) != 0;
+	return copy_record(p, *rec, err);
+}
+
+static int take_batch(struct pass *p, struct record_batch batch, struct error *err)
+{
+	p->filter->seen += batch.count;
+	if (p->chosen && !mark_new_entries(p))
+		return error_memory(err);
+	for (size_t i = 0; i < batch.count && p->chosen; i++)
+		if (take_record(p, &batch.items[i], err) < 0)
+			return -1;
+	return 0;
 }
 
 static int take_all(struct pass *p, struct error *err)
 {
 	enum read_status status;
-	struct record rec;
+	struct record_batch batch;
 
-	while ((status = reader_next(&p->reader, &rec, err)) > READ_END) {
-		const int result = status == READ_RECORD    ? take_record(p, &rec, err)
+	while ((status = reader_next_batch(&p->reader, &batch, err)) > READ_END) {
+		const int result = status == READ_RECORD    ? take_batch(p, batch, err)
+				   : status == READ_RESET   ? reset(p, err)
 				   : status == READ_PROFILE ? start_profile(p, err)
 							    : end_profile(p, err);
 
@@ -295,15 +418,14 @@ static int take_all(struct pass *p, struct error *err)
 
 int filter_input(struct filter *filter, struct input *in, struct error *err)
 {
-	struct pass p = { .filter = filter,
-			  .cache = { .selection = filter->selection, .dict = &p.reader.dict } };
+	struct pass p = { filter, .selection = filter->selection };
 
 	reader_init(&p.reader, in);
 	p.reader.blocks.relay = &filter->out->blocks;
 
 	const int status = take_all(&p, err);
 
-	forget(&p);
+	forget_dictionary(&p);
 	ARRAY_RELEASE(p.path);
 	reader_release(&p.reader);
 	return status;

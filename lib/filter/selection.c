@@ -9,11 +9,10 @@
 void selection_release(struct selection *s)
 {
 	for (size_t subject = 0; subject < SUBJECT_COUNT; subject++) {
-		for (size_t i = 0; i < s->patterns[subject].count; i++) {
-			regfree(s->patterns[subject].items[i].regex);
-			free(s->patterns[subject].items[i].regex);
+		for (struct pattern *p; (p = s->patterns[subject]); free(p)) {
+			s->patterns[subject] = p->next;
+			regfree(&p->regex);
 		}
-		ARRAY_RELEASE(s->patterns[subject]);
 	}
 	ARRAY_RELEASE(s->ranges);
 }
@@ -53,28 +52,27 @@ static int compile(regex_t *regex, const char *text)
 	return fault;
 }
 
-int selection_add_pattern(struct selection *s, enum subject subject, bool negated, const char *text,
+int selection_add_pattern(struct selection *s, unsigned subject, bool negated, const char *text,
 			  struct error *err)
 {
 	if (!*text)
 		return error_set(err, "an empty expression would match everything");
-	if (!ARRAY_RESERVE(s->patterns[subject], s->patterns[subject].count + 1))
+
+	struct pattern *p = malloc(sizeof *p);
+
+	if (!p)
 		return error_memory(err);
 
-	regex_t *regex = malloc(sizeof *regex);
-
-	if (!regex)
-		return error_memory(err);
-
-	const int fault = compile(regex, text);
+	const int fault = compile(&p->regex, text);
 
 	if (fault) {
-		regerror(fault, regex, err->text, sizeof err->text);
-		free(regex);
+		regerror(fault, &p->regex, err->text, sizeof err->text);
+		free(p);
 		return -1;
 	}
-	s->patterns[subject].items[s->patterns[subject].count++] =
-		(struct pattern){ regex, negated };
+	p->negated = negated;
+	p->next = s->patterns[subject];
+	s->patterns[subject] = p;
 	return 0;
 }
 
@@ -104,33 +102,23 @@ int selection_add_range(struct selection *s, bool negated, const char *text, str
 	return ARRAY_PUSH(s->ranges, range) ? 0 : error_memory(err);
 }
 
-static unsigned outcome_of_match(bool negated)
-{
-	return negated ? OUTCOME_REJECTED : OUTCOME_WANTED;
-}
-
-/* glibc reports a lack of memory as REG_NOMATCH, so only errno tells the two apart. */
-static int search(const regex_t *regex, const char *name)
-{
-	errno = 0;
-
-	const int result = regexec(regex, name, 0, NULL, 0);
-
-	return result == REG_NOMATCH && errno == ENOMEM ? REG_ESPACE : result;
-}
-
-unsigned selection_try(const struct selection *s, enum subject subject, const char *name)
+unsigned selection_try(const struct selection *s, unsigned subject, const char *name)
 {
 	unsigned outcome = 0;
 	bool has_plain = false;
 
-	for (size_t i = 0; i < s->patterns[subject].count; i++) {
-		const struct pattern *p = &s->patterns[subject].items[i];
-		const int result = search(p->regex, *name ? name : UNKNOWN_NAME);
-
+	for (const struct pattern *p = s->patterns[subject]; p; p = p->next) {
 		has_plain |= !p->negated;
-		if (result != REG_NOMATCH)
-			outcome |= result == 0 ? outcome_of_match(p->negated) : OUTCOME_FAILED;
+		/* glibc reports a lack of memory as REG_NOMATCH, so only errno tells the two apart.
+		 */
+		errno = 0;
+
+		const int result = regexec(&p->regex, *name ? name : UNKNOWN_NAME, 0, NULL, 0);
+
+		if (result == 0)
+			outcome |= p->negated ? OUTCOME_REJECTED : OUTCOME_WANTED;
+		else if (result != REG_NOMATCH || errno == ENOMEM)
+			outcome |= OUTCOME_FAILED;
 	}
 	return has_plain ? outcome : outcome | OUTCOME_WANTED;
 }
@@ -145,29 +133,7 @@ bool selection_keeps_time(const struct selection *s, uint64_t elapsed)
 
 		has_plain |= !range->negated;
 		if (elapsed >= range->from && elapsed < range->to)
-			outcome |= outcome_of_match(range->negated);
+			outcome |= range->negated ? OUTCOME_REJECTED : OUTCOME_WANTED;
 	}
 	return outcome == (has_plain ? OUTCOME_WANTED : 0);
-}
-
-key_set selection_keys(const struct selection *s)
-{
-	static const key_set keys[SUBJECT_COUNT] = {
-		[SUBJECT_EVENT] = KEY_BIT(KEY_EVENT),
-		[SUBJECT_THREAD] = KEY_BIT(KEY_THREAD),
-		[SUBJECT_PROCESS] = KEY_BIT(KEY_PROCESS),
-		[SUBJECT_CPU] = KEY_BIT(KEY_CPU),
-		[SUBJECT_COMM] = KEY_BIT(KEY_COMM),
-		[SUBJECT_WINDOW] = KEY_BIT(KEY_WINDOW),
-		[SUBJECT_MODULE] = KEY_BIT(KEY_MODULE),
-		[SUBJECT_SYMBOL] = KEY_BIT(KEY_SYMBOL),
-		[SUBJECT_STACK_MODULE] = KEY_BIT(KEY_MODULE),
-		[SUBJECT_STACK_SYMBOL] = KEY_BIT(KEY_SYMBOL),
-	};
-	key_set needed = 0;
-
-	for (enum subject subject = 0; subject < SUBJECT_COUNT; subject++)
-		if (selection_tests(s, subject))
-			needed |= keys[subject];
-	return needed;
 }

@@ -7,19 +7,9 @@
 
 #include <regex.h>
 
-/* What a pattern is tried on. */
+/* What a pattern is tried on: one of these, or an enum key. Module and symbol are the leaf's. */
 enum subject {
-	SUBJECT_RUN,
-	SUBJECT_BENCH,
-	SUBJECT_RANK,
-	SUBJECT_EVENT,
-	SUBJECT_THREAD,
-	SUBJECT_PROCESS,
-	SUBJECT_CPU,
-	SUBJECT_COMM,
-	SUBJECT_WINDOW,
-	SUBJECT_MODULE,
-	SUBJECT_SYMBOL,
+	SUBJECT_RUN = KEY_COUNT,
 	SUBJECT_STACK_MODULE,
 	SUBJECT_STACK_SYMBOL,
 	/* Frames that these two reject are charged to their callers. */
@@ -36,8 +26,9 @@ enum outcome {
 };
 
 struct pattern {
-	regex_t *regex;
+	regex_t regex;
 	bool negated;
+	struct pattern *next;
 };
 
 /* Nanoseconds since a profile's first sample; `to` itself is outside. */
@@ -48,7 +39,7 @@ struct time_range {
 
 /* All zeros keeps everything. */
 struct selection {
-	ARRAY(struct pattern) patterns[SUBJECT_COUNT];
+	struct pattern *patterns[SUBJECT_COUNT]; /* lists, since a regex_t must not move */
 	ARRAY(struct time_range) ranges;
 	bool charge_kernel;
 };
@@ -56,7 +47,7 @@ struct selection {
 void selection_release(struct selection *s);
 
 /* Adds a POSIX extended regular expression. The error says only what is wrong with it. */
-MUST_CHECK int selection_add_pattern(struct selection *s, enum subject subject, bool negated,
+MUST_CHECK int selection_add_pattern(struct selection *s, unsigned subject, bool negated,
 				     const char *text, struct error *err);
 
 /* Adds "FROM:TO", of which either side may be empty. The error is as above. */
@@ -64,16 +55,8 @@ MUST_CHECK int selection_add_range(struct selection *s, bool negated, const char
 				   struct error *err);
 
 /* A set of outcomes. The empty name is tried as UNKNOWN_NAME. */
-unsigned selection_try(const struct selection *s, enum subject subject, const char *name);
+unsigned selection_try(const struct selection *s, unsigned subject, const char *name);
 
 bool selection_keeps_time(const struct selection *s, uint64_t elapsed);
-
-/* The keys that records must have for the patterns to tell them apart. */
-key_set selection_keys(const struct selection *s);
-
-static inline bool selection_tests(const struct selection *s, enum subject subject)
-{
-	return s->patterns[subject].count > 0;
-}
 
 #endif
