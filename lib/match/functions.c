@@ -34,29 +34,6 @@ static bool see_function(struct matcher *m, const struct use *u)
 	return groups_see(&m->function_groups, u->site->function, u->run);
 }
 
-bool merge_functions(struct matcher *m, enum rule rule,
-		     void (*key_of)(struct matcher *, enum rule, struct item_key *))
-{
-	m->keys.count = 0;
-	for (uint32_t i = 0; i < m->functions.count; i++) {
-		const struct function *f = &m->functions.items[i];
-		struct item_key key = { i, .module = f->key.module, .file = f->key.label };
-
-		key_of(m, rule, &key);
-		if (key.text && !ARRAY_PUSH(m->keys, key))
-			return false;
-	}
-	if (!groups_merge(&m->function_groups, &m->keys, rule,
-			  rule == RULE_ALIAS ? MERGE_ALWAYS : MERGE_IF_UNAMBIGUOUS))
-		return false;
-	for (size_t i = 0; i < m->keys.count; i++) {
-		m->keys.items[i].details[1] = path_name(&m->modules, m->keys.items[i].module);
-		m->keys.items[i].module = 0;
-	}
-	return !m->has_unknown_module ||
-	       groups_merge(&m->function_groups, &m->keys, rule, MERGE_IF_UNAMBIGUOUS);
-}
-
 uint32_t function_full_name(struct matcher *m, const struct function *f)
 {
 	if (!f->key.label)
@@ -64,14 +41,12 @@ uint32_t function_full_name(struct matcher *m, const struct function *f)
 	return FORMAT_NAME(m, "%s (%s)", name_of(m, f->spelling).ptr, name_of(m, f->key.label).ptr);
 }
 
-void stem_key(struct matcher *m, enum rule rule, struct item_key *key)
+/* An alias may give a function as it is shown, or without its file, or by its stem. */
+static void alias_key(struct matcher *m, const struct function *f, struct item_key *key)
 {
-	const struct function *f = &m->functions.items[key->item];
 	const uint32_t names[] = { function_full_name(m, f), f->spelling, f->key.stem };
 
-	if (rule == (f->outlined ? RULE_OUTLINED_NAME : RULE_EXACT))
-		key->text = f->key.stem;
-	for (size_t i = 0; i < COUNT_OF(names) && rule == RULE_ALIAS && !key->text; i++) {
+	for (size_t i = 0; i < COUNT_OF(names) && !key->text; i++) {
 		const struct span alias = aliases_find(&m->options->aliases, name_of(m, names[i]));
 
 		key->text = names_add(m->names, alias);
@@ -79,26 +54,11 @@ void stem_key(struct matcher *m, enum rule rule, struct item_key *key)
 	}
 }
 
-bool list_functions(struct matcher *m)
-{
-	function_set keys = { 0 };
-	bool fine = true;
-
-	for (struct use u = { 0 }; fine && next_use(m, &u);)
-		if (u.site->stem)
-			fine = (u.site->function != NO_ITEM || find_function(m, &keys, &u)) &&
-			       see_function(m, &u);
-	SET_RELEASE(keys);
-	return fine && (!m->has_unknown_module || merge_functions(m, RULE_EXACT, stem_key)) &&
-	       (!m->options->aliases.parents.count || merge_functions(m, RULE_ALIAS, stem_key));
-}
-
 /* perf prints no module for the inner names of the C library, as it takes them to be inlined. */
-static struct span c_library_form(struct matcher *m, const struct function *f, struct span plain)
+static bool is_in_c_library(const struct matcher *m, const struct function *f)
 {
-	const bool inside = module_is_c_library(name_of(m, path_name(&m->modules, f->key.module)));
-
-	return inside || span_starts(plain, "__GI_") ? symbol_in_c_library(plain) : SPAN("");
+	return module_is_c_library(name_of(m, path_name(&m->modules, f->key.module))) ||
+	       span_starts(name_of(m, f->demangled), "__GI_");
 }
 
 /* The form that a rule compares, or nothing, with what the rule overlooks as its `arguments`. */
@@ -107,9 +67,9 @@ static struct signature loose_form(struct matcher *m, enum rule rule, const stru
 	const struct span plain = name_of(m, f->demangled);
 	struct signature form = { SPAN(""), SPAN("") };
 
-	if (rule == RULE_INSTRUCTION_SET || rule == RULE_C_LIBRARY) {
+	if ((rule == RULE_INSTRUCTION_SET || rule == RULE_C_LIBRARY) && is_in_c_library(m, f)) {
 		/* Instruction sets go first, since the bare name may be the code that picks one. */
-		form.name = c_library_form(m, f, plain);
+		form.name = symbol_in_c_library(plain);
 		if (rule == RULE_INSTRUCTION_SET && span_end(form.name) == span_end(plain))
 			form.name.len = 0;
 	} else if (rule == RULE_ARGUMENTS) {
@@ -130,22 +90,66 @@ static struct signature loose_form(struct matcher *m, enum rule rule, const stru
 	return form;
 }
 
-/* Two Rust names that still have different hashes here are instances of one generic function. */
-static void spelling_key(struct matcher *m, enum rule rule, struct item_key *key)
+/* Two Rust names whose hashes still differ here are instances of one generic function. */
+static struct item_key key_of(struct matcher *m, enum rule rule, uint32_t item)
 {
-	struct function *f = &m->functions.items[key->item];
-	const struct span hash = symbol_rust_hash(name_of(m, f->key.stem));
+	struct function *f = &m->functions.items[item];
+	struct item_key key = { item, .module = f->key.module, .file = f->key.label };
+	const struct span stem = name_of(m, f->key.stem);
 
-	if (rule == RULE_SPELLING && !f->outlined) {
-		symbol_spell_plainly(&m->text, name_of(m, f->key.stem));
-		key->text = f->demangled = keep_text(m);
-		key->details[0] = names_add(m->names, hash);
-	} else if (f->demangled && !hash.len) {
+	if (rule == RULE_ALIAS) {
+		alias_key(m, f, &key);
+	} else if (f->outlined) {
+		key.text =
+			rule == RULE_OUTLINED_NAME || rule == RULE_OUTLINED_START ? f->key.stem : 0;
+		key.details[0] = rule == RULE_OUTLINED_START ? f->key.start : 0;
+	} else if (rule == RULE_EXACT) {
+		key.text = f->key.stem;
+	} else if (rule == RULE_SPELLING) {
+		symbol_spell_plainly(&m->text, stem);
+		key.text = f->demangled = keep_text(m);
+		key.details[0] = names_add(m->names, symbol_rust_hash(stem));
+	} else if (f->demangled && !symbol_rust_hash(stem).len) {
 		const struct signature form = loose_form(m, rule, f);
 
-		key->text = names_add(m->names, form.name);
-		key->details[0] = names_add(m->names, form.arguments);
+		key.text = names_add(m->names, form.name);
+		key.details[0] = names_add(m->names, form.arguments);
 	}
+	return key;
+}
+
+bool merge_functions(struct matcher *m, enum rule rule)
+{
+	m->keys.count = 0;
+	for (uint32_t i = 0; i < m->functions.count; i++) {
+		const struct item_key key = key_of(m, rule, i);
+
+		if (key.text && !ARRAY_PUSH(m->keys, key))
+			return false;
+	}
+	if (!groups_merge(&m->function_groups, &m->keys, rule,
+			  rule == RULE_ALIAS ? MERGE_ALWAYS : MERGE_IF_UNAMBIGUOUS))
+		return false;
+	for (size_t i = 0; i < m->keys.count; i++) {
+		m->keys.items[i].details[1] = path_name(&m->modules, m->keys.items[i].module);
+		m->keys.items[i].module = 0;
+	}
+	return !m->has_unknown_module ||
+	       groups_merge(&m->function_groups, &m->keys, rule, MERGE_IF_UNAMBIGUOUS);
+}
+
+bool list_functions(struct matcher *m)
+{
+	function_set keys = { 0 };
+	bool fine = true;
+
+	for (struct use u = { 0 }; fine && next_use(m, &u);)
+		if (u.site->stem)
+			fine = (u.site->function != NO_ITEM || find_function(m, &keys, &u)) &&
+			       see_function(m, &u);
+	SET_RELEASE(keys);
+	return fine && (!m->has_unknown_module || merge_functions(m, RULE_EXACT)) &&
+	       (!m->options->aliases.parents.count || merge_functions(m, RULE_ALIAS));
 }
 
 bool match_spellings(struct matcher *m)
@@ -155,8 +159,7 @@ bool match_spellings(struct matcher *m)
 					   RULE_CUT_NAME };
 
 	for (size_t i = 0; i < COUNT_OF(rules) && !m->options->exact; i++)
-		if (!groups_are_settled(&m->function_groups) &&
-		    !merge_functions(m, rules[i], spelling_key))
+		if (!groups_are_settled(&m->function_groups) && !merge_functions(m, rules[i]))
 			return false;
 	return true;
 }

@@ -158,7 +158,8 @@ bool groups_merge(struct groups *g, key_array *keys, enum rule rule, enum merge_
 
 		while (end < keys->count && compare_names(first, &keys->items[end]) == 0)
 			end++;
-		if (end - start > 1 && !merge_alike(g, first, end - start, rule, mode))
+		if (first->text && end - start > 1 &&
+		    !merge_alike(g, first, end - start, rule, mode))
 			return false;
 	}
 	return true;

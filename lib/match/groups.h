@@ -22,6 +22,7 @@
 	X(RULE_KERNEL, "kernel")                                                                   \
 	X(RULE_JIT_MAP, "JIT map")                                                                 \
 	X(RULE_OUTLINED_NAME, "outlined name")                                                     \
+	X(RULE_OUTLINED_START, "outlined name") /* unless their first lines differ */              \
 	X(RULE_SPELLING, "mangling, version or hash")                                              \
 	X(RULE_HASH, "hash")                                                                       \
 	X(RULE_EXECUTABLE, "executable")                                                           \
@@ -58,7 +59,7 @@ struct groups {
 /* What a rule makes of one item. */
 struct item_key {
 	uint32_t item;
-	uint32_t text, module, file; /* items are alike if these are equal */
+	uint32_t text, module, file; /* items are alike if these are equal, and text is not 0 */
 	/* What the rule overlooks only on one side, such as an argument list; 0 if it has none. */
 	uint32_t details[2];
 };

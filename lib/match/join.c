@@ -7,20 +7,24 @@
 
 static double weight_of(struct amount value)
 {
-	return value.kind ? fmin(fabs(amount_as_real(value)), MAX_WEIGHT) : 0;
+	const double weight = value.kind ? fabs(amount_as_real(value)) : 0;
+
+	return weight < MAX_WEIGHT ? weight : MAX_WEIGHT;
 }
 
 /* Records are weighed by the main metric. */
 static bool add_records(struct join *j, const struct reader *r, struct record_batch batch)
 {
 	const int samples = profile_find_metric(&r->profile, SPAN(METRIC_SAMPLES));
+	double count = 0;
 
 	if (!ARRAY_EXTEND(j->stacks, tree_limit(&r->dict.stacks)) || !j->stacks.items)
 		return false;
 	for (const struct record *rec = batch.items; rec < batch.items + batch.count; rec++) {
 		j->stacks.items[rec->stack] += weight_of(rec->values[0]);
-		j->current.samples += samples < 0 ? 0 : weight_of(rec->values[samples]);
+		count += samples < 0 ? 0 : weight_of(rec->values[samples]);
 	}
+	j->current.samples += count;
 	return true;
 }
 

@@ -14,7 +14,9 @@ static bool has_failed(const struct matcher *m)
 
 static uint32_t file_item(struct matcher *m, struct span path)
 {
-	return path.len ? pair_set_add(&m->files.names, names_add(m->names, path), 0) : NO_ITEM;
+	const uint32_t name = names_add(m->names, path);
+
+	return name ? SET_ADD(m->files.names, &name) : NO_ITEM;
 }
 
 /* Takes "run" from "run (writer.py)", as an earlier join has named it, if that is its file. */
@@ -58,6 +60,7 @@ static void parse_site(struct matcher *m, struct site *site)
 	site->variant = (struct variant){ variant.kind, variant.line, variant.column,
 					  .family = keep_text(m) };
 	site->variant.file = file_item(m, variant.path);
+	m->has_variants = true;
 }
 
 static bool add_site(struct matcher *m, struct location location)
@@ -65,10 +68,11 @@ static bool add_site(struct matcher *m, struct location location)
 	struct site site = { location, .file = NO_ITEM, .variant.file = NO_ITEM,
 			     .function = NO_ITEM };
 
-	site.module = pair_set_add(&m->modules.names, location.module, 0);
+	site.module = SET_ADD(m->modules.names, &location.module);
 	site.spelling = site.stem = location.symbol;
 	if (!m->options->exact)
 		parse_site(m, &site);
+	site.templated = span_contains(name_of(m, site.stem), "<");
 	return !has_failed(m) && ARRAY_PUSH(m->sites, site);
 }
 
@@ -84,7 +88,7 @@ static bool add_occurrence(struct matcher *m, uint32_t *sites, uint32_t input, s
 
 	sites[o->location] = site->outlined || site->variant.kind ? 0 : o->site + 1;
 	run->inlines |= site->location.host != 0;
-	run->templates = run->templates || span_contains(name_of(m, site->stem), "<");
+	run->templates |= site->templated;
 	return groups_see(&m->modules.groups, site->module, input) &&
 	       groups_see(&m->files.groups, site->file, input) &&
 	       groups_see(&m->files.groups, site->variant.file, input);

@@ -25,13 +25,14 @@ struct site {
 	uint32_t stem;	     /* less its clone suffix too */
 	enum rule rule;	     /* why those differ from the symbol */
 	bool outlined;	     /* it is an OpenMP body */
+	bool templated;	     /* its symbol has template arguments */
 	bool qualified;	     /* an earlier join has added its file to the symbol */
+	bool reported;	     /* its changes of name have been counted */
 	struct variant {
 		enum variant_kind kind;
 		uint32_t line, column, family, file;
 		struct site *next; /* with the same variant, in the same version of the code */
 	} variant;
-	uint32_t uses;	/* how many the report has seen */
 	uint32_t label; /* the end of its file's path, if that tells it from a namesake; else 0 */
 	uint32_t function; /* NO_ITEM if it has no symbol */
 	uint32_t agreed;   /* the location that it was last shown as, plus one */
@@ -52,9 +53,8 @@ struct run {
 
 /* Paths, which profiles own, since repeats may run in different directories. */
 struct paths {
-	pair_set names; /* with 0 as each second number */
+	SET(uint32_t) names;
 	struct groups groups;
-	struct id_map unmoved; /* the directories of the files that every profile has */
 };
 
 struct function {
@@ -87,6 +87,7 @@ struct matcher {
 	ARRAY(struct function) functions;
 	struct groups function_groups; /* which runs own */
 	bool has_unknown_module;       /* some function has */
+	bool has_variants;	       /* some site is one */
 	key_array keys;		       /* scratch space, as is `text` */
 	struct buffer text;
 };
@@ -102,12 +103,9 @@ MUST_CHECK bool match_spellings(struct matcher *m);
 MUST_CHECK bool choose_names(struct matcher *m);
 MUST_CHECK bool report_matches(struct matcher *m);
 
-/* Merges by the keys that `key_of` gives: within a module, then those of no module with any. */
-MUST_CHECK bool merge_functions(struct matcher *m, enum rule rule,
-				void (*key_of)(struct matcher *, enum rule, struct item_key *));
-
-/* By equal stems, or by an alias, which may give a function as it is shown or by its stem. */
-void stem_key(struct matcher *m, enum rule rule, struct item_key *key);
+/* Merges the functions that a rule finds alike: within a module, then those of no module with any.
+ */
+MUST_CHECK bool merge_functions(struct matcher *m, enum rule rule);
 
 /* An occurrence with its surroundings: for (struct use u = { 0 }; next_use(m, &u);) visits all. */
 struct use {
@@ -153,7 +151,7 @@ uint32_t function_full_name(struct matcher *m, const struct function *f);
 
 static inline uint32_t path_name(const struct paths *paths, uint32_t item)
 {
-	return paths->names.items[item].first;
+	return paths->names.items[item];
 }
 
 static inline struct span file_path(const struct matcher *m, uint32_t file)

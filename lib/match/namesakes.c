@@ -111,7 +111,7 @@ bool separate_namesakes(struct matcher *m)
 	struct separation s = { .m = m };
 	bool fine = true;
 
-	for (struct use u = { 0 }; next_use(m, &u);) {
+	for (struct use u = { 0 }; SET_COUNT(m->files.names) && next_use(m, &u);) {
 		if (u.visited == 1)
 			fine &= ID_MAPS_RELEASE(&s.firsts);
 		find_definition(&s, &u);

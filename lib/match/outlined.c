@@ -28,12 +28,6 @@ static bool may_be_one_body(const struct matcher *m, struct overlap_pair pair)
 				    !path_name(&m->modules, b->module));
 }
 
-static void stem_and_start_key(struct matcher *m, enum rule rule, struct item_key *key)
-{
-	stem_key(m, rule, key);
-	key->details[0] = m->functions.items[key->item].key.start;
-}
-
 /* Names go before lines if more bodies have an earlier one's name than have its lines. */
 static bool match_by_names_first(struct matcher *m, const struct overlap *lines)
 {
@@ -48,7 +42,7 @@ static bool match_by_names_first(struct matcher *m, const struct overlap *lines)
 		by_names += f->line && !id_map_add(&seen, f->key.module, f->key.stem, 0);
 	}
 	return ID_MAPS_RELEASE(&seen) &&
-	       (by_lines >= by_names || merge_functions(m, RULE_OUTLINED_NAME, stem_key));
+	       (by_lines >= by_names || merge_functions(m, RULE_OUTLINED_NAME));
 }
 
 /* A body's lines are where it starts, in a table, or else those of its samples. */
@@ -57,7 +51,7 @@ bool match_outlined_bodies(struct matcher *m)
 	struct overlap lines = { m, .may_pair = may_be_one_body };
 	bool fine = true;
 
-	for (struct use u = { 0 }; fine && next_use(m, &u);)
+	for (struct use u = { 0 }; fine && SET_COUNT(m->files.names) && next_use(m, &u);)
 		if (u.site->outlined && u.site->stem && u.site->line && u.site->file != NO_ITEM)
 			fine = overlap_add(&lines, u.site->function,
 					   (struct id_pair){ file_of(m, u.site), u.site->line },
@@ -66,5 +60,5 @@ bool match_outlined_bodies(struct matcher *m)
 	place_bodies(m, &lines);
 	fine = fine && match_by_names_first(m, &lines);
 	return overlap_finish(&lines, &m->function_groups, RULE_SOURCE) && fine &&
-	       merge_functions(m, RULE_OUTLINED_NAME, stem_and_start_key);
+	       merge_functions(m, RULE_OUTLINED_START);
 }

@@ -3,31 +3,6 @@
 
 #define MOST_PATH_COMPONENTS 6
 
-static uint32_t directory_of(struct matcher *m, struct span path)
-{
-	return names_add(m->names, span_head(path, path.len - span_basename(path).len));
-}
-
-/* Merges the paths of one form, which `form_of` gives for a rule or level, or leaves empty. */
-static bool merge_paths(struct matcher *m, struct paths *paths, enum rule rule, unsigned level,
-			struct span (*form_of)(struct matcher *, struct span, unsigned))
-{
-	const bool always = rule == RULE_ALIAS || rule == RULE_JIT_MAP;
-
-	m->keys.count = 0;
-	for (uint32_t i = 0; i < paths->groups.items.count; i++) {
-		const struct span path = name_of(m, path_name(paths, i));
-		const uint32_t directory = directory_of(m, path);
-		struct item_key key = { i, .text = names_add(m->names, form_of(m, path, level)) };
-
-		key.details[0] = id_map_get(&paths->unmoved, directory, 0, 0) ? directory : 0;
-		if (key.text && !ARRAY_PUSH(m->keys, key))
-			return false;
-	}
-	return groups_merge(&paths->groups, &m->keys, rule,
-			    always ? MERGE_ALWAYS : MERGE_IF_UNAMBIGUOUS);
-}
-
 /* The leader of the path that a function is sure to be in. For compiled code, no file is. */
 static uint32_t path_of(const struct matcher *m, const struct paths *paths, const struct use *u)
 {
@@ -69,25 +44,39 @@ static bool may_be_one_file(const struct matcher *m, struct overlap_pair pair)
 					     span_basename(file_path(m, pair.second)));
 }
 
+/* Adds up the share of each path that some profile lacks. False if one profile has them all. */
+static bool weigh_leftovers(const struct matcher *m, const struct paths *paths, float *weights)
+{
+	uint32_t inputs = 0, last_input = NO_ITEM;
+
+	for (struct use u = { 0 }; next_use(m, &u);) {
+		const uint32_t path = path_of(m, paths, &u);
+		const struct occurrence *o = u.occurrence;
+
+		if (path == NO_ITEM || groups_is_complete(&paths->groups, path))
+			continue;
+
+		const float owners = (float)paths->groups.items.items[path].owners.count;
+
+		weights[path] += o->inclusive >= m->hot_share ? o->inclusive : o->self / owners;
+		if (u.site->stem && u.input != last_input) {
+			inputs++;
+			last_input = u.input;
+		}
+	}
+	return inputs > 1;
+}
+
 /* Pairs the paths that some profile lacks, if they are too hot for that to be chance. */
 static bool match_by_functions(struct matcher *m, struct paths *paths)
 {
 	const bool modules = paths == &m->modules;
-	struct groups *g = &paths->groups;
 	struct overlap o = { m, .may_pair = modules ? NULL : may_be_one_file };
-	float *weights = calloc(g->items.count + 1, sizeof *weights);
+	float *weights = calloc(paths->groups.items.count + 1, sizeof *weights);
+	const bool promising = weights && weigh_leftovers(m, paths, weights);
 	bool fine = weights != NULL;
 
-	for (struct use u = { 0 }; fine && next_use(m, &u);) {
-		const uint32_t path = path_of(m, paths, &u);
-
-		if (path != NO_ITEM && !groups_is_complete(g, path))
-			weights[path] += u.occurrence->inclusive >= m->hot_share
-						 ? u.occurrence->inclusive
-						 : u.occurrence->self /
-							   (float)g->items.items[path].owners.count;
-	}
-	for (struct use u = { 0 }; fine && next_use(m, &u);) {
+	for (struct use u = { 0 }; promising && fine && next_use(m, &u);) {
 		const uint32_t path = path_of(m, paths, &u);
 
 		if (!u.site->stem || path == NO_ITEM || weights[path] < m->hot_share)
@@ -100,10 +89,17 @@ static bool match_by_functions(struct matcher *m, struct paths *paths)
 	}
 	free(weights);
 	fine = fine && overlap_find_pairs(&o);
-	return overlap_finish(&o, g, RULE_SHARED_FUNCTIONS) && fine;
+	return overlap_finish(&o, &paths->groups, RULE_SHARED_FUNCTIONS) && fine;
 }
 
-static struct span module_form(struct matcher *m, struct span path, unsigned rule)
+static bool has_module(const struct matcher *m, struct span path)
+{
+	const uint32_t name = names_find(m->names, path);
+
+	return name && SET_FIND(m->modules.names, &name) != SET_NOT_FOUND;
+}
+
+static struct span module_form(struct matcher *m, struct span path, enum rule rule)
 {
 	const struct aliases *aliases = &m->options->aliases;
 
@@ -123,8 +119,26 @@ static struct span module_form(struct matcher *m, struct span path, unsigned rul
 		module_key(&m->text, path);
 		return buffer_span(&m->text);
 	default:
-		return module_is_executable(path) ? SPAN(ANY_EXECUTABLE) : SPAN("");
+		return module_is_executable(path) && has_module(m, SPAN(ANY_EXECUTABLE))
+			       ? SPAN(ANY_EXECUTABLE)
+			       : SPAN("");
 	}
+}
+
+static bool merge_modules(struct matcher *m, enum rule rule)
+{
+	const bool always = rule == RULE_ALIAS || rule == RULE_JIT_MAP;
+
+	m->keys.count = 0;
+	for (uint32_t i = 0; i < SET_COUNT(m->modules.names); i++) {
+		const struct span form =
+			module_form(m, name_of(m, path_name(&m->modules, i)), rule);
+
+		if (!ARRAY_PUSH(m->keys, (struct item_key){ i, .text = names_add(m->names, form) }))
+			return false;
+	}
+	return groups_merge(&m->modules.groups, &m->keys, rule,
+			    always ? MERGE_ALWAYS : MERGE_IF_UNAMBIGUOUS);
 }
 
 bool match_modules(struct matcher *m)
@@ -132,13 +146,9 @@ bool match_modules(struct matcher *m)
 	static const enum rule rules[] = { RULE_ALIAS,	      RULE_JIT_MAP, RULE_FILE_NAME,
 					   RULE_LIBRARY_NAME, RULE_KERNEL,  RULE_HASH,
 					   RULE_EXECUTABLE };
-	const struct id_pair unnamed = { names_find(m->names, SPAN(ANY_EXECUTABLE)), 0 };
-	const size_t count =
-		COUNT_OF(rules) -
-		(!unnamed.first || SET_FIND(m->modules.names, &unnamed) == SET_NOT_FOUND);
 
-	for (size_t i = 0; i < (m->options->exact ? 1 : count); i++)
-		if (!merge_paths(m, &m->modules, rules[i], rules[i], module_form))
+	for (size_t i = 0; i < (m->options->exact ? 1 : COUNT_OF(rules)); i++)
+		if (!merge_modules(m, rules[i]))
 			return false;
 	return m->options->exact || groups_are_settled(&m->modules.groups) ||
 	       match_by_functions(m, &m->modules);
@@ -157,18 +167,44 @@ static struct span file_form(struct matcher *m, struct span path, unsigned compo
 	return buffer_span(&m->text);
 }
 
-/* Two unmoved directories differ: ext4/inode.c is not xfs/inode.c, though each run had only one. */
+static uint32_t directory_of(struct matcher *m, uint32_t file)
+{
+	const struct span path = file_path(m, file);
+
+	return names_add(m->names, span_head(path, path.len - span_basename(path).len));
+}
+
+static bool merge_files(struct matcher *m, unsigned components, const struct id_map *unmoved)
+{
+	m->keys.count = 0;
+	for (uint32_t i = 0; i < SET_COUNT(m->files.names); i++) {
+		const uint32_t directory = directory_of(m, i);
+		const struct span form = file_form(m, file_path(m, i), components);
+		struct item_key key = { i, .text = names_add(m->names, form) };
+
+		key.details[0] = id_map_get(unmoved, directory, 0, 0) ? directory : 0;
+		if (!ARRAY_PUSH(m->keys, key))
+			return false;
+	}
+	return groups_merge(&m->files.groups, &m->keys, components ? RULE_FILE_NAME : RULE_HASH,
+			    MERGE_IF_UNAMBIGUOUS);
+}
+
+/*
+ * A directory is unmoved if it holds a file that every profile has. Two of those differ:
+ * ext4/inode.c is not xfs/inode.c, though each run had only one.
+ */
 bool match_files(struct matcher *m)
 {
-	struct paths *files = &m->files;
+	struct id_map unmoved = { 0 };
 	bool fine = true;
 
-	if (groups_are_settled(&files->groups))
+	if (groups_are_settled(&m->files.groups))
 		return true;
-	for (uint32_t i = 0; i < files->groups.items.count; i++)
-		if (groups_is_complete(&files->groups, i))
-			id_map_add(&files->unmoved, directory_of(m, file_path(m, i)), 0, 0);
+	for (uint32_t i = 0; i < SET_COUNT(m->files.names); i++)
+		if (groups_is_complete(&m->files.groups, i))
+			id_map_add(&unmoved, directory_of(m, i), 0, 0);
 	for (unsigned n = MOST_PATH_COMPONENTS + 1; fine && n-- > 0;)
-		fine = merge_paths(m, files, n ? RULE_FILE_NAME : RULE_HASH, n, file_form);
-	return ID_MAPS_RELEASE(&files->unmoved) && fine && match_by_functions(m, files);
+		fine = merge_files(m, n, &unmoved);
+	return ID_MAPS_RELEASE(&unmoved) && fine && match_by_functions(m, &m->files);
 }

@@ -89,8 +89,8 @@ static bool note_changes(struct matcher *m, struct profile *last)
 {
 	struct changes c = { .m = m };
 
-	for (struct use u = { 0 }; next_use(m, &u);)
-		if (u.site->uses++ == 0 || m->options->explanation)
+	for (struct use u = { 0 }; next_use(m, &u); u.site->reported = true)
+		if (!u.site->reported || m->options->explanation)
 			add_changes(&c, &u);
 	m->text.len = 0;
 	for (enum key key = KEY_MODULE; key <= KEY_SOURCE; key++)

@@ -266,7 +266,7 @@ bool match_variants(struct matcher *m)
 	struct variants v = { .m = m };
 	bool fine = true;
 
-	for (struct use u = { 0 }; fine && next_use(m, &u);)
+	for (struct use u = { 0 }; fine && m->has_variants && next_use(m, &u);)
 		fine = !u.site->variant.kind || add_member(&v, &u);
 	ARRAY_SORT(v.members, compare_members);
 	fine = fine && (!v.members.count || decide_units(&v, v.members.items + v.members.count));
