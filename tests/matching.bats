@@ -260,6 +260,22 @@ located() {
 	gives 'f 9 9' 'g 900 900' 'read (ext4/inode.py) 1 0' 'read (xfs/inode.py) 0 2'
 }
 
+@test "files of one name in two directories are one only if the directories share a function" {
+	folded a 'parse (a/util.c:5) 7'
+	folded b 'hash (b/util.c:5) 9'
+	same $'a/util.c:5 7 0\nb/util.c:5 0 9' "$(join-runs a.prs b.prs | rows --by source)"
+	folded a 'parse (a/util.c:5) 7' '_Z3runi (a/main.c:1) 1'
+	folded b 'hash (b/util.c:5) 9' 'run (b/main.c:1) 2'
+	same $'a/main.c:1 1 2\na/util.c:5 7 9' "$(join-runs a.prs b.prs | rows --by source)"
+}
+
+@test "a file matches by its name where a run gives it no directory or no function" {
+	folded a 'parse (a/util.c:5) 7'
+	folded b 'hash (util.c:5) 9'
+	folded c '[unknown] (c/util.c:5) 3'
+	same 'a/util.c:5 7 9 3' "$(join-runs a.prs b.prs c.prs | rows --by source)"
+}
+
 @test "a program called kernel is not the kernel" {
 	profile a '/opt/kernel!f=1'
 	profile b '[kernel.kallsyms]!g=2' '/opt/kernel-new!f=4'

@@ -174,37 +174,77 @@ static uint32_t directory_of(struct matcher *m, uint32_t file)
 	return names_add(m->names, span_head(path, path.len - span_basename(path).len));
 }
 
-static bool merge_files(struct matcher *m, unsigned components, const struct id_map *unmoved)
+/* The last directory of a path, as in "lib/". */
+static uint32_t folder_of(struct matcher *m, uint32_t file)
 {
-	m->keys.count = 0;
-	for (uint32_t i = 0; i < SET_COUNT(m->files.names); i++) {
-		const uint32_t directory = directory_of(m, i);
-		const struct span form = file_form(m, file_path(m, i), components);
-		struct item_key key = { i, .text = names_add(m->names, form) };
+	const struct span end = source_last_components(file_path(m, file), 2);
 
-		key.details[0] = id_map_get(unmoved, directory, 0, 0) ? directory : 0;
-		if (!ARRAY_PUSH(m->keys, key))
-			return false;
-	}
-	return groups_merge(&m->files.groups, &m->keys, components ? RULE_FILE_NAME : RULE_HASH,
-			    MERGE_IF_UNAMBIGUOUS);
+	return names_add(m->names, span_head(end, end.len - span_basename(end).len));
 }
 
 /*
- * A directory is unmoved if it holds a file that every profile has. Two of those differ:
- * ext4/inode.c is not xfs/inode.c, though each run had only one.
+ * Groups the files by folder, and takes two folders as one that was renamed if a file of one name
+ * has the same function in both. Lists the files that have any function in `with_code`.
+ */
+static bool group_by_folder(struct matcher *m, struct groups *folders, struct id_map *with_code)
+{
+	bool fine = true;
+
+	m->keys.count = 0;
+	for (uint32_t i = 0; fine && i < SET_COUNT(m->files.names); i++)
+		fine = groups_see(folders, i, 0) &&
+		       ARRAY_PUSH(m->keys, (struct item_key){ i, .text = folder_of(m, i) });
+	for (const struct site *site = m->sites.items; site < m->sites.items + m->sites.count;
+	     site++) {
+		const uint32_t file =
+			site->variant.file != NO_ITEM ? site->variant.file : site->file;
+
+		if (file == NO_ITEM || !site->stem || !folder_of(m, file) ||
+		    groups_is_complete(&m->files.groups, file))
+			continue;
+		name_drop_hashes(&m->text, span_basename(file_path(m, file)));
+
+		struct item_key key = { file, .text = keep_text(m) };
+
+		key.file = function_name(m, site);
+		id_map_add(with_code, file, 0, 0);
+		fine = fine && ARRAY_PUSH(m->keys, key);
+	}
+	return fine && groups_merge(folders, &m->keys, RULE_SHARED_FUNCTIONS, MERGE_ALWAYS);
+}
+
+/*
+ * Files match by ever shorter ends of their paths, unless their directories show them to differ:
+ * both hold a file that every profile has, as ext4/ and xfs/ do, or they have no function in
+ * common.
  */
 bool match_files(struct matcher *m)
 {
-	struct id_map unmoved = { 0 };
+	struct groups *g = &m->files.groups, folders = { 0 };
+	struct id_map unmoved = { 0 }, with_code = { 0 };
 	bool fine = true;
 
-	if (groups_are_settled(&m->files.groups))
-		return true;
-	for (uint32_t i = 0; i < SET_COUNT(m->files.names); i++)
-		if (groups_is_complete(&m->files.groups, i))
+	for (uint32_t i = 0; i < g->items.count; i++)
+		if (groups_is_complete(g, i))
 			id_map_add(&unmoved, directory_of(m, i), 0, 0);
-	for (unsigned n = MOST_PATH_COMPONENTS + 1; fine && n-- > 0;)
-		fine = merge_files(m, n, &unmoved);
-	return ID_MAPS_RELEASE(&unmoved) && fine && match_by_functions(m, &m->files);
+	for (unsigned n = MOST_PATH_COMPONENTS + 1; fine && n-- > 0 && !groups_are_settled(g);) {
+		fine = n != 1 || group_by_folder(m, &folders, &with_code);
+		m->keys.count = 0;
+		for (uint32_t i = 0; fine && i < g->items.count; i++) {
+			const uint32_t directory = directory_of(m, i);
+			const struct span form = file_form(m, file_path(m, i), n);
+			struct item_key key = { i, .text = names_add(m->names, form) };
+
+			key.details[0] = id_map_get(&unmoved, directory, 0, 0) ? directory : 0;
+			key.details[1] = id_map_get(&with_code, i, 0, 0)
+						 ? groups_leader(&folders, i) + 1
+						 : 0;
+			fine = ARRAY_PUSH(m->keys, key);
+		}
+		fine = fine && groups_merge(g, &m->keys, n ? RULE_FILE_NAME : RULE_HASH,
+					    MERGE_IF_UNAMBIGUOUS);
+	}
+	groups_release(&folders);
+	return ID_MAPS_RELEASE(&unmoved, &with_code) && fine &&
+	       (groups_are_settled(g) || match_by_functions(m, &m->files));
 }
