@@ -3,22 +3,22 @@
 #include "base/lines.h"
 #include "base/number.h"
 #include "readers/builder.h"
-#include "stream/wire.h"
 
 #include <dirent.h>
+#include <endian.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 
 #define THREAD_PREFIX "threadTiming_"
 #define THREAD_SUFFIX ".bin"
+#define OUTSIDE_EVERY_FILE UINT64_MAX /* as a callee */
 #define OTHER_LAYOUT "it is damaged, or is from Scaler 0.2.1 or earlier"
 
 enum {
-	WORD_SIZE = 8,
-	HEADER_SIZE = 24, /* two words, the magic byte and padding */
+	HEADER_WORDS = 3,
+	TIMING_WORDS = 5,
 	MAGIC = 167,
-	TIMING_SIZE = 40,
 	COLUMN_CALLS = 0,
 	COLUMN_CYCLES,
 };
@@ -36,10 +36,10 @@ struct scaler_reader {
 	ARRAY(struct plt_entry) entries;
 	uint32_t thread;
 	struct buffer path;
+	bool failed; /* memory ran out */
 };
 
 typedef int file_reader(struct scaler_reader *r, struct input *in, struct error *err);
-typedef bool row_reader(struct scaler_reader *r, struct span line, bool *stored);
 
 static int read_file(struct scaler_reader *r, const char *name, file_reader *read,
 		     struct error *err)
@@ -48,12 +48,9 @@ static int read_file(struct scaler_reader *r, const char *name, file_reader *rea
 
 	r->path.len = 0;
 	buffer_printf(&r->path, "%s/%s", r->directory, name);
-
-	const char *path = buffer_string(&r->path);
-
 	if (r->path.failed)
 		return error_memory(err);
-	if (input_open(&in, path, err) < 0)
+	if (input_open(&in, buffer_string(&r->path), err) < 0)
 		return -1;
 
 	const int status = read(r, &in, err);
@@ -63,17 +60,17 @@ static int read_file(struct scaler_reader *r, const char *name, file_reader *rea
 }
 
 /* Scaler quotes nothing, so a path may hold commas. */
-static bool read_file_name(struct scaler_reader *r, struct span line, bool *stored)
+static bool read_file_name(struct scaler_reader *r, struct span line)
 {
 	uint64_t id;
 
 	if (!number_parse_count(span_split(&line, ','), &id) || id != r->files.count)
 		return false;
-	*stored = ARRAY_PUSH(r->files, builder_name(&r->builder, line));
+	r->failed |= !ARRAY_PUSH(r->files, builder_name(&r->builder, line));
 	return true;
 }
 
-static bool read_symbol(struct scaler_reader *r, struct span line, bool *stored)
+static bool read_symbol(struct scaler_reader *r, struct span line)
 {
 	const uint32_t symbol = builder_name(&r->builder, span_split(&line, ','));
 	uint64_t caller, position;
@@ -81,31 +78,30 @@ static bool read_symbol(struct scaler_reader *r, struct span line, bool *stored)
 	if (!number_parse_count(span_split(&line, ','), &caller) || caller >= r->files.count ||
 	    !number_parse_count(line, &position))
 		return false;
-	*stored = ARRAY_PUSH(r->entries, (struct plt_entry){ symbol, r->files.items[caller], 0 });
+	r->failed |=
+		!ARRAY_PUSH(r->entries, (struct plt_entry){ symbol, r->files.items[caller], 0 });
 	return true;
 }
 
 static int read_rows(struct scaler_reader *r, struct input *in, const char *header,
-		     row_reader *read, struct error *err)
+		     bool (*read)(struct scaler_reader *, struct span), struct error *err)
 {
 	struct lines lines;
 	struct span line;
-	enum line_status status;
-	bool stored = true, headed = false;
+	int status = 0;
+	bool headed = false;
 
 	lines_init(&lines, in);
-	while (stored && (status = lines_next(&lines, &line, err)) == LINE_READ) {
-		if ((line = span_trim(line)).len == 0)
-			continue;
-		if (!(headed ? read(r, line, &stored) : span_is(line, header))) {
+	while (status >= 0 && !r->failed &&
+	       (status = lines_next(&lines, &line, err)) == LINE_READ) {
+		line = span_trim(line);
+		if (line.len && !(headed ? read(r, line) : span_is(line, header)))
 			status = lines_error(&lines, err, "expected %s, found '%s'", header,
 					     error_excerpt(line).text);
-			break;
-		}
-		headed = true;
+		headed |= line.len > 0;
 	}
 	lines_release(&lines);
-	return !stored ? error_memory(err) : status == LINE_FAILED ? -1 : 0;
+	return r->failed ? error_memory(err) : status;
 }
 
 static int read_file_names(struct scaler_reader *r, struct input *in, struct error *err)
@@ -113,47 +109,47 @@ static int read_file_names(struct scaler_reader *r, struct input *in, struct err
 	return read_rows(r, in, "fileId,pathName", read_file_name, err);
 }
 
-/* Reads exactly `size` bytes, and points *c at them. */
-static int read_bytes(struct input *in, char *to, size_t size, struct cursor *c, struct error *err)
+/* The binary files consist of little-endian 64-bit words. */
+static int read_words(struct input *in, uint64_t *words, size_t count, struct error *err)
 {
-	const ssize_t n = input_read(in, to, size, err);
+	const ssize_t n = input_read(in, (char *)words, count * sizeof *words, err);
 
-	if (n >= 0 && (size_t)n < size)
+	if (n < 0)
+		return -1;
+	if ((size_t)n < count * sizeof *words)
 		return error_at(err, in->name, 0, "the file is cut short");
-	*c = wire_cursor((struct span){ to, size });
-	return n < 0 ? -1 : 0;
+	for (size_t i = 0; i < count; i++)
+		words[i] = le64toh(words[i]);
+	return 0;
 }
 
-static int read_header(struct input *in, uint64_t *first, uint64_t *second, struct error *err)
+/* Two words, then the magic byte and padding. */
+static int read_header(struct input *in, uint64_t words[HEADER_WORDS], struct error *err)
 {
-	char bytes[HEADER_SIZE];
-	struct cursor c;
-
-	if (read_bytes(in, bytes, sizeof bytes, &c, err) < 0)
+	if (read_words(in, words, HEADER_WORDS, err) < 0)
 		return -1;
-	*first = wire_get_fixed(&c, WORD_SIZE);
-	*second = wire_get_fixed(&c, WORD_SIZE);
-	if (wire_get_fixed(&c, 1) != MAGIC)
+	if ((uint8_t)words[2] != MAGIC)
 		return error_at(err, in->name, 0, "a header lacks its magic byte: " OTHER_LAYOUT);
 	return 0;
 }
 
+/* An array's header has the size of an element, and their number. */
 static int begin_array(const struct scaler_reader *r, struct input *in, size_t element_size,
 		       struct error *err)
 {
-	uint64_t size, count;
+	uint64_t header[HEADER_WORDS];
 
-	if (read_header(in, &size, &count, err) < 0)
+	if (read_header(in, header, err) < 0)
 		return -1;
-	if (size != element_size)
+	if (header[0] != element_size)
 		return error_at(err, in->name, 0,
 				"expected elements of %zu bytes, found %" PRIu64
 				": it is damaged, or is from another version of Scaler",
-				element_size, size);
-	if (count != r->entries.count)
+				element_size, header[0]);
+	if (header[1] != r->entries.count)
 		return error_at(err, in->name, 0,
 				"it has %" PRIu64 " elements, but symbolInfo.txt has %zu rows",
-				count, r->entries.count);
+				header[1], r->entries.count);
 	return 0;
 }
 
@@ -168,81 +164,57 @@ static int end_array(struct input *in, struct error *err)
 
 static int read_callees(struct scaler_reader *r, struct input *in, struct error *err)
 {
-	if (begin_array(r, in, WORD_SIZE, err) < 0)
+	if (begin_array(r, in, sizeof(uint64_t), err) < 0)
 		return -1;
-	for (size_t i = 0; i < r->entries.count; i++) {
-		char bytes[WORD_SIZE];
-		struct cursor c;
-
-		if (read_bytes(in, bytes, sizeof bytes, &c, err) < 0)
+	for (size_t i = 0; i < r->entries.count; i++)
+		if (read_words(in, &r->entries.items[i].callee, 1, err) < 0)
 			return -1;
-		r->entries.items[i].callee = wire_get_fixed(&c, WORD_SIZE);
-	}
 	return end_array(in, err);
-}
-
-/* Scaler gives the id -1 to an address outside every file. */
-static int add_calls(struct scaler_reader *r, const struct plt_entry *entry, uint64_t calls,
-		     uint64_t cycles, struct error *err)
-{
-	struct builder *b = &r->builder;
-	struct frame callee = { .symbol = entry->symbol };
-	struct row_key key = { .context.thread = r->thread };
-
-	if (entry->callee < r->files.count)
-		callee.module = r->files.items[entry->callee];
-	else if (entry->callee != UINT64_MAX)
-		return error_set(err,
-				 "'%s' is in file %" PRIu64 ", which fileName.txt does not list",
-				 names_get(&b->names, entry->symbol).ptr, entry->callee);
-	key.leaf = builder_frame(b, &callee);
-	key.caller = builder_frame(b, &(struct frame){ .module = entry->caller });
-
-	const uint32_t row = builder_row(b, &key);
-
-	if (builder_add(b, row, COLUMN_CALLS, amount_count(calls), err) < 0)
-		return -1;
-	return builder_add(b, row, COLUMN_CYCLES, amount_count(cycles), err);
 }
 
 /*
  * Version 0.2.1 has elements of the same size, but with the count in second place. Later ones have
  * 0 there, or the cycles before they were divided among the running threads.
  */
-static int read_timing(struct scaler_reader *r, struct input *in, const struct plt_entry *entry,
-		       struct error *err)
+static int add_timing(struct scaler_reader *r, const struct plt_entry *entry,
+		      const uint64_t *timing, struct error *err)
 {
-	char bytes[TIMING_SIZE];
-	struct cursor c;
-
-	if (read_bytes(in, bytes, sizeof bytes, &c, err) < 0)
-		return -1;
-
-	const uint64_t cycles = wire_get_fixed(&c, WORD_SIZE);
-	const uint64_t unscaled = wire_get_fixed(&c, WORD_SIZE);
-	const uint64_t calls = wire_get_fixed(&c, WORD_SIZE);
+	struct builder *b = &r->builder;
+	const uint64_t cycles = timing[0], unscaled = timing[1], calls = timing[2];
+	const char *name = names_get(&b->names, entry->symbol).ptr;
+	struct frame callee = { .symbol = entry->symbol };
+	struct row_key key = { .context.thread = r->thread };
 
 	if ((unscaled && unscaled < cycles) || calls > INT64_MAX)
-		return error_at(err, in->name, 0,
-				"the figures of '%s' are impossible: " OTHER_LAYOUT,
-				names_get(&r->builder.names, entry->symbol).ptr);
-	if ((calls || cycles) && add_calls(r, entry, calls, cycles, err) < 0) {
-		error_locate(err, in->name, 0);
+		return error_set(err, "the figures of '%s' are impossible: " OTHER_LAYOUT, name);
+	if (!calls && !cycles)
+		return 0;
+	if (entry->callee < r->files.count)
+		callee.module = r->files.items[entry->callee];
+	else if (entry->callee != OUTSIDE_EVERY_FILE)
+		return error_set(err,
+				 "'%s' is in file %" PRIu64 ", which fileName.txt does not list",
+				 name, entry->callee);
+	key.leaf = builder_frame(b, &callee);
+	key.caller = builder_frame(b, &(struct frame){ .module = entry->caller });
+	if (builder_add(b, builder_row(b, &key), COLUMN_CALLS, amount_count(calls), err) < 0)
 		return -1;
-	}
-	return 0;
+	return builder_add(b, builder_row(b, &key), COLUMN_CYCLES, amount_count(cycles), err);
 }
 
+/* The first header gives the thread's creator and lifetime. */
 static int read_thread(struct scaler_reader *r, struct input *in, struct error *err)
 {
-	uint64_t creator, lifetime;
+	uint64_t words[TIMING_WORDS];
 
-	if (read_header(in, &creator, &lifetime, err) < 0 ||
-	    begin_array(r, in, TIMING_SIZE, err) < 0)
+	if (read_header(in, words, err) < 0 || begin_array(r, in, sizeof words, err) < 0)
 		return -1;
-	for (size_t i = 0; i < r->entries.count; i++)
-		if (read_timing(r, in, &r->entries.items[i], err) < 0)
+	for (size_t i = 0; i < r->entries.count; i++) {
+		if (read_words(in, words, TIMING_WORDS, err) < 0)
 			return -1;
+		if (add_timing(r, &r->entries.items[i], words, err) < 0)
+			return error_at(err, in->name, 0, "%s", err->text);
+	}
 	return end_array(in, err);
 }
 
