@@ -303,6 +303,7 @@ rejects() {
 
 @test "of two faults, the earlier is the one reported" {
 	rejects 't.csv:3: expected 2 cells' 'Function,Calls\nf,1\ng,2,3\nh,4\n"i,5\n'
+	rejects "t.csv:3: 'f' is also on line 2" 'Function,Calls\nf,1\nf,2\n\nFunction,Time\nh,1\ng,x\n'
 	{ echo Function,Calls && seq -f 'f%.0f,1' 9000 && echo g,2,3 && printf 'h\0,4\n'; } >t.csv
 	refuses 't.csv:9002: expected 2 cells' parse-table t.csv
 }
@@ -534,4 +535,14 @@ main() {
 			"$(summarize -f $format -m time,calls t.prs | parse-table | cells)"
 	done
 	same '__init__=101 `a|b`=100' "$(summarize -f markdown t.prs | parse-table | cells)"
+}
+
+@test "the chosen main metric stays first, however far down its numbers start" {
+	long 'symbol,time,misses' 'f%.0f,1,' 'g,2,7\n' | parse-table -m misses,time |
+		summarize -k total -f json | holds '.cells[0] | .metric == "misses" and .value == 7'
+}
+
+@test "a figure that does not add up is unknown if one part of the row lacks it" {
+	printf 'symbol,time,IPC\nf,1,2\nf,1,NA\ng,1,3\n' | parse-table --duplicates add >t.prs
+	same 'f=null g=3' "$(cells -m ipc t.prs)"
 }

@@ -48,15 +48,14 @@ int builder_add(struct builder *b, uint32_t row, size_t metric, struct amount va
 	if (has_failed(b) || !ARRAY_EXTEND(b->columns, metric + 1) ||
 	    !ARRAY_EXTEND(b->columns.items[metric], (size_t)row + 1))
 		return error_memory(err);
-	if (value.kind == AMOUNT_MISSING)
-		return 0;
 
 	struct metric *m = &b->profile.metrics.items[metric];
 	struct builder_cell *cell = &b->columns.items[metric].items[row];
 	struct amount *held = &cell->value;
 
 	m->real |= value.kind == AMOUNT_REAL;
-	cell->repeated = held->kind != AMOUNT_MISSING;
+	cell->repeated = cell->given;
+	cell->given = true;
 	if (m->combine == COMBINE_SUM || m->combine == COMBINE_CALLS)
 		return amount_add(held, value)
 			       ? 0
@@ -73,6 +72,43 @@ struct amount builder_value(const struct builder *b, uint32_t row, size_t metric
 	return b->columns.items[metric].items[row].value;
 }
 
+int builder_add_ratio(struct builder *b, struct metric ratio, size_t dividend, size_t divisor,
+		      struct error *err)
+{
+	const struct metric *metrics = b->profile.metrics.items;
+	const size_t metric = b->profile.metrics.count;
+	const double factor = strcmp(ratio.unit, "%") == 0 ? 100 : 1;
+
+	ratio.combine = COMBINE_NONE;
+	ratio.real = true;
+	ratio.estimated = metrics[dividend].estimated || metrics[divisor].estimated;
+	if (profile_add_metric(&b->profile, &ratio, err) < 0)
+		return -1;
+	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++) {
+		const double value = factor * amount_as_real(builder_value(b, row, dividend)) /
+				     amount_as_real(builder_value(b, row, divisor));
+
+		if (isfinite(value) && builder_add(b, row, metric, amount_real(value), err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int builder_make_main(struct builder *b, size_t metric, struct error *err)
+{
+	if (!ARRAY_EXTEND(b->columns, metric + 1))
+		return error_memory(err);
+
+	const struct metric moved = b->profile.metrics.items[metric];
+	const builder_column column = b->columns.items[metric];
+
+	memmove(b->profile.metrics.items + 1, b->profile.metrics.items, metric * sizeof moved);
+	memmove(b->columns.items + 1, b->columns.items, metric * sizeof column);
+	b->profile.metrics.items[0] = moved;
+	b->columns.items[0] = column;
+	return 0;
+}
+
 void builder_drop_repeated(struct builder *b, size_t metric)
 {
 	for (size_t i = 0; metric < b->columns.count && i < b->columns.items[metric].count; i++)
@@ -80,7 +116,7 @@ void builder_drop_repeated(struct builder *b, size_t metric)
 			b->columns.items[metric].items[i] = (struct builder_cell){ 0 };
 }
 
-/* Remembered, so that a long name is not hashed again for each of its rows. */
+/* Names are distinct already, so the dictionary need not hash and search for them again. */
 static uint32_t write_name(struct builder *b, uint32_t name)
 {
 	struct dict *dict = &b->job->out->dict;
@@ -89,7 +125,7 @@ static uint32_t write_name(struct builder *b, uint32_t name)
 	if (written->generation != (uint32_t)dict->generation)
 		*written = (struct written_name){
 			(uint32_t)dict->generation,
-			dict_add_string(dict, names_get(&b->names, name)),
+			names_append(&dict->strings, names_get(&b->names, name)),
 		};
 	return written->string;
 }
@@ -103,14 +139,14 @@ static uint32_t write_context(struct builder *b, struct context context)
 	return dict_add_context(&b->job->out->dict, &context);
 }
 
-/* The stack with that frame at its leaf end, or the same stack for frame 0. */
-static uint32_t push_frame(struct builder *b, uint32_t stack, uint32_t number)
+/* The stack with that frame at its leaf end, or the same stack for NULL. */
+static uint32_t push_frame(struct builder *b, uint32_t stack, const struct frame *leaf)
 {
-	if (!number)
+	if (!leaf)
 		return stack;
 
 	struct dict *dict = &b->job->out->dict;
-	struct frame frame = b->frames.items[number - 1];
+	struct frame frame = *leaf;
 	uint32_t *const names[] = FRAME_NAMES(frame);
 
 	for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -133,17 +169,19 @@ static bool keep_uncombined(const struct builder *b, uint32_t row, struct amount
 	return any;
 }
 
-static int write_row(struct builder *b, uint32_t row, struct error *err)
+int builder_write_row(struct builder *b, uint32_t row, struct context context,
+		      const struct frame *caller, const struct frame *leaf, struct error *err)
 {
-	const struct row_key *key = &b->rows.items[row];
 	struct writer *out = b->job->out;
 	struct amount values[MAX_METRICS];
 	struct record rec = { .values = values };
 
+	if (!ARRAY_EXTEND(b->written, names_limit(&b->names)))
+		return error_memory(err);
 	if (writer_make_room(out, 0, err) < 0)
 		return -1;
-	rec.context = write_context(b, key->context);
-	rec.stack = push_frame(b, push_frame(b, 0, key->caller), key->leaf);
+	rec.context = write_context(b, context);
+	rec.stack = push_frame(b, push_frame(b, 0, caller), leaf);
 	for (size_t m = 0; m < b->profile.metrics.count; m++)
 		values[m] = builder_value(b, row, m);
 	if (writer_record(out, &rec, err) < 0)
@@ -154,15 +192,24 @@ static int write_row(struct builder *b, uint32_t row, struct error *err)
 	return 0;
 }
 
+static const struct frame *frame_of(const struct builder *b, uint32_t number)
+{
+	return number ? &b->frames.items[number - 1] : NULL;
+}
+
 int builder_write(struct builder *b, struct error *err)
 {
-	if (has_failed(b) || !ARRAY_EXTEND(b->written, names_limit(&b->names)))
+	if (has_failed(b))
 		return error_memory(err);
 	if (writer_begin_profile(b->job->out, &b->profile, err) < 0)
 		return -1;
-	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++)
-		if (write_row(b, row, err) < 0)
+	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++) {
+		const struct row_key *key = &b->rows.items[row];
+
+		if (builder_write_row(b, row, key->context, frame_of(b, key->caller),
+				      frame_of(b, key->leaf), err) < 0)
 			return -1;
+	}
 	if (parse_end_profile(b->job, err) < 0)
 		return -1;
 	clear_profile(b);

@@ -23,7 +23,7 @@ struct row_key {
 
 struct builder_cell {
 	struct amount value;
-	bool repeated; /* it combines several values */
+	bool given, repeated; /* once, and more than once; a missing value counts */
 };
 
 typedef ARRAY(struct builder_cell) builder_column;
@@ -59,19 +59,34 @@ uint32_t builder_frame(struct builder *b, const struct frame *frame);
 uint32_t builder_row(struct builder *b, const struct row_key *key);
 
 /*
- * Combines a value with the row's, as the metric says; a missing value changes nothing. A metric
- * that is given a real value becomes real. Fails if the sum overflows.
+ * Combines a value with the row's, as the metric says; a missing value adds nothing. A metric that
+ * is given a real value becomes real. Fails if the sum overflows.
  */
 MUST_CHECK int builder_add(struct builder *b, uint32_t row, size_t metric, struct amount value,
 			   struct error *err);
 
 struct amount builder_value(const struct builder *b, uint32_t row, size_t metric);
 
+/* Adds a metric that is dividend / divisor in each row that has both, times 100 if it is in %. */
+MUST_CHECK int builder_add_ratio(struct builder *b, struct metric ratio, size_t dividend,
+				 size_t divisor, struct error *err);
+
+/* Moves a metric to the front. Those that were before it move back by one. */
+MUST_CHECK int builder_make_main(struct builder *b, size_t metric, struct error *err);
+
 /* Makes a metric missing in each row where it was given more than once. */
 void builder_drop_repeated(struct builder *b, size_t metric);
 
 /* Writes the profile, its rows in order, and leaves the builder with nothing but its names. */
 MUST_CHECK int builder_write(struct builder *b, struct error *err);
+
+/*
+ * A reader whose keys hold more than a row_key does may number the rows itself. It then calls this
+ * for each row, between writer_begin_profile and parse_end_profile. Either frame may be NULL.
+ */
+MUST_CHECK int builder_write_row(struct builder *b, uint32_t row, struct context context,
+				 const struct frame *caller, const struct frame *leaf,
+				 struct error *err);
 
 void builder_release(struct builder *b);
 

@@ -16,8 +16,8 @@ struct span parse_file_stem(struct span path)
 	return dot == 0 ? stem : span_head(stem, dot);
 }
 
-void parse_profile_init(struct profile *profile, const struct parse_job *job, const char *tool,
-			struct span own_run, struct span own_bench)
+void parse_profile_label(struct profile *profile, const struct parse_job *job, const char *tool,
+			 struct span own_run, struct span own_bench)
 {
 	struct span run = job->run ? span_of(job->run) : own_run;
 	char directory[PATH_MAX];
@@ -26,12 +26,18 @@ void parse_profile_init(struct profile *profile, const struct parse_job *job, co
 		run = span_basename(span_of(directory));
 	if (run.len == 0)
 		run = parse_file_stem(span_of(job->in->path));
-	profile_init(profile);
 	profile->run = profile_keep(profile, run.len ? run : span_of(tool));
 	profile->named = job->run != NULL;
 	profile->bench = profile_keep(profile, job->bench ? span_of(job->bench) : own_bench);
 	profile->tool = profile_keep(profile, span_of(tool));
 	profile->path = profile_keep(profile, span_of(job->in->path));
+}
+
+void parse_profile_init(struct profile *profile, const struct parse_job *job, const char *tool,
+			struct span own_run, struct span own_bench)
+{
+	profile_init(profile);
+	parse_profile_label(profile, job, tool, own_run, own_bench);
 }
 
 int parse_end_profile(struct parse_job *job, struct error *err)

@@ -18,11 +18,14 @@ struct parse_job {
 struct span parse_file_stem(struct span path);
 
 /*
- * Initializes a profile and labels it. The run is the user's, else `own_run` (the name that the
- * input gives it) unless that is empty, else the directory's name, else the file's stem, else the
- * tool. The benchmark is the user's, else `own_bench`. The caller then sets its kind, metrics and
- * completeness.
+ * Labels a profile. The run is the user's, else `own_run` (the name that the input gives it) unless
+ * that is empty, else the directory's name, else the file's stem, else the tool. The benchmark is
+ * the user's, else `own_bench`.
  */
+void parse_profile_label(struct profile *profile, const struct parse_job *job, const char *tool,
+			 struct span own_run, struct span own_bench);
+
+/* Initializes a profile and labels it. The caller then sets its kind, metrics and completeness. */
 void parse_profile_init(struct profile *profile, const struct parse_job *job, const char *tool,
 			struct span own_run, struct span own_bench);
 

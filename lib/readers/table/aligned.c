@@ -85,11 +85,11 @@ static bool read_headings(struct scanner *s)
 		two_lines |= i > 0 && span_equal(cells[i - 1], cells[i]) && s->upper.may_be_header;
 	}
 	for (size_t i = 0; i < l->count && two_lines; i++) {
-		uint32_t name = names_add(&s->reader->names,
-					  layout_words_at(l, buffer_span(&s->upper.text), i));
+		uint32_t name = builder_name(&s->reader->builder,
+					     layout_words_at(l, buffer_span(&s->upper.text), i));
 
 		table_extend_name(s->reader, &name, " ", cells[i]);
-		cells[i] = table_name(s->reader, name);
+		cells[i] = names_get(&s->reader->builder.names, name);
 	}
 	/* pprof -top has no heading over its names. */
 	if (l->count > 1 && !cells[l->count - 1].len && span_is(cells[l->count - 2], "cum%"))

@@ -42,16 +42,16 @@ static struct numeral examine(struct table_column *c, const struct table_row *ro
 	return n;
 }
 
-static int reject(const struct table_reader *r, const struct table_column *c,
-		  const struct table_row *row, const char *expected, struct error *err)
+static int reject(const struct table *t, const struct table_column *c, const struct table_row *row,
+		  const char *expected, struct error *err)
 {
-	return table_error(r, row->line, err, "expected %s under '%s', found '%s'", expected,
-			   error_excerpt(c->text).text,
+	return table_error(t->reader, row->line, err, "expected %s under '%s', found '%s'",
+			   expected, error_excerpt(c->text).text,
 			   error_excerpt(row->cells[c->position]).text);
 }
 
 /* A mark that is only customary must make a count whole, and any other number fractional. */
-static int check_mark(struct table_reader *r, struct table_column *c, const struct table_row *row,
+static int check_mark(struct table *t, struct table_column *c, const struct table_row *row,
 		      const struct numeral *n, struct error *err)
 {
 	const struct span cell = row->cells[c->position];
@@ -63,19 +63,20 @@ static int check_mark(struct table_reader *r, struct table_column *c, const stru
 	if (n->with[c->mark].kind &&
 	    (c->mark_known || c->heading.count == span_contains(cell, point ? "," : ".")))
 		return 0;
-	if (r->options->decimal_given)
-		return reject(r, c, row, point ? "a decimal point" : "a decimal comma", err);
+	if (t->reader->options->decimal_given)
+		return reject(t, c, row, point ? "a decimal point" : "a decimal comma", err);
 	if (c->mark_known)
 		return table_error(
-			r, row->line, err,
+			t->reader, row->line, err,
 			"'%s' under '%s' has another decimal mark than the other numbers",
 			error_excerpt(cell).text, error_excerpt(c->text).text);
 	return table_error(
-		r, row->line, err,
+		t->reader, row->line, err,
 		"'%s' under '%s' may have a decimal or a thousands mark; say whether the "
 		"decimal mark is a point or a comma, as in: %s",
 		error_excerpt(cell).text, error_excerpt(c->text).text,
-		table_hint(r, "--decimal %s", n->with[DECIMAL_POINT].kind ? "point" : "comma"));
+		table_hint(t->reader, "--decimal %s",
+			   n->with[DECIMAL_POINT].kind ? "point" : "comma"));
 }
 
 static struct amount convert(struct amount value, struct span unit, struct span wanted)
@@ -100,36 +101,34 @@ struct span table_event_unit(struct table *t, const struct table_row *row)
 			      : row->cells[t->event_units];
 }
 
-static int read_number(struct table_reader *r, const struct table_column *c,
-		       const struct table_row *row, const struct numeral *n, struct amount *value,
-		       struct error *err)
+static int read_number(struct table *t, const struct table_column *c, const struct table_row *row,
+		       const struct numeral *n, struct amount *value, struct error *err)
 {
-	struct table *t = &ARRAY_LAST(r->tables);
 	const double x = amount_as_real(n->with[c->mark]);
 
 	if (c->derived) {
-		const double factor = r->factors[c->derived], count = round(x * factor);
+		const double factor = t->reader->factors[c->derived], count = round(x * factor);
 
 		if (factor > 0 && count >= 0 && count < 0x1p64)
 			*value = amount_count((uint64_t)count);
 		return 0;
 	}
 	if (n->unit.len && !units_convert(span_head(n->unit, 15), span_of(c->heading.unit)))
-		return reject(r, c, row, "a number in the unit of the other rows", err);
+		return reject(t, c, row, "a number in the unit of the other rows", err);
 	if (!n->unit.len && c->has_units && x != 0)
-		return reject(r, c, row, "a unit, as in the other cells", err);
+		return reject(t, c, row, "a unit, as in the other cells", err);
 	if (x < 0 && (c->heading.calls || c->heading.samples) && !c->heading.percent)
-		return reject(r, c, row, "a count of 0 or more", err);
+		return reject(t, c, row, "a count of 0 or more", err);
 	if (c->in_event_units)
 		*value = convert(n->with[c->mark], row->cells[t->event_units],
 				 table_event_unit(t, row));
 	else
 		*value = convert(n->with[c->mark], n->unit, span_of(c->heading.unit));
-	return isinf(amount_as_real(*value)) ? reject(r, c, row, "a finite number", err) : 0;
+	return isinf(amount_as_real(*value)) ? reject(t, c, row, "a finite number", err) : 0;
 }
 
 /* A column that was empty in the head is one of numbers or of text, as its first cell is. */
-int table_read_value(struct table_reader *r, struct table_column *c, const struct table_row *row,
+int table_read_value(struct table *t, struct table_column *c, const struct table_row *row,
 		     struct amount *value, struct error *err)
 {
 	const struct numeral n = examine(c, row);
@@ -141,11 +140,11 @@ int table_read_value(struct table_reader *r, struct table_column *c, const struc
 		return 0;
 	c->has_numbers = true;
 	if (n.kind == NUMERAL_TEXT)
-		return reject(r, c, row, "a number", err);
+		return reject(t, c, row, "a number", err);
 	if (n.kind == NUMERAL_UNUSABLE)
-		return reject(r, c, row,
+		return reject(t, c, row,
 			      "a number that is written in full, finite and fits in 64 bits", err);
-	return check_mark(r, c, row, &n, err) < 0 ? -1 : read_number(r, c, row, &n, value, err);
+	return check_mark(t, c, row, &n, err) < 0 ? -1 : read_number(t, c, row, &n, value, err);
 }
 
 /* "time_unit" is that of the times. "Unit" is that of whatever has none and is no count. */
@@ -158,22 +157,21 @@ static bool takes_unit_from(const struct heading *h, const struct heading *units
 }
 
 /* Rows in units that do not convert are kept apart, as events. They must agree on what is worse. */
-static int apply_unit_column(const struct table_reader *r, struct table *t,
-			     const struct table_column *units, struct error *err)
+static int apply_unit_column(struct table *t, const struct table_column *units, struct error *err)
 {
 	struct span first = SPAN("");
 	const struct table_row *opposed = NULL;
 	/* Other events, in other units, may follow the head. */
-	bool mixed = r->head.full && table_has(t, ROLE_EVENT);
+	bool mixed = t->head.full && table_has(t, ROLE_EVENT);
 
-	for (size_t i = 0; i < r->head.rows.count && !first.len; i++)
-		first = r->head.rows.items[i].cells[units->position];
-	for (size_t i = 0; i < r->head.rows.count; i++) {
-		const struct span unit = r->head.rows.items[i].cells[units->position];
+	for (size_t i = 0; i < t->head.rows.count && !first.len; i++)
+		first = t->head.rows.items[i].cells[units->position];
+	for (size_t i = 0; i < t->head.rows.count; i++) {
+		const struct span unit = t->head.rows.items[i].cells[units->position];
 
 		mixed |= (unit.len || table_has(t, ROLE_EVENT)) && !units_convert(first, unit);
 		if (unit.len && !opposed && is_rate_unit(first) != is_rate_unit(unit))
-			opposed = &r->head.rows.items[i];
+			opposed = &t->head.rows.items[i];
 	}
 	for (size_t i = 0; i < t->metrics.count; i++) {
 		struct table_column *c = &t->metrics.items[i];
@@ -181,7 +179,7 @@ static int apply_unit_column(const struct table_reader *r, struct table *t,
 		if (!takes_unit_from(&c->heading, &units->heading))
 			continue;
 		if (opposed)
-			return table_error(r, opposed->line, err,
+			return table_error(t->reader, opposed->line, err,
 					   "'%s' and '%s' are a rate and a cost; put their rows in "
 					   "separate files",
 					   error_excerpt(first).text,
@@ -200,16 +198,16 @@ static int apply_unit_column(const struct table_reader *r, struct table *t,
 }
 
 /* With nothing else to go by, semicolons are the separator where the comma is the decimal mark. */
-static void survey(const struct table_reader *r, struct table_column *c)
+static void survey(const struct table *t, struct table_column *c)
 {
 	size_t numbers = 0, texts = 0;
 
-	c->mark_known = c->mark_fixed = r->options->decimal_given;
-	c->mark = c->mark_known			? r->options->decimal
-		  : r->dialect.separator == ';' ? DECIMAL_COMMA
-						: DECIMAL_POINT;
-	for (size_t i = 0; i < r->head.rows.count; i++) {
-		const enum numeral_kind kind = examine(c, &r->head.rows.items[i]).kind;
+	c->mark_known = c->mark_fixed = t->reader->options->decimal_given;
+	c->mark = c->mark_known				? t->reader->options->decimal
+		  : t->reader->dialect.separator == ';' ? DECIMAL_COMMA
+							: DECIMAL_POINT;
+	for (size_t i = 0; i < t->head.rows.count; i++) {
+		const enum numeral_kind kind = examine(c, &t->head.rows.items[i]).kind;
 
 		texts += kind == NUMERAL_TEXT;
 		numbers += kind > NUMERAL_TEXT;
@@ -219,7 +217,7 @@ static void survey(const struct table_reader *r, struct table_column *c)
 }
 
 /* If all columns are text they stay, so that the first such cell is reported. */
-static void keep_number_columns(const struct table_reader *r, struct table *t)
+static void keep_number_columns(struct table *t)
 {
 	bool shown[DECIMAL_MARKS] = { false }, any = false;
 	size_t kept = 0;
@@ -227,7 +225,7 @@ static void keep_number_columns(const struct table_reader *r, struct table *t)
 	for (size_t i = 0; i < t->metrics.count; i++) {
 		struct table_column *c = &t->metrics.items[i];
 
-		survey(r, c);
+		survey(t, c);
 		any |= c->has_numbers && !c->is_text;
 		shown[c->mark] |= c->mark_known && !c->is_text;
 	}
@@ -245,7 +243,7 @@ static void keep_number_columns(const struct table_reader *r, struct table *t)
 	t->metrics.count = kept;
 }
 
-int table_survey_columns(const struct table_reader *r, struct table *t, struct error *err)
+int table_survey_columns(struct table *t, struct error *err)
 {
 	for (size_t i = 0, found = 0; i < t->columns.count && found < MAX_UNIT_COLUMNS; i++) {
 		const struct table_column *c = &t->columns.items[i];
@@ -254,9 +252,9 @@ int table_survey_columns(const struct table_reader *r, struct table *t, struct e
 			!c->chosen && (word_in("unit units", name) || span_ends(name, "-unit"));
 
 		found += units;
-		if (units && apply_unit_column(r, t, c, err) < 0)
+		if (units && apply_unit_column(t, c, err) < 0)
 			return -1;
 	}
-	keep_number_columns(r, t);
-	return t->metrics.count ? 0 : table_error(r, t->header_line, err, NO_NUMBERS);
+	keep_number_columns(t);
+	return t->metrics.count ? 0 : table_error(t->reader, t->header_line, err, NO_NUMBERS);
 }

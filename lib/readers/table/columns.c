@@ -123,7 +123,7 @@ static int choose_metrics(struct table *t, const struct split_row *header, struc
 }
 
 /* Several columns may name a run, or a part. Of several that name a function, the best counts. */
-static int add_keys(struct table_reader *r, struct table *t, enum role role, struct error *err)
+static int add_keys(struct table *t, enum role role, struct error *err)
 {
 	const size_t before = t->keys.count;
 	size_t best = SIZE_MAX;
@@ -142,15 +142,15 @@ static int add_keys(struct table_reader *r, struct table *t, enum role role, str
 		else if (!several && t->keys.count > before)
 			return error_set(err, "two columns are called '%s'; choose one, as in: %s",
 					 c->heading.name,
-					 table_hint(r, "--key %s=%zu", role_name(role).text,
+					 table_hint(t->reader, "--key %s=%zu", role_name(role).text,
 						    ARRAY_LAST(t->keys).position + 1));
 		else if (t->keys.count == MAX_KEY_COLUMNS)
 			return error_set(err, "more columns of names than the limit of %d",
 					 MAX_KEY_COLUMNS);
 		else if (!ARRAY_PUSH(t->keys, *c))
 			return error_memory(err);
-		t->roles |= (uint32_t)(t->keys.count > before) << role;
 	}
+	t->roles |= t->keys.count > before ? ROLE_BIT(role) : 0;
 	return 0;
 }
 
@@ -169,10 +169,9 @@ static struct unit unit_in_title(struct span title)
 		       : unit_find(SPAN(""));
 }
 
-static int parse_headings(struct table_reader *r, struct table *t, const struct split_row *header,
-			  struct error *err)
+static int parse_headings(struct table *t, const struct split_row *header, struct error *err)
 {
-	const char *const title_unit = unit_in_title(table_name(r, t->title)).name;
+	const char *const title_unit = unit_in_title(table_name(t, t->title)).name;
 	size_t width = header->cells.count;
 
 	while (width && header->cells.items[width - 1].len == 0)
@@ -180,7 +179,8 @@ static int parse_headings(struct table_reader *r, struct table *t, const struct 
 	for (size_t i = 0; i < width; i++) {
 		const struct span text = header->cells.items[i];
 		struct table_column c = { .heading = heading_parse(text),
-					  .text = table_name(r, names_add(&r->names, text)),
+					  .text = table_name(
+						  t, builder_name(&t->reader->builder, text)),
 					  .position = i,
 					  .unit_column = NO_COLUMN };
 
@@ -193,19 +193,18 @@ static int parse_headings(struct table_reader *r, struct table *t, const struct 
 	return 0;
 }
 
-int table_assign_columns(struct table_reader *r, struct table *t, const struct split_row *header,
-			 struct error *err)
+int table_assign_columns(struct table *t, const struct split_row *header, struct error *err)
 {
-	const struct table_options *options = r->options;
+	const struct table_options *options = t->reader->options;
 
-	if (parse_headings(r, t, header, err) < 0)
+	if (parse_headings(t, header, err) < 0)
 		return -1;
 	table_recognize_tool(t);
 	if (choose_keys(t, header, options->keys, err) < 0 ||
 	    choose_metrics(t, header, options->metrics, err) < 0)
 		return -1;
 	for (enum role role = 0; role < ROLE_NONE; role++)
-		if (add_keys(r, t, role, err) < 0)
+		if (add_keys(t, role, err) < 0)
 			return -1;
 	for (size_t i = 0; i < t->columns.count && !options->metrics.len; i++) {
 		struct table_column *c = &t->columns.items[i];

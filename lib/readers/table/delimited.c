@@ -189,14 +189,14 @@ static int take_first_header(struct table_reader *r, const struct split_row *row
 static bool is_next_header(const struct row_reader *d, const struct split_row *row)
 {
 	const struct table_reader *r = d->reader;
-	const struct table *t = r->tables.count ? &ARRAY_LAST(r->tables) : NULL;
-	const size_t numbers = t && t->metrics.count ? t->metrics.items[0].position : NO_COLUMN;
+	const struct table *t = &r->table;
+	const size_t numbers = t->metrics.count ? t->metrics.items[0].position : NO_COLUMN;
 	bool measure = false;
 
-	if (t && table_has_header(t, row))
+	if (table_has_header(t, row))
 		return true;
 	if (rows_filled(row) < 2 || has_number(row) ||
-	    (!d->after_gap && !r->ignoring && t && t->settled && numbers < row->cells.count &&
+	    (!d->after_gap && !r->ignoring && t->settled && numbers < row->cells.count &&
 	     numeral_parse(row->cells.items[numbers]).kind == NUMERAL_MISSING))
 		return false;
 
@@ -281,7 +281,7 @@ static int take_body_row(struct row_reader *d, const struct split_row *row, stru
 	if (r->ignoring)
 		return has_number(row) ? table_add_row(r, row, err) : take_remark(r, row, err);
 
-	struct table *t = &ARRAY_LAST(r->tables);
+	struct table *t = &r->table;
 
 	if (is_short_footer(r, row, t->columns.count) || take_units(t, row))
 		return 0;
@@ -302,7 +302,7 @@ static int take_row(void *context, const struct split_row *row, struct error *er
 	} else if (row->number == d->header_row) {
 		status = take_first_header(r, row, err);
 	} else if (rows_filled(row) == 0) {
-		d->after_gap = r->ignoring || ARRAY_LAST(r->tables).first_line;
+		d->after_gap = r->ignoring || r->table.first_line;
 	} else if (is_next_header(d, row)) {
 		d->after_gap = false;
 		status = table_add_header(r, row, err);

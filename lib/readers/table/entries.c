@@ -12,12 +12,12 @@ void table_extend_name(struct table_reader *r, uint32_t *name, const char *joint
 		return;
 	if (*name) {
 		r->scratch.len = 0;
-		buffer_add(&r->scratch, table_name(r, *name));
+		buffer_add(&r->scratch, names_get(&r->builder.names, *name));
 		buffer_add_string(&r->scratch, joint);
 		buffer_add(&r->scratch, more);
 		more = buffer_span(&r->scratch);
 	}
-	*name = names_add(&r->names, more);
+	*name = builder_name(&r->builder, more);
 }
 
 /* Spreadsheets, and our own output, put ' before what would be taken as a formula. */
@@ -65,9 +65,10 @@ static void read_name(struct table_reader *r, struct entry_key *key, enum role r
 		table_extend_name(r, &key->names[ROLE_PART], " ", cell);
 }
 
-int table_read_names(struct table_reader *r, struct table *t, struct table_row *row,
-		     struct error *err)
+int table_read_names(struct table *t, struct table_row *row, struct error *err)
 {
+	struct table_reader *r = t->reader;
+
 	row->key.names[ROLE_EVENT] = r->event;
 	for (size_t i = 0; i < t->keys.count; i++) {
 		struct span cell = row->cells[t->keys.items[i].position];
@@ -79,7 +80,7 @@ int table_read_names(struct table_reader *r, struct table *t, struct table_row *
 		read_name(r, &row->key, t->keys.items[i].role, cell);
 	}
 	t->bare_is_module |= row->key.mark && !table_has(t, ROLE_MODULE);
-	return r->names.failed || r->scratch.failed ? error_memory(err) : 0;
+	return r->builder.names.failed || r->scratch.failed ? error_memory(err) : 0;
 }
 
 /* Text or whole numbers, under a heading that names no usual measure. */
@@ -100,37 +101,35 @@ static bool may_be_setting(const struct table_head *head, const struct table_col
 	return true;
 }
 
-int table_find_settings(struct table_reader *r, struct table *t, struct error *err)
+int table_find_settings(struct table *t, struct error *err)
 {
 	for (uint32_t i = 0; i < t->columns.count && t->settings.count < MAX_SETTINGS; i++)
 		if (i != t->metrics.items[0].position &&
-		    may_be_setting(&r->head, &t->columns.items[i]) && !ARRAY_PUSH(t->settings, i))
+		    may_be_setting(&t->head, &t->columns.items[i]) && !ARRAY_PUSH(t->settings, i))
 			return error_memory(err);
 	return 0;
 }
 
-int table_read_row(struct table_reader *r, struct table *t, struct table_row *row,
-		   struct error *err)
+int table_read_row(struct table *t, struct table_row *row, struct error *err)
 {
-	struct amount *values = r->values;
-	bool aside;
+	struct amount values[MAX_METRICS];
 
-	for (size_t m = 0; m < t->metrics.count; m++)
-		if (table_read_value(r, &t->metrics.items[m], row, &values[m], err) < 0)
+	for (size_t m = 0; m < t->metrics.count; m++) {
+		struct table_column *c = &t->metrics.items[m];
+
+		if (table_read_value(t, c, row, &values[m], err) < 0 ||
+		    (c->has_numbers && !c->metric && table_declare_metric(t, c, err) < 0))
 			return -1;
+	}
 	for (size_t i = 0; i < t->settings.count; i++)
 		row->settings[i] = hash_span(row->cells[t->settings.items[i]]);
 	if (t->event_units != NO_COLUMN)
-		table_extend_name(r, &row->key.names[ROLE_EVENT], " in ", table_event_unit(t, row));
+		table_extend_name(t->reader, &row->key.names[ROLE_EVENT], " in ",
+				  table_event_unit(t, row));
 	if (t->merged_modules && !row->key.names[ROLE_MODULE] && row->key.names[ROLE_SYMBOL])
 		row->key.names[ROLE_MODULE] = t->last_module;
 	t->last_module = row->key.names[ROLE_MODULE];
-	if (table_check_suspect(r, t, row, values, &aside, err) < 0)
-		return -1;
-	/* Profiles are numbered as they appear, since the first is the baseline. */
-	if (aside)
-		table_profile_of(t, &row->key);
-	return aside ? 0 : table_add_entry(r, t, row, values, err);
+	return table_add_unless_suspect(t, row, values, err);
 }
 
 /* Unknown code may be anywhere, so its rows are always parts. */
@@ -165,50 +164,45 @@ static bool find_entry(struct table *t, const struct entry_key *key, const uint3
 	for (size_t i = 0; i < t->settings.count; i++)
 		if (!ARRAY_PUSH(t->setting_hashes, settings[i]))
 			return false;
-	return ARRAY_PUSH(t->entries, (struct entry){ .profile = table_profile_of(t, key) }) &&
-	       ARRAY_EXTEND(t->values, t->entries.count * t->metrics.count) &&
-	       !SET_FAILED(t->entry_keys) && !SET_FAILED(t->profiles);
+
+	const struct entry entry = { .profile = table_profile_of(t, key),
+				     .sums = table_find_sums(t, key) };
+
+	t->itemized |= ~entry.sums;
+	return ARRAY_PUSH(t->entries, entry) && !SET_FAILED(t->entry_keys) &&
+	       !SET_FAILED(t->profiles);
 }
 
-int table_add_entry(struct table_reader *r, struct table *t, const struct table_row *row,
-		    const struct amount *values, struct error *err)
+int table_add_entry(struct table *t, const struct table_row *row, const struct amount *values,
+		    struct error *err)
 {
 	struct entry_key key = row->key;
 	uint32_t id;
 
 	if (!find_entry(t, &key, row->settings, &id))
 		return error_memory(err);
-	if (r->options->duplicates == DUPLICATES_REPEATS) {
+	if (t->reader->options->duplicates == DUPLICATES_REPEATS) {
 		key.repeat = t->entries.items[id].repeats++;
 		if (!find_entry(t, &key, row->settings, &id))
 			return error_memory(err);
 	}
-
-	struct entry *entry = &t->entries.items[id];
-
-	entry->combined = entry->line != 0;
-	if (entry->combined && !is_unknown_code(t, &key))
+	if (t->entries.items[id].line && !is_unknown_code(t, &key))
 		note_duplicate(t, id, row);
-	entry->line = row->line;
+	t->entries.items[id].line = row->line;
 	for (size_t m = 0; m < t->metrics.count; m++) {
-		struct table_column *c = &t->metrics.items[m];
-		struct amount *held = &t->values.items[id * t->metrics.count + m];
+		const uint32_t metric = t->metrics.items[m].metric;
 
-		c->has_reals |= values[m].kind == AMOUNT_REAL;
-		if (c->heading.combine == COMBINE_SUM && !amount_add(held, values[m]))
-			return table_error(r, row->line, err, "the sum of '%s' overflows",
-					   c->heading.name);
-		if (c->heading.combine != COMBINE_SUM &&
-		    (!held->kind || amount_exceeds(values[m], *held)))
-			*held = values[m];
+		if (metric && builder_add(&t->reader->builder, id, metric - 1, values[m], err) < 0)
+			return table_error(t->reader, row->line, err, "%s", err->text);
 	}
 	return 0;
 }
 
 /* Settings become runs, unless the table has runs or benchmarks. --key must list all of those. */
-static const char *settings_hint(struct table_reader *r, const struct table *t)
+static const char *settings_hint(const struct table *t)
 {
-	const bool bench = r->job->run || table_has(t, ROLE_RUN) || table_has(t, ROLE_BENCH);
+	const bool bench =
+		t->reader->job->run || table_has(t, ROLE_RUN) || table_has(t, ROLE_BENCH);
 	const enum role role = bench ? ROLE_BENCH : ROLE_RUN;
 	struct buffer keys = { 0 };
 
@@ -222,21 +216,22 @@ static const char *settings_hint(struct table_reader *r, const struct table *t)
 				      i + 1);
 	}
 
-	const char *hint = table_hint(r, "--key %s%s", buffer_string(&keys),
+	const char *hint = table_hint(t->reader, "--key %s%s", buffer_string(&keys),
 				      t->duplicates.alike ? " --duplicates repeats" : "");
 
 	buffer_release(&keys);
 	return hint;
 }
 
-int table_refuse_duplicates(struct table_reader *r, const struct table *t, struct error *err)
+int table_refuse_duplicates(const struct table *t, struct error *err)
 {
+	struct table_reader *r = t->reader;
 	const struct duplicates *d = &t->duplicates;
 	const uint32_t *names = t->entry_keys.items[d->entry].names;
 	const enum role role = names[ROLE_SYMBOL]   ? ROLE_SYMBOL
 			       : names[ROLE_MODULE] ? ROLE_MODULE
 						    : t->keys.items[0].role;
-	const struct excerpt name = error_excerpt(table_name(r, names[role]));
+	const struct excerpt name = error_excerpt(table_name(t, names[role]));
 
 	if (!d->varying)
 		return table_error(r, d->line, err,
@@ -250,5 +245,5 @@ int table_refuse_duplicates(struct table_reader *r, const struct table *t, struc
 			   "'%s' is also on line %" PRIu64 "; rows that differ in '%s' may be "
 			   "parts (--duplicates add) or alternatives, as in: %s",
 			   name.text, d->above, error_excerpt(t->columns.items[setting].text).text,
-			   settings_hint(r, t));
+			   settings_hint(t));
 }

@@ -12,6 +12,11 @@ static const char *const labels[] = {
 	[STATISTIC_OTHER] = "median geomean stddev stdev",
 };
 
+static bool keeps_footers(const struct table *t)
+{
+	return t->reader->options->footers == FOOTERS_KEEP;
+}
+
 static bool is_capitalized(struct span label)
 {
 	return label.len && label.ptr[0] >= 'A' && label.ptr[0] <= 'Z';
@@ -51,13 +56,12 @@ bool table_is_footer_label(struct span label, bool symbol)
 }
 
 /* What the row is called: its function or module, else a statistic in any cell, else nothing. */
-static struct span label_of(const struct table_reader *r, const struct table *t,
-			    const struct table_row *row)
+static struct span label_of(const struct table *t, const struct table_row *row)
 {
 	const uint32_t *names = row->key.names;
 
 	if (names[ROLE_SYMBOL] || names[ROLE_MODULE])
-		return table_name(r, names[names[ROLE_SYMBOL] ? ROLE_SYMBOL : ROLE_MODULE]);
+		return table_name(t, names[names[ROLE_SYMBOL] ? ROLE_SYMBOL : ROLE_MODULE]);
 	for (size_t i = 0; i < t->columns.count; i++)
 		if (statistic_of(row->cells[i]))
 			return row->cells[i];
@@ -68,53 +72,53 @@ static struct span label_of(const struct table_reader *r, const struct table *t,
  * Score-P starts with a row that is "ALL" both by name and in a column of groups. If functions are
  * listed too, a row that is named after its group is a subtotal.
  */
-void table_find_groups(const struct table_reader *r, struct table *t)
+void table_find_groups(struct table *t)
 {
-	const struct table_row *rows = r->head.rows.items;
-	const struct span total = table_name(r, rows[0].key.names[ROLE_SYMBOL]);
+	const struct table_row *rows = t->head.rows.items;
+	const struct span total = table_name(t, rows[0].key.names[ROLE_SYMBOL]);
 
-	for (size_t i = 1; i < r->head.rows.count; i++)
+	for (size_t i = 1; i < t->head.rows.count; i++)
 		t->merged_modules |=
 			!rows[i - 1].key.names[ROLE_MODULE] &&
-			span_ends(table_name(r, rows[i].key.names[ROLE_MODULE]), " Total") &&
-			!span_is(table_name(r, rows[i].key.names[ROLE_MODULE]), "Grand Total");
+			span_ends(table_name(t, rows[i].key.names[ROLE_MODULE]), " Total") &&
+			!span_is(table_name(t, rows[i].key.names[ROLE_MODULE]), "Grand Total");
 	for (size_t c = 0; c < t->columns.count && span_is(total, "ALL"); c++) {
 		if (t->columns.items[c].role != ROLE_NONE || !span_equal(rows[0].cells[c], total))
 			continue;
-		for (size_t i = 1; i < r->head.rows.count; i++)
-			if (!span_equal(rows[i].cells[c], label_of(r, t, &rows[i])))
+		for (size_t i = 1; i < t->head.rows.count; i++)
+			if (!span_equal(rows[i].cells[c], label_of(t, &rows[i])))
 				t->groups = c;
 		return;
 	}
 }
 
-/* Google Benchmark follows the repeats of f with f_mean, f_median and so on, or gives only those.
- */
-static bool summarizes_repeats(struct table_reader *r, const struct table *t, struct span name)
+/* Google Benchmark gives f_mean, f_median and so on, after the repeats of f or in their place. */
+static bool summarizes_repeats(const struct table *t, struct span name)
 {
+	struct table_reader *r = t->reader;
 	const struct span suffix = span_take_last(&name, is_letter);
 
 	if (!span_chop(&name, "_") || !word_in("mean median stddev cv bigo rms", suffix))
 		return false;
-	if (!names_find(&r->names, name))
+	if (!names_find(&r->builder.names, name))
 		return t->google_benchmark && !span_is(suffix, "mean");
 	r->scratch.len = 0;
 	buffer_add(&r->scratch, name);
 	buffer_add_string(&r->scratch, "_stddev");
-	return t->google_benchmark || names_find(&r->names, buffer_span(&r->scratch));
+	return t->google_benchmark || names_find(&r->builder.names, buffer_span(&r->scratch));
 }
 
-bool table_is_footer(struct table_reader *r, const struct table *t, const struct table_row *row)
+bool table_is_footer(const struct table *t, const struct table_row *row)
 {
-	const struct span label = label_of(r, t, row);
+	const struct span label = label_of(t, row);
 	const bool root = (t->nested || span_is(label, "ALL")) && row->line == t->first_line;
 
-	return r->options->footers != FOOTERS_KEEP && !row->key.mark &&
+	return !keeps_footers(t) && !row->key.mark &&
 	       (table_is_footer_label(label, row->key.names[ROLE_SYMBOL] && !root) ||
-		table_is_footer_label(table_name(r, row->key.names[ROLE_MODULE]), false) ||
+		table_is_footer_label(table_name(t, row->key.names[ROLE_MODULE]), false) ||
 		(t->groups != NO_COLUMN && span_equal(row->cells[t->groups], label)) ||
-		summarizes_repeats(r, t,
-				   label.len ? label : table_name(r, row->key.names[ROLE_BENCH])));
+		summarizes_repeats(t,
+				   label.len ? label : table_name(t, row->key.names[ROLE_BENCH])));
 }
 
 /* A sum often has no label: it leaves the function blank, or every name if there is none. */
@@ -141,22 +145,20 @@ static void count_in(struct figures *f, uint64_t line, struct amount value)
 	f->last_line = line > f->last_line ? line : f->last_line;
 }
 
-int table_check_suspect(struct table_reader *r, struct table *t, const struct table_row *row,
-			const struct amount *values, bool *aside, struct error *err)
+int table_add_unless_suspect(struct table *t, const struct table_row *row,
+			     const struct amount *values, struct error *err)
 {
-	const struct span label = label_of(r, t, row);
+	const struct span label = label_of(t, row);
 	const enum statistic statistic = statistic_of(label);
 
-	*aside = r->options->footers != FOOTERS_KEEP && !row->key.mark &&
-		 (statistic || is_unlabelled(t, row));
-	if (!*aside) {
+	if (keeps_footers(t) || row->key.mark || !(statistic || is_unlabelled(t, row))) {
 		count_in(&t->block, row->line, values[0]);
-		return 0;
+		return table_add_entry(t, row, values, err);
 	}
 
 	const struct suspect suspect = {
 		.row = *row,
-		.label = statistic ? names_add(&r->names, label) : 0,
+		.label = statistic ? builder_name(&t->reader->builder, label) : 0,
 		.statistic = statistic ? statistic : STATISTIC_TOTAL,
 		.value = amount_as_real(values[0]),
 		.above = t->block,
@@ -165,6 +167,8 @@ int table_check_suspect(struct table_reader *r, struct table *t, const struct ta
 	};
 
 	t->block = (struct figures){ 0 };
+	table_profile_of(
+		t, &row->key); /* they are numbered as they appear: the first is the baseline */
 	for (size_t m = 0; m < t->metrics.count; m++)
 		if (!ARRAY_PUSH(t->suspect_values, values[m]))
 			return error_memory(err);
@@ -178,22 +182,17 @@ static bool stands_for_several(struct span name, enum role role)
 	       (role == ROLE_REPEAT ? statistic_of(name) : table_is_footer_label(name, false));
 }
 
-/* Such rows are dropped only if others list the parts. */
-static void drop_sums(const struct table_reader *r, struct table *t)
+role_set table_find_sums(const struct table *t, const struct entry_key *key)
 {
 	static const enum role roles[] = { ROLE_REPEAT, ROLE_THREAD, ROLE_WINDOW, ROLE_PROCESS,
 					   ROLE_PART };
-	const struct entry_key *keys = t->entry_keys.items;
+	role_set sums = 0;
 
-	for (const enum role *role = roles; role < roles + COUNT_OF(roles); role++) {
-		bool listed = false;
-
-		for (size_t i = 0; i < t->entries.count && !listed && table_has(t, *role); i++)
-			listed = !stands_for_several(table_name(r, keys[i].names[*role]), *role);
-		for (size_t i = 0; i < t->entries.count && listed; i++)
-			t->entries.items[i].dropped |=
-				stands_for_several(table_name(r, keys[i].names[*role]), *role);
-	}
+	for (const enum role *role = roles; role < roles + COUNT_OF(roles); role++)
+		if (table_has(t, *role) &&
+		    stands_for_several(table_name(t, key->names[*role]), *role))
+			sums |= ROLE_BIT(*role);
+	return keeps_footers(t) ? 0 : sums;
 }
 
 /* The rows that a footer would be about. */
@@ -202,7 +201,6 @@ struct scope {
 };
 
 struct footer_search {
-	struct table_reader *reader;
 	struct table *table;
 	size_t subtotals; /* suspects that are the sum of the rows next to them */
 	SET(struct scope) scopes;
@@ -308,7 +306,7 @@ static enum verdict judge(const struct footer_search *s, const struct suspect *c
 	const bool about_no_code = table_has_code(t) && !names[ROLE_MODULE] && !names[ROLE_SYMBOL];
 
 	/* One function called "total" may equal its neighbours' sum by chance. */
-	if ((c->label && (s->reader->options->footers == FOOTERS_DROP || about_no_code)) ||
+	if ((c->label && (t->reader->options->footers == FOOTERS_DROP || about_no_code)) ||
 	    (c->subtotal && (c->capital || !c->label || s->subtotals > 1)))
 		return IS_FOOTER;
 	if (is_in_module(c))
@@ -337,11 +335,11 @@ static int settle(struct footer_search *s, size_t n, bool final, struct error *e
 	const enum verdict verdict = judge(s, suspect, f);
 
 	if (verdict == IS_EITHER && final)
-		return table_error(s->reader, row->line, err,
+		return table_error(t->reader, row->line, err,
 				   "'%s' may be a footer or a name; say whether to keep or drop "
 				   "such rows, as in: %s",
-				   error_excerpt(table_name(s->reader, suspect->label)).text,
-				   table_hint(s->reader, "--footers drop"));
+				   error_excerpt(table_name(t, suspect->label)).text,
+				   table_hint(t->reader, "--footers drop"));
 	suspect->settled = verdict != IS_EITHER;
 	/* A total that agrees shows that the rows in doubt above it were not counted. */
 	if (verdict == IS_FOOTER && row->line > f->last_line && is_sum_of(f, suspect))
@@ -352,7 +350,7 @@ static int settle(struct footer_search *s, size_t n, bool final, struct error *e
 		return 0;
 	if (!count_row(s, names, row->line, values[0]))
 		return error_memory(err);
-	return table_add_entry(s->reader, t, row, values, err);
+	return table_add_entry(t, row, values, err);
 }
 
 /*
@@ -363,10 +361,10 @@ static int settle_all(struct footer_search *s, struct error *err)
 {
 	const struct table *t = s->table;
 
-	for (size_t i = 0; i < t->entries.count && t->suspects.count; i++)
-		if (!t->entries.items[i].dropped &&
+	for (uint32_t i = 0; i < t->entries.count; i++)
+		if (!table_drops(t, i) &&
 		    !count_row(s, t->entry_keys.items[i].names, t->entries.items[i].line,
-			       t->values.items[i * t->metrics.count]))
+			       table_value(t, i, t->metrics.items)))
 			return error_memory(err);
 	for (size_t n = 0; n < t->suspects.count; n++) {
 		struct suspect *c = &t->suspects.items[n];
@@ -382,19 +380,11 @@ static int settle_all(struct footer_search *s, struct error *err)
 	return 0;
 }
 
-int table_drop_footers(struct table_reader *r, struct table *t, struct error *err)
+int table_drop_footers(struct table *t, struct error *err)
 {
-	struct footer_search s = { .reader = r, .table = t };
+	struct footer_search s = { .table = t };
+	const int status = t->suspects.count ? settle_all(&s, err) : 0;
 
-	if (r->options->footers == FOOTERS_KEEP)
-		return 0;
-	drop_sums(r, t);
-
-	const int status = settle_all(&s, err);
-
-	/* A function called "max" has such rows too. */
-	if (status == 0 && t->suspects.count)
-		drop_sums(r, t);
 	SET_RELEASE(s.scopes);
 	ARRAY_RELEASE(s.figures);
 	return status;

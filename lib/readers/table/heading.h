@@ -24,6 +24,10 @@ enum role {
 	ROLE_NONE,
 };
 
+typedef uint32_t role_set;
+
+#define ROLE_BIT(role) ((role_set)1 << (role))
+
 /* How well a column serves as a table's main metric. What does not add up comes after all these. */
 enum priority {
 	PRIORITY_SELF_TIME,

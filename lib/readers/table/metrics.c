@@ -75,14 +75,13 @@ static void move_to_front(struct table *t, const struct table_column *metric)
 }
 
 /* From perf's shares or gprof's seconds. The number of samples gives the sampling error. */
-static bool add_derived(const struct table_reader *r, struct table *t, enum derived derived,
-			const char *name)
+static bool add_derived(struct table *t, enum derived derived, const char *name)
 {
-	const struct table_column *source = r->factors[DERIVED_PERIOD] > 0
+	const struct table_column *source = t->reader->factors[DERIVED_PERIOD] > 0
 						    ? table_share_metric(t)
 						    : find_metric(t, "self", NULL);
 
-	if (!source || r->factors[derived] <= 0 || find_metric(t, name, NULL) ||
+	if (!source || t->reader->factors[derived] <= 0 || find_metric(t, name, NULL) ||
 	    t->metrics.count == MAX_METRICS)
 		return true;
 
@@ -106,27 +105,27 @@ static size_t rank_of(const struct table *t, const struct table_column *c)
 }
 
 /* perf's shares say nothing of a run's length, so its main metric is the period they stand for. */
-static int choose_main_metric(const struct table_reader *r, struct table *t, struct error *err)
+static int choose_main_metric(struct table *t, struct error *err)
 {
 	const struct table_column *best = t->metrics.items;
 
-	t->sampled = t->vtune || r->factors[DERIVED_SAMPLES] > 0;
-	if (r->options->metrics.len)
+	t->sampled = t->vtune || t->reader->factors[DERIVED_SAMPLES] > 0;
+	if (t->reader->options->metrics.len)
 		return 0;
 	for (size_t i = 1; i < t->metrics.count; i++)
 		if (rank_of(t, &t->metrics.items[i]) < rank_of(t, best))
 			best = &t->metrics.items[i];
 	move_to_front(t, best);
-	if (!add_derived(r, t, DERIVED_PERIOD, "period") ||
-	    !add_derived(r, t, DERIVED_SAMPLES, METRIC_SAMPLES))
+	if (!add_derived(t, DERIVED_PERIOD, "period") ||
+	    !add_derived(t, DERIVED_SAMPLES, METRIC_SAMPLES))
 		return error_memory(err);
-	if (r->factors[DERIVED_PERIOD] > 0 && find_metric(t, "period", NULL))
+	if (t->reader->factors[DERIVED_PERIOD] > 0 && find_metric(t, "period", NULL))
 		move_to_front(t, find_metric(t, "period", NULL));
 	return 0;
 }
 
 /* Equal names, such as Python's two "percall", get their positions. The main one is refused. */
-static int tell_apart(struct table_reader *r, struct table *t, struct error *err)
+static int tell_apart(struct table *t, struct error *err)
 {
 	for (size_t i = 0; i < t->metrics.count; i++) {
 		struct table_column *c = &t->metrics.items[i];
@@ -135,17 +134,17 @@ static int tell_apart(struct table_reader *r, struct table *t, struct error *err
 		if (!c->has_numbers || !find_metric(t, c->heading.name, c))
 			continue;
 		if (i == 0)
-			return table_error(r, t->header_line, err,
+			return table_error(t->reader, t->header_line, err,
 					   "two columns are called '%s'; choose one, as in: %s",
 					   c->heading.name,
-					   table_hint(r, "-m %zu", c->position + 1));
+					   table_hint(t->reader, "-m %zu", c->position + 1));
 		snprintf(c->heading.name + len, sizeof c->heading.name - len, "-%zu",
 			 c->position + 1);
 	}
 	return 0;
 }
 
-int table_settle_metrics(struct table_reader *r, struct table *t, struct error *err)
+int table_settle_metrics(struct table *t, struct error *err)
 {
 	for (size_t i = 0; i < t->metrics.count; i++)
 		settle_name(t, &t->metrics.items[i]);
@@ -157,7 +156,24 @@ int table_settle_metrics(struct table_reader *r, struct table *t, struct error *
 			h->combine = COMBINE_NONE;
 		/* A table of variation may hold modules alone, with no marked row to show it. */
 		t->bare_is_module |=
-			h->variation && t->roles == (1U << ROLE_BENCH | 1U << ROLE_SYMBOL);
+			h->variation && t->roles == (ROLE_BIT(ROLE_BENCH) | ROLE_BIT(ROLE_SYMBOL));
 	}
-	return choose_main_metric(r, t, err) < 0 ? -1 : tell_apart(r, t, err);
+	return choose_main_metric(t, err) < 0 ? -1 : tell_apart(t, err);
+}
+
+int table_declare_metric(struct table *t, struct table_column *c, struct error *err)
+{
+	struct profile *profile = &t->reader->builder.profile;
+	const struct heading *h = &c->heading;
+	const struct metric metric = {
+		.name = h->name,
+		.unit = h->variation ? "%" : h->unit,
+		.combine = h->combine,
+		.direction = h->direction,
+		.estimated = t->sampled ? !h->calls : h->samples && !h->percent,
+		.real = h->combine == COMBINE_NONE || word_in("% s", span_of(h->unit)),
+	};
+
+	c->metric = (uint32_t)profile->metrics.count + 1;
+	return profile_add_metric(profile, &metric, err);
 }

@@ -1,8 +1,6 @@
 /* Writes a table's entries as a profile for each benchmark, run and repeat. */
 #include "readers/table/reader.h"
 
-#include <inttypes.h>
-
 #define OVERLOADED UINT32_MAX
 
 /* Totals and modules come from the first view, and whatever names symbols from the second. */
@@ -12,14 +10,20 @@ enum view_number {
 	VIEW_COUNT,
 };
 
+/* The entries of one profile, by their numbers from 1. */
+struct entry_list {
+	uint32_t first, last;
+	bool marked, bare; /* some have a mark, and some have none */
+};
+
 struct table_writer {
-	struct table_reader *reader;
-	const struct table *table;
+	struct table *table;
 	uint32_t bench;
-	bool complete;
-	id_array first, next; /* each profile's entries as a list, by their numbers from 1 */
-	pair_set functions;   /* of module and symbol */
-	id_array signatures;  /* for each function: its only one, or OVERLOADED */
+	ARRAY(struct entry_list) lists; /* by profile */
+	pair_set functions;		/* of module and symbol */
+	id_array signatures;		/* for each function: its only one, or OVERLOADED */
+	double shares;			/* the sum of the rows' shares, in percent */
+	pair_set wholes;		/* the profiles and events that those are shares of */
 };
 
 static uint32_t function_of(struct table_writer *w, const uint32_t *names)
@@ -41,66 +45,68 @@ static bool note_signature(struct table_writer *w, const uint32_t *names)
 	return true;
 }
 
-static bool list_entries(struct table_writer *w)
+/* False when memory runs out. */
+static bool list_entry(struct table_writer *w, uint32_t id, struct amount share)
 {
-	const struct table *t = w->table;
+	struct entry *entries = w->table->entries.items;
+	const struct entry_key *key = &w->table->entry_keys.items[id];
+	struct entry_list *list = &w->lists.items[entries[id].profile];
 
-	if (!ARRAY_EXTEND(w->first, SET_COUNT(t->profiles)) ||
-	    !ARRAY_EXTEND(w->next, t->entries.count + 1))
-		return false;
-	for (uint32_t n = (uint32_t)t->entries.count; n > 0; n--) {
-		const struct entry *entry = &t->entries.items[n - 1];
-		const uint32_t *names = t->entry_keys.items[n - 1].names;
-
-		if (entry->dropped)
-			continue;
-		if (names[ROLE_SIGNATURE] && !note_signature(w, names))
-			return false;
-		w->next.items[n] = w->first.items[entry->profile];
-		w->first.items[entry->profile] = n;
+	*(list->last ? &entries[list->last - 1].next : &list->first) = id + 1;
+	list->last = id + 1;
+	list->marked |= key->mark != MARK_NONE;
+	list->bare |= key->mark == MARK_NONE;
+	if (share.kind) {
+		w->shares += amount_as_real(share);
+		pair_set_add(&w->wholes, entries[id].profile, key->names[ROLE_EVENT]);
 	}
-	return !SET_FAILED(t->profiles);
+	return !SET_FAILED(w->wholes) &&
+	       (!key->names[ROLE_SIGNATURE] || note_signature(w, key->names));
 }
 
-/* What the rows' shares add up to, per profile and event; 0 if there are none. */
-static int sum_shares(const struct table *t, double *percent, struct error *err)
+static int list_entries(struct table_writer *w, struct error *err)
 {
+	const struct table *t = w->table;
 	const struct table_column *shares = table_share_metric(t);
-	pair_set wholes = { 0 };
-	double sum = 0;
 
-	for (size_t i = 0; i < t->entries.count && shares; i++) {
-		const struct amount share =
-			t->values.items[i * t->metrics.count + (size_t)(shares - t->metrics.items)];
+	if (SET_FAILED(t->profiles) || !ARRAY_EXTEND(w->lists, SET_COUNT(t->profiles)))
+		return error_memory(err);
+	for (uint32_t id = 0; id < t->entries.count; id++)
+		if (!table_drops(t, id) && !list_entry(w, id, table_value(t, id, shares)))
+			return error_memory(err);
+	return 0;
+}
 
-		if (t->entries.items[i].dropped || !share.kind)
-			continue;
-		sum += amount_as_real(share);
-		pair_set_add(&wholes, t->entries.items[i].profile,
-			     t->entry_keys.items[i].names[ROLE_EVENT]);
-	}
-	*percent = SET_COUNT(wholes) ? sum / SET_COUNT(wholes) : 0;
+/*
+ * Shares that make up one whole show that all rows are parts of it. A profiler's own report may
+ * list only the top rows, or round up thousands of small ones; at 100% it lists all there was.
+ */
+static int check_parts(const struct table_writer *w, struct error *err)
+{
+	const struct table *t = w->table;
+	struct table_reader *r = t->reader;
+	const bool report = !r->dialect.separator;
+	const double percent = SET_COUNT(w->wholes) ? w->shares / SET_COUNT(w->wholes) : 0;
 
-	const bool failed = SET_FAILED(wholes);
-
-	SET_RELEASE(wholes);
-	return failed ? error_memory(err) : 0;
+	r->builder.profile.complete = r->options->complete || t->vtune || (report && percent >= 99);
+	if (!t->duplicates.line || r->options->duplicates == DUPLICATES_ADD || t->nested ||
+	    (report ? percent > 0 && percent < 150 : fabs(percent - 100) <= 1))
+		return 0;
+	return table_refuse_duplicates(t, err);
 }
 
 /*
  * Merged cells are saved as a name and then blanks, which would pair with every benchmark. In a
  * column that the user chose, such as one of flags, a blank is a value like any other.
  */
-static int check_named(const struct table_writer *w, uint32_t a, uint32_t b, struct error *err)
+static int check_named(const struct table *t, uint32_t a, uint32_t b, struct error *err)
 {
-	const struct table *t = w->table;
-
 	for (size_t i = 0; i < t->keys.count; i++) {
 		const enum role role = t->keys.items[i].role;
 
 		if (role <= ROLE_RUN && !t->keys.items[i].chosen &&
 		    !t->entry_keys.items[a].names[role] != !t->entry_keys.items[b].names[role])
-			return table_error(w->reader, t->entries.items[b].line, err,
+			return table_error(t->reader, t->entries.items[b].line, err,
 					   "some rows name their %s and some do not; fill in every "
 					   "cell",
 					   role == ROLE_BENCH ? "benchmark" : "run");
@@ -117,193 +123,103 @@ static uint32_t symbol_of(struct table_writer *w, const uint32_t *names)
 	return names[in_full ? ROLE_SIGNATURE : ROLE_SYMBOL];
 }
 
-static uint32_t string_of(const struct table_writer *w, uint32_t name)
+static int write_entry(struct table_writer *w, uint32_t id, struct error *err)
 {
-	return dict_add_string(&w->reader->job->out->dict, names_get(&w->reader->names, name));
-}
-
-static struct record record_of(struct table_writer *w, const struct entry_key *key)
-{
-	struct writer *out = w->reader->job->out;
+	struct builder *b = &w->table->reader->builder;
+	const struct entry_key *key = &w->table->entry_keys.items[id];
 	const bool total = w->table->bare_is_module && !key->mark;
-	struct frame frame = { .flags = key->mark == MARK_KERNEL ? FRAME_KERNEL : 0 };
-	struct context context = { .view = out->profile->view_count && key->mark ? VIEW_FUNCTIONS
-										 : VIEW_MODULES };
-
-	frame.module = string_of(w, key->names[total ? ROLE_SYMBOL : ROLE_MODULE]);
-	frame.symbol = string_of(w, total ? 0 : symbol_of(w, key->names));
-	frame.source = string_of(w, key->names[ROLE_SOURCE]);
-	context.event = string_of(w, key->names[ROLE_EVENT]);
-	context.thread = string_of(w, key->names[ROLE_THREAD]);
-	context.comm = string_of(w, key->names[ROLE_COMM]);
-	context.window = string_of(w, key->names[ROLE_WINDOW]);
-	context.process = string_of(w, key->names[ROLE_PROCESS]);
-	return (struct record){
-		.context = dict_add_context(&out->dict, &context),
-		.stack = dict_add_stack(&out->dict, 0, dict_add_frame(&out->dict, &frame)),
+	const struct frame frame = {
+		.module = key->names[total ? ROLE_SYMBOL : ROLE_MODULE],
+		.symbol = total ? 0 : symbol_of(w, key->names),
+		.source = key->names[ROLE_SOURCE],
+		.flags = key->mark == MARK_KERNEL ? FRAME_KERNEL : 0,
 	};
+	const struct context context = {
+		.event = key->names[ROLE_EVENT],
+		.thread = key->names[ROLE_THREAD],
+		.comm = key->names[ROLE_COMM],
+		.window = key->names[ROLE_WINDOW],
+		.process = key->names[ROLE_PROCESS],
+		.view = b->profile.view_count && key->mark ? VIEW_FUNCTIONS : VIEW_MODULES,
+	};
+
+	return builder_write_row(b, id, context, NULL, &frame, err);
 }
 
-/* A second record shows that what does not add up was measured on pieces only. */
-static int write_entry(struct table_writer *w, size_t id, struct error *err)
+/* The table's profiles have the same metrics, so the builder's profile serves for each in turn. */
+static void describe_profile(const struct table_writer *w, size_t id)
 {
 	const struct table *t = w->table;
-	struct writer *out = w->reader->job->out;
-	struct amount values[MAX_METRICS];
-	size_t count = 0;
+	struct table_reader *r = t->reader;
+	struct profile *profile = &r->builder.profile;
+	const struct profile_key *key = &t->profiles.items[id];
+	const struct entry_list *list = &w->lists.items[id];
+	uint32_t bench =
+		r->job->bench ? builder_name(&r->builder, span_of(r->job->bench)) : key->bench;
 
-	if (writer_make_room(out, 0, err) < 0)
-		return -1;
-
-	struct record rec = record_of(w, &t->entry_keys.items[id]);
-
-	rec.values = values;
-	for (size_t m = 0; m < t->metrics.count; m++)
-		if (t->metrics.items[m].has_numbers)
-			values[count++] = t->values.items[id * t->metrics.count + m];
-	if (writer_record(out, &rec, err) < 0)
-		return -1;
-	for (size_t m = 0; m < count; m++)
-		if (out->profile->metrics.items[m].combine != COMBINE_NONE)
-			values[m].kind = AMOUNT_MISSING;
-	return t->entries.items[id].combined ? writer_record(out, &rec, err) : 0;
-}
-
-static int add_metrics(const struct table_writer *w, struct profile *profile, struct error *err)
-{
-	const struct table *t = w->table;
-
-	for (size_t m = 0; m < t->metrics.count; m++) {
-		const struct table_column *c = &t->metrics.items[m];
-		const struct heading *h = &c->heading;
-		const struct metric metric = {
-			.name = h->name,
-			.unit = h->variation ? "%" : h->unit,
-			.combine = h->combine,
-			.direction = h->direction,
-			.estimated = t->sampled ? !h->calls : h->samples && !h->percent,
-			.real = c->has_reals || h->combine == COMBINE_NONE ||
-				word_in("% s", span_of(h->unit)),
-		};
-
-		if (c->has_numbers && profile_add_metric(profile, &metric, err) < 0)
-			return -1;
-	}
-	return profile->metrics.count ? 0 : table_error(w->reader, t->header_line, err, NO_NUMBERS);
-}
-
-static void set_views(const struct table_writer *w, struct profile *profile, uint32_t first)
-{
-	bool marked = false, bare = false;
-
-	for (uint32_t n = first; n && w->table->bare_is_module; n = w->next.items[n])
-		*(w->table->entry_keys.items[n - 1].mark ? &marked : &bare) = true;
-	if (!marked || !bare)
-		return;
+	table_extend_name(r, &bench, " ", table_name(t, w->bench));
+	parse_profile_label(profile, r->job, t->vtune ? "vtune" : "table", table_name(t, key->run),
+			    SPAN(""));
+	profile->bench = table_name(t, bench).ptr;
+	profile->named |= key->repeat_name || r->options->duplicates == DUPLICATES_REPEATS;
 	profile->views[VIEW_MODULES] = KEY_BIT(KEY_MODULE);
 	profile->views[VIEW_FUNCTIONS] = KEY_BIT(KEY_MODULE) | KEY_BIT(KEY_SYMBOL);
-	profile->view_count = VIEW_COUNT;
-}
-
-/* What was passed over is reported once, with the input's first profile. */
-static void report_omissions(struct table_reader *r, struct profile *profile)
-{
-	profile->skipped_lines = r->skipped_lines;
-	if (r->ignored_tables)
-		profile_add_note(profile,
-				 "Tables that lack a column of names or the main metric were not "
-				 "read: %" PRIu64 ".",
-				 r->ignored_tables);
-	r->skipped_lines = r->ignored_tables = 0;
-}
-
-static int write_records(struct table_writer *w, struct profile *profile, uint32_t first,
-			 struct error *err)
-{
-	struct parse_job *job = w->reader->job;
-
-	if (add_metrics(w, profile, err) < 0 || writer_begin_profile(job->out, profile, err) < 0)
-		return -1;
-	for (uint32_t n = first; n; n = w->next.items[n])
-		if (write_entry(w, n - 1, err) < 0)
-			return -1;
-	return parse_end_profile(job, err);
+	profile->view_count = t->bare_is_module && list->marked && list->bare ? VIEW_COUNT : 0;
 }
 
 static int write_profile(struct table_writer *w, size_t id, struct error *err)
 {
-	struct table_reader *r = w->reader;
-	const struct profile_key *key = &w->table->profiles.items[id];
-	uint32_t bench = r->job->bench ? names_add(&r->names, span_of(r->job->bench)) : key->bench;
-	struct profile profile;
-
-	table_extend_name(r, &bench, " ", table_name(r, w->bench));
-	if (r->scratch.failed || r->names.failed)
-		return error_memory(err);
-	parse_profile_init(&profile, r->job, w->table->vtune ? "vtune" : "table",
-			   table_name(r, key->run), SPAN(""));
-	profile.kind = PROFILE_FLAT;
-	profile.bench = profile_keep(&profile, table_name(r, bench));
-	profile.named |= key->repeat_name || r->options->duplicates == DUPLICATES_REPEATS;
-	profile.complete = w->complete;
-	report_omissions(r, &profile);
-	set_views(w, &profile, w->first.items[id]);
-
-	const int status = write_records(w, &profile, w->first.items[id], err);
-
-	profile_release(&profile);
-	return status;
-}
-
-/*
- * Shares that make up one whole show that all rows are parts of it. A profiler's own report may
- * list only the top rows, or round up thousands of small ones; at 100% it lists all there was.
- */
-static int check_parts(struct table_writer *w, struct error *err)
-{
-	struct table_reader *r = w->reader;
 	const struct table *t = w->table;
-	const bool report = !r->dialect.separator;
-	double percent;
+	struct table_reader *r = t->reader;
+	struct profile *profile = &r->builder.profile;
 
-	if (sum_shares(t, &percent, err) < 0)
+	if (profile->metrics.count == 0)
+		return table_error(r, t->header_line, err, NO_NUMBERS);
+	describe_profile(w, id);
+	if (writer_begin_profile(r->job->out, profile, err) < 0)
 		return -1;
-	w->complete = r->options->complete || t->vtune || (report && percent >= 99);
-	if (!t->duplicates.line || r->options->duplicates == DUPLICATES_ADD || t->nested ||
-	    (report ? percent > 0 && percent < 150 : fabs(percent - 100) <= 1))
-		return 0;
-	return table_refuse_duplicates(r, t, err);
+	for (uint32_t n = w->lists.items[id].first; n; n = t->entries.items[n - 1].next)
+		if (write_entry(w, n - 1, err) < 0)
+			return -1;
+	if (parse_end_profile(r->job, err) < 0)
+		return -1;
+	/* What was passed over is reported once. */
+	profile->skipped_lines = profile->notes.count = 0;
+	return 0;
 }
 
 static int write_profiles(struct table_writer *w, struct error *err)
 {
+	const struct table *t = w->table;
+	const uint32_t main_metric = t->metrics.count ? t->metrics.items[0].metric : 0;
 	uint32_t first = 0;
 
-	if (!list_entries(w))
-		return error_memory(err);
-	for (size_t id = 0; id < w->first.count; id++) {
-		const uint32_t n = w->first.items[id];
+	/* A column that was empty in the head became a metric after the others. */
+	if (main_metric > 1 && builder_make_main(&t->reader->builder, main_metric - 1, err) < 0)
+		return -1;
+	for (size_t id = 0; id < w->lists.count; id++) {
+		const uint32_t n = w->lists.items[id].first;
 
 		first = first ? first : n;
 		if (n &&
-		    (check_named(w, first - 1, n - 1, err) < 0 || write_profile(w, id, err) < 0))
+		    (check_named(t, first - 1, n - 1, err) < 0 || write_profile(w, id, err) < 0))
 			return -1;
 	}
 	return first ? 0
-		     : table_error(w->reader, w->table->header_line, err,
-				   "the table has no rows %s",
-				   w->table->first_line ? "but footers" : "under its header");
+		     : table_error(t->reader, t->header_line, err, "the table has no rows %s",
+				   t->first_line ? "but footers" : "under its header");
 }
 
-int table_write_profiles(struct table_reader *r, const struct table *t, uint32_t bench,
-			 struct error *err)
+int table_write_profiles(struct table *t, uint32_t bench, struct error *err)
 {
-	struct table_writer w = { .reader = r, .table = t, .bench = bench };
-	const int status = check_parts(&w, err) < 0 ? -1 : write_profiles(&w, err);
+	struct table_writer w = { .table = t, .bench = bench };
+	const int status = list_entries(&w, err) < 0 || check_parts(&w, err) < 0
+				   ? -1
+				   : write_profiles(&w, err);
 
-	ARRAY_RELEASE(w.first);
-	ARRAY_RELEASE(w.next);
+	ARRAY_RELEASE(w.lists);
 	SET_RELEASE(w.functions);
 	ARRAY_RELEASE(w.signatures);
+	SET_RELEASE(w.wholes);
 	return status;
 }

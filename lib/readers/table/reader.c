@@ -3,10 +3,20 @@
 
 #include "stream/unit.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 enum {
 	MAX_HEAD_SIZE = 4 << 20,
 	MAX_TITLE = 1024,
 };
+
+static void release_head(struct table_head *head)
+{
+	ARRAY_RELEASE(head->rows);
+	ARRAY_RELEASE(head->cells);
+	arena_release(&head->text);
+}
 
 void table_release(struct table *t)
 {
@@ -14,13 +24,14 @@ void table_release(struct table *t)
 	ARRAY_RELEASE(t->keys);
 	ARRAY_RELEASE(t->metrics);
 	ARRAY_RELEASE(t->settings);
+	release_head(&t->head);
 	SET_RELEASE(t->profiles);
 	SET_RELEASE(t->entry_keys);
 	ARRAY_RELEASE(t->entries);
-	ARRAY_RELEASE(t->values);
 	ARRAY_RELEASE(t->setting_hashes);
 	ARRAY_RELEASE(t->suspects);
 	ARRAY_RELEASE(t->suspect_values);
+	*t = (struct table){ 0 };
 }
 
 /* A tree starts at its root, and goes deeper in equal steps. One stray space makes none. */
@@ -42,9 +53,9 @@ static bool is_nested(const struct table_row *rows, size_t count)
 }
 
 /* In a tree whose headings do not say, a cost that never grows with depth may be inclusive. */
-static int check_nesting(struct table_reader *r, struct table *t, struct error *err)
+static int check_nesting(struct table *t, struct error *err)
 {
-	const struct table_row *rows = r->head.rows.items;
+	const struct table_row *rows = t->head.rows.items;
 	struct table_column *c = t->metrics.items;
 	struct amount above = { 0 }, value;
 
@@ -54,55 +65,53 @@ static int check_nesting(struct table_reader *r, struct table *t, struct error *
 	for (size_t i = 0; i < t->metrics.count; i++)
 		if (t->metrics.items[i].heading.inclusive)
 			return 0;
-	for (size_t i = 0; i < r->head.rows.count; i++, above = value) {
-		if (table_read_value(r, c, &rows[i], &value, err) < 0)
+	for (size_t i = 0; i < t->head.rows.count; i++, above = value) {
+		if (table_read_value(t, c, &rows[i], &value, err) < 0)
 			return -1;
 		if (i && rows[i].indent > rows[i - 1].indent && amount_exceeds(value, above))
 			return 0;
 	}
-	return table_error(r, t->header_line, err,
-			   "the rows are nested, so '%s' may include the rows below; call it self "
-			   "or inclusive, as in: %s",
-			   error_excerpt(c->text).text,
-			   table_hint(r, "-m inclusive-%s=%zu", c->heading.name, c->position + 1));
+	return table_error(
+		t->reader, t->header_line, err,
+		"the rows are nested, so '%s' may include the rows below; call it self "
+		"or inclusive, as in: %s",
+		error_excerpt(c->text).text,
+		table_hint(t->reader, "-m inclusive-%s=%zu", c->heading.name, c->position + 1));
 }
 
-int table_read_head(struct table_reader *r, struct error *err)
+/* Settles the table by the rows that are held back, if there are any, and reads them. */
+static int read_head(struct table *t, struct error *err)
 {
-	struct table_row *rows = r->head.rows.items;
+	struct table_row *rows = t->head.rows.items;
 	size_t kept = 0;
 
-	if (r->head.rows.count == 0)
+	if (t->head.rows.count == 0)
 		return 0;
-
-	struct table *t = &ARRAY_LAST(r->tables);
-
-	for (size_t i = 0; i < r->head.rows.count; i++)
-		rows[i].cells = r->head.cells.items + i * t->columns.count;
+	for (size_t i = 0; i < t->head.rows.count; i++)
+		rows[i].cells = t->head.cells.items + i * t->columns.count;
 	t->settled = true;
-	t->nested = t->columns.items[0].role == ROLE_SYMBOL && is_nested(rows, r->head.rows.count);
-	table_find_groups(r, t);
-	for (size_t i = 0; i < r->head.rows.count; i++)
-		if (!table_is_footer(r, t, &rows[i]))
+	t->nested = t->columns.items[0].role == ROLE_SYMBOL && is_nested(rows, t->head.rows.count);
+	table_find_groups(t);
+	for (size_t i = 0; i < t->head.rows.count; i++)
+		if (!table_is_footer(t, &rows[i]))
 			rows[kept++] = rows[i];
-	r->head.rows.count = kept;
-	if (table_survey_columns(r, t, err) < 0 || table_settle_metrics(r, t, err) < 0 ||
-	    table_find_settings(r, t, err) < 0 || check_nesting(r, t, err) < 0)
+	t->head.rows.count = kept;
+	if (table_survey_columns(t, err) < 0 || table_settle_metrics(t, err) < 0 ||
+	    table_find_settings(t, err) < 0 || check_nesting(t, err) < 0)
 		return -1;
+	builder_begin(&t->reader->builder, t->reader->job, "", SPAN(""), SPAN(""));
 	for (size_t i = 0; i < kept; i++)
-		if (table_read_row(r, t, &rows[i], err) < 0)
+		if (table_read_row(t, &rows[i], err) < 0)
 			return -1;
-	r->head.rows.count = r->head.cells.count = 0;
-	arena_release(&r->head.text);
+	release_head(&t->head);
 	return 0;
 }
 
-static int hold_row(struct table_reader *r, const struct table_row *row, size_t width,
-		    struct error *err)
+static int hold_row(struct table *t, const struct table_row *row, struct error *err)
 {
-	struct table_head *head = &r->head;
+	struct table_head *head = &t->head;
 
-	for (size_t i = 0; i < width; i++)
+	for (size_t i = 0; i < t->columns.count; i++)
 		if (!ARRAY_PUSH(head->cells, (struct span){ arena_copy(&head->text, row->cells[i]),
 							    row->cells[i].len }))
 			return error_memory(err);
@@ -113,7 +122,7 @@ static int hold_row(struct table_reader *r, const struct table_row *row, size_t 
 			    head->rows.count * sizeof *row;
 
 	head->full = size >= MAX_HEAD_SIZE;
-	return head->full ? table_read_head(r, err) : 0;
+	return head->full ? read_head(t, err) : 0;
 }
 
 /* What follows the marker; empty if it is not there. */
@@ -147,10 +156,10 @@ int table_add_title(struct table_reader *r, struct span text, uint64_t line, str
 		return table_error(r, line, err,
 				   "each column holds several events; give perf report --no-group");
 	/* The rows above go by the titles above. */
-	if ((event.len || span_contains(text, "Each sample")) && table_read_head(r, err) < 0)
+	if ((event.len || span_contains(text, "Each sample")) && read_head(&r->table, err) < 0)
 		return -1;
 	if (event.len) {
-		r->event = names_add(&r->names, span_split(&event, '\''));
+		r->event = builder_name(&r->builder, span_split(&event, '\''));
 		r->factors[DERIVED_PERIOD] = 0;
 		r->factors[DERIVED_SAMPLES] =
 			read_number_after(text, "Samples: ", &number) ? number / 100 : 0;
@@ -198,70 +207,102 @@ bool table_has_header(const struct table *t, const struct split_row *row)
 		if (!span_equal(row->cells.items[i],
 				i < t->columns.count ? t->columns.items[i].text : SPAN("")))
 			return false;
-	return row->cells.count >= t->columns.count;
+	return t->header_line && row->cells.count >= t->columns.count;
 }
 
 /* After its main table, a report in aligned text often goes on to other things. */
-static bool has_metric_of(const struct table *t, const struct table *first)
+static bool is_off_topic(const struct table_reader *r, const struct table *t)
 {
-	const struct table_column *wanted = first->metrics.items;
-
 	for (size_t i = 0; i < t->metrics.count; i++)
-		if (span_equal(t->metrics.items[i].text, wanted->text))
-			return true;
-	return false;
+		if (span_equal(t->metrics.items[i].text, r->main_heading))
+			return false;
+	return r->table.header_line && !r->dialect.separator;
 }
 
 /* A table that cannot be used is an error only if no other can. */
-static int begin_table(struct table_reader *r, struct table *t, const struct split_row *header,
+static int begin_table(struct table_reader *r, uint32_t title, const struct split_row *header,
 		       struct error *err)
 {
-	const bool first = r->tables.count == 0 && r->ignored_tables == 0;
+	struct table t = { r, title, header->line, .event_units = NO_COLUMN, .groups = NO_COLUMN };
 	struct error refusal = { "" };
 
-	r->ignoring =
-		table_assign_columns(r, t, header, &refusal) < 0 ||
-		!(t->roles & ~(1U << ROLE_PART)) ||
-		(!r->dialect.separator && r->tables.count && !has_metric_of(t, r->tables.items));
-	if (error_is_memory(&refusal) || (!r->ignoring && !ARRAY_PUSH(r->tables, *t)))
-		return error_memory(err);
-	r->ignored_tables += r->ignoring;
-	r->hint_wanted = first && r->ignoring && !*refusal.text;
-	if (r->hint_wanted)
-		error_format(&refusal, "no heading such as function or library, found '%s'",
-			     error_excerpt(header->cells.items[0]).text);
-	if (first && r->ignoring) {
+	if (r->table.header_line && !r->tables_written)
+		r->main_heading = r->table.metrics.items[0].text;
+	r->ignoring = table_assign_columns(&t, header, &refusal) < 0 ||
+		      !(t.roles & ~ROLE_BIT(ROLE_PART)) || is_off_topic(r, &t);
+	r->hint_wanted = false;
+	if (!r->ignoring) {
+		r->previous = r->table;
+		r->table = t;
+		return 0;
+	}
+	table_release(&t);
+	if (r->ignored_tables++ == 0 && !r->table.header_line) {
 		r->refusal = refusal;
+		r->hint_wanted = !*refusal.text;
+		if (r->hint_wanted)
+			error_format(&r->refusal,
+				     "no heading such as function or library, found '%s'",
+				     error_excerpt(header->cells.items[0]).text);
 		error_locate(&r->refusal, r->job->in->name, header->line);
 	}
-	return 0;
+	return error_is_memory(&refusal) ? error_memory(err) : 0;
 }
 
-void table_drop_empty(struct table_reader *r)
+/* perf prints a table with no rows for an event with no samples. */
+static void drop_empty_table(struct table_reader *r)
 {
-	if (r->tables.count && !ARRAY_LAST(r->tables).first_line)
-		table_release(&r->tables.items[--r->tables.count]);
+	if (r->table.first_line)
+		return;
+	table_release(&r->table);
+	r->table = r->previous;
+	r->previous = (struct table){ 0 };
 }
 
 int table_add_header(struct table_reader *r, const struct split_row *header, struct error *err)
 {
-	const struct span title = r->event ? SPAN("") : title_name(buffer_span(&r->title));
-	struct table t = { .title = names_add(&r->names, title),
-			   .header_line = header->line,
-			   .event_units = NO_COLUMN,
-			   .groups = NO_COLUMN };
+	const uint32_t title =
+		r->event ? 0 : builder_name(&r->builder, title_name(buffer_span(&r->title)));
 
-	table_drop_empty(r);
+	drop_empty_table(r);
 	r->ignoring = false;
-	if (r->tables.count && table_has_header(&ARRAY_LAST(r->tables), header) &&
-	    (!t.title || t.title == ARRAY_LAST(r->tables).title))
+	if (table_has_header(&r->table, header) && (!title || title == r->table.title))
 		return 0;
+	return read_head(&r->table, err) < 0 ? -1 : begin_table(r, title, header, err);
+}
 
-	const int status = table_read_head(r, err) < 0 ? -1 : begin_table(r, &t, header, err);
+/* Each of several is a benchmark, named by its title, and by its number if that is not enough. */
+static int write_table(struct table_reader *r, struct table *t, struct error *err)
+{
+	const uint32_t taken = SET_COUNT(r->titles);
+	const bool several = r->tables_written++ || t == &r->previous;
+	uint32_t bench = several ? t->title : 0;
+	char number[32];
 
-	if (status < 0 || r->ignoring)
-		table_release(&t);
-	return status;
+	snprintf(number, sizeof number, "table %zu", r->tables_written);
+	if (several && (!bench || pair_set_add(&r->titles, bench, 0) < taken))
+		table_extend_name(r, &bench, " ", span_of(number));
+	if (SET_FAILED(r->titles))
+		return error_memory(err);
+	if (table_drop_footers(t, err) < 0 || table_write_profiles(t, bench, err) < 0)
+		return -1;
+	table_release(t);
+	return 0;
+}
+
+int table_finish(struct table_reader *r, struct error *err)
+{
+	if (r->previous.header_line)
+		drop_empty_table(r);
+	if (read_head(&r->table, err) < 0)
+		return -1;
+	r->builder.profile.skipped_lines = r->skipped_lines;
+	if (r->ignored_tables)
+		profile_add_note(&r->builder.profile,
+				 "Tables that lack a column of names or the main metric were not "
+				 "read: %" PRIu64 ".",
+				 r->ignored_tables);
+	return write_table(r, &r->table, err);
 }
 
 static void suggest_name_column(struct table_reader *r, const struct split_row *row)
@@ -284,14 +325,16 @@ int table_add_row(struct table_reader *r, const struct split_row *split, struct 
 		suggest_name_column(r, split);
 	if (r->ignoring)
 		return 0;
+	if (r->previous.header_line && write_table(r, &r->previous, err) < 0)
+		return -1;
 
-	struct table *t = &ARRAY_LAST(r->tables);
+	struct table *t = &r->table;
 	struct table_row row = { split->cells.items, split->line, .indent = split->indent };
 
 	t->first_line = t->first_line ? t->first_line : row.line;
-	if (table_read_names(r, t, &row, err) < 0)
+	if (table_read_names(t, &row, err) < 0)
 		return -1;
 	if (!t->settled)
-		return hold_row(r, &row, t->columns.count, err);
-	return table_is_footer(r, t, &row) ? 0 : table_read_row(r, t, &row, err);
+		return hold_row(t, &row, err);
+	return table_is_footer(t, &row) ? 0 : table_read_row(t, &row, err);
 }

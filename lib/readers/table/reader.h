@@ -1,5 +1,5 @@
 /*
- * The tables of one input. Rows pass through these files in order:
+ * The tables of one input. They are read and written one at a time, by these files in order:
  *
  *	delimited.c, aligned.c	find titles, headers and rows in the text
  *	reader.c		starts tables, and holds back the head of each: its first rows
@@ -12,7 +12,7 @@
 #ifndef READERS_TABLE_READER_H
 #define READERS_TABLE_READER_H
 
-#include "base/names.h"
+#include "readers/builder.h"
 #include "readers/rows.h"
 #include "readers/table/heading.h"
 #include "readers/table/numeral.h"
@@ -40,12 +40,13 @@ struct table_column {
 	enum role role;
 	bool chosen; /* by an option */
 	/* The rest is for metrics. */
+	uint32_t metric; /* its position among the builder's, from 1; 0 until it has numbers */
 	enum derived derived;
 	size_t unit_column; /* the position of each row's unit, or NO_COLUMN */
 	enum decimal_mark mark;
 	bool mark_known; /* rather than customary */
 	bool mark_fixed; /* a value depends on it */
-	bool has_numbers, has_reals, is_text;
+	bool has_numbers, is_text;
 	bool binary_sizes;   /* its kB are KiB */
 	bool in_event_units; /* its units are in the table's event_units */
 	bool has_units;	     /* in its cells or a column of units, rather than in its heading */
@@ -61,7 +62,7 @@ enum code_mark {
 };
 
 struct entry_key {
-	uint32_t names[ROLE_LINE]; /* numbers in r->names; a line is part of the source */
+	uint32_t names[ROLE_LINE]; /* the builder's; a line is part of the source */
 	uint32_t mark;
 	uint32_t repeat; /* with DUPLICATES_REPEATS, how many rows above have these names */
 };
@@ -74,12 +75,13 @@ struct table_row {
 	uint32_t settings[MAX_SETTINGS]; /* hashes of its cells in the table's setting columns */
 };
 
-/* The rows that have one key. */
+/* The rows that have one key. Their values are in the builder's row of the same number. */
 struct entry {
 	uint64_t line; /* of the last */
 	uint32_t profile;
+	uint32_t next;	  /* in its profile, from 1 */
 	uint32_t repeats; /* with DUPLICATES_REPEATS, how many rows have had these names */
-	bool combined, dropped;
+	role_set sums;	  /* those in which it stands for several, as with the thread "all" */
 };
 
 struct profile_key {
@@ -124,18 +126,28 @@ struct suspect {
 	bool settled;
 };
 
+/* The first rows of a table, until they show what its columns hold. */
+struct table_head {
+	ARRAY(struct table_row) rows;
+	ARRAY(struct span) cells;
+	struct arena text;
+	bool full; /* the table may go on */
+};
+
 struct table {
+	struct table_reader *reader;
 	uint32_t title;			  /* a name made from the line above the header, or 0 */
-	uint64_t header_line, first_line; /* the second is 0 until it has a row */
+	uint64_t header_line, first_line; /* 0 until it has a header, and a row */
 	column_array columns;
 	column_array keys;    /* in order of role */
 	column_array metrics; /* the main one first, once they are settled */
-	uint32_t roles;	      /* a bit for each that the keys have */
+	role_set roles;	      /* of the keys */
 	id_array settings;    /* columns that may hold a thread count or compiler flags */
 	size_t event_units;   /* a column of units that do not convert, or NO_COLUMN */
 	const char *first_units[DIMENSION_SIZE + 1];
 	size_t groups; /* a column of groups whose subtotals are rows too, or NO_COLUMN */
-	bool settled;  /* its head has been read */
+	struct table_head head;
+	bool settled; /* its head has been read */
 	bool vtune, sampled, google_benchmark;
 	bool bare_is_module; /* functions are marked, and any other symbol is a module's total */
 	bool merged_modules; /* a blank module is the one above, as in a pivot table */
@@ -145,37 +157,31 @@ struct table {
 	SET(struct profile_key) profiles;
 	SET(struct entry_key) entry_keys;
 	ARRAY(struct entry) entries;
-	ARRAY(struct amount) values; /* by entry and metric */
-	id_array setting_hashes;     /* by entry and setting, of its first row */
+	role_set itemized;	 /* those in which some entry is not a sum */
+	id_array setting_hashes; /* by entry and setting, of its first row */
 	struct duplicates duplicates;
 	ARRAY(struct suspect) suspects;
 	ARRAY(struct amount) suspect_values; /* by suspect and metric */
 	struct figures block;		     /* the rows since the last suspect */
 };
 
-/* The first rows of the last table, until they show what its columns hold. */
-struct table_head {
-	ARRAY(struct table_row) rows;
-	ARRAY(struct span) cells;
-	struct arena text;
-	bool full; /* the table may go on */
-};
-
 struct table_reader {
 	struct parse_job *job;
 	const struct table_options *options;
-	struct names names;
+	struct builder builder;
 	struct dialect dialect; /* its separator is 0 for aligned text */
-	ARRAY(struct table) tables;
-	struct table_head head;
-	struct buffer title; /* the last line of text since the last row */
-	uint32_t event;	     /* as the titles so far give them */
+	struct table table;	/* the latest */
+	struct table previous;	/* it may yet go on, until the latest has a row */
+	size_t tables_written;
+	pair_set titles;	  /* of those */
+	struct span main_heading; /* of the first table's main metric */
+	struct buffer title;	  /* the last line of text since the last row */
+	uint32_t event;		  /* as the titles so far give them */
 	double factors[DERIVED_COUNT];
 	bool ignoring;	      /* the rows that come belong to a table that is passed over */
 	struct error refusal; /* why the first such table was */
 	bool hint_wanted;     /* it has no column of names, and its first row will suggest one */
 	uint64_t ignored_tables, skipped_lines;
-	struct amount values[MAX_METRICS]; /* of the row being read */
 	struct buffer scratch;
 };
 
@@ -184,7 +190,7 @@ struct table_reader {
 
 static inline bool table_has(const struct table *t, enum role role)
 {
-	return t->roles >> role & 1;
+	return t->roles & ROLE_BIT(role);
 }
 
 static inline bool table_has_code(const struct table *t)
@@ -192,9 +198,22 @@ static inline bool table_has_code(const struct table *t)
 	return table_has(t, ROLE_MODULE) || table_has(t, ROLE_SYMBOL);
 }
 
-static inline struct span table_name(const struct table_reader *r, uint32_t name)
+static inline struct span table_name(const struct table *t, uint32_t name)
 {
-	return names_get(&r->names, name);
+	return names_get(&t->reader->builder.names, name);
+}
+
+static inline struct amount table_value(const struct table *t, uint32_t entry,
+					const struct table_column *c)
+{
+	return c && c->metric ? builder_value(&t->reader->builder, entry, c->metric - 1)
+			      : (struct amount){ 0 };
+}
+
+/* A sum is dropped only if other rows list its parts. */
+static inline bool table_drops(const struct table *t, uint32_t entry)
+{
+	return t->entries.items[entry].sums & t->itemized;
 }
 
 static inline uint32_t table_profile_of(struct table *t, const struct entry_key *key)
@@ -234,17 +253,15 @@ MUST_CHECK int table_add_header(struct table_reader *r, const struct split_row *
 /* Unless r->ignoring, the row must have a cell for each column. */
 MUST_CHECK int table_add_row(struct table_reader *r, const struct split_row *split,
 			     struct error *err);
-/* Reads the rows that are held back. */
-MUST_CHECK int table_read_head(struct table_reader *r, struct error *err);
-/* Removes the last table if it has no rows, as perf prints for an event with no samples. */
-void table_drop_empty(struct table_reader *r);
+/* Writes the last table, with a count of what was passed over. */
+MUST_CHECK int table_finish(struct table_reader *r, struct error *err);
 bool table_has_header(const struct table *t, const struct split_row *row);
 void table_release(struct table *t);
 
 /* columns.c and tools.c */
 
-MUST_CHECK int table_assign_columns(struct table_reader *r, struct table *t,
-				    const struct split_row *header, struct error *err);
+MUST_CHECK int table_assign_columns(struct table *t, const struct split_row *header,
+				    struct error *err);
 /* Whether each column that --key names is in this row. False without --key. */
 bool table_has_chosen_keys(const struct table_options *options, const struct split_row *header);
 
@@ -252,12 +269,9 @@ void table_recognize_tool(struct table *t);
 
 /* cells.c */
 
-/* Leaves in t->metrics the columns that are not text, with units and marks as r->head shows them.
- */
-MUST_CHECK int table_survey_columns(const struct table_reader *r, struct table *t,
-				    struct error *err);
-/* The column must be one of the last table's. */
-MUST_CHECK int table_read_value(struct table_reader *r, struct table_column *c,
+/* Leaves in t->metrics the columns that are not text, with the head's units and marks. */
+MUST_CHECK int table_survey_columns(struct table *t, struct error *err);
+MUST_CHECK int table_read_value(struct table *t, struct table_column *c,
 				const struct table_row *row, struct amount *value,
 				struct error *err);
 /* The unit that a row's event is measured in, for a table with event_units. */
@@ -265,7 +279,9 @@ struct span table_event_unit(struct table *t, const struct table_row *row);
 
 /* metrics.c */
 
-MUST_CHECK int table_settle_metrics(struct table_reader *r, struct table *t, struct error *err);
+MUST_CHECK int table_settle_metrics(struct table *t, struct error *err);
+/* Makes a column that has numbers one of the builder's metrics. */
+MUST_CHECK int table_declare_metric(struct table *t, struct table_column *c, struct error *err);
 /* The first metric that is each row's share of a whole, such as Time (%), or NULL. */
 struct table_column *table_share_metric(const struct table *t);
 
@@ -273,34 +289,32 @@ struct table_column *table_share_metric(const struct table *t);
 
 /* Makes *name the two with a joint between them, or the one that is not empty. */
 void table_extend_name(struct table_reader *r, uint32_t *name, const char *joint, struct span more);
-MUST_CHECK int table_read_names(struct table_reader *r, struct table *t, struct table_row *row,
-				struct error *err);
-/* Chooses the setting columns, from r->head. */
-MUST_CHECK int table_find_settings(struct table_reader *r, struct table *t, struct error *err);
+MUST_CHECK int table_read_names(struct table *t, struct table_row *row, struct error *err);
+/* Chooses the setting columns, from t->head. */
+MUST_CHECK int table_find_settings(struct table *t, struct error *err);
 /* Reads the numbers of a row that has its names, and adds it to its entry or sets it aside. */
-MUST_CHECK int table_read_row(struct table_reader *r, struct table *t, struct table_row *row,
-			      struct error *err);
-MUST_CHECK int table_add_entry(struct table_reader *r, struct table *t, const struct table_row *row,
+MUST_CHECK int table_read_row(struct table *t, struct table_row *row, struct error *err);
+MUST_CHECK int table_add_entry(struct table *t, const struct table_row *row,
 			       const struct amount *values, struct error *err);
 /* Fills *err with why t->duplicates are not added up, and is -1. */
-int table_refuse_duplicates(struct table_reader *r, const struct table *t, struct error *err);
+int table_refuse_duplicates(const struct table *t, struct error *err);
 
 /* footers.c */
 
 /* Whether a label names a statistic and cannot be data, in a column of symbols or in another. */
 bool table_is_footer_label(struct span label, bool symbol);
-/* Sets t->groups and t->merged_modules, from r->head. */
-void table_find_groups(const struct table_reader *r, struct table *t);
+/* Sets t->groups and t->merged_modules, from t->head. */
+void table_find_groups(struct table *t);
 /* Whether its names show a row to be a footer. */
-bool table_is_footer(struct table_reader *r, const struct table *t, const struct table_row *row);
-/* Sets *aside if only the arithmetic can tell, and keeps the row for table_drop_footers. */
-MUST_CHECK int table_check_suspect(struct table_reader *r, struct table *t,
-				   const struct table_row *row, const struct amount *values,
-				   bool *aside, struct error *err);
-MUST_CHECK int table_drop_footers(struct table_reader *r, struct table *t, struct error *err);
+bool table_is_footer(const struct table *t, const struct table_row *row);
+/* The roles in which a key stands for several rows. */
+role_set table_find_sums(const struct table *t, const struct entry_key *key);
+/* Adds a row to its entry, or keeps it for table_drop_footers if only arithmetic can tell. */
+MUST_CHECK int table_add_unless_suspect(struct table *t, const struct table_row *row,
+					const struct amount *values, struct error *err);
+MUST_CHECK int table_drop_footers(struct table *t, struct error *err);
 
 /* profiles.c. `bench` is the table's name if the input has several, else 0. */
-MUST_CHECK int table_write_profiles(struct table_reader *r, const struct table *t, uint32_t bench,
-				    struct error *err);
+MUST_CHECK int table_write_profiles(struct table *t, uint32_t bench, struct error *err);
 
 #endif

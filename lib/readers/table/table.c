@@ -81,55 +81,20 @@ static int refuse(const struct table_reader *r, struct error *err)
 			   error_excerpt(span_trim(span_split(&head, '\n'))).text);
 }
 
-/* The table's title, or its number if it has none or an earlier table has the same. */
-static uint32_t bench_of(struct table_reader *r, size_t n, pair_set *titles)
-{
-	const uint32_t taken = SET_COUNT(*titles);
-	uint32_t name = r->tables.items[n].title;
-	char number[32];
-
-	snprintf(number, sizeof number, "table %zu", n + 1);
-	if (!name || pair_set_add(titles, name, 0) < taken)
-		table_extend_name(r, &name, " ", span_of(number));
-	return name;
-}
-
-static int write_tables(struct table_reader *r, struct error *err)
-{
-	pair_set titles = { 0 };
-	int status = r->tables.count ? table_read_head(r, err) : refuse(r, err);
-
-	if (r->tables.count > 1)
-		table_drop_empty(r);
-	for (size_t i = 0; i < r->tables.count && status == 0; i++) {
-		struct table *t = &r->tables.items[i];
-		const uint32_t bench = r->tables.count > 1 ? bench_of(r, i, &titles) : 0;
-
-		status = SET_FAILED(titles) ? error_memory(err) : table_drop_footers(r, t, err);
-		if (status == 0)
-			status = table_write_profiles(r, t, bench, err);
-	}
-	SET_RELEASE(titles);
-	return status;
-}
-
 int table_parse(struct parse_job *job, const struct table_options *options, struct error *err)
 {
 	struct table_reader r = { .job = job, .options = options };
 	int status = -1;
 
 	if (guess_refuse_others(job->in, "parse-table", err) == 0 && read_tables(&r, err) == 0)
-		status = write_tables(&r, err);
+		status = r.table.header_line ? table_finish(&r, err) : refuse(&r, err);
 	/* A name that was lost may have caused another failure. */
-	if (r.names.failed || r.scratch.failed)
+	if (r.builder.names.failed || r.scratch.failed)
 		status = error_memory(err);
-	for (size_t i = 0; i < r.tables.count; i++)
-		table_release(&r.tables.items[i]);
-	ARRAY_RELEASE(r.tables);
-	ARRAY_RELEASE(r.head.rows);
-	ARRAY_RELEASE(r.head.cells);
-	arena_release(&r.head.text);
-	names_release(&r.names);
+	table_release(&r.table);
+	table_release(&r.previous);
+	builder_release(&r.builder);
+	SET_RELEASE(r.titles);
 	buffer_release(&r.title);
 	buffer_release(&r.scratch);
 	return status;
