@@ -1,38 +1,11 @@
-#include "render/changes.h"
-
-#include "render/figure.h"
+/* Lays out a trend on a page: a line for each row that changed. */
+#include "render/columns.h"
 #include "render/notes.h"
 
 enum {
 	MOST_BARS = 40,
 	MOST_IN_NOTE = 5,
 };
-
-static void add_column(struct grid *grid, const char *label, enum column_kind kind,
-		       enum importance importance)
-{
-	grid_add_column(grid, (struct grid_column){ .kind = kind,
-						    .importance = importance,
-						    .label = span_of(label) });
-}
-
-static bool names_metric(const struct table *t)
-{
-	return table_measures(t) > 1 || t->data->plan->keys.count == 0;
-}
-
-static void add_columns(struct grid *grid, const struct table *t)
-{
-	figure_key_columns(grid, t->data->plan);
-	if (names_metric(t))
-		add_column(grid, "metric", COLUMN_NAME, ESSENTIAL);
-	add_column(grid, "history", COLUMN_WORD, ESSENTIAL);
-	add_column(grid, "since", COLUMN_WORD, ESSENTIAL);
-	add_column(grid, "before", COLUMN_NUMBER, DETAIL);
-	add_column(grid, "after", COLUMN_NUMBER, DETAIL);
-	grid_add_column(grid, figure_column(FIGURE_CHANGE));
-	add_column(grid, "verdict", COLUMN_WORD, USEFUL);
-}
 
 static double mean_within(const double *values, size_t first, size_t end)
 {
@@ -45,9 +18,9 @@ static double mean_within(const double *values, size_t first, size_t end)
 }
 
 /* From 0, a change of 10% would not show, so the bars span the line's levels and a margin. */
-static void add_history(struct grid *grid, const struct trend_line *line, size_t width)
+static void add_history(struct page *page, const struct trend_line *line)
 {
-	const size_t runs = line->table->runs.count;
+	const size_t runs = line->table->runs.count, width = page->view->width;
 	const size_t most = width / 4 < MOST_BARS ? width / 4 : MOST_BARS;
 	const size_t count = runs < most ? runs : most;
 	double bars[MOST_BARS], low = INFINITY, high = -INFINITY;
@@ -66,105 +39,90 @@ static void add_history(struct grid *grid, const struct trend_line *line, size_t
 				  ? 0
 				  : fmin(8, fmax(1, 2 + 5 * (value - low) / (high - low)));
 	}
-	figure_sparkline(&grid->text, bars, count);
-	grid_end_cell(grid, TONE_PLAIN);
+	figure_sparkline(&page->line, bars, count);
+	page_end_cell(page, "", TONE_PLAIN);
 }
 
-static void add_run(struct buffer *out, const struct table *t, size_t run)
+/* These two add some words to the line, and then a name. */
+static void add_run(struct page *page, const char *words, const struct table *t, size_t run)
 {
-	figure_name(out, table_name(t, t->runs.items[run].name));
+	buffer_add_string(&page->line, words);
+	figure_name(page, span_of(table_run_name(t, run)));
 }
 
-static void add_row(struct buffer *out, const struct table *t, size_t row)
+static void add_row(struct page *page, const char *words, const struct table *t, size_t row)
 {
-	figure_name(out, row == TOTAL_ROW
-				 ? SPAN("the total")
-				 : row_map_short_name(&t->data->rows, t->rows.items[row].key));
+	buffer_add_string(&page->line, words);
+	figure_name(page, row == TOTAL_ROW
+				  ? SPAN("the total")
+				  : row_map_short_name(&t->data->rows, t->rows.items[row].key));
 }
 
-static void add_remarks(struct grid *grid, const struct table *t, const struct trend_change *c)
+static void add_remarks(struct page *page, const struct table *t, const struct trend_change *c)
 {
-	struct buffer text = { 0 };
-
-	if (c->at.end > c->at.run) {
-		buffer_add_string(&text, "gradually, until ");
-		add_run(&text, t, c->at.end);
-	}
+	if (c->at.end > c->at.run)
+		add_run(page, "gradually, until ", t, c->at.end);
 	if (c->at.earliest < c->at.latest) {
-		buffer_printf(&text, "%sit may have begun from ", text.len ? "; " : "");
-		add_run(&text, t, c->at.earliest);
-		buffer_add_string(&text, " to ");
-		add_run(&text, t, c->at.latest);
+		buffer_add_string(&page->line, page->line.len ? "; " : "");
+		add_run(page, "it may have begun from ", t, c->at.earliest);
+		add_run(page, " to ", t, c->at.latest);
 	}
-	if (text.len)
-		grid_add_remark(grid, &text);
-	if (!isnan(c->typical)) {
-		buffer_add_string(&text, "nearly all rows changed alike, by ");
-		figure_change(&text, c->typical);
-		buffer_add_string(&text, ": look at the machine, the input and the build's flags");
-		grid_add_remark(grid, &text);
-	}
-	buffer_release(&text);
+	if (page->line.len)
+		page_end_remark(page);
+	if (isnan(c->typical))
+		return;
+	buffer_printf(&page->line,
+		      "nearly all rows changed alike, by %s: look at the machine, the input and "
+		      "the build's flags",
+		      figure_change(c->typical).text);
+	page_end_remark(page);
 }
 
-static void add_change(struct grid *grid, const struct trend_line *line,
+static void add_change(struct page *page, const struct trend_line *line,
 		       const struct trend_change *c)
 {
-	const struct table *t = line->table;
-	const struct metric_source *source = table_column(t, 0, line->measure)->source;
-	const enum tone tone = c->verdict == VERDICT_WORSE    ? TONE_BAD
-			       : c->verdict == VERDICT_BETTER ? TONE_GOOD
-							      : TONE_PLAIN;
+	const struct metric_source *source = table_column(line->table, 0, line->measure)->source;
+	const enum tone tone = tone_of_verdict(c->verdict);
 
-	grid_add_name(grid, table_name(t, t->runs.items[c->at.run].name));
-	figure_value(&grid->text, amount_real(c->at.before), source);
-	grid_end_cell(grid, TONE_PLAIN);
-	figure_value(&grid->text, amount_real(c->at.after), source);
-	grid_end_cell(grid, TONE_PLAIN);
-	figure_change(&grid->text, change_point_size(&c->at));
-	grid_end_cell(grid, tone);
-	buffer_add_string(&grid->text, c->verdict ? verdict_name(c->verdict) : "");
-	grid_end_cell(grid, tone);
-	add_remarks(grid, t, c);
+	page_end_name(page, span_of(table_run_name(line->table, c->at.run)));
+	page_end_cell(page, figure_value(amount_real(c->at.before), source).text, TONE_PLAIN);
+	page_end_cell(page, figure_value(amount_real(c->at.after), source).text, TONE_PLAIN);
+	page_end_cell(page, figure_change(change_point_size(&c->at)).text, tone);
+	page_end_cell(page, c->verdict ? verdict_name(c->verdict) : "", tone);
+	add_remarks(page, line->table, c);
 }
 
 /* A row's later changes stand under its first. */
-static void add_line(struct grid *grid, const struct trend_line *line, size_t width)
+static void add_line(struct page *page, const struct trend_line *line)
 {
 	const struct table *t = line->table;
 
-	if (line->row == TOTAL_ROW)
-		figure_row_label(grid, t->data->plan, SPAN("total"));
-	else
-		figure_row_names(grid, t, line->row);
-	if (names_metric(t))
-		grid_add_name(grid, table_metric_name(t, 0, line->measure));
-	add_history(grid, line, width);
+	columns_add_names(page, t, line->row);
+	if (columns_need_metric(t))
+		page_end_name(page, table_metric_name(t, 0, line->measure));
+	add_history(page, line);
 	for (size_t i = 0; i < line->changes.count; i++) {
-		for (size_t c = 0; i && c < t->data->plan->keys.count + names_metric(t) + 1; c++)
-			grid_end_cell(grid, TONE_PLAIN);
-		add_change(grid, line, &line->changes.items[i]);
+		for (size_t c = 0; i && c <= t->data->plan->keys.count + columns_need_metric(t);
+		     c++)
+			page_end_cell(page, "", TONE_PLAIN);
+		add_change(page, line, &line->changes.items[i]);
 	}
 }
 
-static void write_lines(struct page *page, const struct trend_line *lines, size_t count)
+static void write_lines(struct page *page, const struct table *t, struct shown_lines lines)
 {
-	struct grid grid = { 0 };
-	size_t totals = 0;
-
-	while (totals < count && lines[totals].row == TOTAL_ROW)
-		totals++;
-
-	const size_t shown = totals + view_rows(page->view, count - totals, USUAL_ROWS);
-
-	add_columns(&grid, lines->table);
-	for (size_t i = 0; i < shown; i++)
-		add_line(&grid, &lines[i], page->view->width);
-	page_grid(page, &grid);
-	if (shown == count)
-		return;
-	buffer_printf(&page->line, "%zu more changed; --top 0 shows all.", count - shown);
-	page_note(page);
+	columns_add_keys(page, t, columns_need_metric(t));
+	page_add_column(page, SPAN("history"), COLUMN_WORD, ESSENTIAL);
+	page_add_column(page, SPAN("since"), COLUMN_WORD, ESSENTIAL);
+	page_add_column(page, SPAN("before"), COLUMN_NUMBER, DETAIL);
+	page_add_column(page, SPAN("after"), COLUMN_NUMBER, DETAIL);
+	columns_add_figure(page, FIGURE_CHANGE);
+	page_add_column(page, SPAN("verdict"), COLUMN_WORD, USEFUL);
+	for (size_t i = 0; i < lines.count; i++)
+		add_line(page, &lines.items[i]);
+	page_end_grid(page);
+	if (lines.omitted)
+		page_note(page, "%zu more changed; --top 0 shows all.", lines.omitted);
 }
 
 static void write_heading(struct page *page, const struct table *t)
@@ -183,29 +141,18 @@ static void write_heading(struct page *page, const struct table *t)
 		buffer_printf(line, " %s %s", i ? "and" : "by", key_name(keys->columns[i]));
 	if (!span_is(report_event(t), "-"))
 		buffer_printf(line, ", event %s", report_event(t).ptr);
-	buffer_printf(line, "; %zu runs from ", t->runs.count);
-	add_run(line, t, 0);
-	buffer_add_string(line, " to ");
-	add_run(line, t, t->runs.count - 1);
-	page_heading(page);
-}
-
-/* Starts an item of a note that lists some. False past the last that is shown. */
-static bool list_item(struct page *page, size_t *count, const char *lead)
-{
-	if (++*count <= MOST_IN_NOTE)
-		buffer_add_string(&page->line, *count == 1 ? lead : "; ");
-	return *count <= MOST_IN_NOTE;
+	buffer_printf(line, "; %zu runs", t->runs.count);
+	add_run(page, " from ", t, 0);
+	add_run(page, " to ", t, t->runs.count - 1);
+	page_end_heading(page);
 }
 
 static void end_list(struct page *page, size_t count)
 {
-	if (count == 0)
-		return;
 	if (count > MOST_IN_NOTE)
-		buffer_printf(&page->line, "; and %zu more", count - MOST_IN_NOTE);
-	buffer_add_byte(&page->line, '.');
-	page_note(page);
+		page_note(page, "; and %zu more.", count - MOST_IN_NOTE);
+	else if (count)
+		page_note(page, ".");
 }
 
 static void note_moves(struct page *page, const struct table *t)
@@ -216,13 +163,11 @@ static void note_moves(struct page *page, const struct table *t)
 	for (size_t i = 0; i < trend->moves.count; i++) {
 		const struct trend_move *move = &trend->moves.items[i];
 
-		if (move->table != t || move->measure || !list_item(page, &count, "Only moved: "))
+		if (move->table != t || move->measure || ++count > MOST_IN_NOTE)
 			continue;
-		add_row(&page->line, t, move->from);
-		buffer_add_string(&page->line, move->renamed ? " became " : " gave cost to ");
-		add_row(&page->line, t, move->to);
-		buffer_add_string(&page->line, " in ");
-		add_run(&page->line, t, move->run);
+		add_row(page, count == 1 ? "Only moved: " : "; ", t, move->from);
+		add_row(page, move->renamed ? " became " : " gave cost to ", t, move->to);
+		add_run(page, " in ", t, move->run);
 	}
 	end_list(page, count);
 }
@@ -235,15 +180,16 @@ static void note_doubts(struct page *page, const struct table *t)
 	for (size_t i = 0; i < trend->doubts.count; i++) {
 		const struct trend_doubt *doubt = &trend->doubts.items[i];
 
-		if (doubt->table != t ||
-		    !list_item(page, &count, "In the last run alone, which may be an outlier: "))
+		if (doubt->table != t || ++count > MOST_IN_NOTE)
 			continue;
-		add_row(&page->line, t, doubt->row);
+		add_row(page,
+			count == 1 ? "In the last run alone, which may be an outlier: " : "; ", t,
+			doubt->row);
 		if (table_measures(t) > 1)
 			buffer_printf(&page->line, " (%s)",
 				      table_metric_name(t, 0, doubt->measure).ptr);
-		buffer_add_byte(&page->line, ' ');
-		figure_change(&page->line, change_point_size(&doubt->at));
+		buffer_printf(&page->line, " %s",
+			      figure_change(change_point_size(&doubt->at)).text);
 	}
 	end_list(page, count);
 }
@@ -253,9 +199,10 @@ static void note_unused_runs(struct page *page, const struct table *t)
 	size_t count = 0;
 
 	for (size_t run = 0; run < t->runs.count; run++)
-		if (!history_uses_run(t, run, 0) &&
-		    list_item(page, &count, "Left out, as empty or unlike the first run: "))
-			add_run(&page->line, t, run);
+		if (!history_uses_run(t, run, 0) && ++count <= MOST_IN_NOTE)
+			add_run(page,
+				count == 1 ? "Left out, as empty or unlike the first run: " : "; ",
+				t, run);
 	end_list(page, count);
 }
 
@@ -273,47 +220,35 @@ static void note_order(struct page *page, const struct table *t)
 	}
 	if (!misplaced)
 		return;
-	buffer_add_string(&page->line, "The runs are in alphabetical order, with ");
-	add_run(&page->line, t, misplaced - 1);
-	buffer_add_string(&page->line, " before ");
-	add_run(&page->line, t, misplaced);
-	buffer_add_string(&page->line, ". Give them oldest first.");
-	page_note(page);
+	add_run(page, "The runs are in alphabetical order, with ", t, misplaced - 1);
+	add_run(page, " before ", t, misplaced);
+	page_note(page, ". Give them oldest first.");
 }
 
-static void write_table(struct page *page, const struct table *t, const struct trend_line *lines,
-			size_t count)
+static void write_table(struct page *page, const struct table *t)
 {
+	const struct shown_lines lines = view_lines(page->view, t, USUAL_ROWS);
+
 	write_heading(page, t);
 	note_order(page, t);
 	note_unused_runs(page, t);
-	if (count) {
-		write_lines(page, lines, count);
-	} else {
-		buffer_add_string(&page->line, history_is_long_enough(t, 0)
-						       ? "No lasting change was found."
-						       : "There are too few runs to tell.");
-		page_note(page);
-	}
+	if (lines.count)
+		write_lines(page, t, lines);
+	else if (history_is_long_enough(t, 0))
+		page_note(page, "No lasting change was found.");
+	else
+		page_note(page, "There are too few runs to tell.");
 	note_moves(page, t);
 	note_doubts(page, t);
 }
 
 void changes_write(struct page *page)
 {
-	const struct trend *trend = page->view->trend;
-	const table_array *tables = &page->view->report->tables;
-	size_t end = 0;
+	const struct view *view = page->view;
 
-	for (const struct table *t = tables->items; t < tables->items + tables->count; t++) {
-		const size_t first = end;
-
-		while (end < trend->lines.count && trend->lines.items[end].table == t)
-			end++;
-		write_table(page, t, end > first ? &trend->lines.items[first] : NULL, end - first);
-	}
-	buffer_printf(&page->line, "Rows and totals tested at a threshold of %g%%: %zu.",
-		      100 * trend->threshold, trend->tested);
-	page_note(page);
+	for (size_t i = 0; i < view->report->tables.count; i++)
+		write_table(page, &view->report->tables.items[i]);
+	page_note(page, "Rows and totals tested at a threshold of %g%%: %zu.",
+		  100 * view->trend->threshold, view->trend->tested);
 	notes_gaps(page);
 }

@@ -1,97 +1,110 @@
 #include "render/figure.h"
 
-#include "base/escape.h"
-#include "base/number.h"
 #include "render/width.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 enum {
-	BAR_WIDTH = 10,
 	NAME_IN_SENTENCE = 60, /* columns */
 };
 
-struct grid_column figure_column(enum figure figure)
+PRINTF_LIKE(1, 2) static struct figure_text spell(const char *format, ...)
 {
-	static const struct {
-		const char *label;
-		enum column_kind kind;
-		enum importance importance;
-	} columns[FIGURE_COUNT] = {
-		[FIGURE_VALUE] = { "value", COLUMN_NUMBER, ESSENTIAL },
-		[FIGURE_DEVIATION] = { "sd", COLUMN_NUMBER, USEFUL },
-		[FIGURE_SHARE] = { "share", COLUMN_NUMBER, USEFUL },
-		[FIGURE_BAR] = { "", COLUMN_WORD, DECORATION },
-		[FIGURE_SHARE_INTERVAL] = { "95% interval", COLUMN_NUMBER, DETAIL },
-		[FIGURE_MIN] = { "min", COLUMN_NUMBER, USEFUL },
-		[FIGURE_MEAN] = { "mean", COLUMN_NUMBER, ESSENTIAL },
-		[FIGURE_MAX] = { "max", COLUMN_NUMBER, ESSENTIAL },
-		[FIGURE_IMBALANCE] = { "imbalance", COLUMN_NUMBER, ESSENTIAL },
-		[FIGURE_SLOWEST] = { "slowest", COLUMN_WORD, USEFUL },
-		[FIGURE_TIMELINE] = { "over time", COLUMN_WORD, ESSENTIAL },
-		[FIGURE_DIFFERENCE] = { "diff", COLUMN_NUMBER, DETAIL },
-		[FIGURE_CHANGE] = { "change", COLUMN_NUMBER, ESSENTIAL },
-		[FIGURE_NET_CHANGE] = { "net change", COLUMN_NUMBER, USEFUL },
-		[FIGURE_VERDICT] = { "verdict", COLUMN_WORD, ESSENTIAL },
-	};
+	struct figure_text figure;
+	va_list arguments;
 
-	return (struct grid_column){ .kind = columns[figure].kind,
-				     .importance = columns[figure].importance,
-				     .label = span_of(columns[figure].label) };
+	va_start(arguments, format);
+	vsnprintf(figure.text, sizeof figure.text, format, arguments);
+	va_end(arguments);
+	return figure;
 }
 
-static void add_grouped(struct buffer *out, struct span number)
+/* Puts commas between the thousands of the number at the start. */
+static struct figure_text grouped(struct figure_text figure)
 {
-	if (span_skip(&number, "-"))
-		buffer_add_byte(out, '-');
-	for (struct span digits = span_take(&number, is_digit); digits.len;
-	     digits = span_from(digits, 1)) {
-		buffer_add_byte(out, digits.ptr[0]);
-		if (digits.len % 3 == 1 && digits.len > 1)
-			buffer_add_byte(out, ',');
+	char *digits = figure.text + (figure.text[0] == '-');
+
+	for (size_t at = strspn(digits, "0123456789"); at > 3;) {
+		at -= 3;
+		memmove(digits + at + 1, digits + at, strlen(digits + at) + 1);
+		digits[at] = ',';
 	}
-	buffer_add(out, number);
+	return figure;
 }
 
-void figure_number(struct buffer *out, struct amount value, bool whole)
+struct notation figure_notation(const struct metric_source *source, double value)
 {
-	const double x = amount_as_real(value), size = fabs(x);
-	char text[32];
+	const struct unit none = { "", DIMENSION_NONE, 1 };
 
-	if (value.kind == AMOUNT_COUNT)
-		snprintf(text, sizeof text, "%" PRIu64, value.count);
-	else if (isnan(x))
-		snprintf(text, sizeof text, "NA");
-	else if (size >= 1e19 || (size < 1 && fabs(remainder(x * 100, 1)) > 1e-6) || size < 0.005)
-		snprintf(text, sizeof text, size > 0 ? "%.3g" : "%.2f", x);
-	else
-		snprintf(text, sizeof text, "%.*f", size >= 1e5 || (whole && size >= 10) ? 0 : 2,
-			 x);
-	add_grouped(out, span_of(text));
-}
+	if (source && source->unit.dimension) {
+		const struct unit unit = unit_to_show_for(source->unit, value);
+		const double limit = strcmp(unit.name, "s") == 0 ? 99.95 : 10;
 
-void figure_value(struct buffer *out, struct amount value, const struct metric_source *source)
-{
-	if (!source || !source->unit.dimension || !value.kind) {
-		figure_number(out, value,
-			      source && (!source->metric.real || source_is_relative(source)));
-		return;
+		return (struct notation){ unit, limit, 99.95, unit.factor == 1 };
 	}
+	if (source && (!source->metric.real || source_is_relative(source)))
+		return (struct notation){ none, 10, 10, false }; /* a mean of counts */
+	return (struct notation){ none, 1e5, 1e5, false };
+}
 
-	const struct unit unit = unit_to_show_for(source->unit, amount_as_real(value));
-	const double x = amount_as_real(value) * source->unit.factor / unit.factor, size = fabs(x);
-	const bool fine = size < 10 || strcmp(unit.name, "s") == 0;
-	char text[32];
+/* A value that is huge, or below 1 and not exact to two decimals, has three digits instead. */
+static bool needs_three_digits(double size)
+{
+	return size >= 1e19 || (size < 1 && fabs(remainder(size * 100, 1)) > 1e-6) ||
+	       (size > 0 && size < 0.005);
+}
 
-	if (size < 1 || size >= 1e15)
-		snprintf(text, sizeof text, "%.3g", x);
-	else
-		snprintf(text, sizeof text, "%.*f",
-			 size >= 99.95 || (unit.factor == 1 && x == floor(x)) ? 0 : 1 + fine, x);
-	add_grouped(out, span_of(text));
-	if (x != 0)
-		buffer_printf(out, " %s", unit.name);
+struct figure_text figure_value(struct amount value, const struct metric_source *source)
+{
+	const double real = amount_as_real(value);
+	const struct notation n = figure_notation(source, real);
+	const double x = n.unit.dimension ? real * source->unit.factor / n.unit.factor : real;
+	const int decimals =
+		n.bare_whole && x == floor(x)
+			? 0
+			: (fabs(x) < n.two_decimals_below) + (fabs(x) < n.one_decimal_below);
+	const char *unit = x != 0 ? n.unit.name : "", *gap = *unit ? " " : "";
+
+	if (isnan(x))
+		return spell("NA");
+	if (value.kind == AMOUNT_COUNT && !n.unit.dimension)
+		return figure_count(value.count);
+	if (needs_three_digits(fabs(x)))
+		return spell("%.3g%s%s", x, gap, unit);
+	return grouped(spell("%.*f%s%s", decimals, x, gap, unit));
+}
+
+struct figure_text figure_count(uint64_t count)
+{
+	return grouped(spell("%" PRIu64, count));
+}
+
+struct figure_text figure_samples(double samples)
+{
+	return figure_count((uint64_t)fmin(round(samples), 1e19));
+}
+
+struct figure_text figure_percent(double fraction)
+{
+	return isnan(fraction) ? (struct figure_text){ "" } : spell("%.2f%%", 100 * fraction);
+}
+
+struct figure_text figure_change(double fraction)
+{
+	if (!isfinite(fraction))
+		return spell("%s", isinf(fraction) ? "new" : "");
+	if (fabs(fraction) >= 100)
+		return spell("%.3gx", 1 + fraction);
+	return fabs(fraction) < 0.0005 ? spell("0.0%%") : spell("%+.1f%%", 100 * fraction);
+}
+
+struct figure_text figure_imbalance(const struct spread *spread)
+{
+	const double ratio = spread_imbalance(spread);
+
+	return isnan(ratio) ? (struct figure_text){ "" } : spell("%.2f", ratio);
 }
 
 void figure_sparkline(struct buffer *out, const double *values, size_t count)
@@ -113,188 +126,49 @@ void figure_slowest(struct buffer *out, const struct table *t, const struct spre
 	buffer_add(out, table_name(t, spread->slowest));
 }
 
-static void add_spread(struct grid *grid, enum figure figure, const struct spread *spread,
-		       const struct table *t, const struct column *column)
+void figure_metric(struct buffer *out, const struct table *t, size_t run, size_t measure)
 {
-	const double values[] = { spread->min, spread->mean, spread->max };
-	struct buffer name = { 0 };
+	const struct metric_source *source = table_column(t, run, measure)->source;
 
-	if (figure == FIGURE_SLOWEST) {
-		figure_slowest(&name, t, spread);
-		grid_add_name(grid, buffer_span(&name));
-		grid->text.failed |= name.failed;
-		buffer_release(&name);
-		return;
+	buffer_add(out, table_metric_name(t, run, measure));
+	if (source && *source->metric.unit && !source->unit.dimension)
+		buffer_printf(out, " (%s)", source->metric.unit);
+}
+
+/* Long names of runs tend to be paths that differ only at the end. */
+size_t figure_shared_prefix(const struct table *t)
+{
+	struct span shared = table_name(t, t->runs.items[0].name);
+	bool long_names = false;
+
+	for (size_t run = 0; run < t->runs.count; run++) {
+		const struct span name = table_name(t, t->runs.items[run].name);
+
+		long_names |= name.len > MAX_TITLE;
+		while (shared.len &&
+		       (shared.len >= name.len || !strchr("/-_", shared.ptr[shared.len - 1]) ||
+			!span_equal(shared, span_head(name, shared.len))))
+			shared.len--;
 	}
-	if (figure == FIGURE_IMBALANCE && !isnan(spread_imbalance(spread)))
-		buffer_printf(&grid->text, "%.2f", spread_imbalance(spread));
-	else if (figure != FIGURE_IMBALANCE && spread->parts)
-		figure_value(&grid->text, amount_real(values[figure - FIGURE_MIN]), column->source);
-	grid_end_cell(grid, TONE_PLAIN);
+	return long_names && t->runs.count > 1 ? shared.len : 0;
 }
 
-void figure_percent(struct buffer *out, double fraction)
+void figure_name(struct page *page, struct span name)
 {
-	if (!isnan(fraction))
-		buffer_printf(out, "%.2f%%", 100 * fraction);
+	width_shorten(&page->line, page_escape(page, name), NAME_IN_SENTENCE, COLUMN_NAME);
 }
 
-void figure_change(struct buffer *out, double fraction)
+void figure_move(struct page *page, const struct table *t, const struct judgement *j)
 {
-	if (isinf(fraction))
-		buffer_add_string(out, "new");
-	else if (fabs(fraction) >= 100)
-		buffer_printf(out, "%.3gx", 1 + fraction);
-	else if (fabs(fraction) < 0.0005)
-		buffer_add_string(out, "0.0%");
-	else if (!isnan(fraction))
-		buffer_printf(out, "%+.1f%%", 100 * fraction);
-}
+	const struct row_map *rows = &t->data->rows;
 
-static void add_bar(struct buffer *out, double share)
-{
-	static const char *const eighths[] = { "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" };
-	const long length = share > 0 ? lround(fmin(share, 1) * BAR_WIDTH * 8) : 0;
-
-	for (long i = 0; i < length / 8; i++)
-		buffer_add_string(out, "█");
-	buffer_add_string(out, eighths[length % 8]);
-}
-
-static void add_net_change(struct buffer *out, const struct judgement *j)
-{
-	figure_change(out, j->change);
-	if (j->interval.high > j->interval.low && j->interval.low <= -1)
-		buffer_printf(out, " (at most %+.0f%%)", 100 * j->interval.high);
-	else if (j->interval.high > j->interval.low)
-		buffer_printf(out, " +-%.1f", 50 * (j->interval.high - j->interval.low));
-}
-
-static void add_verdict(struct buffer *out, const struct judgement *j)
-{
-	buffer_add_string(out, j->verdict ? verdict_name(j->verdict) : "");
-	if (j->repeats_needed)
-		buffer_printf(out, " (need %zu%s)", j->repeats_needed,
-			      j->repeats_needed == MAX_REPEATS_NEEDED ? "+" : "");
-}
-
-static enum tone tone_of(enum figure figure, const struct cell *cell, const struct column *column)
-{
-	static const enum tone of_verdict[] = { [VERDICT_UNSURE] = TONE_DOUBT,
-						[VERDICT_BETTER] = TONE_GOOD,
-						[VERDICT_WORSE] = TONE_BAD,
-						[VERDICT_MOVED] = TONE_PLAIN };
-
-	if (figure < FIGURE_CHANGE)
-		return TONE_PLAIN;
-	if (column->judged)
-		return of_verdict[cell->judgement.verdict];
-	if (!(fabs(cell->change) >= DEFAULT_CRITERIA.threshold) ||
-	    column->source->metric.direction == NEITHER_IS_WORSE)
-		return TONE_PLAIN;
-	return (cell->change > 0) == (column->source->metric.direction == HIGHER_IS_WORSE)
-		       ? TONE_BAD
-		       : TONE_GOOD;
-}
-
-void figure_add(struct grid *grid, enum figure figure, const struct cell *cell,
-		const struct table *t, const struct column *column)
-{
-	struct buffer *out = &grid->text;
-
-	if (figure >= FIGURE_MIN && figure <= FIGURE_SLOWEST) {
-		add_spread(grid, figure, &cell->spread, t, column);
-		return;
-	}
-	if (figure == FIGURE_VALUE)
-		figure_value(out, cell->value, column->source);
-	else if (figure == FIGURE_DEVIATION &&
-		 isfinite(cell->deviation / amount_as_real(cell->value)))
-		buffer_printf(out, "%.1f%%",
-			      fabs(100 * cell->deviation / amount_as_real(cell->value)));
-	else if (figure == FIGURE_SHARE)
-		figure_percent(out, cell->share);
-	else if (figure == FIGURE_BAR)
-		add_bar(out, cell->share);
-	else if (figure == FIGURE_SHARE_INTERVAL && !isnan(cell->share_interval.low))
-		buffer_printf(out, "%.1f-%.1f%%", 100 * cell->share_interval.low,
-			      100 * cell->share_interval.high);
-	else if (figure == FIGURE_DIFFERENCE)
-		figure_percent(out, cell->abs_diff);
-	else if (figure == FIGURE_CHANGE)
-		figure_change(out, cell->change);
-	else if (figure == FIGURE_NET_CHANGE)
-		add_net_change(out, &cell->judgement);
-	else if (figure == FIGURE_VERDICT)
-		add_verdict(out, &cell->judgement);
-	grid_end_cell(grid, tone_of(figure, cell, column));
-}
-
-void figure_key_columns(struct grid *grid, const struct plan *plan)
-{
-	static const enum column_kind kinds[ROW_KEY_COUNT] = { [KEY_MODULE] = COLUMN_PATH,
-							       [KEY_SOURCE] = COLUMN_PATH,
-							       [KEY_RANK] = COLUMN_PATH,
-							       [KEY_STACK] = COLUMN_STACK };
-
-	for (size_t i = 0; i < plan->keys.count; i++)
-		grid_add_column(grid, (struct grid_column){
-					      .kind = kinds[plan->keys.columns[i]],
-					      .importance = ESSENTIAL,
-					      .label = span_of(key_name(plan->keys.columns[i])) });
-}
-
-/* An interval is spelled as filter-runs --time takes it. */
-void figure_row_names(struct grid *grid, const struct table *t, size_t row)
-{
-	const struct key_list *keys = &t->data->plan->keys;
-	const struct row_key *key = table_row_key(t, row);
-	struct buffer name = { 0 };
-
-	for (size_t i = 0; i < keys->count; i++, name.len = 0) {
-		if (keys->columns[i] == KEY_STACK)
-			row_map_spell_stack(&t->data->rows, key->names[KEY_STACK], ";", &name);
-		else
-			buffer_add(&name, table_row_name(t, row, keys->columns[i]));
-		if (keys->columns[i] == KEY_TIME && key->names[KEY_TIME]) {
-			buffer_add_byte(&name, ':');
-			row_map_spell_time(&name,
-					   (key->interval + 1) * aggregate_step(t->data->rows.agg));
-		}
-		grid_add_name(grid, buffer_span(&name));
-	}
-	grid->text.failed |= name.failed;
-	buffer_release(&name);
-}
-
-void figure_row_label(struct grid *grid, const struct plan *plan, struct span label)
-{
-	for (size_t i = 0; i < plan->keys.count; i++)
-		grid_add_label(grid, i ? SPAN("") : label);
-}
-
-void figure_name(struct buffer *out, struct span name)
-{
-	struct buffer inert = { 0 };
-
-	escape_text(&inert, name);
-	width_shorten(out, buffer_span(&inert), NAME_IN_SENTENCE, COLUMN_NAME);
-	out->failed |= inert.failed;
-	buffer_release(&inert);
-}
-
-void figure_move(struct buffer *out, const struct table *t, const struct judgement *j)
-{
-	const struct span partner = row_map_short_name(&t->data->rows, j->partner);
-
-	buffer_printf(out, "%.0f%% of the %s ", 100 * fmin(1, j->moved),
+	buffer_printf(&page->line, "%.0f%% of the %s ", 100 * fmin(1, j->moved),
 		      j->over_threshold ? "rise moved here from" : "fall moved to");
-	figure_name(out, partner);
+	figure_name(page, row_map_short_name(rows, j->partner));
 	if (j->partner_is_namesake) {
-		buffer_add_string(out, " in ");
-		figure_name(out, span_basename(
-					 row_map_key_name(&t->data->rows, j->partner, KEY_MODULE)));
+		buffer_add_string(&page->line, " in ");
+		figure_name(page, span_basename(row_map_key_name(rows, j->partner, KEY_MODULE)));
 	}
 	if (j->partners > 1)
-		buffer_printf(out, " and %" PRIu32 " more", j->partners - 1);
+		buffer_printf(&page->line, " and %" PRIu32 " more", j->partners - 1);
 }

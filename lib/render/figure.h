@@ -1,57 +1,47 @@
-/* A report's figures and words, as people read them. */
+/* A report's figures and names, as people read them. */
 #ifndef RENDER_FIGURE_H
 #define RENDER_FIGURE_H
 
 #include "render/page.h"
 
-enum figure {
-	FIGURE_VALUE,
-	FIGURE_DEVIATION,
-	FIGURE_SHARE,
-	FIGURE_BAR,
-	FIGURE_SHARE_INTERVAL,
-	FIGURE_MIN,
-	FIGURE_MEAN,
-	FIGURE_MAX,
-	FIGURE_IMBALANCE,
-	FIGURE_SLOWEST,
-	FIGURE_TIMELINE,
-	FIGURE_DIFFERENCE,
-	FIGURE_CHANGE,
-	FIGURE_NET_CHANGE,
-	FIGURE_VERDICT,
-	FIGURE_COUNT,
+/* Returned by value, so that a call can be an argument of printf. */
+struct figure_text {
+	char text[64];
 };
 
-/* A grid column for a figure, without its title. */
-struct grid_column figure_column(enum figure figure);
+/* How a value is spelled. The HTML page gets these, for the sums that it makes itself. */
+struct notation {
+	struct unit unit; /* its name is empty for a plain number */
+	double two_decimals_below, one_decimal_below;
+	bool bare_whole; /* a whole value has no decimals */
+};
 
-/* Adds one cell to the grid; it is empty if there is no such figure. */
-void figure_add(struct grid *grid, enum figure figure, const struct cell *cell,
-		const struct table *t, const struct column *column);
+/* For a value of this metric. Times and sizes get the unit that a person would use. */
+struct notation figure_notation(const struct metric_source *source, double value);
 
-/* With thousands marks; "NA" if it is missing. `whole` rounds a mean of counts. */
-void figure_number(struct buffer *out, struct amount value, bool whole);
-/* A value of a metric, which may be NULL. Times and sizes get the unit that a person would use. */
-void figure_value(struct buffer *out, struct amount value, const struct metric_source *source);
+/* With thousands marks; "NA" if it is missing. The source may be NULL. */
+struct figure_text figure_value(struct amount value, const struct metric_source *source);
+struct figure_text figure_count(uint64_t count);
+/* Rounded, since a mean of repeats or an estimate need not be whole. */
+struct figure_text figure_samples(double samples);
+/* Fractions, as percentages. They are empty for NAN. */
+struct figure_text figure_percent(double fraction);
+struct figure_text figure_change(double fraction);
+/* The largest part over the mean; empty if there is none. */
+struct figure_text figure_imbalance(const struct spread *spread);
+
 /* A bar for each value, from 0 to the largest. */
 void figure_sparkline(struct buffer *out, const double *values, size_t count);
 /* "rank-2", or "rank-2 1234" for a thread of a rank. */
 void figure_slowest(struct buffer *out, const struct table *t, const struct spread *spread);
-/* Fractions, as percentages. */
-void figure_percent(struct buffer *out, double fraction);
-void figure_change(struct buffer *out, double fraction);
+/* A metric's name, with its unit in parentheses unless that stands beside its values. */
+void figure_metric(struct buffer *out, const struct table *t, size_t run, size_t measure);
+/* How many bytes at the start of the runs' names are left out of titles. */
+size_t figure_shared_prefix(const struct table *t);
 
-/* Adds a name column for each of the plan's keys; and a row's cells for them. */
-void figure_key_columns(struct grid *grid, const struct plan *plan);
-void figure_row_names(struct grid *grid, const struct table *t, size_t row);
-/* The same cells for a row that is no key's, such as the total. */
-void figure_row_label(struct grid *grid, const struct plan *plan, struct span label);
-
-/* A name for a sentence, which is cut short if it is long. */
-void figure_name(struct buffer *out, struct span name);
-
+/* Adds a name to a sentence, cut short if it is long. */
+void figure_name(struct page *page, struct span name);
 /* "98% of the rise moved here from f", for a row that has partners. */
-void figure_move(struct buffer *out, const struct table *t, const struct judgement *j);
+void figure_move(struct page *page, const struct table *t, const struct judgement *j);
 
 #endif

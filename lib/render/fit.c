@@ -50,16 +50,18 @@ size_t fit_panel_end(const struct grid *grid, const size_t *widths, size_t first
 	return end;
 }
 
-static size_t natural_width(const struct grid *grid, size_t c)
+/* Of a column's label and cells or, with `file_names`, of the last parts of its paths. */
+static size_t widest_text(const struct grid *grid, size_t c, bool file_names)
 {
 	size_t width = width_of(grid->columns.items[c].label);
 
 	for (size_t row = 0; row < grid_rows(grid); row++) {
-		const size_t own = width_of(grid_text(grid, row, c));
+		const struct span text = grid_cell(grid, row, c)->text;
+		const size_t own = width_of(file_names ? span_basename(text) : text);
 
 		width = own > width ? own : width;
 	}
-	return grid_uses(grid, c) ? width : 0;
+	return width;
 }
 
 static void make_room_for_titles(const struct grid *grid, size_t *widths)
@@ -74,18 +76,6 @@ static void make_room_for_titles(const struct grid *grid, size_t *widths)
 	}
 }
 
-static size_t file_name_width(const struct grid *grid, size_t c)
-{
-	size_t width = width_of(grid->columns.items[c].label);
-
-	for (size_t row = 0; row < grid_rows(grid); row++) {
-		const size_t own = width_of(span_basename(grid_text(grid, row, c)));
-
-		width = own > width ? own : width;
-	}
-	return width;
-}
-
 /* Narrows paths, down to their file names, and then names, until `end` columns fit or none can. */
 static bool squeeze(const struct grid *grid, size_t *widths, size_t end, size_t total, size_t name,
 		    size_t path)
@@ -97,7 +87,7 @@ static bool squeeze(const struct grid *grid, size_t *widths, size_t end, size_t 
 			if (grid->columns.items[c].kind != kind)
 				continue;
 
-			const size_t file = kind == COLUMN_PATH ? file_name_width(grid, c) : 0;
+			const size_t file = kind == COLUMN_PATH ? widest_text(grid, c, true) : 0;
 			const size_t least = kind != COLUMN_PATH ? name : file < path ? file : path;
 			const size_t excess = span - total - COLUMN_GAP;
 
@@ -112,7 +102,9 @@ static bool squeeze(const struct grid *grid, size_t *widths, size_t end, size_t 
 static void start_over(const struct grid *grid, size_t *widths, enum importance least)
 {
 	for (size_t c = 0; c < grid->columns.count; c++)
-		widths[c] = grid->columns.items[c].importance >= least ? natural_width(grid, c) : 0;
+		widths[c] = grid->columns.items[c].importance >= least && grid_uses(grid, c)
+				    ? widest_text(grid, c, false)
+				    : 0;
 	make_room_for_titles(grid, widths);
 }
 

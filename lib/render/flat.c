@@ -1,329 +1,454 @@
-#include "render/flat.h"
-
+/* A report as lists of flat records: all of them in JSON, and the main one in CSV or TSV. */
 #include "analysis/calls.h"
+#include "render/fields.h"
 #include "render/figure.h"
-#include "render/flat_trend.h"
 
-const char *flat_section_name(enum section section)
-{
-	static const char *const names[SECTION_COUNT] = { "changes",  "moves",	   "last_run",
-							  "cells",    "agreement", "unmatched",
-							  "totals",   "overview",  "profiles",
-							  "findings", "causes" };
-
-	return names[section];
-}
-
-bool flat_has_section(const struct view *view, enum section section)
-{
-	if (section == SECTION_PROFILES)
-		return true;
-	if (view->trend)
-		return section < SECTION_CELLS;
-	return section >= SECTION_CELLS && (section < SECTION_FINDINGS || view->gate);
-}
-
-/* Which optional fields the report has a use for. */
-struct extras {
-	bool repeats, verdicts, share_intervals, spreads;
+struct flat {
+	const struct view *view;
+	const struct report *report;
+	struct field_writer *w;
+	struct buffer text; /* of a field that is being spelled */
+	size_t lists;	    /* so far */
+	/* Which optional fields the report has a use for. */
+	bool repeats, verdicts, share_intervals;
 };
 
-static struct extras find_extras(const struct report *report)
+/* One row, run and measure of a table. */
+struct position {
+	const struct table *t;
+	size_t row, run, measure;
+};
+
+/* Takes f->text, and is missing unless `known`. */
+static void add_spelled(struct flat *f, const char *name, bool known)
 {
-	struct extras extras = { .verdicts = SET_COUNT(report->verdicts.cells) > 0,
-				 .spreads = report->query.across };
-
-	for (size_t i = 0; i < report->tables.count; i++) {
-		const struct table *t = &report->tables.items[i];
-
-		extras.repeats |= t->members.count > t->runs.count;
-		for (size_t c = 0; c < t->columns.count; c++)
-			extras.share_intervals |= t->columns.items[c].source &&
-						  source_is_relative(t->columns.items[c].source);
-	}
-	return extras;
+	field_word(f->w, name, known ? buffer_string(&f->text) : NULL);
+	f->text.len = 0;
 }
 
-static void add_move(struct flat_record *r, const struct table *t, const struct judgement *j)
+static void add_row_key(struct flat *f, struct position at, enum key key)
+{
+	if (at.row == TOTAL_ROW && f->view->trend) {
+		field_absent(f->w, key_name(key));
+	} else if (at.row != TOTAL_ROW && key == KEY_STACK) {
+		row_map_spell_stack(&at.t->data->rows, table_row_key(at.t, at.row)->names[key], ";",
+				    &f->text);
+		add_spelled(f, key_name(key), true);
+	} else {
+		field_text(f->w, key_name(key),
+			   at.row == TOTAL_ROW ? SPAN("") : table_row_name(at.t, at.row, key));
+	}
+}
+
+/* The keys of a table, perhaps of a row, and of a run. */
+static void add_keys(struct flat *f, struct position at, bool with_row)
+{
+	const struct key_list *keys = &f->report->plan.keys;
+
+	if (f->report->names_bench)
+		field_text(f->w, key_name(KEY_BENCH), table_name(at.t, at.t->bench));
+	if (f->report->names_event)
+		field_text(f->w, key_name(KEY_EVENT), report_event(at.t));
+	for (size_t i = 0; i < keys->count && with_row; i++)
+		add_row_key(f, at, keys->columns[i]);
+	field_word(f->w, "run", table_run_name(at.t, at.run));
+}
+
+/* A trend's values are all in the first run's metric. */
+static void add_metric(struct flat *f, struct position at)
+{
+	field_text(f->w, "metric",
+		   table_metric_name(at.t, f->view->trend ? 0 : at.run, at.measure));
+}
+
+static void add_unit(struct flat *f, const struct column *column)
+{
+	field_word(f->w, "unit", column->source ? column->source->metric.unit : "");
+	field_boolean(f->w, "estimated", column->source && column->source->metric.estimated);
+}
+
+static struct cell add_value(struct flat *f, struct position at, bool with_row)
+{
+	const struct cell cell = report_cell(f->report, at.t, at.row, at.run, at.measure);
+
+	add_keys(f, at, with_row);
+	add_metric(f, at);
+	field_amount(f->w, "value", cell.value);
+	return cell;
+}
+
+static void add_move(struct flat *f, const struct table *t, const struct judgement *j)
 {
 	const char *partner =
 		j->partners ? row_map_short_name(&t->data->rows, j->partner).ptr : NULL;
 
-	flat_add_word(r, "moved_from", j->over_threshold ? partner : NULL);
-	flat_add_word(r, "moved_to", j->over_threshold ? NULL : partner);
-	flat_add_real(r, "moved_share", partner ? fmin(1, j->moved) : NAN);
+	field_word(f->w, "moved_from", j->over_threshold ? partner : NULL);
+	field_word(f->w, "moved_to", j->over_threshold ? NULL : partner);
+	field_real(f->w, "moved_share", partner ? fmin(1, j->moved) : NAN);
 }
 
-static void add_spread(struct flat_record *r, const struct table *t, const struct spread *spread,
-		       bool is_zero)
+static void add_judgement(struct flat *f, const struct table *t, const struct judgement *j)
 {
-	const double unknown = is_zero ? 0 : NAN;
-
-	flat_add_real(r, "min", spread->parts ? spread->min : unknown);
-	flat_add_real(r, "mean", spread->parts ? spread->mean : unknown);
-	flat_add_real(r, "max", spread->parts ? spread->max : unknown);
-	r->other.len = 0;
-	figure_slowest(&r->other, t, spread);
-	flat_add_word(r, "slowest", r->other.len ? buffer_string(&r->other) : NULL);
-	flat_add_real(r, "imbalance", spread_imbalance(spread));
+	field_real(f->w, "net_change", j->change);
+	field_real(f->w, "net_low", j->interval.low);
+	field_real(f->w, "net_high", j->interval.high);
+	field_real(f->w, "threshold", j->threshold);
+	field_real(f->w, "repeats_needed", j->repeats_needed ? (double)j->repeats_needed : NAN);
+	add_move(f, t, j);
 }
 
-static void add_figures(struct flat_record *r, const struct position *at, const struct cell *cell,
-			struct extras extras)
+static void add_spread(struct flat *f, const struct table *t, const struct cell *cell)
 {
-	const struct metric_source *source = table_column(at->t, at->run, at->measure)->source;
-	const struct judgement *j = &cell->judgement;
+	const struct spread *spread = &cell->spread;
+	const double unknown = amount_as_real(cell->value) == 0 ? 0 : NAN;
 
-	flat_add_real(r, "share", cell->share);
-	flat_add_real(r, "abs_diff", cell->abs_diff);
-	flat_add_real(r, "change", cell->change);
-	flat_add_word(r, "verdict", verdict_name(j->verdict));
-	flat_add_word(r, "unit", source ? source->metric.unit : "");
-	flat_add_boolean(r, "estimated", source && source->metric.estimated);
-	if (extras.share_intervals) {
-		flat_add_real(r, "share_low", cell->share_interval.low);
-		flat_add_real(r, "share_high", cell->share_interval.high);
+	field_real(f->w, "min", spread->parts ? spread->min : unknown);
+	field_real(f->w, "mean", spread->parts ? spread->mean : unknown);
+	field_real(f->w, "max", spread->parts ? spread->max : unknown);
+	figure_slowest(&f->text, t, spread);
+	add_spelled(f, "slowest", f->text.len > 0);
+	field_real(f->w, "imbalance", spread_imbalance(spread));
+}
+
+static void add_figures(struct flat *f, struct position at, const struct cell *cell, bool of_row)
+{
+	field_real(f->w, "share", cell->share);
+	field_real(f->w, "abs_diff", cell->abs_diff);
+	field_real(f->w, "change", cell->change);
+	field_word(f->w, "verdict", verdict_name(cell->judgement.verdict));
+	add_unit(f, table_column(at.t, at.run, at.measure));
+	if (f->share_intervals && of_row) {
+		field_real(f->w, "share_low", cell->share_interval.low);
+		field_real(f->w, "share_high", cell->share_interval.high);
 	}
-	if (extras.repeats) {
-		flat_add_amount(r, "repeats", amount_count(cell->repeats));
-		flat_add_real(r, "deviation", cell->deviation);
+	if (f->repeats) {
+		field_count(f->w, "repeats", cell->repeats);
+		field_real(f->w, "deviation", cell->deviation);
 	}
-	if (extras.verdicts) {
-		flat_add_real(r, "net_change", j->change);
-		flat_add_real(r, "net_low", j->interval.low);
-		flat_add_real(r, "net_high", j->interval.high);
-		flat_add_real(r, "threshold", j->threshold);
-		flat_add_real(r, "repeats_needed",
-			      j->repeats_needed ? (double)j->repeats_needed : NAN);
-		add_move(r, at->t, j);
+	if (f->verdicts)
+		add_judgement(f, at.t, &cell->judgement);
+	if (f->report->query.across)
+		add_spread(f, at.t, cell);
+}
+
+/* CSV has one list for both kinds of row. In JSON, an unmatched row has only its value. */
+static void write_cell(struct flat *f, struct position at)
+{
+	const bool matched = at.row < at.t->matched;
+	const struct cell cell = add_value(f, at, true);
+
+	if (matched || f->w->separator)
+		add_figures(f, at, &cell, true);
+	if (f->w->separator)
+		field_boolean(f->w, "matched", matched);
+	field_end_record(f->w);
+}
+
+static void write_rows(struct flat *f, const struct table *t, size_t first, size_t end)
+{
+	end = first + view_rows(f->view, end - first, 0);
+	for (struct position at = { t, .row = first }; at.row < end && !f->w->out->failure;
+	     at.row++)
+		for (at.run = 0; at.run < t->runs.count; at.run++)
+			for (at.measure = 0; at.measure < table_measures(t); at.measure++)
+				if (at.row < t->matched ||
+				    table_read(t, at.row, at.run, at.measure, false).present)
+					write_cell(f, at);
+}
+
+static void write_matched(struct flat *f, size_t table)
+{
+	const struct table *t = &f->report->tables.items[table];
+
+	write_rows(f, t, 0, t->matched);
+}
+
+static void write_unmatched(struct flat *f, size_t table)
+{
+	const struct table *t = &f->report->tables.items[table];
+
+	write_rows(f, t, t->matched, t->rows.count);
+}
+
+static struct position total_of_column(const struct table *t, size_t c)
+{
+	return (struct position){ t, TOTAL_ROW, c / table_measures(t), c % table_measures(t) };
+}
+
+static void add_agreement(struct flat *f, const struct agreement *agreement)
+{
+	field_real(f->w, "mean_abs_diff", agreement->mean);
+	field_real(f->w, "max_abs_diff", agreement->max);
+	field_real(f->w, "misplaced", agreement->misplaced);
+}
+
+static void write_agreement(struct flat *f, size_t table)
+{
+	const struct table *t = &f->report->tables.items[table];
+
+	for (size_t c = table_measures(t); c < t->columns.count; c++) {
+		const struct position at = total_of_column(t, c);
+
+		add_keys(f, at, false);
+		field_word(f->w, "baseline", table_run_name(t, 0));
+		add_metric(f, at);
+		add_agreement(f, &t->columns.items[c].agreement);
+		field_real(f->w, "samples",
+			   report_cell(f->report, t, TOTAL_ROW, at.run, at.measure).samples);
+		field_end_record(f->w);
 	}
-	if (extras.spreads)
-		add_spread(r, at->t, &cell->spread, amount_as_real(cell->value) == 0);
 }
 
-static struct cell add_value(struct flat_record *r, const struct position *at, bool with_row)
+static void write_totals(struct flat *f, size_t table)
 {
-	const struct cell cell = report_cell(at->report, at->t, at->row, at->run, at->measure);
+	const struct table *t = &f->report->tables.items[table];
 
-	flat_begin(r, at, with_row);
-	flat_add_text(r, "metric", table_metric_name(at->t, at->run, at->measure));
-	flat_add_amount(r, "value", cell.value);
-	return cell;
+	for (size_t c = 0; c < t->columns.count; c++) {
+		const struct position at = total_of_column(t, c);
+		const struct column *column = &t->columns.items[c];
+		const struct spread all = report_balance(f->report, t, at.run, at.measure, false);
+		const struct spread work = report_balance(f->report, t, at.run, at.measure, true);
+		const struct cell cell = add_value(f, at, false);
+
+		add_figures(f, at, &cell, false);
+		field_real(f->w, "samples", cell.samples);
+		field_word(f->w, "method",
+			   column_is_relative(column) ? calls_method_name(column->call_method)
+						      : NULL);
+		if (!f->report->query.across)
+			field_real(f->w, "imbalance", spread_imbalance(&all));
+		field_real(f->w, "work_imbalance", spread_imbalance(&work));
+		field_end_record(f->w);
+	}
 }
 
-/* False if the section has no record for this position. */
-static bool make_row(struct flat_record *r, const struct position *at, enum section section,
-		     struct extras extras)
+static void write_overview(struct flat *f, size_t i)
 {
-	const bool matched = at->row == TOTAL_ROW || at->t->rows.items[at->row].matched;
+	const struct overview *o = &f->report->overviews.items[i];
+	const struct names *names = f->report->data.names;
 
-	if (!matched && !table_read(at->t, at->row, at->run, at->measure, false).present)
-		return false;
-
-	const struct cell cell = add_value(r, at, true);
-
-	if (section != SECTION_UNMATCHED)
-		add_figures(r, at, &cell, extras);
-	if (section == SECTION_ALL_ROWS)
-		flat_add_boolean(r, "matched", matched);
-	return true;
+	if (f->report->names_event)
+		field_text(f->w, key_name(KEY_EVENT), names_get(names, o->event));
+	field_text(f->w, "run", names_get(names, o->run));
+	field_text(f->w, "baseline", names_get(names, o->baseline));
+	field_text(f->w, "metric", o->metric);
+	field_count(f->w, "benches", o->benches);
+	field_count(f->w, "left_out", o->left_out);
+	field_real(f->w, "geomean_change", o->change);
+	add_agreement(f, &o->agreement);
+	field_end_record(f->w);
 }
 
-void flat_take_header(struct flat_sink *sink)
+static void write_profile(struct flat *f, size_t i)
 {
-	const struct report *report = sink->view->report;
-	const struct position at = { report, report->tables.items, TOTAL_ROW, 0, 0 };
-	struct flat_record *r = &sink->record;
+	const struct profile *p = &f->report->aggregate->profiles.items[i];
 
-	if (sink->view->trend)
-		flat_trend_blank(r, &at);
+	field_word(f->w, key_name(KEY_BENCH), p->bench);
+	field_word(f->w, "run", p->run);
+	field_word(f->w, key_name(KEY_RANK), p->rank);
+	field_word(f->w, "tool", p->tool);
+	field_word(f->w, "path", p->path);
+	field_boolean(f->w, "complete", p->complete);
+	field_count(f->w, "skipped_lines", p->skipped_lines);
+	field_count(f->w, "lost_samples", p->lost_samples);
+	for (size_t note = 0; note < p->notes.count; note++)
+		buffer_printf(&f->text, "%s%s", note ? "\n" : "", p->notes.items[note]);
+	add_spelled(f, "notes", p->notes.count > 0);
+	field_end_record(f->w);
+}
+
+static struct position position_of(const struct finding *finding)
+{
+	return (struct position){ finding->table, finding->row, finding->run, finding->measure };
+}
+
+static void write_finding(struct flat *f, size_t i)
+{
+	const struct finding *finding = &f->view->gate->findings.items[i];
+	const struct cell cell = add_value(f, position_of(finding), true);
+	const bool unlisted = finding->concern == CONCERN_UNLISTED;
+
+	field_boolean(f->w, "total", finding->row == TOTAL_ROW);
+	field_real(f->w, "change", cell.change);
+	field_word(f->w, "verdict",
+		   verdict_name(unlisted ? VERDICT_UNSURE : cell.judgement.verdict));
+	add_move(f, finding->table, &cell.judgement);
+	field_count(f->w, "group", finding->group);
+	field_end_record(f->w);
+}
+
+static void write_cause(struct flat *f, struct position at, const struct cause *cause, bool is_path)
+{
+	add_keys(f, at, true);
+	add_metric(f, at);
+	for (size_t i = cause->count; i-- > 0;)
+		buffer_printf(&f->text, "%s%s", table_name(at.t, cause->names[i]).ptr,
+			      i ? ";" : "");
+	add_spelled(f, "callers", is_path);
+	field_word(f->w, "line", is_path ? NULL : table_name(at.t, cause->names[0]).ptr);
+	field_real(f->w, "share", cause->share);
+	field_end_record(f->w);
+}
+
+static void write_causes(struct flat *f, size_t i)
+{
+	const struct finding *finding = &f->view->gate->findings.items[i];
+	const struct explanation *why = &finding->explanation;
+
+	for (size_t path = 0; path < why->paths.count; path++)
+		write_cause(f, position_of(finding), &why->paths.items[path], true);
+	for (size_t line = 0; line < why->lines.count; line++)
+		write_cause(f, position_of(finding), &why->lines.items[line], false);
+}
+
+static void add_change_point(struct flat *f, struct position at, const struct change_point *c)
+{
+	at.run = c->run;
+	add_keys(f, at, true);
+	add_metric(f, at);
+	field_boolean(f->w, "total", at.row == TOTAL_ROW);
+	field_real(f->w, "before", c->before);
+	field_real(f->w, "after", c->after);
+	add_unit(f, table_column(at.t, 0, at.measure));
+	field_real(f->w, "change", change_point_size(c));
+}
+
+static void write_change(struct flat *f, struct position at, const struct trend_change *c)
+{
+	add_change_point(f, at, &c->at);
+	field_word(f->w, "verdict", verdict_name(c->verdict));
+	field_word(f->w, "until", c->at.end > c->at.run ? table_run_name(at.t, c->at.end) : NULL);
+	field_word(f->w, "earliest", table_run_name(at.t, c->at.earliest));
+	field_word(f->w, "latest", table_run_name(at.t, c->at.latest));
+	field_real(f->w, "common_change", c->typical);
+	field_end_record(f->w);
+}
+
+static void write_changes(struct flat *f, size_t table)
+{
+	const struct table *t = &f->report->tables.items[table];
+	const struct shown_lines lines = view_lines(f->view, t, 0);
+
+	for (size_t i = 0; i < lines.count; i++) {
+		const struct trend_line *line = &lines.items[i];
+
+		for (size_t c = 0; c < line->changes.count; c++)
+			write_change(f, (struct position){ t, line->row, 0, line->measure },
+				     &line->changes.items[c]);
+	}
+}
+
+static void write_move(struct flat *f, size_t i)
+{
+	const struct trend_move *move = &f->view->trend->moves.items[i];
+	const struct position at = { move->table, move->to, move->run, move->measure };
+
+	add_keys(f, at, true);
+	add_metric(f, at);
+	field_text(f->w, "moved_from",
+		   row_map_short_name(&at.t->data->rows, at.t->rows.items[move->from].key));
+	field_boolean(f->w, "renamed", move->renamed);
+	field_end_record(f->w);
+}
+
+static void write_doubt(struct flat *f, size_t i)
+{
+	const struct trend_doubt *doubt = &f->view->trend->doubts.items[i];
+
+	add_change_point(f, (struct position){ doubt->table, doubt->row, 0, doubt->measure },
+			 &doubt->at);
+	field_end_record(f->w);
+}
+
+static struct flat start(const struct view *view, struct field_writer *w)
+{
+	const struct report *report = view->report;
+	struct flat f = { view, report, w, .verdicts = SET_COUNT(report->verdicts.cells) > 0 };
+
+	for (size_t i = 0; i < report->tables.count; i++) {
+		const struct table *t = &report->tables.items[i];
+
+		f.repeats |= t->members.count > t->runs.count;
+		for (size_t c = 0; c < t->columns.count; c++)
+			f.share_intervals |= column_is_relative(&t->columns.items[c]);
+	}
+	return f;
+}
+
+static int finish(struct flat *f, struct error *err)
+{
+	const bool failed = f->text.failed;
+
+	buffer_release(&f->text);
+	return failed ? error_memory(err) : output_check(f->w->out, err);
+}
+
+/* Each of `count` calls may write any number of records. */
+static void write_list(struct flat *f, const char *name, size_t count,
+		       void (*write)(struct flat *f, size_t i))
+{
+	buffer_printf(&f->w->out->buffer, "%s\"%s\": [", f->lists++ ? ",\n " : "{", name);
+	f->w->records = 0;
+	for (size_t i = 0; i < count; i++)
+		write(f, i);
+	buffer_add_byte(&f->w->out->buffer, ']');
+}
+
+int render_json(const struct view *view, struct error *err)
+{
+	struct field_writer w = { .out = view->out };
+	struct flat f = start(view, &w);
+	const size_t tables = view->report->tables.count;
+
+	if (view->trend) {
+		write_list(&f, "changes", tables, write_changes);
+		write_list(&f, "moves", view->trend->moves.count, write_move);
+		write_list(&f, "last_run", view->trend->doubts.count, write_doubt);
+	} else {
+		write_list(&f, "cells", tables, write_matched);
+		write_list(&f, "agreement", tables, write_agreement);
+		write_list(&f, "unmatched", tables, write_unmatched);
+		write_list(&f, "totals", tables, write_totals);
+		write_list(&f, "overview", view->report->overviews.count, write_overview);
+	}
+	write_list(&f, "profiles", view->report->aggregate->profiles.count, write_profile);
+	if (view->gate) {
+		write_list(&f, "findings", view->gate->findings.count, write_finding);
+		write_list(&f, "causes", view->gate->findings.count, write_causes);
+		buffer_printf(&w.out->buffer, ",\n \"passed\": %s",
+			      view->gate->failed ? "false" : "true");
+	}
+	buffer_add_string(&w.out->buffer, "}\n");
+	return finish(&f, err);
+}
+
+static int render_delimited(const struct view *view, char separator, struct error *err)
+{
+	struct field_writer w = { view->out, separator, .header = true };
+	struct flat f = start(view, &w);
+	const struct position any = total_of_column(view->report->tables.items, 0);
+
+	if (view->trend)
+		write_change(&f, any, &(struct trend_change){ 0 });
 	else
-		make_row(r, &at, SECTION_ALL_ROWS, find_extras(report));
-	for (struct field *f = r->fields; f < r->fields + r->count; f++)
-		*f = (struct field){ f->name, FIELD_TEXT, .text = span_of(f->name) };
-	sink->take(sink, r);
-}
-
-static void walk_rows(struct flat_sink *sink, struct position at, size_t first, size_t count,
-		      enum section section, struct extras extras)
-{
-	const size_t end = first + view_rows(sink->view, count, 0);
-	struct flat_record *r = &sink->record;
-
-	for (at.row = first; at.row < end && !sink->view->out->failure; at.row++)
-		for (at.run = 0; at.run < at.t->runs.count; at.run++)
-			for (at.measure = 0; at.measure < table_measures(at.t); at.measure++)
-				if (make_row(r, &at, section, extras))
-					sink->take(sink, r);
-}
-
-static void add_agreement(struct flat_record *r, const struct agreement *agreement)
-{
-	flat_add_real(r, "mean_abs_diff", agreement->mean);
-	flat_add_real(r, "max_abs_diff", agreement->max);
-	flat_add_real(r, "misplaced", agreement->misplaced);
-}
-
-static void make_agreement(struct flat_record *r, const struct position *at)
-{
-	flat_begin(r, at, false);
-	flat_add_text(r, "baseline", table_name(at->t, at->t->runs.items[0].name));
-	flat_add_text(r, "metric", table_metric_name(at->t, at->run, at->measure));
-	add_agreement(r, &table_column(at->t, at->run, at->measure)->agreement);
-	flat_add_real(r, "samples",
-		      report_cell(at->report, at->t, TOTAL_ROW, at->run, at->measure).samples);
-}
-
-static void make_total(struct flat_record *r, const struct position *at, struct extras extras)
-{
-	const struct column *column = table_column(at->t, at->run, at->measure);
-	const struct spread all = report_balance(at->report, at->t, at->run, at->measure, false);
-	const struct spread work = report_balance(at->report, at->t, at->run, at->measure, true);
-	const struct cell cell = add_value(r, at, false);
-	const bool relative = column->source && source_is_relative(column->source);
-
-	extras.share_intervals = false;
-	add_figures(r, at, &cell, extras);
-	flat_add_real(r, "samples", cell.samples);
-	flat_add_word(r, "method", relative ? calls_method_name(column->call_method) : NULL);
-	if (!extras.spreads)
-		flat_add_real(r, "imbalance", spread_imbalance(&all));
-	flat_add_real(r, "work_imbalance", spread_imbalance(&work));
-}
-
-static void walk_table(struct flat_sink *sink, const struct table *t, enum section section,
-		       struct extras extras)
-{
-	struct position at = { sink->view->report, t, TOTAL_ROW, 0, 0 };
-	struct flat_record *r = &sink->record;
-
-	if (section == SECTION_CELLS || section == SECTION_ALL_ROWS)
-		walk_rows(sink, at, 0, t->matched, section, extras);
-	if (section == SECTION_UNMATCHED || section == SECTION_ALL_ROWS)
-		walk_rows(sink, at, t->matched, t->rows.count - t->matched, section, extras);
-	if (section != SECTION_AGREEMENT && section != SECTION_TOTALS)
-		return;
-	for (at.run = section == SECTION_AGREEMENT; at.run < t->runs.count; at.run++) {
-		for (at.measure = 0; at.measure < table_measures(t); at.measure++) {
-			if (section == SECTION_AGREEMENT)
-				make_agreement(r, &at);
-			else
-				make_total(r, &at, extras);
-			sink->take(sink, r);
+		write_cell(&f, any);
+	for (size_t i = 0; i < view->report->tables.count; i++) {
+		if (view->trend) {
+			write_changes(&f, i);
+		} else {
+			write_matched(&f, i);
+			write_unmatched(&f, i);
 		}
 	}
+	return finish(&f, err);
 }
 
-static void take_overview(struct flat_sink *sink, const struct overview *o)
+int render_csv(const struct view *view, struct error *err)
 {
-	const struct report *report = sink->view->report;
-	struct flat_record *r = &sink->record;
-
-	r->count = 0;
-	if (report->names_event)
-		flat_add_text(r, key_name(KEY_EVENT), names_get(report->data.names, o->event));
-	flat_add_text(r, "run", names_get(report->data.names, o->run));
-	flat_add_text(r, "baseline", names_get(report->data.names, o->baseline));
-	flat_add_text(r, "metric", o->metric);
-	flat_add_amount(r, "benches", amount_count(o->benches));
-	flat_add_amount(r, "left_out", amount_count(o->left_out));
-	flat_add_real(r, "geomean_change", o->change);
-	add_agreement(r, &o->agreement);
-	sink->take(sink, r);
+	return render_delimited(view, ',', err);
 }
 
-static void take_profile(struct flat_sink *sink, const struct profile *p)
+int render_tsv(const struct view *view, struct error *err)
 {
-	struct flat_record *r = &sink->record;
-
-	r->count = 0;
-	flat_add_word(r, key_name(KEY_BENCH), p->bench);
-	flat_add_word(r, "run", p->run);
-	flat_add_word(r, key_name(KEY_RANK), p->rank);
-	flat_add_word(r, "tool", p->tool);
-	flat_add_word(r, "path", p->path);
-	flat_add_boolean(r, "complete", p->complete);
-	flat_add_amount(r, "skipped_lines", amount_count(p->skipped_lines));
-	flat_add_amount(r, "lost_samples", amount_count(p->lost_samples));
-	r->other.len = 0;
-	for (size_t i = 0; i < p->notes.count; i++)
-		buffer_printf(&r->other, "%s%s", i ? "\n" : "", p->notes.items[i]);
-	flat_add_word(r, "notes", p->notes.count ? buffer_string(&r->other) : NULL);
-	sink->take(sink, r);
-}
-
-static struct position position_of(const struct flat_sink *sink, const struct finding *f)
-{
-	return (struct position){ sink->view->report, f->table, f->row, f->run, f->measure };
-}
-
-static void take_finding(struct flat_sink *sink, const struct finding *f)
-{
-	const struct position at = position_of(sink, f);
-	const struct cell cell = add_value(&sink->record, &at, true);
-
-	flat_add_boolean(&sink->record, "total", f->row == TOTAL_ROW);
-	flat_add_real(&sink->record, "change", cell.change);
-	flat_add_word(&sink->record, "verdict",
-		      verdict_name(f->concern == CONCERN_UNLISTED ? VERDICT_UNSURE
-								  : cell.judgement.verdict));
-	add_move(&sink->record, f->table, &cell.judgement);
-	flat_add_amount(&sink->record, "group", amount_count(f->group));
-	sink->take(sink, &sink->record);
-}
-
-static void take_causes(struct flat_sink *sink, const struct finding *f,
-			const struct causes *causes)
-{
-	const struct position at = position_of(sink, f);
-	const bool paths = causes == &f->explanation.paths;
-	struct flat_record *r = &sink->record;
-
-	for (const struct cause *c = causes->items; c < causes->items + causes->count; c++) {
-		r->other.len = 0;
-		for (size_t i = c->count; i-- > 0;)
-			buffer_printf(&r->other, "%s%s", table_name(f->table, c->names[i]).ptr,
-				      i ? ";" : "");
-		flat_begin(r, &at, true);
-		flat_add_text(r, "metric", table_metric_name(at.t, at.run, at.measure));
-		flat_add_word(r, "callers", paths ? buffer_string(&r->other) : NULL);
-		flat_add_word(r, "line", paths ? NULL : buffer_string(&r->other));
-		flat_add_real(r, "share", c->share);
-		sink->take(sink, r);
-	}
-}
-
-static void walk_findings(struct flat_sink *sink, const struct gate *gate, enum section section)
-{
-	for (size_t i = 0; i < gate->findings.count; i++) {
-		const struct finding *f = &gate->findings.items[i];
-
-		if (section == SECTION_FINDINGS)
-			take_finding(sink, f);
-		if (section != SECTION_CAUSES)
-			continue;
-		take_causes(sink, f, &f->explanation.paths);
-		take_causes(sink, f, &f->explanation.lines);
-	}
-}
-
-void flat_walk(struct flat_sink *sink, enum section section)
-{
-	const struct report *report = sink->view->report;
-	const struct extras extras = find_extras(report);
-
-	if (sink->view->trend)
-		flat_trend_walk(sink, section);
-	for (size_t i = 0; i < report->tables.count && !sink->view->trend; i++)
-		walk_table(sink, &report->tables.items[i], section, extras);
-	for (size_t i = 0; i < report->overviews.count && section == SECTION_OVERVIEW; i++)
-		take_overview(sink, &report->overviews.items[i]);
-	for (size_t i = 0; i < report->aggregate->profiles.count && section == SECTION_PROFILES;
-	     i++)
-		take_profile(sink, &report->aggregate->profiles.items[i]);
-	if (sink->view->gate)
-		walk_findings(sink, sink->view->gate, section);
-	sink->view->out->buffer.failed |= sink->record.stack.failed || sink->record.other.failed;
-	buffer_release(&sink->record.stack);
-	buffer_release(&sink->record.other);
+	return render_delimited(view, '\t', err);
 }

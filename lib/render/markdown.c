@@ -1,5 +1,4 @@
 #include "base/escape.h"
-#include "render/page.h"
 #include "render/width.h"
 
 enum {
@@ -10,7 +9,7 @@ static void write_heading(struct page *page, struct span text)
 {
 	struct buffer *out = &page->view->out->buffer;
 
-	buffer_add_string(out, "### ");
+	buffer_add_string(out, page->last == NO_BLOCK ? "### " : "\n### ");
 	escape_markdown(out, text, false);
 	buffer_add_byte(out, '\n');
 }
@@ -19,13 +18,14 @@ static void write_note(struct page *page, struct span text)
 {
 	struct buffer *out = &page->view->out->buffer;
 
-	buffer_add_string(out, page->state == AFTER_HEADING ? "\n- " : "- ");
+	buffer_add_string(out, page->last == NOTE_BLOCK ? "- " : "\n- ");
 	escape_markdown(out, text, false);
 	buffer_add_byte(out, '\n');
 }
 
 static void write_header(struct buffer *out, const struct grid *grid, const bool *used)
 {
+	buffer_add_byte(out, '\n');
 	for (size_t c = 0; c < grid->columns.count; c++) {
 		const struct grid_column *column = &grid->columns.items[c];
 
@@ -49,10 +49,10 @@ static void write_header(struct buffer *out, const struct grid *grid, const bool
 static void write_cell(struct page *page, const struct grid *grid, size_t row, size_t c)
 {
 	struct buffer *out = &page->view->out->buffer;
-	const struct grid_cell *cell = &grid->cells.items[row * grid->columns.count + c];
+	const struct grid_cell *cell = grid_cell(grid, row, c);
 	const enum column_kind kind = grid->columns.items[c].kind;
 	const char *emphasis = cell->tone == TONE_BAD && kind == COLUMN_WORD ? "**" : "";
-	struct span text = grid_text(grid, row, c);
+	struct span text = cell->text;
 
 	buffer_printf(out, "| %s", emphasis);
 	while (span_skip(&text, " "))
@@ -102,9 +102,7 @@ static void write_grid(struct page *page, const struct grid *grid)
 
 int render_markdown(const struct view *view, struct error *err)
 {
-	struct page page = {
-		.view = view, .heading = write_heading, .note = write_note, .grid = write_grid
-	};
+	struct page page = { view, write_heading, write_note, .write_grid = write_grid };
 
 	return page_write(&page, err);
 }

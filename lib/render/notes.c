@@ -19,19 +19,16 @@ static bool runs_differ(const struct table *t, size_t measure)
 
 static void add_measure(struct buffer *line, const struct table *t, size_t measure)
 {
-	const struct metric_source *source = table_column(t, 0, measure)->source;
-
-	if (runs_differ(t, measure)) {
-		for (size_t run = 0; run < t->runs.count; run++)
-			buffer_printf(line, "%s%.*s (%s)", run ? " against " : "",
-				      (int)table_metric_name(t, run, measure).len,
-				      table_metric_name(t, run, measure).ptr,
-				      table_run_name(t, run));
+	if (!runs_differ(t, measure)) {
+		figure_metric(line, t, 0, measure);
 		return;
 	}
-	buffer_add(line, table_metric_name(t, 0, measure));
-	if (source && *source->metric.unit && !source->unit.dimension)
-		buffer_printf(line, " (%s)", source->metric.unit);
+	for (size_t run = 0; run < t->runs.count; run++) {
+		const struct span name = table_metric_name(t, run, measure);
+
+		buffer_printf(line, "%s%.*s (%s)", run ? " against " : "", (int)name.len, name.ptr,
+			      table_run_name(t, run));
+	}
 }
 
 static void add_events(struct buffer *line, const struct table *t)
@@ -79,7 +76,7 @@ static void write_heading(struct page *page, const struct report *report, const 
 	add_events(line, t);
 	if (t->runs.count > 1)
 		buffer_printf(line, "; baseline %s", table_run_name(t, 0));
-	page_heading(page);
+	page_end_heading(page);
 }
 
 static void note_repeats(struct page *page, const struct table *t)
@@ -91,36 +88,28 @@ static void note_repeats(struct page *page, const struct table *t)
 		buffer_printf(&page->line, "%s %u of %s", run ? "," : "",
 			      t->runs.items[run].end - t->runs.items[run].first,
 			      table_run_name(t, run));
-	buffer_add_byte(&page->line, '.');
-	page_note(page);
+	page_note(page, ".");
 }
 
 static void note_estimates(struct page *page, const struct table *t, size_t measure)
 {
+	const struct column *base = table_column(t, 0, measure);
 	bool by_share = false;
 
 	for (size_t run = 0; run < t->runs.count; run++) {
 		const struct column *column = table_column(t, run, measure);
 
-		if (column->source && source_is_relative(column->source)) {
-			buffer_printf(&page->line,
-				      "Calls in %s are estimated from %s: shares mean something, "
-				      "totals do not.",
-				      table_run_name(t, run),
-				      calls_method_name(column->call_method));
-			page_note(page);
-		} else {
-			by_share |= column->source && table_column(t, 0, measure)->source &&
-				    !column->comparable &&
-				    !source_is_relative(table_column(t, 0, measure)->source);
-		}
+		if (column_is_relative(column))
+			page_note(page,
+				  "Calls in %s are estimated from %s: shares mean something, "
+				  "totals do not.",
+				  table_run_name(t, run), calls_method_name(column->call_method));
+		else
+			by_share |= column->source && !column->comparable;
 	}
-	if (by_share) {
-		buffer_add_string(
-			&page->line,
-			"The runs measure different things, and are compared by share only.");
-		page_note(page);
-	}
+	if (by_share && base->source && !column_is_relative(base))
+		page_note(page,
+			  "The runs measure different things, and are compared by share only.");
 }
 
 /* A plain count says nothing of the rate at which it was taken. */
@@ -134,12 +123,11 @@ static void note_scale(struct page *page, const struct table *t, size_t run)
 	    !(column->agreement.misplaced < 0.05) || !(fabs(log(ratio)) > log(1.5)) ||
 	    !column->source->metric.estimated)
 		return;
-	buffer_printf(
-		&page->line,
+	page_note(
+		page,
 		"Only the scale differs: %s has the same shares, and %.3g times the count. If the "
 		"runs were sampled at different rates, give each its own with parse-folded --rate.",
 		table_run_name(t, run), ratio);
-	page_note(page);
 }
 
 void notes_introduce(struct page *page, const struct report *report, const struct table *t)
@@ -152,28 +140,20 @@ void notes_introduce(struct page *page, const struct report *report, const struc
 		note_scale(page, t, run);
 }
 
-static void add_clause(struct buffer *line, size_t start, const char *words)
-{
-	buffer_printf(line, "%s%s", line->len > start ? "; " : "", words);
-}
-
-static void add_agreement(struct buffer *line, size_t start, const struct agreement *agreement)
+/* Each of these adds its clauses to a note, with a semicolon after each. */
+static void add_agreement(struct buffer *line, const struct agreement *agreement)
 {
 	if (isnan(agreement->mean))
 		return;
-	add_clause(line, start, "shares differ by mean ");
-	figure_percent(line, agreement->mean);
-	buffer_add_string(line, ", max ");
-	figure_percent(line, agreement->max);
-	if (!isnan(agreement->misplaced)) {
-		add_clause(line, start, "misplaced ");
-		figure_percent(line, agreement->misplaced);
-	}
+	buffer_printf(line, "shares differ by mean %s, max %s; ",
+		      figure_percent(agreement->mean).text, figure_percent(agreement->max).text);
+	if (!isnan(agreement->misplaced))
+		buffer_printf(line, "misplaced %s; ", figure_percent(agreement->misplaced).text);
 }
 
 /* Waiting in a parallel runtime evens the parts out, and would hide an imbalance of the work. */
-static void add_balance(struct buffer *line, size_t start, const struct report *report,
-			const struct table *t, size_t run, size_t measure)
+static void add_balance(struct buffer *line, const struct report *report, const struct table *t,
+			size_t run, size_t measure)
 {
 	const struct metric_source *source = table_column(t, run, measure)->source;
 	const struct spread all = report_balance(report, t, run, measure, false);
@@ -181,23 +161,15 @@ static void add_balance(struct buffer *line, size_t start, const struct report *
 
 	if (!all.parts)
 		return;
-	add_clause(line, start, "imbalance ");
-	buffer_printf(line, "%.2f (max over mean of %zu), from ", spread_imbalance(&all),
-		      all.parts);
-	figure_value(line, amount_real(all.min), source);
-	buffer_add_string(line, " to ");
-	figure_value(line, amount_real(all.max), source);
-	if (!work.parts || work.mean == all.mean)
-		return;
-	buffer_printf(
-		line,
-		"; %.1f%% is in the OpenMP or MPI runtime, and the rest has an imbalance of %.2f",
-		100 * (1 - work.mean / all.mean), spread_imbalance(&work));
-}
-
-static void add_samples(struct buffer *line, double samples)
-{
-	figure_number(line, amount_count((uint64_t)fmin(round(samples), 1e19)), true);
+	buffer_printf(line, "imbalance %.2f (max over mean of %zu), from %s to %s; ",
+		      spread_imbalance(&all), all.parts,
+		      figure_value(amount_real(all.min), source).text,
+		      figure_value(amount_real(all.max), source).text);
+	if (work.parts && work.mean != all.mean)
+		buffer_printf(line,
+			      "%.1f%% is in the OpenMP or MPI runtime, and the rest has an "
+			      "imbalance of %.2f; ",
+			      100 * (1 - work.mean / all.mean), spread_imbalance(&work));
 }
 
 static double all_samples(const struct table *t, size_t run)
@@ -207,6 +179,14 @@ static double all_samples(const struct table *t, size_t run)
 	for (size_t i = t->runs.items[run].first; i < t->runs.items[run].end; i++)
 		samples += t->members.items[i].series->samples;
 	return samples;
+}
+
+static void add_samples(struct buffer *line, double used, double all)
+{
+	buffer_printf(line, "estimated from %s", figure_samples(used).text);
+	if (all > used)
+		buffer_printf(line, " of %s", figure_samples(all).text);
+	buffer_add_string(line, round(all) == 1 ? " sample; " : " samples; ");
 }
 
 static void note_column(struct page *page, const struct report *report, const struct table *t,
@@ -226,23 +206,14 @@ static void note_column(struct page *page, const struct report *report, const st
 	const size_t start = line->len;
 
 	if (t->data->plan->keys.count && !report->query.tree)
-		add_agreement(line, start, &column->agreement);
-	add_balance(line, start, report, t, run, measure);
-	if (samples > 0 || source_is_relative(column->source)) {
-		const double all =
-			source_is_relative(column->source) ? all_samples(t, run) : samples;
-
-		add_clause(line, start, "estimated from ");
-		add_samples(line, samples);
-		if (all > samples) {
-			buffer_add_string(line, " of ");
-			add_samples(line, all);
-		}
-		buffer_add_string(line, round(all) == 1 ? " sample" : " samples");
-	}
-	if (line->len > start)
-		page_note(page);
-	line->len = 0;
+		add_agreement(line, &column->agreement);
+	add_balance(line, report, t, run, measure);
+	if (samples > 0 || column_is_relative(column))
+		add_samples(line, samples,
+			    column_is_relative(column) ? all_samples(t, run) : samples);
+	line->len = line->len > start ? line->len - strlen("; ") : 0;
+	if (line->len)
+		page_end_note(page);
 }
 
 static void note_verdicts(struct page *page, const struct table *t)
@@ -253,14 +224,13 @@ static void note_verdicts(struct page *page, const struct table *t)
 		judged |= t->columns.items[c].judged;
 		scaled |= t->columns.items[c].scaled;
 	}
-	if (!judged)
-		return;
-	buffer_printf(&page->line,
-		      "%s has a 95%% interval that holds for all rows at once (98%% for "
-		      "totals). An unsure row says about how many repeats of each run it needs.",
-		      scaled ? "Net change, with the drift between repeats taken out of each row,"
-			     : "A change");
-	page_note(page);
+	if (judged)
+		page_note(
+			page,
+			"%s has a 95%% interval that holds for all rows at once (98%% for "
+			"totals). An unsure row says about how many repeats of each run it needs.",
+			scaled ? "Net change, with the drift between repeats taken out of each row,"
+			       : "A change");
 }
 
 void notes_conclude(struct page *page, const struct report *report, const struct table *t)
@@ -271,14 +241,16 @@ void notes_conclude(struct page *page, const struct report *report, const struct
 	note_verdicts(page, t);
 }
 
-static void note_losses(struct page *page, const struct profile *p)
+double notes_unmatched_share(const struct table *t, size_t run, size_t measure)
 {
-	buffer_printf(&page->line, "%s%s%s: lines skipped: ", p->run, *p->path ? ", " : "",
-		      p->path);
-	figure_number(&page->line, amount_count(p->skipped_lines), true);
-	buffer_add_string(&page->line, "; samples lost: ");
-	figure_number(&page->line, amount_count(p->lost_samples), true);
-	page_note(page);
+	const struct column *column = table_column(t, run, measure);
+	struct amount sum = { 0 };
+	double shares = 0;
+
+	if (!column_has_sums(column) ||
+	    !table_add_rows(t, t->matched, t->rows.count, run, measure, &sum, &shares))
+		return NAN;
+	return amount_as_real(sum) / (amount_as_real(sum) + fmax(0, column->total));
 }
 
 /* Repeats mostly have the same notes, which are said once. */
@@ -290,21 +262,22 @@ void notes_gaps(struct page *page)
 	for (const struct profile *p = profiles->items; p < profiles->items + profiles->count;
 	     p++) {
 		if (p->skipped_lines || p->lost_samples)
-			note_losses(page, p);
+			page_note(page, "%s%s%s: lines skipped: %s; samples lost: %s", p->run,
+				  *p->path ? ", " : "", p->path,
+				  figure_count(p->skipped_lines).text,
+				  figure_count(p->lost_samples).text);
 		for (size_t i = 0; i < p->notes.count; i++, page->line.len = 0) {
 			const uint32_t fresh = names_limit(&said);
 
 			buffer_printf(&page->line, "%s: %s", p->run, p->notes.items[i]);
 			if (names_add(&said, buffer_span(&page->line)) == fresh &&
 			    fresh <= MOST_PROFILE_NOTES)
-				page_note(page);
+				page_end_note(page);
 		}
 	}
-	if (said.spans.count > MOST_PROFILE_NOTES) {
-		buffer_printf(&page->line, "%zu more notes are in --format json.",
-			      said.spans.count - MOST_PROFILE_NOTES);
-		page_note(page);
-	}
+	if (said.spans.count > MOST_PROFILE_NOTES)
+		page_note(page, "%zu more notes are in --format json.",
+			  said.spans.count - MOST_PROFILE_NOTES);
 	page->line.failed |= said.failed;
 	names_release(&said);
 }

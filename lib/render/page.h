@@ -1,4 +1,8 @@
-/* A report for people: headings, notes and grids, which text and Markdown each write their way. */
+/*
+ * A report for people: headings, notes and grids, which text, Markdown and HTML each write their
+ * way. Text is added to page->line, and may hold any bytes; a page_end function then takes it as a
+ * heading, a note, a cell or a remark.
+ */
 #ifndef RENDER_PAGE_H
 #define RENDER_PAGE_H
 
@@ -32,15 +36,15 @@ enum {
 };
 
 struct grid_column {
+	struct span label;
 	enum column_kind kind;
 	enum importance importance;
 	struct span title; /* of the run; it stands over all the columns of its group */
 	size_t group;
-	struct span label;
 };
 
 struct grid_cell {
-	size_t start, size; /* in the grid's text, which is valid UTF-8 without controls */
+	struct span text;
 	enum tone tone;
 	bool is_name; /* it comes from input */
 };
@@ -51,50 +55,75 @@ struct grid_remark {
 	struct span text;
 };
 
-/* All zeros is empty. The name columns come first. Running out of memory shows in text.failed. */
+/* The name columns come first. Every text is valid UTF-8 without controls. */
 struct grid {
 	ARRAY(struct grid_column) columns;
 	ARRAY(struct grid_cell) cells;	   /* row by row */
 	ARRAY(struct grid_remark) remarks; /* in order of row */
-	struct buffer text;		   /* add to it, then call grid_end_cell */
-	struct arena captions; /* the titles, labels and remarks, made as inert as the cells */
+	struct arena texts;
 	size_t footer_rows;
+	const struct table *table; /* whose rows it names, or NULL */
 };
 
-void grid_add_column(struct grid *grid, struct grid_column column);
-void grid_end_cell(struct grid *grid, enum tone tone);
-/* A whole cell, of a name from input. */
-void grid_add_name(struct grid *grid, struct span name);
-/* A whole cell of a row's label, such as "total". */
-void grid_add_label(struct grid *grid, struct span label);
-/* Adds a remark to the last row, which must be whole, and empties the buffer. */
-void grid_add_remark(struct grid *grid, struct buffer *text);
-size_t grid_rows(const struct grid *grid);
-struct span grid_text(const struct grid *grid, size_t row, size_t column);
-/* Whether any row has text in the column. */
+static inline size_t grid_rows(const struct grid *grid)
+{
+	return grid->cells.count / grid->columns.count;
+}
+
+static inline const struct grid_cell *grid_cell(const struct grid *grid, size_t row, size_t column)
+{
+	return &grid->cells.items[row * grid->columns.count + column];
+}
+
+/* Whether it is a name column, or any row has text in it. */
 bool grid_uses(const struct grid *grid, size_t column);
 
-/* Headings and notes may hold any bytes. */
-struct page {
-	const struct view *view;
-	void (*heading)(struct page *page, struct span text);
-	void (*note)(struct page *page, struct span text);
-	void (*grid)(struct page *page, const struct grid *grid);
-	struct buffer line; /* add to it, then call page_heading or page_note */
-	enum {
-		PAGE_EMPTY,
-		AFTER_HEADING,
-		AFTER_NOTE,
-		AFTER_GRID
-	} state;
+enum block_kind {
+	NO_BLOCK,
+	HEADING_BLOCK,
+	NOTE_BLOCK,
+	GRID_BLOCK,
 };
 
-void page_heading(struct page *page);
-void page_note(struct page *page);
-/* Writes the grid and releases it. */
-void page_grid(struct page *page, struct grid *grid);
+/* Set the first four fields and zero the rest. Running out of memory shows in line.failed. */
+struct page {
+	const struct view *view;
+	void (*write_heading)(struct page *page, struct span text);
+	void (*write_note)(struct page *page, struct span text);
+	void (*write_grid)(struct page *page, const struct grid *grid);
+	struct buffer line, scratch;
+	struct grid grid;
+	enum block_kind last; /* that was written */
+};
 
-/* Writes the view's report, its gate's findings, or its trend's changes. */
+/* The text as escape_text spells it. It lasts until the next call. */
+struct span page_escape(struct page *page, struct span text);
+
+void page_end_heading(struct page *page);
+void page_end_note(struct page *page);
+/* Adds to the line as printf does, and ends the note. */
+#define page_note(page, ...) (buffer_printf(&(page)->line, __VA_ARGS__), page_end_note(page))
+
+void page_add_column(struct page *page, struct span label, enum column_kind kind,
+		     enum importance importance);
+/* Puts the last column under a title. */
+void page_add_title(struct page *page, struct span title, size_t group);
+
+/* Each adds to the line, and ends the cell. */
+void page_end_cell(struct page *page, const char *text, enum tone tone);
+void page_end_name(struct page *page, struct span name);
+/* Of the last row, which must be whole. */
+void page_end_remark(struct page *page);
+/* Writes the grid, and starts a new one. */
+void page_end_grid(struct page *page);
+
+/* Each lays out a whole page: a report, a gate's findings, or a trend's changes. */
+void summary_write(struct page *page);
+void findings_write(struct page *page);
+void changes_write(struct page *page);
+
+/* Writes whichever of those the view is for, and releases the page. */
 MUST_CHECK int page_write(struct page *page, struct error *err);
+void page_release(struct page *page);
 
 #endif

@@ -1,4 +1,3 @@
-#include "base/escape.h"
 #include "render/fit.h"
 #include "render/width.h"
 
@@ -38,10 +37,7 @@ static void end_line(const struct view *view)
 /* Breaks at spaces where it can, and indents the later lines. */
 static void write_wrapped(struct page *page, struct span text, size_t margin, const char *code)
 {
-	struct buffer escaped = { 0 };
-
-	escape_text(&escaped, text);
-	text = buffer_span(&escaped);
+	text = page_escape(page, text);
 	for (size_t indent = margin; text.len; indent = margin + 2) {
 		struct span line = width_head(text, page->view->width - indent);
 		const size_t space = span_find_last(span_head(text, line.len + 1), " ");
@@ -53,17 +49,19 @@ static void write_wrapped(struct page *page, struct span text, size_t margin, co
 		end_line(page->view);
 		text = span_trim(span_from(text, line.len));
 	}
-	page->line.failed |= escaped.failed;
-	buffer_release(&escaped);
 }
 
 static void write_heading(struct page *page, struct span text)
 {
+	if (page->last != NO_BLOCK)
+		end_line(page->view);
 	write_wrapped(page, text, 0, BOLD);
 }
 
 static void write_note(struct page *page, struct span text)
 {
+	if (page->last == GRID_BLOCK)
+		end_line(page->view);
 	write_wrapped(page, text, 0, "");
 }
 
@@ -83,16 +81,17 @@ static size_t next_column(const struct panel *p, size_t c)
 static void write_field(const struct panel *p, struct span text, size_t width,
 			enum column_kind kind, const char *code)
 {
-	struct buffer *out = &p->page->view->out->buffer, *fitted = &p->page->line;
+	struct buffer *out = &p->page->view->out->buffer, *fitted = &p->page->scratch;
 
+	fitted->len = 0;
 	width_shorten(fitted, text, width, kind);
+	out->failed |= fitted->failed;
 
 	const size_t used = width_of(buffer_span(fitted)), pad = used < width ? width - used : 0;
 
 	add_run(out, ' ', kind == COLUMN_NUMBER ? pad : 0);
 	add_styled(p->page->view, buffer_span(fitted), code);
 	add_run(out, ' ', COLUMN_GAP + (kind == COLUMN_NUMBER ? 0 : pad));
-	fitted->len = 0;
 }
 
 /* Over several columns, dashes show how far the title reaches. */
@@ -100,7 +99,7 @@ static void write_title(const struct panel *p, size_t first, size_t end)
 {
 	const struct span title = p->grid->columns.items[first].title;
 	const size_t span = fit_span(p->widths, first, end);
-	struct buffer text = { 0 };
+	struct buffer *text = &p->page->line;
 
 	if (span == 0)
 		return;
@@ -108,14 +107,13 @@ static void write_title(const struct panel *p, size_t first, size_t end)
 	const size_t width = span - COLUMN_GAP, used = width_of(title) + strlen("  ");
 	const size_t dashes = width > p->widths[first] && width > used + 1 ? width - used : 0;
 
-	add_run(&text, '-', dashes / 2);
-	add_run(&text, ' ', dashes > 0);
-	buffer_add(&text, title);
-	add_run(&text, ' ', dashes > 0);
-	add_run(&text, '-', dashes - dashes / 2);
-	write_field(p, buffer_span(&text), width, COLUMN_NUMBER, BOLD);
-	p->page->line.failed |= text.failed;
-	buffer_release(&text);
+	add_run(text, '-', dashes / 2);
+	add_run(text, ' ', dashes > 0);
+	buffer_add(text, title);
+	add_run(text, ' ', dashes > 0);
+	add_run(text, '-', dashes - dashes / 2);
+	write_field(p, buffer_span(text), width, COLUMN_NUMBER, BOLD);
+	text->len = 0;
 }
 
 static void write_titles(const struct panel *p)
@@ -125,7 +123,6 @@ static void write_titles(const struct panel *p)
 	add_run(&p->page->view->out->buffer, ' ', fit_span(p->widths, 0, p->names));
 	for (size_t c = p->first, end; c < p->end; c = end) {
 		end = fit_group_end(p->grid, c);
-
 		write_title(p, c, end);
 	}
 	end_line(p->page->view);
@@ -156,11 +153,9 @@ static void write_panel(const struct panel *p)
 			write_rule(p);
 		for (size_t c = 0; c < p->end; c = next_column(p, c))
 			if (p->widths[c])
-				write_field(
-					p, grid_text(grid, row, c), p->widths[c],
-					grid->columns.items[c].kind,
-					tone_codes[grid->cells.items[row * grid->columns.count + c]
-							   .tone]);
+				write_field(p, grid_cell(grid, row, c)->text, p->widths[c],
+					    grid->columns.items[c].kind,
+					    tone_codes[grid_cell(grid, row, c)->tone]);
 		end_line(p->page->view);
 		for (; remark < grid->remarks.count && grid->remarks.items[remark].row == row;
 		     remark++)
@@ -179,8 +174,7 @@ static void write_grid(struct page *page, const struct grid *grid)
 	}
 	fit_columns(grid, page->view->width, widths);
 	for (p.first = p.names; p.end < grid->columns.count; p.first = p.end) {
-		if (p.end)
-			end_line(page->view);
+		end_line(page->view);
 		p.end = fit_panel_end(grid, widths, p.first, page->view->width);
 		write_panel(&p);
 	}
@@ -189,9 +183,7 @@ static void write_grid(struct page *page, const struct grid *grid)
 
 int render_text(const struct view *view, struct error *err)
 {
-	struct page page = {
-		.view = view, .heading = write_heading, .note = write_note, .grid = write_grid
-	};
+	struct page page = { view, write_heading, write_note, .write_grid = write_grid };
 
 	return page_write(&page, err);
 }

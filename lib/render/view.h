@@ -1,4 +1,4 @@
-/* A report, and how to show it. Each format is one function of this shape, listed in formats.c. */
+/* A report, and how to show it. Each format is one function of this shape, listed in view.c. */
 #ifndef RENDER_VIEW_H
 #define RENDER_VIEW_H
 
@@ -45,5 +45,31 @@ size_t render_most_rows(const char *format, size_t top);
 
 /* How many of `count` rows to show, where the format's default is `usual` (0 for all). */
 size_t view_rows(const struct view *view, size_t count, size_t usual);
+
+struct shown_lines {
+	const struct trend_line *items;
+	size_t count, omitted;
+};
+
+/* Likewise for the trend's lines of one table. Its totals come first, and are always shown. */
+struct shown_lines view_lines(const struct view *view, const struct table *t, size_t usual);
+
+/* A run may lack the metric of a column, which then is none of these. */
+static inline bool column_is_relative(const struct column *column)
+{
+	return column->source && source_is_relative(column->source);
+}
+
+static inline bool column_is_percentage(const struct column *column)
+{
+	return column->source && strcmp(column->source->metric.unit, "%") == 0;
+}
+
+/* Whether the sum of some rows means something, which it does not if they include their callees. */
+static inline bool column_has_sums(const struct column *column)
+{
+	return column->source && source_adds_up(column->source) &&
+	       column->source->derivation != DERIVED_INCLUSIVE;
+}
 
 #endif

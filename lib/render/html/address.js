@@ -43,7 +43,6 @@ function isSelected(names) {
 }
 
 function nameLink(names, pixels, changes = {}) {
-	const node = link(shortLabel(names, pixels), { ...selecting(names), ...changes });
-
-	return withTip(node, () => namesTip(names));
+	return withTip(link(shortLabel(names, pixels), { ...selecting(names), ...changes }),
+		() => namesTip(names));
 }

@@ -5,11 +5,17 @@ const INCLUSIVE = 1;
 
 const functionAt = remembering(id => namesAt(id, report.functionKeys));
 
+// Of items that have a value for each run.
+function heaviestFirst(items) {
+	return sortedBy(items, item => largest(item.values), true);
+}
+
 class Breakdown {
 	constructor(data) {
 		Object.assign(this, data);
-		this.metrics = data.runs.map(run => pool[run.metric][0]);
-		this.owners = new Map(data.groups?.map(group => [group[0], group]));
+		this.groupOf = new Map(data.groups?.map(group => [group[0], group]));
+		this.partNames = remembering(part => (this.keys[0] === "caller"
+			? functionAt(this.parts[part]) : namesAt(this.parts[part], this.keys)));
 	}
 
 	// Runs go by their names, since another baseline puts them in another order.
@@ -18,11 +24,11 @@ class Breakdown {
 	}
 
 	metric(run) {
-		return this.metrics[this.position(run)] ?? {};
+		return pool[this.runs[this.position(run)]?.metric]?.[0] ?? {};
 	}
 
 	measures(run) {
-		return "unit" in this.metric(run);
+		return "notations" in this.metric(run);
 	}
 
 	// By value, and not just by share.
@@ -30,51 +36,43 @@ class Breakdown {
 		return runs.every(run => this.runs[this.position(run)].comparable);
 	}
 
-	partNames(part) {
-		return this.keys[0] === "caller" ? functionAt(this.parts[part])
-										 : namesAt(this.parts[part], this.keys);
-	}
-
-	// Maps what `keyOf` gives for an owner and a part, unless it is undefined, to a value per run.
-	collect(groups, runs, measure, keyOf) {
-		const positions = runs.map(run => this.position(run)), found = new Map();
+	// Adds up by what `idOf` gives for a function and a part, unless that is undefined. Each item
+	// has that id, its names, and a value for each run.
+	collect(groups, runs, measure, idOf, namesOf = functionAt) {
+		const positions = runs.map(run => this.position(run)), items = new Map();
+		const zeros = runs.map(run => (this.measures(run) ? 0 : NaN));
 
 		for (const group of groups)
 			for (let i = 1; i < group.length; i += 2 + this.width) {
-				const key = keyOf(group[0], group[i]);
-				const at = key === undefined ? -1 : positions.indexOf(group[i + 1]);
+				const id = idOf(group[0], group[i]);
+				const at = id === undefined ? -1 : positions.indexOf(group[i + 1]);
 
 				if (at < 0)
 					continue;
-				if (!found.has(key))
-					found.set(key, runs.map(run => (this.measures(run) ? 0 : NaN)));
-				found.get(key)[at] += real(group[i + 2 + measure]);
+				if (!items.has(id))
+					items.set(id, { id, names: namesOf(id), values: [...zeros] });
+				items.get(id).values[at] += real(group[i + 2 + measure]);
 			}
-		return found;
+		return [...items.values()];
 	}
 
-	// Items have names, and a value for each run. Without a function, they are the total's parts.
+	// Without a function, they are the total's parts.
 	partsOf(id, runs, measure = SELF) {
-		const groups = id === undefined ? this.groups : [this.owners.get(id) ?? []];
+		const groups = id === undefined ? this.groups : [this.groupOf.get(id) ?? []];
 
-		return [...this.collect(groups, runs, measure, (owner, part) => part)].map(
-			([part, values]) => ({ names: this.partNames(part), values }));
+		return this.collect(groups, runs, measure, (_, part) => part, this.partNames);
 	}
 
 	// The functions that have a part whose names pass the test.
-	ownersOf(test, runs) {
+	functionsIn(test, runs) {
 		const passes = this.parts.map((_, part) => test(this.partNames(part)));
 
-		return [
-			...this.collect(this.groups, runs, SELF, (id, part) => (passes[part] ? id : undefined))
-		].map(([id, values]) => ({ names: functionAt(id), values }));
+		return this.collect(this.groups, runs, SELF, (id, part) => (passes[part] ? id : undefined));
 	}
 
 	// The functions whose pooled numbers pass the test.
-	ownersWhere(test, runs, measure = SELF) {
-		return [
-			...this.collect(this.groups.filter(([id]) => test(id)), runs, measure, id => id)
-		].map(([id, values]) => ({ id, names: functionAt(id), values }));
+	functionsWhere(test, runs, measure = SELF) {
+		return this.collect(this.groups.filter(([id]) => test(id)), runs, measure, id => id);
 	}
 }
 
@@ -90,44 +88,38 @@ class Details {
 		this.measure = metric === "inclusive" ? INCLUSIVE : SELF;
 	}
 
-	data(kind) {
-		return this.candidates.find(details => details[kind])?.[kind][this.index];
+	// From the first metric that has the kind `beside`.
+	data(kind, beside = kind) {
+		return this.candidates.find(details => details[beside])?.[kind][this.index];
 	}
 
-	get(kind) {
-		return this.data(kind) && breakdownOf(this.data(kind));
-	}
-
-	// One kind of the details that gave another.
-	beside(first, kind) {
-		return breakdownOf(this.candidates.find(details => details[first])[kind][this.index]);
+	get(kind, beside) {
+		return this.data(kind, beside) && breakdownOf(this.data(kind, beside));
 	}
 
 	// The heaviest function that has the selection's names.
 	findSelected(runs) {
 		const functions = this.get("functions");
 		const found = functions && "symbol" in address === report.functionKeys.includes("symbol")
-			? functions.ownersWhere(id => isSelected(functionAt(id)), runs, functions.width - 1)
+			? functions.functionsWhere(id => isSelected(functionAt(id)), runs, functions.width - 1)
 			: [];
 
-		return sortedBy(found, item => largest(item.values), true)[0]?.id;
+		return heaviestFirst(found)[0]?.id;
 	}
 
-	// Maps a thread's names, joined by line feeds, to the comm under which it did most.
-	threadNames(runs) {
-		const items = this.get("threadNames")?.partsOf(undefined, runs) ?? [];
+	// Maps each rank or thread to an item of zeros, with the comm under which it did most.
+	idleParts(runs) {
+		const items = this.get("parts").partsOf(undefined, runs), values = runs.map(() => 0);
 
-		return new Map(
-			sortedBy(items, item => largest(item.values)).map(({ names: { comm,
-				...thread } }) => [Object.values(thread).join("\n"), comm]));
+		return new Map([...items, ...heaviestFirst(items).reverse()].map(
+			({ names: { comm, ...names } }) =>
+				[JSON.stringify(names), { names, remark: comm, values }]));
 	}
 
 	imbalance(id, run, measure) {
 		const list = this.data("imbalances"), position = this.get("spread").position(run);
+		const at = list.findIndex((x, i) => i % 4 === 0 && x === id && list[i + 1] === position);
 
-		for (let i = 0; i < list.length; i += 4)
-			if (list[i] === id && list[i + 1] === position)
-				return real(list[i + 2 + measure]);
-		return NaN;
+		return (at >= 0 && pool[list[at + 2 + measure]]) || "NA";
 	}
 }

@@ -7,8 +7,8 @@ const PART_KEYS = ["rank", "process", "thread", "comm", "cpu"];
 
 function shareBar(run, shares, groups, key) {
 	let end = 0;
-	const part = (colour, share) => place(
-		element("span." + colour, share >= 0.14 && formatPercent(share, 1)), end, (end += share));
+	const part = (colour, share) => element("span." + colour,
+		share >= 0.14 && formatPercent(share, 1), between(end, (end += share)));
 	const group = ({ name }, i) =>
 		withTip(withClick(part("c" + i, shares[i]), () => go(selecting({ [key]: name }))),
 			() => [element("p.strong", name), formatPercent(shares[i])]);
@@ -32,51 +32,45 @@ function sharesChart({ table, compared }) {
 
 	if (all.length > groups.length || table.omitted)
 		entries.push(["other", "other"]);
-	return [
-		heading("Shares by " + key),
-		element("div.lines.stacks",
-			runs.map((run, i) => shareBar(run, groups.map(group => group.shares[i]), groups, key))),
-		legend(entries)
-	];
+	return linesChart("Shares by " + key, "div.lines.stacks",
+		runs.map((run, i) => shareBar(run, groups.map(group => group.shares[i]), groups, key)),
+		entries);
 }
 
-function chartLine({ table, width }, row, plot, ...figures) {
-	const name = row === TOTAL ? "total"
-		: table.counters	   ? table.name(row)
-							   : nameLink(table.names(row), Math.min(250, width / 2.5));
+// A row's name, a drawing of it, and some figures.
+function chartLine({ table, width }, row, drawing, ...figures) {
+	if (row === TOTAL || table.counters)
+		return element("div.line", element("span.name", row === TOTAL ? "total" : table.name(row)),
+			drawing, figures);
+	return element("div.line",
+		element("span.name", nameLink(table.names(row), Math.min(250, width / 2.5))),
+		withClick(drawing, () => go(selecting(table.names(row)))), figures);
+}
 
-	if (row !== TOTAL && !table.counters)
-		withClick(plot, () => go(selecting(table.names(row))));
-	return element("div.line", element("span.name", name), plot, figures);
+function linesChart(title, selector, lines, entries) {
+	return lines.length > 0 && [heading(title), element(selector, lines), legend(entries)];
 }
 
 // A bar of one figure for each row and run, with the interval of an estimated share.
 function barChart(scene, title, rows, figure) {
-	const runs = scene.pair, intervalOf = (run, row) => run.cell("interval", row).extras;
-	const most = largest(rows.flatMap(
-					 row => runs.flatMap(run => [run.cell(figure, row).number,
-											 figure === "share" && intervalOf(run, row)[1]]))) ||
-		1;
-	const bar = (run, row, [low, high] = figure === "share" ? intervalOf(run, row) : []) =>
-		element("div.bar",
-			place(element("i." + runColour(run)), 0,
-				Math.max(0, run.cell(figure, row).number / most) || 0),
-			high > 0 && place(element("b.whisker"), low / most, high / most));
-	const outside = row => runs.at(-1).cell("diff", row).tone;
+	const runs = scene.pair;
 	const whiskers = figure === "share" && runs.some(run => run.column("interval"));
+	const ends = (run, row) =>
+		[run.cell(figure, row).number, ...(whiskers ? run.cell("interval", row).extras : [])];
+	const most = largest(rows.flatMap(row => runs.flatMap(run => ends(run, row)))) || 1;
+	const bar = (run, [length, low, high]) => element("div.bar",
+		element("i." + runColour(run), between(0, Math.max(0, length / most) || 0)),
+		high > 0 && element("b.whisker", between(low / most, high / most)));
+	const outside = row => runs.at(-1).cell("diff", row).tone;
+	const line = row => chartLine(scene, row,
+		element("div.plot", runs.map(run => bar(run, ends(run, row)))),
+		element("span.number." + outside(row),
+			runs.map(run => run.cell(figure, row).text).join(ARROW)));
 
-	return (rows.length > 0 && [
-		heading(title),
-		element("div.lines",
-			rows.map(
-				row => chartLine(scene, row, element("div.plot", runs.map(run => bar(run, row))),
-					element("span.number." + outside(row),
-						runs.map(run => run.cell(figure, row).text).join(ARROW))))),
-		legend([
-			...(runs.length > 1 ? runs.map(run => [runColour(run), run.label]) : []),
-			...(whiskers ? [["whisker", "95% interval of the estimate"]] : []),
-			...(rows.some(outside) ? [["mark", "the exact share is outside it"]] : [])
-		])
+	return linesChart(title, "div.lines", rows.map(line), [
+		...(runs.length > 1 ? runs.map(run => [runColour(run), run.label]) : []),
+		...(whiskers ? [["whisker", "95% interval of the estimate"]] : []),
+		...(rows.some(outside) ? [["mark", "the exact share is outside it"]] : [])
 	]);
 }
 
@@ -97,19 +91,14 @@ function spreadChart(scene) {
 	const run = scene.pair.at(-1), rows = scene.table.rows.slice(0, CHART_ROWS);
 	const most = largest(rows.map(row => run.cell("max", row).number)) || 1;
 	const at = (figure, row) => run.cell(figure, row).number / most || 0;
+	const line = row => chartLine(scene, row,
+		element("div.plot.range", element("b.whisker", between(at("min", row), at("max", row))),
+			element("b.point", between(at("mean", row)))),
+		element("span.number", `${run.cell("min", row).text} to ${run.cell("max", row).text}`, DOT,
+			element("b", run.cell("imbalance", row).text)));
 
-	return (rows.length > 0 && [
-		heading("Imbalance in " + run.label),
-		element("div.lines",
-			rows.map(row => chartLine(scene, row,
-						 element("div.plot.range",
-							 place(element("b.whisker"), at("min", row), at("max", row)),
-							 place(element("b.point"), at("mean", row), at("mean", row))),
-						 element("span.number",
-							 `${run.cell("min", row).text} to ${run.cell("max", row).text}`, DOT,
-							 element("b", run.cell("imbalance", row).text))))),
-		legend([["whisker", "least to most, with the mean"]])
-	]);
+	return linesChart("Imbalance in " + run.label, "div.lines", rows.map(line),
+		[["whisker", "least to most, with the mean"]]);
 }
 
 // Where a change lies on an axis. The scale is logarithmic, so that a doubling does not hide a
@@ -124,10 +113,10 @@ function changeScale(cells) {
 
 function changePlot({ number, tone, extras: [low, high, threshold] }, at) {
 	return element("div.plot.range." + tone,
-		place(element("i.band"), at(-threshold), at(threshold)),
-		place(element("i.zero"), at(0), at(0)),
-		low !== null && place(element("b.whisker"), at(low), at(high)),
-		place(element("b.point"), at(number), at(number)));
+		element("i.band", between(at(-threshold), at(threshold))),
+		element("i.zero", between(at(0))),
+		low !== null && element("b.whisker", between(at(low), at(high))),
+		element("b.point", between(at(number))));
 }
 
 // The total, then the rows with a certain change, then the others.
@@ -135,20 +124,16 @@ function verdictChart(scene) {
 	const { table, compared: run, width } = scene;
 	const verdict = row => firstWord(run.cell("verdict", row).text);
 	const rank = row => ["worse", "better", "moved", "unsure", "same"].indexOf(verdict(row));
-	const rows =
-		[...(table.counters ? [] : [TOTAL]), ...sortedBy(table.rows, rank)].filter(verdict).slice(
-			0, CHART_ROWS);
+	const rows = [...(table.counters ? [] : [TOTAL]), ...sortedBy(table.rows, rank)]
+		.filter(verdict).slice(0, CHART_ROWS);
 	const cells = rows.map(row => run.change(row)), at = changeScale(cells);
 	const line = (cell, i) => chartLine(scene, rows[i], changePlot(cell, at),
 		element("span.number", width > 600 ? cell.text : firstWord(cell.text)),
 		element("span.strong." + cell.tone, verdict(rows[i])));
 
-	return (rows.length > 0 && [
-		heading(`${run.column("net") ? "Net change" : "Change"} in ${run.label}`),
-		element("div.lines.verdicts", cells.map(line)),
-		legend(
-			[["whisker", "confidence interval, on a log scale"], ["band", "within the threshold"]])
-	]);
+	return linesChart(`${run.column("net") ? "Net change" : "Change"} in ${run.label}`,
+		"div.lines.verdicts", cells.map(line),
+		[["whisker", "confidence interval, on a log scale"], ["band", "within the threshold"]]);
 }
 
 function comparisonChart(scene) {
@@ -171,9 +156,4 @@ function comparisonChart(scene) {
 			figure);
 	return barChart(scene, compared && table.ordered ? "Largest changes" : "Largest",
 		table.rows.slice(0, CHART_ROWS), compared ? "value" : figure);
-}
-
-function showCharts(scene) {
-	showSection("shares", sharesChart(scene));
-	showSection("comparison", comparisonChart(scene));
 }

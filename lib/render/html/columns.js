@@ -21,11 +21,7 @@ function nameColumn(table, key, rows) {
 		: Math.max(1.05 * textWidth(longest), textWidth(label + "\u2193", "bold")) + CELL_PADDING;
 
 	return {
-		id: key,
-		key,
-		label,
-		main,
-		whole,
+		id: key, key, label, main, whole,
 		width: Math.ceil(Math.min(whole, key === "module" && !main ? 140 : USUAL_NAME_WIDTH)),
 		sortKey: row => naturalKey(table.shortName(row, key)),
 		datum: row => table.name(row, key)
@@ -35,7 +31,7 @@ function nameColumn(table, key, rows) {
 // A brief column has only the first word of each cell: a change without its interval, say.
 function figureColumn(table, run, { figure, label, cells }, brief = false) {
 	const spell = brief ? firstWord : text => text;
-	const title = figure === "value" && !table.counters ? metricLabel(run.metric) : label;
+	const title = figure === "value" && !table.counters ? run.metric.label : label;
 	// All digits are as wide as a zero.
 	const texts = cells.map(id => spell(cellAt(id).text));
 	const bodyWidth = textWidth(longestOf(texts).replace(/\d/g, "0")) + 4;
@@ -44,16 +40,11 @@ function figureColumn(table, run, { figure, label, cells }, brief = false) {
 		figure === "value" && textWidth(run.label, "bold") + 17);
 
 	return {
-		id: `${run.name}:${figure}`,
-		run,
-		figure,
-		label: title,
-		spell,
+		id: `${run.name}:${figure}`, run, figure, label: title, spell,
 		width: Math.ceil(CELL_PADDING + Math.max(Math.min(titleWidth, 110), bodyWidth, footWidth)),
 		sortKey: row => run.cell(figure, row).number,
 		datum: row => (["verdict", "slowest", "interval"].includes(figure)
-				? run.cell(figure, row).text
-				: (run.cell(figure, row).datum ?? ""))
+			? run.cell(figure, row).text : (run.cell(figure, row).datum ?? ""))
 	};
 }
 
@@ -62,7 +53,7 @@ function allColumns(table, rows, runs, wanted) {
 	return [
 		...table.keys.map(key => nameColumn(table, key, rows)),
 		...runs.flatMap(run => run.columns.filter(column => wanted(column.figure))
-								   .map(column => figureColumn(table, run, column)))
+			.map(column => figureColumn(table, run, column)))
 	];
 }
 

@@ -1,20 +1,16 @@
-#include "render/html/details.h"
-
 #include "analysis/pairing.h"
-#include "render/html/flame.h"
-#include "render/html/groups.h"
-#include "render/html/labels.h"
-#include "render/html/views.h"
+#include "render/figure.h"
+#include "render/html/data.h"
 
 enum {
 	/* A further metric gets details only if all stay within this size, uncompressed. */
 	DETAILS_BUDGET = 3 << 20,
 	LARGE_DETAILS = 1 << 20, /* are compressed */
+	/* A breakdown with more values than this has each function's own cost only. */
+	MOST_INCLUSIVE_VALUES = 150000,
 	SELF = 0,
 	INCLUSIVE = 1,
 };
-
-#define ONE_KEY(key) ((struct key_list){ .columns = { key }, .count = 1 })
 
 struct detailer {
 	struct emitter *e;
@@ -47,16 +43,28 @@ static void choose_function_keys(struct detailer *d)
 		key_list_add(&d->function_keys, KEY_SYMBOL);
 }
 
-static struct plan plan_for(struct detailer *d, struct key_list keys, size_t measures)
+static struct plan plan_for(const struct detailer *d, struct key_list keys, measure_array measures)
 {
 	keys.set |= d->report->plan.keys.set & KEY_BIT(KEY_EVENT);
 	return (struct plan){ .keys = keys,
-			      .measures = { d->measures, measures, measures },
+			      .measures = measures,
 			      .frame_keys = d->function_keys.set };
 }
 
-/* Rows that are parts of nothing. Release them whatever the result. */
-static int build_rows(const struct detailer *d, struct breakdown *b, struct plan plan)
+static struct plan with_key(const struct detailer *d, struct plan plan, enum key key)
+{
+	plan_add_key(&plan, d->agg, key);
+	return plan;
+}
+
+static struct plan own_cost_only(struct plan plan)
+{
+	plan.measures.count = 1;
+	return plan;
+}
+
+/* Release it whatever the result. */
+static int build_tables(const struct detailer *d, struct breakdown *b, struct plan plan)
 {
 	*b = (struct breakdown){ .plan = plan };
 	if (dataset_build(&b->data, d->agg, &b->plan, d->err) < 0)
@@ -69,7 +77,7 @@ static void emit_runs(struct emitter *e, const struct table *t)
 	emit_open(e, "runs", '[');
 	for (size_t run = 0; run < t->runs.count; run++) {
 		emit_open(e, NULL, '{');
-		emit_text(e, "name", span_of(table_run_name(t, run)));
+		emit_word(e, "name", table_run_name(t, run));
 		emit_boolean(e, "comparable", table_column(t, run, SELF)->comparable);
 		labels_emit_metric(e, t, run, SELF);
 		emit_close(e, '}');
@@ -77,73 +85,68 @@ static void emit_runs(struct emitter *e, const struct table *t)
 	emit_close(e, ']');
 }
 
-static void emit_tables(const struct detailer *d, const char *field, const table_array *tables)
+static void emit_tables(struct emitter *e, const char *field, const table_array *tables,
+			size_t measures)
 {
-	emit_open(d->e, field, '[');
+	emit_open(e, field, '[');
 	for (const struct table *t = tables->items; t < tables->items + tables->count; t++) {
-		emit_open(d->e, NULL, '{');
-		emit_runs(d->e, t);
+		emit_open(e, NULL, '{');
+		emit_runs(e, t);
 		if (plan_has(t->data->plan, KEY_STACK))
-			flame_emit(d->e, t);
+			flame_emit(e, t);
 		else
-			groups_emit(d->e, t);
-		emit_close(d->e, '}');
+			groups_emit(e, t, measures);
+		emit_close(e, '}');
 	}
-	emit_close(d->e, ']');
+	emit_close(e, ']');
 }
 
-/* The whole profile by some keys. */
-static int emit_total(struct detailer *d, const char *field, struct key_list keys)
+static bool is_large(const table_array *tables)
 {
-	struct plan plan = plan_for(d, (struct key_list){ 0 }, 1);
+	for (size_t i = 0; i < tables->count; i++)
+		if (tables->items[i].links.count > MOST_INCLUSIVE_VALUES)
+			return true;
+	return false;
+}
+
+/* Own costs are cheap to find, and there are at least as many inclusive ones, so they go first. */
+static int emit_breakdown(const struct detailer *d, const char *field, struct plan plan)
+{
 	struct breakdown b;
+	int status = build_tables(d, &b, own_cost_only(plan));
 
-	for (size_t i = 0; i < keys.count; i++)
-		plan_add_key(&plan, d->agg, keys.columns[i]);
-
-	const int status = build_rows(d, &b, plan);
-
+	if (status == 0 && plan.measures.count > 1 && !is_large(&b.tables)) {
+		breakdown_release(&b);
+		status = build_tables(d, &b, plan);
+	}
 	if (status == 0)
-		emit_tables(d, field, &b.tables);
+		emit_tables(d->e, field, &b.tables,
+			    is_large(&b.tables) ? 1 : b.plan.measures.count);
 	breakdown_release(&b);
 	return status;
 }
 
-static int emit_breakdown(const struct detailer *d, const char *field,
-			  const struct breakdown *functions, struct plan plan, enum key key)
+/* The whole profile's own cost by a key. */
+static struct plan total_by(struct detailer *d, enum key key)
 {
-	struct breakdown b;
-	const int status = breakdown_build(&b, &functions->data, plan, key, d->err);
-
-	if (status == 0)
-		emit_tables(d, field, &b.tables);
-	breakdown_release(&b);
-	return status;
+	return with_key(
+		d, plan_for(d, (struct key_list){ 0 }, (measure_array){ d->measures, 1, 1 }), key);
 }
 
 /* Stacks give each call's inclusive cost. Without them, only counted calls know their callers. */
-static int emit_callers(struct detailer *d, const struct breakdown *functions)
+static int emit_callers(struct detailer *d, bool has_stacks)
 {
 	struct measure calls = { .name = SPAN(METRIC_CALLS) };
-	struct plan plan = plan_for(d, d->function_keys, 1);
-	const bool counts = span_is(d->measures[SELF].name, METRIC_CALLS) ||
-			    functions->plan.measures.count == 1;
+	const bool counts = span_is(d->measures[SELF].name, METRIC_CALLS) || !has_stacks;
+	const measure_array measures = { counts ? &calls : &d->measures[INCLUSIVE], 1, 1 };
 
 	if (!is_recorded(d, KEY_CALLER, NULL) || (counts && !d->agg->counts_calls))
 		return 0;
-	plan.measures.items = counts ? &calls : &d->measures[INCLUSIVE];
-
-	/* A function may call or be called and yet have no cost of its own. */
-	struct breakdown callees;
-	int status = build_rows(d, &callees, plan);
-
-	if (status == 0)
-		status = emit_breakdown(d, "callers", &callees, plan, KEY_CALLER);
-	breakdown_release(&callees);
-	return status;
+	return emit_breakdown(d, "callers",
+			      with_key(d, plan_for(d, d->function_keys, measures), KEY_CALLER));
 }
 
-/* For each function and run: the pooled function, the run, and the imbalance of each measure. */
+/* For each function and run: the pooled function, the run, and each measure's pooled imbalance. */
 static void emit_imbalances(const struct detailer *d, const struct spreads *spreads,
 			    const struct table *t, size_t index)
 {
@@ -160,8 +163,8 @@ static void emit_imbalances(const struct detailer *d, const struct spreads *spre
 				continue;
 			labels_emit_row(d->e, t, row, &d->function_keys);
 			emit_count(d->e, NULL, run);
-			emit_real(d->e, NULL, round(100 * spread_imbalance(&own)) / 100);
-			emit_real(d->e, NULL, round(100 * spread_imbalance(&all)) / 100);
+			emit_name(d->e, span_of(figure_imbalance(&own).text));
+			emit_name(d->e, span_of(figure_imbalance(&all).text));
 		}
 	emit_close(d->e, ']');
 }
@@ -182,47 +185,47 @@ static enum key key_of_spread(const struct detailer *d)
 	return is_recorded(d, KEY_RANK, NULL) ? KEY_RANK : KEY_THREAD;
 }
 
-static int emit_spread(struct detailer *d, const struct breakdown *functions)
+/* "parts" lists every rank or thread, and a thread under each of its names. */
+static int emit_spread(struct detailer *d, const struct breakdown *functions, enum key key)
 {
-	const enum key key = key_of_spread(d);
-	struct spreads spreads = { 0 };
-	int status = is_recorded(d, key, NULL)
-			     ? spreads_build(&spreads, &functions->data, key, d->err)
-			     : 0;
+	struct plan parts = total_by(d, key);
+	struct spreads spreads;
+	int status = spreads_build(&spreads, &functions->data, key, d->err);
 
+	if (key == KEY_THREAD && is_recorded(d, KEY_COMM, NULL))
+		parts = with_key(d, parts, KEY_COMM);
 	if (status == 0 && has_several_parts(&spreads)) {
-		emit_tables(d, "spread", &spreads.breakdown.tables);
 		emit_open(d->e, "imbalances", '[');
 		for (size_t i = 0; i < functions->tables.count; i++)
 			emit_imbalances(d, &spreads, &functions->tables.items[i], i);
 		emit_close(d->e, ']');
-		status = emit_total(d, "spreadTotal", ONE_KEY(key));
+		if (emit_breakdown(d, "parts", parts) < 0 ||
+		    emit_breakdown(d, "spread", with_key(d, functions->plan, key)) < 0)
+			status = -1;
 	}
-	if (status == 0 && has_several_parts(&spreads) && key == KEY_THREAD &&
-	    is_recorded(d, KEY_COMM, NULL))
-		status = emit_total(d, "threadNames",
-				    (struct key_list){ .columns = { key, KEY_COMM }, .count = 2 });
 	spreads_release(&spreads);
 	return status;
 }
 
 static int emit_functions(struct detailer *d, const struct breakdown *functions)
 {
-	struct plan self = functions->plan;
+	const struct plan plan = functions->plan;
+	const bool has_stacks = plan.measures.count > 1;
+	const enum key parts = key_of_spread(d);
 
-	self.measures.count = 1;
-	emit_tables(d, "functions", &functions->tables);
-	if (emit_callers(d, functions) < 0 || emit_spread(d, functions) < 0)
+	emit_tables(d->e, "functions", &functions->tables, plan.measures.count);
+	if (emit_callers(d, has_stacks) < 0 ||
+	    (is_recorded(d, parts, NULL) && emit_spread(d, functions, parts) < 0))
 		return -1;
 	if (is_recorded(d, KEY_SOURCE, NULL) &&
-	    emit_breakdown(d, "lines", functions, self, KEY_SOURCE) < 0)
+	    emit_breakdown(d, "lines", with_key(d, own_cost_only(plan), KEY_SOURCE)) < 0)
 		return -1;
 	/* Of estimated calls, only shares mean something. */
 	if (is_recorded(d, KEY_TIME, NULL) && !span_is(d->measures[SELF].name, METRIC_CALLS) &&
-	    (emit_breakdown(d, "time", functions, functions->plan, KEY_TIME) < 0 ||
-	     emit_total(d, "timeTotal", ONE_KEY(KEY_TIME)) < 0))
+	    (emit_breakdown(d, "time", with_key(d, plan, KEY_TIME)) < 0 ||
+	     emit_breakdown(d, "timeTotal", total_by(d, KEY_TIME)) < 0))
 		return -1;
-	return functions->plan.measures.count > 1 ? emit_total(d, "flame", ONE_KEY(KEY_STACK)) : 0;
+	return has_stacks ? emit_breakdown(d, "flame", total_by(d, KEY_STACK)) : 0;
 }
 
 /* Whether some profile has the metric as a sum; for INCLUSIVE, with callers too. */
@@ -249,17 +252,19 @@ static int emit_metric(struct detailer *d, struct span name)
 	if (span_is(name, MEASURE_INCLUSIVE) || !any_adds_up(d, SELF))
 		return 0;
 
-	struct plan plan = plan_for(d, d->function_keys, any_adds_up(d, INCLUSIVE) ? 2 : 1);
+	const size_t count = any_adds_up(d, INCLUSIVE) ? 2 : 1;
+	struct plan plan =
+		plan_for(d, d->function_keys, (measure_array){ d->measures, count, count });
 
 	plan.groups_runtimes = d->report->plan.groups_runtimes;
 	emit_open(d->e, NULL, '{');
 	emit_text(d->e, "metric", name);
 
 	const bool fine =
-		build_rows(d, &functions, plan) == 0 && emit_functions(d, &functions) == 0;
+		build_tables(d, &functions, plan) == 0 && emit_functions(d, &functions) == 0;
 
 	if (!fine)
-		emit_text(d->e, "failure", span_of(d->err->text));
+		emit_word(d->e, "failure", d->err->text);
 	emit_close(d->e, '}');
 	breakdown_release(&functions);
 	return !fine && error_is_memory(d->err) ? -1 : 0;
@@ -296,7 +301,7 @@ static void emit_lacking(const struct detailer *d)
 		struct error why = { "" };
 
 		if (!is_recorded(d, keys[i], &why) && *why.text)
-			emit_text(d->e, key_name(keys[i]), span_of(why.text));
+			emit_word(d->e, key_name(keys[i]), why.text);
 	}
 	emit_close(d->e, '}');
 }

@@ -4,33 +4,39 @@ const report = JSON.parse(document.getElementById("data").textContent);
 const pool = report.pool;
 
 const TONES = ["", "good", "bad", "doubt"]; // as in enum tone
-const RUN_COLOURS = 6;						// the classes r0 to r5
+const RUN_COLOURS = 6; // the classes r0 to r5
 
 function byId(id) {
 	return document.getElementById(id);
 }
 
-// element("td.number", child...): a child is a node, a string, a list of them, or false.
+// element("td.number", child...): a child is a node, a string, an object of properties to set, a
+// list of any of these, or false.
 function element(selector, ...children) {
 	const [tag, ...classes] = selector.split(".");
-	const node = document.createElement(tag);
 
-	node.className = classes.join(" ").trim();
-	return fill(node, children);
+	return fill(document.createElement(tag), { className: classes.join(" ").trim() }, children);
 }
 
 function fill(node, ...children) {
 	node.textContent = "";
-	for (const child of children.flat(Infinity))
-		if (child)
+	for (const child of children.flat(Infinity)) {
+		if (child?.constructor === Object)
+			setProperties(node, child);
+		else if (child)
 			node.append(child);
+	}
 	return node;
 }
 
-function withAttributes(node, attributes) {
-	for (const [name, value] of Object.entries(attributes))
-		node.setAttribute(name, value);
-	return node;
+// As Object.assign, but { style: { top } } sets just that part of the style.
+function setProperties(target, properties) {
+	for (const [name, value] of Object.entries(properties))
+		if (name === "style" || name === "dataset")
+			Object.assign(target[name], value);
+		else
+			target[name] = value;
+	return target;
 }
 
 // A drag that selects text is not a click.
@@ -41,33 +47,32 @@ function withClick(node, act) {
 	return node;
 }
 
-function button(text, id, act) {
-	return Object.assign(element("button.action", text), { id, onclick: act });
+function button(text, id, onclick) {
+	return element("button.action", text, { id, onclick });
 }
 
 // A link that changes the address.
 function link(content, changes) {
-	const node = withAttributes(element("a", content), { tabindex: 0, role: "link" });
+	const onkeydown = event => void (event.key === "Enter" && go(changes));
 
-	node.addEventListener("keydown", event => event.key === "Enter" && go(changes));
-	return withClick(node, () => go(changes));
+	return withClick(element("a", content, { tabIndex: 0, role: "link", onkeydown }),
+		() => go(changes));
 }
 
 // A menu for one field of the address, unless there is nothing to choose from.
 function menu(label, field, options, chosen) {
-	const select = element("select", options.map(text => element("option", text || "-")));
-
-	withAttributes(select, { id: "choose-" + field, autocomplete: "off" });
-	select.selectedIndex = Math.max(0, options.indexOf(chosen));
-	select.onchange = () => go({ [field]: options[select.selectedIndex] });
-	return options.length > 1 && element("label", label, select);
+	return options.length > 1 && element("label", label,
+		element("select", options.map(text => element("option", text || "-")), {
+			id: "choose-" + field,
+			autocomplete: "off",
+			selectedIndex: Math.max(0, options.indexOf(chosen)),
+			onchange: ({ target }) => go({ [field]: options[target.selectedIndex] })
+		}));
 }
 
-// Puts a node between two fractions of its parent's width.
-function place(node, from, to) {
-	node.style.left = 100 * from + "%";
-	node.style.width = 100 * (to - from) + "%";
-	return node;
+// The properties that put a node between two fractions of its parent's width.
+function between(from, to = from) {
+	return { style: { left: 100 * from + "%", width: 100 * (to - from) + "%" } };
 }
 
 function withBar(node, fraction, run) {
@@ -91,8 +96,8 @@ function note(...text) {
 }
 
 function legend(entries) {
-	return element("ul.legend", entries.map(([colour,
-		text]) => element("li", element("i." + colour), element("span", text))));
+	return element("ul.legend", entries.map(([colour, text]) =>
+		element("li", element("i." + colour), element("span", text))));
 }
 
 function runColour(run) {
@@ -124,9 +129,8 @@ function withTip(node, describe) {
 	return node;
 }
 
-const rulerFor =
-	remembering(weight => Object.assign(document.createElement("canvas").getContext("2d"),
-					{ font: `${weight} 12.5px system-ui, sans-serif` }));
+const rulerFor = remembering(weight => Object.assign(
+	element("canvas").getContext("2d"), { font: `${weight} 12.5px system-ui, sans-serif` }));
 
 // In pixels, in the font of a table.
 function textWidth(text, weight = "normal") {
@@ -148,14 +152,9 @@ function sum(numbers) {
 // A stable sort by numbers or strings. What is missing comes last in either direction.
 function sortedBy(items, keyOf, falling = false) {
 	const keys = items.map(keyOf), sign = falling ? -1 : 1;
-	const missing = keys.map(Number.isNaN);
+	const order = (a, b) => Number.isNaN(a) - Number.isNaN(b) || sign * ((a > b) - (a < b));
 
-	return range(items.length)
-		.sort((a, b) => missing[a] - missing[b] ||
-				(keys[a] < keys[b]			? -sign
-						: keys[a] > keys[b] ? sign
-											: 0))
-		.map(i => items[i]);
+	return range(items.length).sort((a, b) => order(keys[a], keys[b])).map(i => items[i]);
 }
 
 // A function of one argument that remembers its results.

@@ -102,24 +102,21 @@ void emit_pool(struct emitter *e, const char *key)
 	emit_close(e, ']');
 }
 
-static void add_string(struct emitter *e, struct span text)
-{
-	e->scratch.len = 0;
-	escape_text(&e->scratch, text);
-	escape_json(&e->json, buffer_span(&e->scratch));
-}
-
 void emit_text(struct emitter *e, const char *key, struct span text)
 {
-	begin_value(e, key);
-	add_string(e, text);
+	escape_json(begin_value(e, key), page_escape(&e->page, text));
+}
+
+void emit_word(struct emitter *e, const char *key, const char *text)
+{
+	emit_text(e, key, span_of(text));
 }
 
 void emit_name(struct emitter *e, struct span name)
 {
 	const size_t start = begin_value(e, NULL)->len;
 
-	add_string(e, name);
+	escape_json(&e->json, page_escape(&e->page, name));
 	move_to_pool(e, start);
 }
 
@@ -129,22 +126,22 @@ void emit_line(struct emitter *e, const char *key)
 	e->page.line.len = 0;
 }
 
+void emit_blocks(struct emitter *e, const char *key, void (*lay_out)(struct page *page))
+{
+	emit_open(e, key, '[');
+	lay_out(&e->page);
+	emit_close(e, ']');
+}
+
 void emit_amount(struct emitter *e, const char *key, struct amount amount)
 {
 	struct buffer *out = begin_value(e, key);
+	const bool huge = amount.kind == AMOUNT_COUNT && amount.count >> DBL_MANT_DIG;
 	const double x = amount_as_real(amount);
 
-	if (isfinite(x)) {
-		const bool huge = amount.kind == AMOUNT_COUNT && amount.count >> DBL_MANT_DIG;
-
-		buffer_add_string(out, huge ? "\"" : "");
-		amount_format(out, amount, "");
-		buffer_add_string(out, huge ? "\"" : "");
-	} else {
-		buffer_add_string(out, isnan(x) ? "null"
-				       : x > 0	? "\"Infinity\""
-						: "\"-Infinity\"");
-	}
+	buffer_add_string(out, huge ? "\"" : "");
+	amount_format(out, amount, isnan(x) ? "null" : x > 0 ? "\"Infinity\"" : "\"-Infinity\"");
+	buffer_add_string(out, huge ? "\"" : "");
 }
 
 void emit_real(struct emitter *e, const char *key, double x)
@@ -152,105 +149,12 @@ void emit_real(struct emitter *e, const char *key, double x)
 	emit_amount(e, key, amount_real(x));
 }
 
-void emit_rounded(struct emitter *e, double x)
+void emit_count(struct emitter *e, const char *key, size_t n)
 {
-	if (!isfinite(x) || x == 0) {
-		emit_real(e, NULL, x);
-		return;
-	}
-
-	const int exponent = (int)fmax(floor(log10(fabs(x))) - 3, DBL_MIN_10_EXP);
-
-	buffer_printf(begin_value(e, NULL), "%lde%d", lround(x / pow(10, exponent)), exponent);
-}
-
-void emit_count(struct emitter *e, const char *key, uint64_t n)
-{
-	emit_amount(e, key, amount_count(n));
+	number_add_count(begin_value(e, key), n);
 }
 
 void emit_boolean(struct emitter *e, const char *key, bool truth)
 {
 	buffer_add_string(begin_value(e, key), truth ? "true" : "false");
-}
-
-static void emit_sentence(struct page *page, const char *kind, struct span text)
-{
-	struct emitter *e = (struct emitter *)page;
-
-	emit_open(e, NULL, '{');
-	emit_text(e, kind, text);
-	emit_close(e, '}');
-}
-
-static void emit_heading(struct page *page, struct span text)
-{
-	emit_sentence(page, "heading", text);
-}
-
-static void emit_note(struct page *page, struct span text)
-{
-	emit_sentence(page, "note", text);
-}
-
-static void emit_grid_column(struct emitter *e, const struct grid *grid, size_t c)
-{
-	const struct grid_column *column = &grid->columns.items[c];
-
-	emit_open(e, NULL, '{');
-	emit_text(e, "label", column->label);
-	emit_boolean(e, "number", column->kind == COLUMN_NUMBER);
-	emit_open(e, "texts", '[');
-	for (size_t row = 0; row < grid_rows(grid); row++)
-		emit_text(e, NULL, grid_text(grid, row, c));
-	emit_close(e, ']');
-	emit_open(e, "tones", '[');
-	for (size_t cell = c; cell < grid->cells.count; cell += grid->columns.count)
-		emit_count(e, NULL, grid->cells.items[cell].tone);
-	emit_close(e, ']');
-	emit_close(e, '}');
-}
-
-static void emit_grid(struct page *page, const struct grid *grid)
-{
-	struct emitter *e = (struct emitter *)page;
-
-	emit_open(e, NULL, '{');
-	emit_open(e, "grid", '[');
-	for (size_t c = 0; c < grid->columns.count; c++)
-		emit_grid_column(e, grid, c);
-	emit_close(e, ']');
-	emit_open(e, "remarks", '[');
-	for (size_t i = 0; i < grid->remarks.count; i++) {
-		emit_open(e, NULL, '[');
-		emit_count(e, NULL, grid->remarks.items[i].row);
-		emit_text(e, NULL, grid->remarks.items[i].text);
-		emit_close(e, ']');
-	}
-	emit_close(e, ']');
-	emit_close(e, '}');
-}
-
-void emitter_init(struct emitter *e, const struct view *view)
-{
-	*e = (struct emitter){ .page = { .view = view,
-					 .heading = emit_heading,
-					 .note = emit_note,
-					 .grid = emit_grid } };
-}
-
-void emitter_release(struct emitter *e)
-{
-	buffer_release(&e->page.line);
-	buffer_release(&e->json);
-	buffer_release(&e->scratch);
-	names_release(&e->pool);
-}
-
-int emitter_check(const struct emitter *e, struct error *err)
-{
-	if (e->failed || e->page.line.failed || e->json.failed || e->scratch.failed ||
-	    e->pool.failed)
-		return error_memory(err);
-	return 0;
 }

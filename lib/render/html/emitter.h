@@ -12,18 +12,17 @@
 
 struct emitter {
 	struct page page; /* its headings, notes and grids become items of the open list */
-	struct buffer json, scratch;
+	struct buffer json;
 	struct names pool;
 	size_t pool_size;
 	bool after_value;
 	bool failed; /* memory ran out; callers may set it too */
 };
 
-void emitter_init(struct emitter *e, const struct view *view);
-void emitter_release(struct emitter *e);
-
-/* Fails if memory has run out. */
-MUST_CHECK int emitter_check(const struct emitter *e, struct error *err);
+static inline bool emitter_failed(const struct emitter *e)
+{
+	return e->failed || e->page.line.failed || e->json.failed || e->pool.failed;
+}
 
 static inline size_t emitter_size(const struct emitter *e)
 {
@@ -45,15 +44,18 @@ void emit_pool(struct emitter *e, const char *key);
 
 /* Spelled as in the text format. emit_name pools it, and emit_line takes e->page.line. */
 void emit_text(struct emitter *e, const char *key, struct span text);
+void emit_word(struct emitter *e, const char *key, const char *text);
 void emit_name(struct emitter *e, struct span name);
 void emit_line(struct emitter *e, const char *key);
+#define emit_printf(e, key, ...) (buffer_printf(&(e)->page.line, __VA_ARGS__), emit_line(e, key))
+
+/* A list of the headings, notes and grids that a function lays out on e->page. */
+void emit_blocks(struct emitter *e, const char *key, void (*lay_out)(struct page *page));
 
 /* What a JSON number cannot hold (a huge count, an infinity) is a string; NAN is null. */
 void emit_amount(struct emitter *e, const char *key, struct amount amount);
 void emit_real(struct emitter *e, const char *key, double x);
-/* To four digits, for what is only drawn. */
-void emit_rounded(struct emitter *e, double x);
-void emit_count(struct emitter *e, const char *key, uint64_t n);
+void emit_count(struct emitter *e, const char *key, size_t n);
 void emit_boolean(struct emitter *e, const char *key, bool truth);
 
 #endif

@@ -1,6 +1,4 @@
-#include "render/html/flame.h"
-
-#include "render/html/labels.h"
+#include "render/html/data.h"
 
 enum {
 	MOST_NODES = 15000, /* in each tree; the narrowest are left out */
@@ -149,7 +147,8 @@ static void emit_nodes(struct emitter *e, struct flame *f)
 		positions[node] = kept;
 	}
 	emit_close(e, ']');
-	emit_real(e, "floor", f->pruned ? fmax(floor, least_followed) : 0);
+	if (f->pruned)
+		emit_printf(e, "floor", "%.3g%%", 100 * fmax(floor, least_followed));
 }
 
 static int by_run_and_node(const void *left, const void *right)
@@ -157,10 +156,8 @@ static int by_run_and_node(const void *left, const void *right)
 	const struct own_weight *a = left, *b = right;
 
 	if (a->run != b->run)
-		return a->run < b->run ? -1 : 1;
-	if (a->node != b->node)
-		return a->node < b->node ? -1 : 1;
-	return (a->weight > b->weight) - (a->weight < b->weight);
+		return COMPARE(a->run, b->run);
+	return a->node != b->node ? COMPARE(a->node, b->node) : COMPARE(a->weight, b->weight);
 }
 
 /* For each run, pairs of a step to a node and the weight of the stacks that end there. */

@@ -78,50 +78,44 @@ class FlameGraph {
 	}
 
 	drawFrame({ node, from, to, above }) {
-		const names = node.parent && functionAt(node.id);
-		const pixels = (to - from) * this.pixels, frame = document.createElement("div");
+		const names = node.parent && functionAt(node.id), pixels = (to - from) * this.pixels;
+		const colour = this.runs.length === 1 ? (this.tints.get(names?.module) ?? "other")
+			: this.shift(node) > 0 ? "grew" : "shrank";
+		const label = pixels >= LEAST_LABEL_WIDTH &&
+			(names ? shortLabel(names, ((pixels - 5) * 12.5) / FRAME_FONT_SIZE) : "all");
+		const frame = element(`div.frame.${above ? "above." : ""}${colour}`, label,
+			between(from, to), { node, style: { top: node.depth * FRAME_HEIGHT + "px" } });
 
-		frame.className = `frame ${above ? "above " : ""}` +
-			(this.runs.length > 1 ? (this.shift(node) > 0 ? "grew" : "shrank")
-								  : (this.tints.get(names?.module) ?? "other"));
-		if (pixels >= LEAST_LABEL_WIDTH)
-			frame.textContent =
-				names ? shortLabel(names, ((pixels - 5) * 12.5) / FRAME_FONT_SIZE) : "all";
 		if (this.runs.length > 1)
 			frame.style.setProperty("--strength", 85 * this.strength(node) + "%");
-		frame.style.top = node.depth * FRAME_HEIGHT + "px";
-		frame.node = node;
-		return place(frame, from, to);
+		return frame;
 	}
 
 	// One box stands for all of a frame's children that are too narrow to draw.
 	drawNarrow({ node, narrow: [from, to] = [0, 0] }) {
-		const pixels = (to - from) * this.pixels;
-		const box = pixels >= 2 * LEAST_FRAME_WIDTH &&
-			place(element("div.narrow", pixels > 120 && "narrower frames"), from, to);
+		const pixels = (to - from) * this.pixels, top = (node.depth + 1) * FRAME_HEIGHT + "px";
 
-		if (box)
-			box.style.top = (node.depth + 1) * FRAME_HEIGHT + "px";
-		return box;
+		return pixels >= 2 * LEAST_FRAME_WIDTH && element("div.narrow",
+			pixels > 120 && "narrower frames", between(from, to), { style: { top } });
 	}
 
 	draw() {
-		const boxes = this.layOut(), canvas = element("div.frames");
+		const boxes = this.layOut(), depth = largest(boxes.map(box => box.node.depth));
 
 		this.frames = new Map(boxes.map(box => [box.node, this.drawFrame(box)]));
-		fill(canvas, [...this.frames.values()], boxes.map(box => this.drawNarrow(box)));
-		canvas.style.height = (largest(boxes.map(box => box.node.depth)) + 2) * FRAME_HEIGHT + "px";
+
+		const canvas = element("div.frames", [...this.frames.values()],
+			boxes.map(box => this.drawNarrow(box)),
+			{ style: { height: (depth + 2) * FRAME_HEIGHT + "px" } });
+
 		withTip(canvas, ({ target }) => target.node && this.describe(target.node));
 		withClick(canvas, ({ target }) => target.node && this.choose(target.node));
-		this.scroller = withAttributes(element("div.scroller", canvas), {
-			id: "frames",
-			tabindex: 0,
-			role: "application",
-			"aria-label": "Flame graph; arrows move, Enter zooms, Escape resets"
-		});
-		this.scroller.onkeydown = event => this.takeKey(event);
-		this.scroller.onblur = () => showTip(false);
-		return this.scroller;
+		return (this.scroller = element("div.scroller", canvas, {
+			id: "frames", tabIndex: 0, role: "application",
+			ariaLabel: "Flame graph; arrows move, Enter zooms, Escape resets",
+			onkeydown: event => this.takeKey(event),
+			onblur: () => showTip(false)
+		}));
 	}
 
 	mark() {
@@ -138,15 +132,15 @@ class FlameGraph {
 	describe(node) {
 		return [
 			node.parent ? namesTip(functionAt(node.id)) : element("p.strong", "all"),
-			this.runs.map((run, i) => element("p", `${run.label}: `,
-							  formatValue(this.weights[i][node.index], this.stacks.metric(run)),
-							  DOT, formatPercent(this.weights[i][node.index] / this.weights[i][0])))
+			this.weights.map((weights, i) => element("p", `${this.runs[i].label}: `,
+				formatValue(weights[node.index], this.stacks.metric(this.runs[i])), DOT,
+				formatPercent(weights[node.index] / weights[0])))
 		];
 	}
 
 	choose(node) {
 		go(node.parent ? { zoom: node.hash.toString(36), ...selecting(functionAt(node.id)) }
-					   : { zoom: undefined });
+			: { zoom: undefined });
 	}
 
 	neighbour(key) {
@@ -186,16 +180,15 @@ class FlameGraph {
 // A pruned tree may lack some matches, so each matching function's own figures count too.
 function describeMatches({ stacks, runs }, details) {
 	const matches = matchingFunctions(address.search), tree = treeOf(stacks[DIRECTIONS[0]]);
-	const functions = details.beside("flame", "functions");
-	const found = measure => functions.ownersWhere(matches, runs, measure);
+	const found = measure =>
+		details.get("functions", "flame").functionsWhere(matches, runs, measure);
 	const own = found(SELF), inclusive = found(INCLUSIVE);
 	const shares = runs.map((run, i) => Math.max(tree.matchedWeight(matches, stacks.position(run)),
-											sum(own.map(item => item.values[i])),
-											largest(inclusive.map(item => item.values[i]))) /
-			tree.weights(stacks.position(run))[0]);
+		sum(own.map(item => item.values[i])), largest(inclusive.map(item => item.values[i]))) /
+		tree.weights(stacks.position(run))[0]);
 
 	return `Matched: ${counted(own.length, "function")}, in ` +
-		(tree.floor > 0 && own.length > 1 ? "at least " : "") +
+		(tree.floor && own.length > 1 ? "at least " : "") +
 		runs.map((run, i) => `${formatPercent(shares[i])} of ${run.label}`).join(" and ");
 }
 
@@ -215,7 +208,7 @@ function flameControls({ runs, byValue, zoomed }) {
 		menu("View", "flame", DIRECTIONS, address.flame),
 		runs.length > 1 &&
 			menu("Widths", "widths", [BOTH_RUNS, ...runs.map(run => run.name)], address.widths),
-		Object.assign(button("Reset zoom", "reset-zoom", () => go({ zoom: undefined })),
+		setProperties(button("Reset zoom", "reset-zoom", () => go({ zoom: undefined })),
 			{ disabled: !zoomed.parent })
 	];
 }
@@ -224,9 +217,8 @@ function flameControls({ runs, byValue, zoomed }) {
 function moduleTints({ table, compared, details }, runs) {
 	const modules = table.keys.includes("module") && table.baseline.metric.additive
 		? table.groups("module", someRuns(table, compared, MOST_TILES / 2)).map(group => group.name)
-		: sortedBy(
-			  details.get("functions").ownersWhere(() => true, runs), item => item.values[0], true)
-			  .map(item => item.names.module);
+		: heaviestFirst(details.get("functions").functionsWhere(() => true, runs))
+			.map(item => item.names.module);
 
 	return new Map([...new Set(modules)].slice(0, COLOURS).map((name, i) => [name, "c" + i]));
 }
@@ -243,15 +235,13 @@ function showFlame(scene) {
 			report.functionKeys.length > 0 && report.lacking.stack &&
 				[heading("No stacks, so no flame graph"), note(sentence(report.lacking.stack))]);
 	showSection("flame", [
-		heading(`Stacks of ${runs.map(run => run.label).join(" and ")}, by ${
-					stacks.metric(runs[0]).name}`,
-			flameControls(flameGraph)),
-		withAttributes(element("p.strong"), { id: "matches", "aria-live": "polite" }),
+		heading(`Stacks of ${runs.map(run => run.label).join(" and ")}, ` +
+			`by ${stacks.metric(runs[0]).name}`, flameControls(flameGraph)),
+		element("p.strong", { id: "matches", ariaLive: "polite" }),
 		flameGraph.draw(),
 		note("Click a frame to zoom and select it, or use the arrow keys, Enter and Escape.",
-			flameGraph.tree.floor > 0 &&
-				` Frames below ${threeDigits(100 * flameGraph.tree.floor)}% ` +
-					"are left out of the graph; the table and a selection have every function.")
+			flameGraph.tree.floor && ` Frames below ${flameGraph.tree.floor} are left out of ` +
+				"the graph; the table and a selection have every function.")
 	]);
 	if (flameGraph.zoomed.depth > 2)
 		flameGraph.scroller.scrollTop = (flameGraph.zoomed.depth - 2) * FRAME_HEIGHT;

@@ -11,7 +11,11 @@ function nextSort(column) {
 	if (address.sort !== column.id)
 		return { sort: column.id, order: usual };
 	return address.order === usual ? { order: column.run ? "ascending" : "descending" }
-								   : { sort: undefined, order: undefined };
+		: { sort: undefined, order: undefined };
+}
+
+function widthOf(columns) {
+	return { style: { width: sum(columns.map(column => column.width)) + "px" } };
 }
 
 class Grid {
@@ -19,44 +23,28 @@ class Grid {
 	constructor(table, columns, rows, footers) {
 		Object.assign(this, { table, columns, rows });
 		this.body = element("tbody");
-		this.node = element("table.rows", this.drawWidths(), this.drawHead(), this.body,
-			element("tfoot", footers.map(footer => this.drawFooter(footer))));
-		this.node.style.width = sum(columns.map(column => column.width)) + "px";
-		this.node.setAttribute("aria-rowcount", rows.length + 2);
-	}
-
-	drawWidths() {
-		return element("colgroup", this.columns.map(column => {
-			const node = element("col");
-
-			node.style.width = column.width + "px";
-			return node;
-		}));
+		this.node = element("table.rows",
+			element("colgroup", columns.map(column => element("col", widthOf([column])))),
+			this.drawHead(), this.body,
+			element("tfoot", footers.map(footer => this.drawFooter(footer))),
+			widthOf(columns), { ariaRowCount: rows.length + 2 });
 	}
 
 	drawTitle(column) {
-		const title = this.table.depths || printing
-			? column.label
-			: Object.assign(element("button", column.label), {
-				  id: "sort " + column.id,
-				  title: column.label,
-				  onclick: () => go(nextSort(column))
-			  });
+		const { id, label, run, main } = column, onclick = () => go(nextSort(column));
 
-		return withAttributes(element(column.run	? "th.number"
-									  : column.main ? "th.main"
-													: "th",
-								  title),
-			{ scope: "col", "aria-sort": column.id === address.sort ? address.order : "none" });
+		return element(run ? "th.number" : main ? "th.main" : "th",
+			this.table.depths || printing ? label
+				: element("button", label, { id: "sort " + id, title: label, onclick }),
+			{ scope: "col", ariaSort: id === address.sort ? address.order : "none" });
 	}
 
 	drawHead() {
 		const runs = [...new Set(this.columns.map(column => column.run))];
 
 		return element("thead",
-			element("tr.runs", runs.map(run => withAttributes(element("th", run && runLabel(run)), {
-				colspan: this.columns.filter(column => column.run === run).length
-			}))),
+			element("tr.runs", runs.map(run => element("th", run && runLabel(run),
+				{ colSpan: this.columns.filter(column => column.run === run).length }))),
 			element("tr", this.columns.map(column => this.drawTitle(column))));
 	}
 
@@ -64,49 +52,38 @@ class Grid {
 		const table = this.table, depth = table.depths?.[row] ?? 0;
 		const indent = Math.min(depth * INDENT, width / 2), room = width - CELL_PADDING - indent;
 		const name = key === "stack" ? fitStack(table.shownFrames(row), room)
-									 : fitName(table.shortName(row, key), room);
-		const node = element(main ? "td.name.main" : "td.name", name);
+			: fitName(table.shortName(row, key), room);
+		const describe = () => (key === "stack" ? element("p", table.frames(row).join(" > "))
+			: Object.values(table.names(row)).some(whole => whole !== name) &&
+				namesTip(table.names(row)));
 
-		node.style.textIndent = indent + "px";
-		return withTip(node,
-			() =>
-				(key === "stack" ? element("p", table.frames(row).join(" > "))
-								 : Object.values(table.names(row)).some(whole => whole !== name) &&
-							namesTip(table.names(row))));
+		return withTip(element(main ? "td.name.main" : "td.name", name,
+			{ style: { textIndent: indent + "px" } }), describe);
 	}
 
-	drawFigure({ run, figure, spell }, cell) {
+	drawFigure({ run, figure, spell }, { text, tone, number, extras }) {
 		// Doubt is common, and is shown once in a row.
-		const quiet = cell.tone === "doubt" && (figure === "change" || figure === "net");
-		const node = element(`td.number.${
-								 cell.text === "NA" ? "faint"
-									 : quiet		? ""
-													: cell.tone}`,
-			spell(cell.text));
+		const quiet = tone === "doubt" && (figure === "change" || figure === "net");
+		const colour = text === "NA" ? "faint" : quiet ? "" : tone;
+		const node = withTip(element("td.number." + colour, spell(text)),
+			() => (figure === "verdict" && extras[0]) || (spell(text) !== text && text));
 
-		withTip(node,
-			() => (figure === "verdict" && cell.extras[0]) ||
-				(spell(cell.text) !== cell.text && cell.text));
-		return figure === "share" && cell.number > 0 ? withBar(node, cell.number, run) : node;
+		return figure === "share" && number > 0 ? withBar(node, number, run) : node;
 	}
 
 	drawFooter({ label, cell }) {
-		return element("tr",
-			this.columns.map(
-				column => (column.run ? this.drawFigure(column, cell(column))
-									  : element(column.main ? "td.name.main" : "td.name",
-											column.main && label))));
+		return element("tr", this.columns.map(column => (column.run
+			? this.drawFigure(column, cell(column))
+			: element(column.main ? "td.name.main" : "td.name", column.main && label))));
 	}
 
 	drawLine(position) {
 		const row = this.rows[position];
-		const line = element("tr",
-			this.columns.map(
-				column => (column.run ? this.drawFigure(column, column.run.cell(column.figure, row))
-									  : this.drawName(column, row))));
+		const cells = this.columns.map(column => (column.run
+			? this.drawFigure(column, column.run.cell(column.figure, row))
+			: this.drawName(column, row)));
+		const line = element("tr", cells, { dataset: { position }, ariaRowIndex: position + 3 });
 
-		line.dataset.position = position;
-		line.setAttribute("aria-rowindex", position + 3);
 		return this.table.counters ? line : withClick(line, () => this.select(position));
 	}
 
@@ -117,10 +94,11 @@ class Grid {
 
 	// Puts the table in a box that scrolls.
 	scrolling() {
-		this.scroller = withAttributes(element("div.scroller", this.node),
-			{ tabindex: 0, role: "group", "aria-label": "Rows; the arrow keys select one" });
-		this.scroller.onscroll = () => this.drawWindow(this.scroller.scrollTop);
-		this.scroller.onkeydown = event => this.takeKey(event);
+		this.scroller = element("div.scroller", this.node, {
+			tabIndex: 0, role: "group", ariaLabel: "Rows; the arrow keys select one",
+			onscroll: () => this.drawWindow(this.scroller.scrollTop),
+			onkeydown: event => this.takeKey(event)
+		});
 		this.drawWindow(0);
 		return this.scroller;
 	}
@@ -129,20 +107,14 @@ class Grid {
 		const top = (Math.floor(scrolled / ROW_HEIGHT / WINDOW_STEP) - 1) * WINDOW_STEP;
 		const first = Math.max(0, Math.min(top, this.rows.length - ROWS_DRAWN));
 		const count = Math.min(ROWS_DRAWN, this.rows.length);
-		const spacer = rows => {
-			const line = withAttributes(element("tr.spacer"), { "aria-hidden": true });
-
-			line.style.height = rows * ROW_HEIGHT + "px";
-			return rows > 0 && line;
-		};
+		const spacer = rows => rows > 0 &&
+			element("tr.spacer", { ariaHidden: true, style: { height: rows * ROW_HEIGHT + "px" } });
 
 		if (first === this.first)
 			return;
 		this.first = first;
-		this.body.replaceChildren(
-			...[spacer(first), ...range(count, first).map(position => this.drawLine(position)),
-				spacer(this.rows.length - first - count)]
-				.filter(Boolean));
+		fill(this.body, spacer(first), range(count, first).map(position => this.drawLine(position)),
+			spacer(this.rows.length - first - count));
 		this.markSelection();
 	}
 
@@ -191,8 +163,7 @@ class Grid {
 
 		this.scrollTo(position);
 		this.select(position, this.current !== undefined);
-		this.body.querySelector(`[data-position="${position}"]`).scrollIntoView({
-			block: "nearest"
-		});
+		this.body.querySelector(`[data-position="${position}"]`)
+			.scrollIntoView({ block: "nearest" });
 	}
 }

@@ -1,109 +1,131 @@
-#include "render/html/groups.h"
+#include "base/number.h"
+#include "render/html/data.h"
 
-#include "render/html/labels.h"
+#include <float.h>
 
-enum {
-	/* A breakdown with more values than this keeps only its first measure. */
-	MOST_INCLUSIVE_VALUES = 150000,
+struct group {
+	size_t row;	    /* any of the function's */
+	struct buffer text; /* the JSON of its parts */
 };
 
-/* A thread lives in one repeat, and so is not averaged with zeros for the others. */
-static double value_of(const struct table *t, size_t row, size_t run, size_t measure)
-{
-	const struct reading reading = table_read(t, row, run, measure, false);
-	const key_set transient = KEY_BIT(KEY_THREAD) | KEY_BIT(KEY_PROCESS);
+/* Each part is listed once, and then goes by its position in that list. */
+struct grouping {
+	const struct table *t;
+	size_t measures;
+	struct key_list function_keys, part_keys;
+	pair_set functions;
+	ARRAY(struct group) groups; /* for each of those */
+	SET(struct row_key) parts;
+	id_array part_rows; /* one for each of those */
+};
 
-	if (t->data->plan->keys.set & transient && reading.present)
-		return reading.moments.mean * (double)reading.moments.n / (double)reading.present;
-	return reading.moments.mean;
+/* To four digits, which are enough for a chart. */
+static void add_rounded(struct buffer *out, double x)
+{
+	const int exponent = (int)fmax(floor(log10(fabs(x))) - 3, DBL_MIN_10_EXP);
+
+	buffer_printf(out, "%lde%d", lround(x / pow(10, exponent)), exponent);
 }
 
-/* The parts of one table: each is listed once, and then goes by its position in that list. */
-struct part_list {
-	struct key_list keys;
-	SET(struct row_key) known;
-	id_array rows; /* one for each */
-	size_t measures;
-};
-
-static uint32_t number_part(struct emitter *e, struct part_list *list, const struct table *t,
-			    size_t row)
+/* A thread lives in one repeat, and so is not averaged with zeros for the others. */
+static void add_value(const struct grouping *g, struct buffer *out, const struct reading *reading)
 {
-	struct row_key key = *table_row_key(t, row);
+	const key_set transient = KEY_BIT(KEY_THREAD) | KEY_BIT(KEY_PROCESS);
+	double value = reading->moments.mean;
 
-	key.names[KEY_MODULE] = key.names[KEY_SYMBOL] = 0;
-
-	const uint32_t number = SET_ADD(list->known, &key);
-
-	e->failed |= SET_FAILED(list->known) ||
-		     (number == list->rows.count && !ARRAY_PUSH(list->rows, (uint32_t)row));
-	return number;
+	if (g->t->data->plan->keys.set & transient && reading->present)
+		value = value * (double)reading->moments.n / (double)reading->present;
+	buffer_add_byte(out, ',');
+	if (g->part_keys.set & KEY_BIT(KEY_TIME) && g->function_keys.count && isnormal(value))
+		add_rounded(out, value);
+	else
+		amount_format(out, amount_real(value), "null");
 }
 
 /* For each run that has the row: the part's number, the run's, and a value for each measure. */
-static void emit_part(struct emitter *e, struct part_list *list, const struct table *t, size_t row)
+static void add_part(const struct grouping *g, struct buffer *out, size_t row, uint32_t part)
 {
-	const bool is_total = !(t->data->plan->keys.set & FUNCTION_KEYS);
+	for (size_t run = 0; run < g->t->runs.count; run = table_next_run(g->t, row, run)) {
+		const struct reading first = table_read(g->t, row, run, 0, false);
+		const struct reading last =
+			g->measures > 1 ? table_read(g->t, row, run, 1, false) : first;
 
-	for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run)) {
-		const size_t last = list->measures - 1;
-
-		if (!table_read(t, row, run, 0, false).present &&
-		    !table_read(t, row, run, last, false).present)
+		if (!first.present && !last.present)
 			continue;
-		emit_count(e, NULL, number_part(e, list, t, row));
-		emit_count(e, NULL, run);
-		for (size_t m = 0; m <= last; m++)
-			if (list->keys.set & KEY_BIT(KEY_TIME) && !is_total)
-				emit_rounded(e, value_of(t, row, run, m));
-			else
-				emit_real(e, NULL, value_of(t, row, run, m));
+		buffer_add_byte(out, ',');
+		number_add_count(out, part);
+		buffer_add_byte(out, ',');
+		number_add_count(out, run);
+		add_value(g, out, &first);
+		if (g->measures > 1)
+			add_value(g, out, &last);
 	}
 }
 
-static struct location caller_of(const struct table *t, size_t row)
+static bool add_row(struct grouping *g, uint32_t row)
 {
-	const struct row_key *key = table_row_key(t, row);
+	struct row_key key = *table_row_key(g->t, row);
+	const size_t function =
+		pair_set_add(&g->functions, key.names[KEY_MODULE], key.names[KEY_SYMBOL]);
 
-	return (struct location){ .module = key->caller_module, .symbol = key->names[KEY_CALLER] };
+	key.names[KEY_MODULE] = key.names[KEY_SYMBOL] = 0;
+
+	const uint32_t part = SET_ADD(g->parts, &key);
+
+	if (SET_FAILED(g->functions) || SET_FAILED(g->parts) ||
+	    !ARRAY_EXTEND(g->groups, function + 1))
+		return false;
+	g->groups.items[function].row = row;
+	add_part(g, &g->groups.items[function].text, row, part);
+	return part < g->part_rows.count || ARRAY_PUSH(g->part_rows, row);
 }
 
-static void emit_part_names(struct emitter *e, const struct part_list *list, const struct table *t)
+static void emit_part_name(struct emitter *e, const struct grouping *g, size_t row)
 {
-	labels_emit_keys(e, "keys", &list->keys);
-	emit_open(e, "parts", '[');
-	for (size_t i = 0; i < list->rows.count; i++)
-		if (list->keys.set & KEY_BIT(KEY_CALLER))
-			labels_emit_function(e, &t->data->rows, caller_of(t, list->rows.items[i]));
-		else
-			labels_emit_row(e, t, list->rows.items[i], &list->keys);
+	const struct row_key *key = table_row_key(g->t, row);
+	const struct location caller = { .module = key->caller_module,
+					 .symbol = key->names[KEY_CALLER] };
+
+	if (g->part_keys.set & KEY_BIT(KEY_CALLER))
+		labels_emit_function(e, &g->t->data->rows, caller);
+	else
+		labels_emit_row(e, g->t, row, &g->part_keys);
+}
+
+/* Frees the group's text. */
+static void emit_group(struct emitter *e, const struct grouping *g, struct group *group)
+{
+	emit_open(e, NULL, '[');
+	labels_emit_row(e, g->t, group->row, &g->function_keys);
+	buffer_add(&e->json, buffer_span(&group->text));
 	emit_close(e, ']');
+	e->failed |= group->text.failed;
+	buffer_release(&group->text);
 }
 
-void groups_emit(struct emitter *e, const struct table *t)
+void groups_emit(struct emitter *e, const struct table *t, size_t measures)
 {
-	struct part_list list = { .measures = table_measures(t) };
+	struct grouping g = { t, .measures = measures };
 	const struct key_list *keys = &t->data->plan->keys;
-	struct key_list owner = { 0 };
 
-	for (size_t i = 0; i < keys->count; i++)
-		key_list_add(KEY_BIT(keys->columns[i]) & FUNCTION_KEYS ? &owner : &list.keys,
-			     keys->columns[i]);
-	if (list.keys.count && t->links.count > MOST_INCLUSIVE_VALUES)
-		list.measures = 1;
-	emit_count(e, "width", list.measures);
+	for (const enum key *key = keys->columns; key < keys->columns + keys->count; key++)
+		key_list_add(*key == KEY_MODULE || *key == KEY_SYMBOL ? &g.function_keys
+								      : &g.part_keys,
+			     *key);
+	for (uint32_t row = 0; row < t->rows.count && !e->failed; row++)
+		e->failed = !add_row(&g, row);
+	emit_count(e, "width", measures);
 	emit_open(e, "groups", '[');
-	for (size_t first = 0, row = 0; first < t->rows.count; first = row) {
-		emit_open(e, NULL, '[');
-		labels_emit_row(e, t, first, &owner);
-		do
-			emit_part(e, &list, t, row++);
-		while (row < t->rows.count && list.keys.count &&
-		       t->rows.items[row].parent == t->rows.items[first].parent);
-		emit_close(e, ']');
-	}
+	for (size_t i = 0; i < g.groups.count; i++)
+		emit_group(e, &g, &g.groups.items[i]);
 	emit_close(e, ']');
-	emit_part_names(e, &list, t);
-	SET_RELEASE(list.known);
-	ARRAY_RELEASE(list.rows);
+	labels_emit_keys(e, "keys", &g.part_keys);
+	emit_open(e, "parts", '[');
+	for (size_t i = 0; i < g.part_rows.count; i++)
+		emit_part_name(e, &g, g.part_rows.items[i]);
+	emit_close(e, ']');
+	SET_RELEASE(g.functions);
+	ARRAY_RELEASE(g.groups);
+	SET_RELEASE(g.parts);
+	ARRAY_RELEASE(g.part_rows);
 }

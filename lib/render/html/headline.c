@@ -1,7 +1,5 @@
-#include "render/html/headline.h"
-
 #include "render/figure.h"
-#include "render/html/labels.h"
+#include "render/html/data.h"
 
 enum {
 	MOST_NAMED = 4,
@@ -21,8 +19,10 @@ static struct cell cell_at(const struct writer *w, struct place at, size_t run)
 	return report_cell(w->c->report, w->t, at.row, run, at.measure);
 }
 
-static void add_row(struct writer *w, struct place at)
+/* Adds some words, and then a row's name. */
+static void add_row(struct writer *w, const char *words, struct place at)
 {
+	buffer_add_string(w->line, words);
 	if (w->t->data->plan->keys.count == 0) {
 		buffer_add(w->line, table_metric_name(w->t, w->c->run, at.measure));
 		return;
@@ -31,24 +31,18 @@ static void add_row(struct writer *w, struct place at)
 	labels_emit_row(w->e, w->t, at.row, &w->t->data->plan->keys);
 }
 
-static void add_value(struct writer *w, struct place at, size_t run)
+static struct figure_text value_at(const struct writer *w, struct place at, size_t run)
 {
-	figure_value(w->line, cell_at(w, at, run).value,
-		     table_column(w->t, run, at.measure)->source);
+	return figure_value(cell_at(w, at, run).value, table_column(w->t, run, at.measure)->source);
 }
 
 static void add_change(struct writer *w, struct place at)
 {
 	const double change = cell_at(w, at, w->c->run).change;
 
-	add_value(w, at, 0);
-	buffer_add_string(w->line, " → ");
-	add_value(w, at, w->c->run);
-	if (isnan(change))
-		return;
-	buffer_add_string(w->line, " (");
-	figure_change(w->line, change);
-	buffer_add_string(w->line, ")");
+	buffer_printf(w->line, "%s → %s", value_at(w, at, 0).text, value_at(w, at, w->c->run).text);
+	if (!isnan(change))
+		buffer_printf(w->line, " (%s)", figure_change(change).text);
 }
 
 /* In a tree, a node's own cost tells more than that of its callees. */
@@ -92,18 +86,9 @@ static bool find_top(const struct writer *w, struct place *top)
 	return most > 0;
 }
 
-static void add_imbalance(struct writer *w, const struct spread *spread)
-{
-	const enum key key = w->c->report->spreads.key;
-
-	buffer_printf(w->line, "Of %zu %s%s, the busiest is ", spread->parts, key_name(key),
-		      key == KEY_PROCESS ? "es" : "s");
-	figure_slowest(w->line, w->t, spread);
-	buffer_printf(w->line, ", with %.2f times the mean.", spread_imbalance(spread));
-}
-
 static bool describe_imbalance(struct writer *w)
 {
+	const enum key key = w->c->report->spreads.key;
 	const struct place first = w->c->places.items[0];
 	const bool of_row = w->c->report->query.across && !w->c->report->query.tree && w->count &&
 			    w->t->data->plan->keys.count;
@@ -113,40 +98,34 @@ static bool describe_imbalance(struct writer *w)
 
 	if (spread.parts < 2 || isnan(spread_imbalance(&spread)))
 		return false;
-	if (of_row) {
-		buffer_add_string(w->line, "The costliest imbalance is in ");
-		add_row(w, first);
-		buffer_add_string(w->line, ". ");
-	}
-	add_imbalance(w, &spread);
+	if (of_row)
+		add_row(w, "The costliest imbalance is in ", first);
+	buffer_printf(w->line, "%sOf %zu %s%s, the busiest is ", of_row ? ". " : "", spread.parts,
+		      key_name(key), key == KEY_PROCESS ? "es" : "s");
+	figure_slowest(w->line, w->t, &spread);
+	buffer_printf(w->line, ", with %.2f times the mean.", spread_imbalance(&spread));
 	return true;
 }
 
 static void describe_run(struct writer *w)
 {
+	const char *run = table_run_name(w->t, 0);
 	struct place top = w->c->places.items[0];
 
-	if (describe_imbalance(w))
-		return;
 	if (w->t->data->plan->keys.count == 0) {
-		buffer_printf(w->line, "In %s, the total of ", table_run_name(w->t, 0));
-		add_row(w, top);
-		buffer_add_string(w->line, " is ");
-		add_value(w, top, 0);
+		buffer_printf(w->line, "In %s", run);
+		add_row(w, ", the total of ", top);
+		buffer_printf(w->line, " is %s.", value_at(w, top, 0).text);
 	} else if (!find_top(w, &top)) {
-		buffer_printf(w->line, "%s has no cost to show", table_run_name(w->t, 0));
+		buffer_printf(w->line, "%s has no cost to show.", run);
 	} else {
 		const double share = cell_at(w, top, 0).share;
 
-		add_row(w, top);
-		buffer_add_string(w->line, " is the largest, with ");
-		if (isnan(share))
-			add_value(w, top, 0);
-		figure_percent(w->line, share);
-		buffer_printf(w->line, " of %s in %s", table_metric_name(w->t, 0, top.measure).ptr,
-			      table_run_name(w->t, 0));
+		add_row(w, "", top);
+		buffer_printf(w->line, " is the largest, with %s of %s in %s.",
+			      isnan(share) ? value_at(w, top, 0).text : figure_percent(share).text,
+			      table_metric_name(w->t, 0, top.measure).ptr, run);
 	}
-	buffer_add_byte(w->line, '.');
 }
 
 /* " Worse: f, g, h, i and 2 more." */
@@ -157,10 +136,8 @@ static bool list_verdicts(struct writer *w, enum verdict verdict, const char *la
 	for (size_t i = 0; i < w->count && !w->c->report->query.tree; i++) {
 		const struct place at = w->c->places.items[i];
 
-		if (cell_at(w, at, w->c->run).judgement.verdict != verdict || found++ >= MOST_NAMED)
-			continue;
-		buffer_add_string(w->line, found == 1 ? label : ", ");
-		add_row(w, at);
+		if (cell_at(w, at, w->c->run).judgement.verdict == verdict && ++found <= MOST_NAMED)
+			add_row(w, found == 1 ? label : ", ", at);
 	}
 	if (found > MOST_NAMED)
 		buffer_printf(w->line, " and %zu more", found - MOST_NAMED);
@@ -199,9 +176,10 @@ static void compare_values(struct writer *w)
 	    list_verdicts(w, VERDICT_BETTER, " Better: ") ||
 	    list_verdicts(w, VERDICT_MOVED, " Only moved: ") || !find_top(w, &top))
 		return;
-	buffer_printf(w->line, " The largest change %sis in ",
-		      w->c->report->query.tree ? "of own cost " : "");
-	add_row(w, top);
+	add_row(w,
+		w->c->report->query.tree ? " The largest change of own cost is in "
+					 : " The largest change is in ",
+		top);
 	buffer_add_string(w->line, ", ");
 	add_change(w, top);
 	buffer_add_byte(w->line, '.');
@@ -215,13 +193,10 @@ static void compare_shares(struct writer *w)
 		      table_run_name(w->t, 0));
 	if (!find_top(w, &top))
 		return;
-	buffer_add_string(w->line, " They differ most in ");
-	add_row(w, top);
-	buffer_add_string(w->line, ": ");
-	figure_percent(w->line, cell_at(w, top, w->c->run).share);
-	buffer_add_string(w->line, " against ");
-	figure_percent(w->line, cell_at(w, top, 0).share);
-	buffer_add_byte(w->line, '.');
+	add_row(w, " They differ most in ", top);
+	buffer_printf(w->line, ": %s against %s.",
+		      figure_percent(cell_at(w, top, w->c->run).share).text,
+		      figure_percent(cell_at(w, top, 0).share).text);
 }
 
 void headline_emit(struct emitter *e, const struct run_cells *cells)
@@ -231,18 +206,18 @@ void headline_emit(struct emitter *e, const struct run_cells *cells)
 	/* Without keys, the first metric stands for the total. */
 	const struct place total = cells->places.items[t->data->plan->keys.count ? count : 0];
 	struct writer w = { e, &e->page.line, cells, t, total, count };
-	const size_t lacking = table_column(t, 0, w.total.measure)->source ? cells->run : 0;
+	const size_t lacking = table_column(t, 0, total.measure)->source ? cells->run : 0;
 
 	emit_open(e, "headline", '[');
-	if (!table_column(t, lacking, w.total.measure)->source)
+	if (!table_column(t, lacking, total.measure)->source)
 		buffer_printf(w.line, "%s does not measure %s.", table_run_name(t, lacking),
-			      table_metric_name(t, lacking, w.total.measure).ptr);
-	else if (cells->run == 0)
-		describe_run(&w);
-	else if (table_column(t, cells->run, w.total.measure)->comparable)
+			      table_metric_name(t, lacking, total.measure).ptr);
+	else if (cells->run > 0 && table_column(t, cells->run, total.measure)->comparable)
 		compare_values(&w);
-	else
+	else if (cells->run > 0)
 		compare_shares(&w);
+	else if (!describe_imbalance(&w))
+		describe_run(&w);
 	emit_line(e, NULL);
 	emit_close(e, ']');
 }

@@ -1,56 +1,118 @@
-#include "render/findings.h"
-#include "render/html/details.h"
-#include "render/html/document.h"
-#include "render/html/labels.h"
-#include "render/html/trends.h"
-#include "render/html/views.h"
+/* The page as one file: markup, style, data and scripts. */
+#include "render/html/data.h"
 #include "render/notes.h"
 
 enum {
 	TEXT_WIDTH = 120, /* so that the page does not depend on the terminal */
 };
 
-static void emit_gate(struct emitter *e, const struct gate *gate)
+/*
+ * Nothing may be fetched, no attribute may hold a script or a style, and no string may be parsed
+ * as markup. A hash in place of 'unsafe-inline' would need a tool that POSIX lacks.
+ */
+#define POLICY                                                                                     \
+	"default-src 'none'; script-src 'unsafe-inline'; script-src-attr 'none'; "                 \
+	"style-src 'unsafe-inline'; style-src-attr 'none'; base-uri 'none'; form-action 'none'; "  \
+	"require-trusted-types-for 'script'; trusted-types 'none'"
+
+static const char head[] =
+	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+	"<meta http-equiv=\"Content-Security-Policy\" content=\"" POLICY "\">\n"
+	"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+	"<meta name=\"generator\" content=\"profpipe " PROFPIPE_VERSION "\">\n"
+	"<title>profpipe</title>\n<style>\n";
+
+static const unsigned char style[] = {
+#include "html-style.inc"
+};
+
+static const unsigned char body[] = {
+#include "html-body.inc"
+};
+
+static const unsigned char script[] = {
+#include "html-script.inc"
+};
+
+#define EMBEDDED(bytes) ((struct span){ (const char *)(bytes), sizeof(bytes) })
+
+static void emit_sentence(struct page *page, const char *kind, struct span text)
 {
-	emit_open(e, "gate", '{');
-	emit_boolean(e, "failed", gate->failed);
-	emit_open(e, "blocks", '[');
-	findings_write(&e->page);
-	emit_close(e, ']');
-	emit_open(e, "tables", '[');
-	for (size_t i = 0; i < gate->findings.count; i++) {
-		if (i > 0 && gate->findings.items[i].table == gate->findings.items[i - 1].table)
-			continue;
-		emit_open(e, NULL, '{');
-		labels_emit_table(e, gate->findings.items[i].table);
-		emit_close(e, '}');
+	struct emitter *e = (struct emitter *)page;
+
+	emit_open(e, NULL, '{');
+	emit_text(e, kind, text);
+	emit_close(e, '}');
+}
+
+static void emit_heading(struct page *page, struct span text)
+{
+	emit_sentence(page, "heading", text);
+}
+
+static void emit_note(struct page *page, struct span text)
+{
+	emit_sentence(page, "note", text);
+}
+
+/* Each cell is a list of its text and its tone. */
+static void emit_grid_column(struct emitter *e, const struct grid *grid, size_t c)
+{
+	emit_open(e, NULL, '{');
+	emit_text(e, "label", grid->columns.items[c].label);
+	emit_boolean(e, "number", grid->columns.items[c].kind == COLUMN_NUMBER);
+	emit_open(e, "cells", '[');
+	for (size_t row = 0; row < grid_rows(grid); row++) {
+		emit_open(e, NULL, '[');
+		emit_text(e, NULL, grid_cell(grid, row, c)->text);
+		emit_count(e, NULL, grid_cell(grid, row, c)->tone);
+		emit_close(e, ']');
 	}
 	emit_close(e, ']');
 	emit_close(e, '}');
 }
 
-static void emit_profile(struct emitter *e, const struct profile *p)
+static void emit_grid(struct page *page, const struct grid *grid)
 {
+	struct emitter *e = (struct emitter *)page;
+
 	emit_open(e, NULL, '{');
-	emit_text(e, "bench", span_of(p->bench));
-	emit_text(e, "run", span_of(p->run));
-	emit_text(e, "rank", span_of(p->rank));
-	emit_text(e, "tool", span_of(p->tool));
-	emit_text(e, "path", span_of(p->path));
-	emit_boolean(e, "complete", p->complete);
+	if (page->view->gate && grid->table)
+		labels_emit_title(e, grid->table);
+	emit_open(e, "grid", '[');
+	for (size_t c = 0; c < grid->columns.count; c++)
+		emit_grid_column(e, grid, c);
+	emit_close(e, ']');
+	emit_open(e, "remarks", '[');
+	for (size_t i = 0; i < grid->remarks.count; i++) {
+		emit_open(e, NULL, '[');
+		emit_count(e, NULL, grid->remarks.items[i].row);
+		emit_text(e, NULL, grid->remarks.items[i].text);
+		emit_close(e, ']');
+	}
+	emit_close(e, ']');
 	emit_close(e, '}');
 }
 
-static void emit_origins(struct emitter *e, const profile_array *profiles)
+static void write_origins(struct page *page)
 {
-	emit_open(e, "profiles", '[');
-	for (size_t i = 0; i < profiles->count; i++)
-		emit_profile(e, &profiles->items[i]);
-	emit_close(e, ']');
-	emit_open(e, "gaps", '[');
-	if (!e->page.view->gate && !e->page.view->trend)
-		notes_gaps(&e->page);
-	emit_close(e, ']');
+	static const char *const labels[] = { "run",  "benchmark", "rank",
+					      "tool", "input",	   "coverage" };
+	const profile_array *profiles = &page->view->report->aggregate->profiles;
+
+	for (size_t c = 0; c < COUNT_OF(labels); c++)
+		page_add_column(page, span_of(labels[c]), COLUMN_WORD, ESSENTIAL);
+	for (const struct profile *p = profiles->items; p < profiles->items + profiles->count;
+	     p++) {
+		const char *texts[] = { p->run,	 p->bench, p->rank,
+					p->tool, p->path,  p->complete ? "complete" : "partial" };
+
+		for (size_t c = 0; c < COUNT_OF(texts); c++)
+			page_end_name(page, span_of(texts[c]));
+	}
+	page_end_grid(page);
+	if (!page->view->gate && !page->view->trend)
+		notes_gaps(page);
 }
 
 static int emit_data(struct emitter *e, struct error *err)
@@ -58,26 +120,46 @@ static int emit_data(struct emitter *e, struct error *err)
 	const struct view *view = e->page.view;
 
 	emit_open(e, NULL, '{');
-	emit_origins(e, &view->report->aggregate->profiles);
-	if (view->trend) {
-		trends_emit(e);
-		return 0;
+	emit_blocks(e, "origins", write_origins);
+	if (view->gate) {
+		emit_blocks(e, "findings", findings_write);
+		emit_boolean(e, "failed", view->gate->failed);
 	}
-	if (view->gate)
-		emit_gate(e, view->gate);
-	return views_emit(e, err) < 0 ? -1 : details_emit(e, err);
+	if (view->trend)
+		trends_emit(e);
+	else if (views_emit(e, err) < 0 || details_emit(e, err) < 0)
+		return -1;
+	emit_pool(e, "pool");
+	emit_close(e, '}');
+	return emitter_failed(e) ? error_memory(err) : 0;
+}
+
+static int write_document(struct output *out, struct span data, struct error *err)
+{
+	output_write(out, span_of(head));
+	output_write(out, EMBEDDED(style));
+	output_write(out, SPAN("</style>\n"));
+	output_write(out, EMBEDDED(body));
+	output_write(out, SPAN("<script id=\"data\" type=\"application/json\">\n"));
+	output_write(out, data);
+	output_write(out, SPAN("\n</script>\n<script>\n\"use strict\";\n"));
+	output_write(out, EMBEDDED(script));
+	output_write(out, SPAN("</script>\n</html>\n"));
+	return output_check(out, err);
 }
 
 int render_html(const struct view *view, struct error *err)
 {
 	struct view fixed = *view;
-	struct emitter e;
+	struct emitter e = { .page = { &fixed, emit_heading, emit_note, .write_grid = emit_grid } };
 
 	fixed.width = TEXT_WIDTH;
-	emitter_init(&e, &fixed);
 
-	const int status = emit_data(&e, err) < 0 ? -1 : document_write(view->out, &e, err);
+	const int status =
+		emit_data(&e, err) < 0 ? -1 : write_document(view->out, buffer_span(&e.json), err);
 
-	emitter_release(&e);
+	page_release(&e.page);
+	buffer_release(&e.json);
+	names_release(&e.pool);
 	return status;
 }

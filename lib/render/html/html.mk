@@ -1,4 +1,4 @@
-# Embeds the page's markup, style and scripts in document.c, as lists of bytes.
+# Embeds the page's markup, style and scripts in html.c, as lists of bytes.
 HTML_DIR = lib/render/html
 HTML_SCRIPTS = elements figures names address table breakdowns tree columns grid rows summary \
 	charts plot timeline selection flame lists trends main
@@ -15,4 +15,4 @@ $(HTML_ASSETS):
 	sed 's/[0-9][0-9]*/&,/g' $@.bytes >$@
 	@rm $@.bytes
 
-$(BUILD)/obj/$(HTML_DIR)/document.o tidy/$(HTML_DIR)/document.c: $(HTML_ASSETS)
+$(BUILD)/obj/$(HTML_DIR)/html.o tidy/$(HTML_DIR)/html.c: $(HTML_ASSETS)

@@ -1,17 +1,17 @@
-#include "render/html/labels.h"
+#include "render/figure.h"
+#include "render/html/data.h"
 
-void labels_emit_table(struct emitter *e, const struct table *t)
+void labels_emit_title(struct emitter *e, const struct table *t)
 {
-	buffer_printf(&e->page.line, "%s%s%s", table_name(t, t->bench).ptr,
-		      t->bench && t->event ? " · " : "", table_name(t, t->event).ptr);
-	emit_line(e, "title");
+	emit_printf(e, "title", "%s%s%s", table_name(t, t->bench).ptr,
+		    t->bench && t->event ? " · " : "", table_name(t, t->event).ptr);
 }
 
 void labels_emit_keys(struct emitter *e, const char *field, const struct key_list *keys)
 {
 	emit_open(e, field, '[');
 	for (size_t i = 0; i < keys->count; i++)
-		emit_text(e, NULL, span_of(key_name(keys->columns[i])));
+		emit_word(e, NULL, key_name(keys->columns[i]));
 	emit_close(e, ']');
 }
 
@@ -20,10 +20,6 @@ static void emit_stack(struct emitter *e, const struct row_map *rows, uint32_t s
 	ARRAY(size_t) starts = { 0 };
 	id_array frames = { 0 };
 
-	if (!stack) {
-		emit_count(e, NULL, 0);
-		return;
-	}
 	e->failed |=
 		!tree_frames(&rows->stacks, stack, &frames) || !ARRAY_EXTEND(starts, frames.count);
 	for (size_t i = 0; i < starts.count; i++)
@@ -61,42 +57,46 @@ void labels_emit_function(struct emitter *e, const struct row_map *rows, struct 
 	emit_close_pooled(e, start);
 }
 
-/* The units that figure_value would use, the smallest first, each with its size in values. */
-static void emit_units(struct emitter *e, struct unit own)
+static void emit_notation(struct emitter *e, struct notation n)
 {
-	const char *last = "";
+	emit_open(e, NULL, '{');
+	emit_word(e, "unit", n.unit.name);
+	emit_real(e, "scale", n.unit.factor);
+	emit_real(e, "twoDecimalsBelow", n.two_decimals_below);
+	emit_real(e, "oneDecimalBelow", n.one_decimal_below);
+	emit_boolean(e, "bareWhole", n.bare_whole);
+	emit_close(e, '}');
+}
 
-	emit_open(e, "units", '[');
-	for (int power = 0; own.dimension && power < 64; power++) {
-		const struct unit unit = unit_to_show_for(own, ldexp(1, power) / own.factor);
+/* One for each unit, the smallest first. The page cannot tell a count from a whole mean. */
+static void emit_notations(struct emitter *e, const struct metric_source *source)
+{
+	emit_open(e, "notations", '[');
+	for (int power = 0; power <= (source->unit.dimension ? 40 : 0); power += 10) {
+		struct notation n = figure_notation(source, ldexp(1, power) / source->unit.factor);
 
-		if (strcmp(unit.name, last) == 0)
-			continue;
-		last = unit.name;
-		emit_open(e, NULL, '[');
-		emit_text(e, NULL, span_of(unit.name));
-		emit_real(e, NULL, unit.factor);
-		emit_close(e, ']');
+		n.bare_whole |= !source->unit.dimension &&
+				(!source->metric.real || source_is_relative(source));
+		emit_notation(e, n);
 	}
 	emit_close(e, ']');
 }
 
 void labels_emit_metric(struct emitter *e, const struct table *t, size_t run, size_t measure)
 {
-	const struct metric_source *source = table_column(t, run, measure)->source;
+	const struct column *column = table_column(t, run, measure);
 	const size_t start = emit_open_pooled(e, "metric");
 
 	emit_open(e, NULL, '{');
 	emit_text(e, "name", table_metric_name(t, run, measure));
-	if (source) {
-		emit_text(e, "unit", span_of(source->metric.unit));
-		emit_real(e, "factor", source->unit.factor);
-		emit_units(e, source->unit);
-		emit_boolean(e, "whole", !source->metric.real || source_is_relative(source));
-		emit_boolean(e, "estimated", source->metric.estimated);
-		emit_boolean(e, "relative", source_is_relative(source));
-		emit_boolean(e, "additive",
-			     source_adds_up(source) && source->derivation != DERIVED_INCLUSIVE);
+	buffer_add_string(&e->page.line, column_is_relative(column) ? "est. " : "");
+	figure_metric(&e->page.line, t, run, measure);
+	emit_line(e, "label");
+	emit_boolean(e, "relative", column_is_relative(column));
+	emit_boolean(e, "additive", column_has_sums(column));
+	if (column->source) {
+		emit_real(e, "factor", column->source->unit.factor);
+		emit_notations(e, column->source);
 	}
 	emit_close(e, '}');
 	emit_close_pooled(e, start);

@@ -22,33 +22,35 @@ function findScene() {
 	const compared = table.compared(address.compare);
 
 	return {
-		views,
-		view,
-		table,
-		compared,
+		views, view, table, compared,
 		pair: compared ? [table.baseline, compared] : [table.baseline],
 		details: new Details(view.metric, table.title),
 		width: printing ? PAPER_WIDTH : document.querySelector(".pair").clientWidth - CARD_MARGIN
 	};
 }
 
-function showChoices({ views, view, table, compared }) {
+function choices({ views, view, table, compared }) {
 	const names = table.runs.map(run => run.name);
 
-	showSection("choices", [
+	return [
 		menu("Table", "table", view.tables.map(each => each.title), table.title),
 		menu("Metric", "metric", views.map(each => each.metric), view.metric),
 		menu("Baseline", "baseline", BASELINES.filter(name => names.includes(name)), names[0]),
 		menu("Compare", "compare", names.slice(1), compared?.name)
-	]);
+	];
+}
+
+function showOpening(scene) {
+	showSection("choices", choices(scene));
+	showSection("overview", overview(scene));
+	showSection("shares", sharesChart(scene));
+	showSection("comparison", comparisonChart(scene));
 }
 
 // Each part of the page, and the fields of the address that it depends on besides VIEW_FIELDS.
 const PARTS = [
-	[showChoices, []],
-	[showOverview, []],
+	[showOpening, []],
 	[showSummary, []],
-	[showCharts, []],
 	[showRows, ["search", "only", "sort", "order", "columns"]],
 	[showFlame, ["flame", "widths", "zoom"]],
 	[() => grids.forEach(grid => grid.revealSelection()), SELECTION_KEYS],
@@ -133,7 +135,7 @@ matchMedia("print").onchange = ({ matches }) => setPrinting(matches);
 addEventListener("afterprint", () => setPrinting(false));
 if (typeof report.details === "string")
 	unpackDetails(report.details);
-if (report.gate)
-	showGate(report.gate);
-showOrigins();
+if (report.findings)
+	showGate(report);
+showSection("origins", [heading("Where each run came from"), drawBlocks(report.origins)]);
 followAddress();

@@ -19,16 +19,6 @@ function shortPaths(paths) {
 	return path => (uses.get(baseName(path)) > 1 ? path : baseName(path));
 }
 
-// Long names of runs tend to be paths that differ only at the end.
-function withoutSharedStart(names) {
-	let shared = names.length > 1 && names.some(name => name.length > 16) ? names[0] : "";
-
-	for (const name of names)
-		while (shared && !(name.startsWith(shared) && name !== shared && /[-/_]$/.test(shared)))
-			shared = shared.slice(0, -1);
-	return names.map(name => name.slice(shared.length));
-}
-
 // "void ns::f<int>(char) const" becomes "ns::f<…>(…)".
 const shortSymbol = remembering(name => {
 	let depth = 0, text = "";
@@ -72,12 +62,9 @@ function fitName(name, pixels) {
 }
 
 function fitStack(frames, pixels) {
-	return fitParts(
-		[
-			...frames.slice(0, -1).map(name => fitName(name, pixels / 2) + " > "),
-			fitName(frames.at(-1), pixels)
-		],
-		pixels);
+	const callers = frames.slice(0, -1).map(name => fitName(name, pixels / 2) + " > ");
+
+	return fitParts([...callers, fitName(frames.at(-1), pixels)], pixels);
 }
 
 // Code without a symbol goes by its module, in brackets.
@@ -116,7 +103,7 @@ const searchFor = remembering(search => {
 		const holds = remembering(name => name.toLowerCase().includes(word));
 
 		return ([key, name]) =>
-				   holds(PATH_KEYS.includes(key) && !word.includes("/") ? baseName(name) : name);
+			holds(PATH_KEYS.includes(key) && !word.includes("/") ? baseName(name) : name);
 	});
 
 	return entries => tests.every(test => entries.some(test));

@@ -17,20 +17,23 @@ function drawLayers(layers, count, most) {
 	const svg = byId("drawing").content.firstChild.cloneNode(true), blank = svg.firstChild;
 	const y = value => Math.round(PLOT_HEIGHT * (1 - (value / most || 0)));
 
-	return withAttributes(
-		fill(svg,
-			layers.map(({ shape, colour, values }) => withAttributes(blank.cloneNode(),
-						   { class: `${shape} ${colour}`, d: SHAPES[shape](values, y) }))),
-		{ viewBox: `0 0 ${count} ${PLOT_HEIGHT}` });
+	svg.setAttribute("viewBox", `0 0 ${count} ${PLOT_HEIGHT}`);
+	return fill(svg, layers.map(({ shape, colour, values }) => {
+		const path = blank.cloneNode();
+
+		path.setAttribute("class", `${shape} ${colour}`);
+		path.setAttribute("d", SHAPES[shape](values, y));
+		return path;
+	}));
 }
 
 // A layer has a shape, a colour and values. `spell` gives the text of a value, `describe` the
 // tooltip of a position, and `pick` acts on a click there. `marks` are nodes to lay over it.
 function plot({ layers, ends, spell, describe, pick, marks = [] }) {
-	const count = layers[0].values.length,
-		  most = largest(layers.map(layer => largest(layer.values)));
-	const cursor = element("i.cursor"),
-		  area = element("div.drawing", drawLayers(layers, count, most), cursor, marks);
+	const count = layers[0].values.length;
+	const most = largest(layers.map(layer => largest(layer.values)));
+	const cursor = element("i.cursor");
+	const area = element("div.drawing", drawLayers(layers, count, most), cursor, marks);
 	const positionOf = event => {
 		const { left, width } = area.getBoundingClientRect();
 
@@ -39,7 +42,7 @@ function plot({ layers, ends, spell, describe, pick, marks = [] }) {
 	};
 
 	withTip(area, event => {
-		place(cursor, positionOf(event) / count, (positionOf(event) + 1) / count);
+		setProperties(cursor, between(positionOf(event) / count, (positionOf(event) + 1) / count));
 		return describe(positionOf(event));
 	});
 	if (pick)

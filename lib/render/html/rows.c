@@ -1,13 +1,12 @@
-#include "render/html/rows.h"
-
-#include "render/html/headline.h"
-#include "render/html/labels.h"
+#include "render/figure.h"
+#include "render/html/data.h"
 #include "render/notes.h"
 
 struct listing {
 	const struct report *report;
 	const struct table *t;
 	size_t measure;
+	size_t shared_prefix;	   /* of the runs' names */
 	bool counters;		   /* there are no keys, so the measures take the place of rows */
 	size_t matched, count;	   /* of the page's rows, of which the unmatched come last */
 	ARRAY(id_array) positions; /* for each run, of the rows that it or the baseline has */
@@ -58,87 +57,67 @@ static bool list_places(const struct listing *l, struct run_cells *cells)
 	return fine && ARRAY_PUSH(cells->places, (struct place){ TOTAL_ROW, l->measure });
 }
 
-static void emit_positions(struct emitter *e, const id_array *positions)
-{
-	emit_open(e, "positions", '[');
-	for (size_t i = 0; i < positions->count; i++)
-		emit_count(e, NULL, positions->items[i]);
-	emit_close(e, ']');
-}
-
-static void emit_self_columns(struct emitter *e, struct run_cells *cells)
-{
-	for (size_t i = 0; i < cells->places.count; i++)
-		cells->places.items[i].measure = 1;
-	emit_open(e, "selfColumns", '[');
-	cells_emit(e, cells);
-	emit_close(e, ']');
-}
-
-static double unmatched_share(const struct listing *l, size_t run)
-{
-	const struct column *column = table_column(l->t, run, l->measure);
-	const id_array *positions = &l->positions.items[run];
-	double sum = 0;
-
-	if (!column->source || !source_adds_up(column->source) ||
-	    column->source->derivation == DERIVED_INCLUSIVE || l->count < l->t->rows.count)
-		return NAN;
-	for (size_t i = 0; i < positions->count; i++)
-		if (positions->items[i] >= l->matched)
-			sum += fmax(0, table_mean(l->t, positions->items[i], run, l->measure));
-	return sum / (sum + fmax(0, column->total));
-}
-
 static void emit_run_facts(struct emitter *e, const struct listing *l, size_t run)
 {
 	const struct table *t = l->t;
 	const struct column *column = table_column(t, run, l->measure);
+	const char *name = table_run_name(t, run);
+	const double samples = report_cell(l->report, t, TOTAL_ROW, run, l->measure).samples;
+	const double unmatched = notes_unmatched_share(t, run, l->measure);
 
-	emit_text(e, "name", span_of(table_run_name(t, run)));
+	emit_word(e, "name", name);
+	emit_word(e, "label", name + l->shared_prefix);
 	emit_count(e, "repeats", t->runs.items[run].end - t->runs.items[run].first);
 	emit_real(e, "total", column->total);
-	emit_real(e, "unmatchedShare", unmatched_share(l, run));
-	emit_real(e, "meanDiff", column->agreement.mean);
-	emit_real(e, "maxDiff", column->agreement.max);
-	emit_real(e, "misplaced", column->agreement.misplaced);
-	emit_real(e, "samples", report_cell(l->report, t, TOTAL_ROW, run, l->measure).samples);
+	emit_word(e, "meanDiff", figure_percent(column->agreement.mean).text);
+	emit_word(e, "maxDiff", figure_percent(column->agreement.max).text);
+	emit_word(e, "misplaced", figure_percent(column->agreement.misplaced).text);
 	labels_emit_metric(e, t, run, l->measure);
+	if (samples > 0)
+		emit_printf(e, "samples", "%s sample%s", figure_samples(samples).text,
+			    round(samples) == 1 ? "" : "s");
+	if (unmatched > 0)
+		emit_printf(e, "unmatched", " %s of %s in %s is unmatched.",
+			    figure_percent(unmatched).text, column->source->metric.name, name);
 }
 
-static void emit_run(struct emitter *e, const struct listing *l, size_t run)
+static void emit_run(struct emitter *e, const struct listing *l, struct run_cells *cells)
 {
-	struct run_cells cells = { l->report, l->t, .run = run };
+	const id_array *positions = &l->positions.items[cells->run];
 
-	if (list_places(l, &cells)) {
-		emit_open(e, NULL, '{');
-		emit_run_facts(e, l, run);
-		headline_emit(e, &cells);
-		if (l->positions.items[run].count < l->count)
-			emit_positions(e, &l->positions.items[run]);
-		emit_open(e, "columns", '[');
-		cells_emit(e, &cells);
+	emit_open(e, NULL, '{');
+	emit_run_facts(e, l, cells->run);
+	headline_emit(e, cells);
+	if (positions->count < l->count) {
+		emit_open(e, "positions", '[');
+		for (size_t i = 0; i < positions->count; i++)
+			emit_count(e, NULL, positions->items[i]);
 		emit_close(e, ']');
-		if (l->report->query.tree)
-			emit_self_columns(e, &cells);
-		emit_close(e, '}');
-	} else {
-		e->failed = true;
 	}
-	ARRAY_RELEASE(cells.places);
+	cells_emit(e, "columns", cells);
+	if (l->report->query.tree) {
+		for (size_t i = 0; i < cells->places.count; i++)
+			cells->places.items[i].measure = 1;
+		cells_emit(e, "selfColumns", cells);
+	}
+	emit_close(e, '}');
 }
 
-/* Times and sizes have their units beside their values. */
-static void emit_counter_name(struct emitter *e, const struct table *t, size_t measure)
+static void emit_runs(struct emitter *e, struct listing *l)
 {
-	const struct metric_source *source = table_column(t, 0, measure)->source;
-	struct buffer *name = &e->page.line;
+	struct run_cells cells = { l->report, l->t, .run = 0 };
 
-	buffer_add(name, table_metric_name(t, 0, measure));
-	if (source && *source->metric.unit && !source->unit.dimension)
-		buffer_printf(name, " (%s)", source->metric.unit);
-	emit_name(e, buffer_span(name));
-	name->len = 0;
+	e->failed |= !list_positions(l);
+	emit_open(e, "runs", '[');
+	for (; cells.run < l->positions.count; cells.run++, cells.places.count = 0) {
+		e->failed |= !list_places(l, &cells);
+		if (!e->failed)
+			emit_run(e, l, &cells);
+		ARRAY_RELEASE(l->positions.items[cells.run]);
+	}
+	emit_close(e, ']');
+	ARRAY_RELEASE(cells.places);
+	ARRAY_RELEASE(l->positions);
 }
 
 static void emit_row_names(struct emitter *e, const struct listing *l)
@@ -147,11 +126,14 @@ static void emit_row_names(struct emitter *e, const struct listing *l)
 
 	labels_emit_keys(e, "keys", keys);
 	emit_open(e, "rows", '[');
-	for (size_t i = 0; i < l->count; i++)
-		if (l->counters)
-			emit_counter_name(e, l->t, i);
-		else
+	for (size_t i = 0; i < l->count; i++) {
+		if (l->counters) {
+			figure_metric(&e->page.line, l->t, 0, i);
+			emit_line(e, NULL);
+		} else {
 			labels_emit_row(e, l->t, place_of(l, i).row, keys);
+		}
+	}
 	emit_close(e, ']');
 	emit_count(e, "matched", l->matched);
 	emit_count(e, "omitted", l->counters ? 0 : l->t->rows.count - l->count);
@@ -183,24 +165,18 @@ void rows_emit(struct emitter *e, const struct report *report, const struct tabl
 	       size_t measure)
 {
 	const struct view *view = e->page.view;
-	struct listing l = { report, t, measure, .counters = report->plan.keys.count == 0 };
+	struct listing l = { report, t, measure, figure_shared_prefix(t),
+			     .counters = report->plan.keys.count == 0 };
 
 	l.matched = l.counters ? table_measures(t) : view_rows(view, t->matched, 0);
 	l.count = l.matched + (l.counters ? 0 : view_rows(view, t->rows.count - t->matched, 0));
-	e->failed |= !list_positions(&l);
 	emit_open(e, NULL, '{');
-	labels_emit_table(e, t);
+	labels_emit_title(e, t);
 	emit_notes(e, &l);
 	emit_row_names(e, &l);
 	emit_boolean(e, "ordered", measure == 0);
 	if (report->query.tree)
 		emit_depths(e, &l);
-	emit_open(e, "runs", '[');
-	for (size_t run = 0; run < l.positions.count; run++) {
-		emit_run(e, &l, run);
-		ARRAY_RELEASE(l.positions.items[run]);
-	}
-	emit_close(e, ']');
+	emit_runs(e, &l);
 	emit_close(e, '}');
-	ARRAY_RELEASE(l.positions);
 }

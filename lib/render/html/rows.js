@@ -20,14 +20,10 @@ function wantedRows(table, rows, columns) {
 function sumCell({ run, figure }, rows) {
 	const adds =
 		figure === "self" || (run.metric.additive && (figure === "value" || figure === "share"));
-	const total = adds && sum(rows.map(row => run.cell(figure, row).number));
+	const spell = figure === "share" ? formatPercent : total => formatValue(total, run.metric);
 
-	return {
-		...NO_CELL,
-		text: !adds				 ? ""
-			: figure === "share" ? formatPercent(total)
-								 : formatValue(total, run.metric)
-	};
+	return adds ? { ...NO_CELL, text: spell(sum(rows.map(row => run.cell(figure, row).number))) }
+		: NO_CELL;
 }
 
 function footers(table, rows) {
@@ -40,7 +36,7 @@ function footers(table, rows) {
 	if (table.counters)
 		return [];
 	return narrowed ? [{ label: "sum of shown", cell: column => sumCell(column, rows) }, total]
-					: [total];
+		: [total];
 }
 
 // A name that a spreadsheet would take for a formula gets an apostrophe, as in --format csv.
@@ -53,25 +49,23 @@ function csvField(datum, isName) {
 function saveCsv(columns, rows) {
 	const lines = [
 		columns.map(({ key, run, figure, label }) => csvField(
-						key ?? `${run.name} ${figure === "value" ? label : figure}`, true)),
+			key ?? `${run.name} ${figure === "value" ? label : figure}`, true)),
 		...rows.map(row => columns.map(column => csvField(column.datum(row),
-										   column.key || column.figure === "slowest")))
+			column.key || column.figure === "slowest")))
 	];
 	const file = new Blob(lines.map(fields => fields.join(",") + "\n"), { type: "text/csv" });
-	const anchor =
-		Object.assign(element("a"), { href: URL.createObjectURL(file), download: "rows.csv" });
+	const anchor = element("a", { href: URL.createObjectURL(file), download: "rows.csv" });
 
 	anchor.click();
 	setTimeout(() => URL.revokeObjectURL(anchor.href), 60000);
 }
 
 function countRows(table, all, rows) {
-	const extra = all.filter(row => table.keys.length === 1 && table.keys[0] !== "stack" &&
-							 table.name(row, table.mainKey) === "[unattributed]")
-					  .length;
+	const extra = table.keys.length === 1 && table.keys[0] !== "stack"
+		? all.filter(row => table.name(row, table.mainKey) === "[unattributed]").length : 0;
 
 	if (rows.length < all.length)
-		return `${formatCount(rows.length)} of ${counted(all.length, extra ? "row" : table.noun)}`;
+		return `${fixed(rows.length)} of ${counted(all.length, extra ? "row" : table.noun)}`;
 	return counted(all.length - extra, table.noun) + (extra ? ", and what is unattributed" : "");
 }
 
@@ -114,10 +108,8 @@ function rowList(scene, all, wanted) {
 		content: [
 			(printing ? printedRows : scrollingRows)(scene, columns, rows, sums),
 			runs.length < table.runs.length &&
-				note(`${runs.length} of ` +
-					`${
-						counted(table.runs.length,
-							"run")} are shown. Compare chooses any, and the CSV has all.`)
+				note(`${runs.length} of ${counted(table.runs.length, "run")} are shown. `,
+					"Compare chooses any, and the CSV has all.")
 		]
 	};
 }
@@ -126,11 +118,9 @@ function moduleMenu({ table, pair }) {
 	const modules = table.keys.includes("module") && table.keys.length > 1
 		? table.groups("module", pair).slice(0, MOST_MODULES).map(group => group.name)
 		: [];
+	const chosen = modules.length > 0 && address.only ? [address.only] : [];
 
-	return menu("Module", "only", [...new Set([
-		ALL_MODULES, ...modules, ...(modules.length > 0 && address.only ? [address.only] : [])
-	])],
-		address.only);
+	return menu("Module", "only", [...new Set([ALL_MODULES, ...modules, ...chosen])], address.only);
 }
 
 function showUnmatched(scene) {
@@ -141,9 +131,7 @@ function showUnmatched(scene) {
 	showSection("unmatched", list && [
 		heading("Unmatched: " + list.title, button("Save as CSV", "save-unmatched", list.save)),
 		note("Not listed by every partial run, so left out of the shares.",
-			scene.pair.map(({ unmatchedShare, metric, name }) => unmatchedShare > 0 &&
-					` ${formatPercent(unmatchedShare)} of ${metric.name} in ${
-						name} is unmatched.`)),
+			scene.pair.map(run => run.unmatched)),
 		list.content
 	]);
 }

@@ -20,25 +20,20 @@ function weightTable(items, runs, breakdown, pixels) {
 	const alike = breakdown.compares(runs);
 	const line = ({ names, remark, values }) => element("tr",
 		element("td.name", nameLink(names, pixels), " ", element("small", remark)),
-		runs.map(
-			(run, i) => withBar(element("td.number", formatValue(values[i], breakdown.metric(run))),
-				values[i] / (alike ? largest(most) : most[i]) || 0, run)));
+		runs.map((run, i) => withBar(
+			element("td.number", formatValue(values[i], breakdown.metric(run))),
+			values[i] / (alike ? largest(most) : most[i]) || 0, run)));
+	const head = runs.length > 1 && element("thead",
+		element("tr", element("th"), runs.map(run => element("th.number", runLabel(run)))));
 	const body = element("tbody", items.slice(0, USUAL_ITEMS).map(line));
-	const more =
-		items.length > USUAL_ITEMS && button(`Show all ${formatCount(items.length)}`, "", () => {
-			fill(body, items.map(line));
-			more.remove();
-		});
+	const more = items.length > USUAL_ITEMS && button(`Show all ${fixed(items.length)}`, "",
+		() => fill(body, items.map(line)) && more.remove());
 
-	return [
-		element("table.weights",
-			runs.length > 1 &&
-				element("thead",
-					element(
-						"tr", element("th"), runs.map(run => element("th.number", runLabel(run))))),
-			body),
-		more
-	];
+	return [element("table.weights", head, body), more];
+}
+
+function fact(label, text, tone = "") {
+	return text && element("span.fact." + tone, element("small", label, " "), text);
 }
 
 class Panel {
@@ -58,25 +53,18 @@ class Panel {
 	}
 
 	card(kind, title, remark, content) {
-		const node = element(
-			"div.part." + kind, element("h3", title, " ", element("small", remark)), content);
-
-		node.style.flexBasis = this.cardWidth + "px";
-		return node;
+		return element("div.part." + kind, element("h3", title, " ", element("small", remark)),
+			content, { style: { flexBasis: this.cardWidth + "px" } });
 	}
 
 	// `itemsOf` gets the runs that the breakdown has, and `remarkOf` too.
-	list(kind, title, breakdown, itemsOf, remarkOf) {
+	list(kind, title, breakdown, itemsOf, remarkOf = runs => measureNote(breakdown, SELF, runs)) {
 		const runs = this.runs.filter(run => breakdown?.measures(run));
-		const items =
-			runs.length > 0 && sortedBy(itemsOf(runs), item => largest(item.values), true);
-		const shown = items && items.filter(item => kind === "spread" || item.values.some(Boolean));
+		const items = runs.length > 0 && heaviestFirst(itemsOf(runs))
+			.filter(item => kind === "spread" || item.values.some(Boolean));
 
-		return shown &&
-			this.card(kind, title, remarkOf(runs),
-				shown.length === 0
-					? note("None.")
-					: weightTable(shown, runs, breakdown, this.shownWidth - 75 * runs.length));
+		return items && this.card(kind, title, remarkOf(runs), items.length === 0 ? note("None.")
+			: weightTable(items, runs, breakdown, this.shownWidth - 75 * runs.length));
 	}
 
 	calls(id) {
@@ -86,42 +74,35 @@ class Panel {
 		return [
 			this.list("callers", "Callers", callers, runs => callers.partsOf(id, runs), remark),
 			this.list("callees", "Callees", callers,
-				runs => callers.ownersOf(names => names === own, runs), remark)
+				runs => callers.functionsIn(names => names === own, runs), remark)
 		];
 	}
 
 	lines(id) {
 		const lines = this.details.get("lines");
 
-		return this.list("source", "Lines", lines, runs => lines.partsOf(id, runs),
-			runs => measureNote(lines, SELF, runs));
+		return this.list("source", "Lines", lines, runs => lines.partsOf(id, runs));
 	}
 
 	// A rank or thread in which the function did not run is listed with 0.
 	spread(id) {
-		const spread = this.details.get("spread"),
-			  key = item => Object.values(item.names).join("\n");
+		const spread = this.details.get("spread");
 
 		if (!spread)
 			return false;
 
 		const measure = measureOf(this.details, spread, id, this.runs);
-		const threadNames = this.details.threadNames(this.runs);
 		const itemsOf = runs => {
-			const own = new Map(spread.partsOf(id, runs, measure).map(item => [key(item), item]));
+			const parts = this.details.idleParts(runs);
 
-			return this.details.get("spreadTotal").partsOf(undefined, runs).map(item => ({
-				names: item.names,
-				remark: threadNames.get(key(item)),
-				values: own.get(key(item))?.values ?? runs.map(() => 0)
-			}));
+			for (const { names, values } of spread.partsOf(id, runs, measure))
+				Object.assign(parts.get(JSON.stringify(names)) ?? {}, { values });
+			return [...parts.values()];
 		};
-		const imbalances = runs => runs.map(run => this.details.imbalance(id, run, measure))
-									   .map(x => (isNaN(x) ? "NA" : fixed(x, 2)))
-									   .join(ARROW);
 
 		return this.list("spread", "By " + spread.keys.at(-1), spread, itemsOf,
-			runs => `${measureNote(spread, measure, runs)}; imbalance ${imbalances(runs)}`);
+			runs => `${measureNote(spread, measure, runs)}; imbalance ` +
+				runs.map(run => this.details.imbalance(id, run, measure)).join(ARROW));
 	}
 
 	course(id) {
@@ -137,25 +118,20 @@ class Panel {
 	costs(id) {
 		const functions = this.details.get("functions");
 		const runs = this.pair.filter(run => functions.measures(run));
+		const text = measure =>
+			(functions.partsOf(id, runs, measure)[0]?.values ?? runs.map(() => 0))
+				.map((value, i) => formatValue(value, functions.metric(runs[i]))).join(ARROW);
 
-		return (runs.length > 0 && range(functions.width).map(measure => {
-			const values = functions.partsOf(id, runs, measure)[0]?.values ?? runs.map(() => 0);
-
-			return element("span.fact",
-				element("small",
-					measure === INCLUSIVE ? "with callees "
-										  : `own ${functions.metric(runs[0]).name} `),
-				values.map((value, i) => formatValue(value, functions.metric(runs[i])))
-					.join(ARROW));
-		}));
+		return runs.length > 0 && [
+			fact("own " + functions.metric(runs[0]).name, text(SELF)),
+			functions.width > 1 && fact("with callees", text(INCLUSIVE))
+		];
 	}
 
 	// What the table says of the selection, if that is one of its rows.
 	findings(withValues) {
 		const rows = this.table.rows.filter(row => isSelected(this.table.names(row)));
 		const run = this.pair.at(-1), verdict = run.cell("verdict", rows[0] ?? TOTAL);
-		const fact = (label, text, tone = "") =>
-			text && element("span.fact." + tone, element("small", label, " "), text);
 		const texts = figure =>
 			this.pair.map(each => each.cell(figure, rows[0]).text).filter(Boolean);
 
@@ -174,25 +150,21 @@ class Panel {
 		const has = names =>
 			Object.entries(selected).every(([key, name]) => (names[key] ?? name) === name) &&
 			Object.keys(selected).some(key => key in names);
-		const breakdown = ["lines", "spread", "time"]
-							  .map(kind => this.details.get(kind))
-							  .find(each => each?.keys.some(key => key in selected)) ??
-			this.details.get("functions");
-		const itemsOf = runs =>
-			(breakdown.keys.length > 0 ? breakdown.ownersOf(has, runs)
-									   : breakdown.ownersWhere(id => has(functionAt(id)), runs));
+		const breakdown = ["lines", "spread", "time"].map(kind => this.details.get(kind))
+			.find(each => each?.keys.some(key => key in selected)) ?? this.details.get("functions");
+		const itemsOf = runs => (breakdown.keys.length > 0 ? breakdown.functionsIn(has, runs)
+			: breakdown.functionsWhere(id => has(functionAt(id)), runs));
 
 		this.shownWidth = this.cardWidth = Math.min(this.width, 640);
 		return (breakdown?.keys.length > 0 || "module" in selected) &&
-			this.list("members", "Functions", breakdown, itemsOf,
-				runs => measureNote(breakdown, SELF, runs));
+			this.list("members", "Functions", breakdown, itemsOf);
 	}
 
 	drawParts(id, selected) {
 		if (id !== undefined)
 			return [this.calls(id), this.lines(id), this.spread(id), this.course(id)];
 		return "symbol" in selected ? note("This table has no such function.")
-									: this.members(selected);
+			: this.members(selected);
 	}
 
 	draw(selected) {

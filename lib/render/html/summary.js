@@ -5,8 +5,7 @@ const MOST_TILES = 12;
 function tile(table, run) {
 	const change = run.cell("change", TOTAL);
 	const facts = [
-		metricLabel(run.metric), run.repeats > 1 && `mean of ${run.repeats}`,
-		run.samples > 0 && counted(Math.round(run.samples), "sample"),
+		run.metric.label, run.repeats > 1 && `mean of ${run.repeats}`, run.samples,
 		run === table.baseline && table.runs.length > 1 && "baseline"
 	];
 
@@ -15,7 +14,7 @@ function tile(table, run) {
 			" ",
 			element("small." + change.tone, firstWord(change.text), " ",
 				firstWord(run.cell("verdict", TOTAL).text))),
-		note(facts.filter(Boolean).map((fact, i) => [i > 0 && DOT, element("span", fact)])));
+		note(facts.filter(Boolean).map((text, i) => [i > 0 && DOT, element("span", text)])));
 }
 
 // A headline is a list of texts and pooled rows.

@@ -1,25 +1,11 @@
 // One metric of one table against one baseline, as rows.c wrote it.
 
 const TOTAL = -1; // as a row
-const NO_CELL = {
-	text: "",
-	datum: null,
-	number: NaN,
-	tone: "",
-	extras: []
-};
-const NOUNS = {
-	symbol: "function",
-	source: "line",
-	time: "interval",
-	comm: "thread name"
-};
+const NO_CELL = { text: "", datum: null, number: NaN, tone: "", extras: [] };
+const NOUNS = { symbol: "function", source: "line", time: "interval", comm: "thread name" };
 
 // A run keeps its colour under another baseline. The grey one is left to a baseline with rivals.
-const RUN_NAMES =
-	[...new Set([report.views?.[0].baseline, ...report.profiles.map(({ run }) => run)])];
-const RUN_ORDER = new Map(RUN_NAMES.map((name, i) => [name, RUN_NAMES.length > 1 ? i : 1]));
-
+const RUN_ORDER = new Map(report.runs?.map((name, i) => [name, report.runs.length > 1 ? i : 1]));
 const BASELINES =
 	[...new Set(report.views?.filter(view => view.tables).map(view => view.baseline))];
 
@@ -27,7 +13,7 @@ const cellAt = remembering(id => {
 	const [text, datum, tone, ...extras] = pool[id] ?? [];
 
 	return id ? { text: typeset(text), datum, number: real(datum), tone: TONES[tone], extras }
-			  : NO_CELL;
+		: NO_CELL;
 });
 
 // Maps keys to names. A stack is named by its last function and that one's caller.
@@ -56,10 +42,10 @@ function framesOf(stack) {
 }
 
 class Run {
-	constructor(data, label, colour) {
+	constructor(data) {
 		const self = data.selfColumns?.[0];
 
-		Object.assign(this, data, { label, colour, total: real(data.total) });
+		Object.assign(this, data, { colour: RUN_ORDER.get(data.name), total: real(data.total) });
 		this.metric = pool[data.metric][0];
 		this.slots = data.positions && new Map(data.positions.map((row, slot) => [row, slot]));
 		if (self)
@@ -85,26 +71,22 @@ class Run {
 
 class Table {
 	constructor(data) {
-		const labels = withoutSharedStart(data.runs.map(run => run.name));
-
-		Object.assign(
-			this, data, { ids: data.rows, knownNames: Array(data.rows.length), knownGroups: {} });
-		this.runs = data.runs.map((run, i) => new Run(run, labels[i], RUN_ORDER.get(run.name)));
+		Object.assign(this, data, { ids: data.rows, runs: data.runs.map(run => new Run(run)) });
 		this.baseline = this.runs[0];
 		// Without keys, the metrics take the place of rows.
 		this.counters = data.keys.length === 0;
 		this.keys = this.counters ? ["metric"] : data.keys;
 		this.mainKey = ["symbol", "stack"].find(key => this.keys.includes(key)) ?? this.keys.at(-1);
-		this.rows = this.ordered || this.counters
-			? range(data.matched)
-			: sortedBy(range(data.matched),
-				  row => largest(this.runs.map(run => run.cell("value", row).number)), true);
-		this.rows = this.rows.filter(row => !this.chained?.[row]);
+		this.rows = range(data.matched).filter(row => !this.chained?.[row]);
+		if (!this.ordered && !this.counters)
+			this.rows = sortedBy(this.rows,
+				row => largest(this.runs.map(run => run.cell("value", row).number)), true);
 		this.unmatchedRows = range(data.rows.length - data.matched, data.matched);
-		this.shortener =
-			remembering(key => (PATH_KEYS.includes(key)
-								? shortPaths(range(this.ids.length).map(row => this.name(row, key)))
-								: name => name));
+		this.knownGroups = {};
+		this.names = remembering(
+			row => (this.counters ? { metric: this.ids[row] } : namesAt(this.ids[row], this.keys)));
+		this.shortener = remembering(key => (PATH_KEYS.includes(key)
+			? shortPaths(this.ids.map((_, row) => this.name(row, key))) : name => name));
 	}
 
 	get noun() {
@@ -140,22 +122,17 @@ class Table {
 	name(row, key) {
 		if (key === "stack")
 			return this.frames(row).join(";");
-		return pool[this.counters ? this.ids[row] : pool[this.ids[row]][this.keys.indexOf(key)]];
+		return this.counters ? this.ids[row] : pool[pool[this.ids[row]][this.keys.indexOf(key)]];
 	}
 
 	shortName(row, key) {
 		return this.shortener(key)(this.name(row, key));
 	}
 
-	names(row) {
-		return (this.knownNames[row] ??=
-					this.counters ? { metric: this.name(row) } : namesAt(this.ids[row], this.keys));
-	}
-
 	// All the names that a search looks at, each with its key.
 	entries(row) {
 		return this.keys.flatMap(key => (key === "stack" ? this.frames(row).map(name => [key, name])
-														 : [[key, this.name(row, key)]]));
+			: [[key, this.name(row, key)]]));
 	}
 
 	// The names of one key, heaviest first, each with the sum of its rows' shares of these runs.

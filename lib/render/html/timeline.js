@@ -8,17 +8,6 @@ function intervalAt(time) {
 	return Math.round((time * 1e9) / report.step);
 }
 
-// A list of values for each run. Without a function, they are the total's.
-function course(breakdown, id, runs, measure) {
-	const values = runs.map(() => Array(report.intervals).fill(0));
-
-	for (const item of breakdown.partsOf(id, runs, measure))
-		if (item.names.time !== UNKNOWN)
-			item.values.forEach(
-				(value, i) => (values[i][intervalAt(item.names.time)] = value || 0));
-	return values;
-}
-
 // With values in unlike units, only the last run is drawn.
 function timedRuns(breakdown, runs) {
 	const timed =
@@ -27,27 +16,32 @@ function timedRuns(breakdown, runs) {
 	return breakdown?.compares(timed) ? timed : timed.slice(-1);
 }
 
-// Each of `series` has a run, a label and values.
+// Each of `series` has a label, a colour and values.
 function timePlot(series, metric) {
 	const selected = intervalAt(address.time) / report.intervals;
 
 	return plot({
-		layers: series.map(({ run, values, colour }) =>
-							   ({ shape: "area", colour: colour ?? runColour(run), values })),
+		layers: series.map(each => ({ ...each, shape: "area" })),
 		ends: ["0 s", seconds(report.intervals) + " s"],
 		spell: value => `${formatValue(value, metric)} in ${seconds(1)} s`,
 		describe: i => [element("p.strong", `${seconds(i)} to ${seconds(i + 1)} s`),
 			series.map(({ label, values }) =>
-						   element("p", `${label}: ${formatValue(values[i], metric)}`))],
+				element("p", `${label}: ${formatValue(values[i], metric)}`))],
 		pick: i => go(selecting({ time: seconds(i) })),
 		marks: selected >= 0 &&
-			place(element("i.cursor.held"), selected, selected + 1 / report.intervals)
+			element("i.cursor.held", between(selected, selected + 1 / report.intervals))
 	});
 }
 
+// One for each run. Without a function, they are the total's.
 function timeSeries(breakdown, id, runs, measure) {
-	return course(breakdown, id, runs, measure)
-		.map((values, i) => ({ run: runs[i], label: runs[i].label, values }));
+	const series = runs.map(run =>
+		({ label: run.label, colour: runColour(run), values: Array(report.intervals).fill(0) }));
+
+	for (const { names: { time }, values } of breakdown.partsOf(id, runs, measure))
+		if (time !== UNKNOWN)
+			values.forEach((value, i) => (series[i].values[intervalAt(time)] = value || 0));
+	return series;
 }
 
 function showTimeline({ details, pair }) {
@@ -67,6 +61,6 @@ function showTimeline({ details, pair }) {
 		});
 	showSection("timeline", [
 		heading(`${metric.name} over time`), timePlot(series, metric),
-		legend(series.map(({ run, label, colour }) => [colour ?? runColour(run), label]))
+		legend(series.map(({ label, colour }) => [colour, label]))
 	]);
 }

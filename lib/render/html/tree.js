@@ -15,19 +15,11 @@ class Tree {
 		this.floor = floor;
 		this.nodes = [{ index: 0, depth: 0, hash: 0, children: [] }];
 		for (let i = 0; i < nodes.length; i += 2) {
-			const index = this.nodes.length, parent = this.nodes[index - nodes[i]],
-				  id = nodes[i + 1];
-			const node = {
-				index,
-				parent,
-				id,
-				depth: parent.depth + 1,
-				children: [],
-				hash: hashText(hashFunction(id), parent.hash)
-			};
+			const index = this.nodes.length, parent = this.nodes[index - nodes[i]];
+			const id = nodes[i + 1], hash = hashText(hashFunction(id), parent.hash);
 
-			parent.children.push(node);
-			this.nodes.push(node);
+			this.nodes.push({ index, parent, id, hash, depth: parent.depth + 1, children: [] });
+			parent.children.push(this.nodes[index]);
 		}
 		this.weights = remembering(run => this.addUp(weights[run]));
 	}

@@ -1,9 +1,5 @@
-#include "render/html/trends.h"
-
-#include "analysis/trend.h"
-#include "render/changes.h"
-#include "render/figure.h"
-#include "render/html/labels.h"
+#include "render/columns.h"
+#include "render/html/data.h"
 
 enum {
 	USUAL_CHARTS = 60, /* of one table's rows */
@@ -12,9 +8,8 @@ enum {
 /* "+30.0% since r12" */
 static void describe_change(struct buffer *out, const struct table *t, const struct change_point *c)
 {
-	figure_change(out, change_point_size(c));
-	buffer_printf(out, " %s %s", c->end > c->run ? "gradually from" : "since",
-		      table_run_name(t, c->run));
+	buffer_printf(out, "%s %s %s", figure_change(change_point_size(c)).text,
+		      c->end > c->run ? "gradually from" : "since", table_run_name(t, c->run));
 	if (c->end > c->run)
 		buffer_printf(out, " to %s", table_run_name(t, c->end));
 }
@@ -24,7 +19,8 @@ static void emit_change(struct emitter *e, const struct table *t, const struct t
 	emit_open(e, NULL, '{');
 	emit_count(e, "run", c->at.run);
 	emit_count(e, "end", c->at.end);
-	emit_text(e, "verdict", span_of(c->verdict ? verdict_name(c->verdict) : ""));
+	emit_word(e, "verdict", c->verdict ? verdict_name(c->verdict) : "");
+	emit_count(e, "tone", tone_of_verdict(c->verdict));
 	describe_change(&e->page.line, t, &c->at);
 	emit_line(e, "text");
 	emit_close(e, '}');
@@ -51,7 +47,7 @@ static void emit_chart(struct emitter *e, const struct trend_line *line)
 	emit_close(e, ']');
 	emit_open(e, "levels", '[');
 	for (size_t run = 0; run < t->runs.count && line->values; run++)
-		emit_rounded(e, trend_level(line, run));
+		emit_real(e, NULL, trend_level(line, run));
 	emit_close(e, ']');
 	emit_open(e, "changes", '[');
 	for (size_t i = 0; i < line->changes.count; i++)
@@ -60,31 +56,24 @@ static void emit_chart(struct emitter *e, const struct trend_line *line)
 	emit_close(e, '}');
 }
 
-/* The table's lines start at `first`. Returns where they end. */
-static size_t emit_table(struct emitter *e, const struct table *t, size_t first)
+static void emit_table(struct emitter *e, const struct table *t)
 {
-	const struct trend *trend = e->page.view->trend;
-	size_t end = first, rows = 0;
+	const struct shown_lines lines = view_lines(e->page.view, t, USUAL_CHARTS);
 
 	emit_open(e, NULL, '{');
-	labels_emit_table(e, t);
+	labels_emit_title(e, t);
 	labels_emit_keys(e, "keys", &t->data->plan->keys);
 	emit_open(e, "runs", '[');
 	for (size_t run = 0; run < t->runs.count; run++)
-		emit_name(e, span_of(table_run_name(t, run)));
+		emit_word(e, NULL, table_run_name(t, run));
 	emit_close(e, ']');
 	emit_open(e, "charts", '[');
-	if (first == trend->lines.count || trend->lines.items[first].table != t ||
-	    trend->lines.items[first].row != TOTAL_ROW)
+	if (lines.count == 0 || lines.items->row != TOTAL_ROW)
 		emit_chart(e, &(struct trend_line){ .table = t, .row = TOTAL_ROW });
-	for (; end < trend->lines.count && trend->lines.items[end].table == t; end++) {
-		rows += trend->lines.items[end].row != TOTAL_ROW;
-		if (view_rows(e->page.view, rows, USUAL_CHARTS) == rows)
-			emit_chart(e, &trend->lines.items[end]);
-	}
+	for (size_t i = 0; i < lines.count; i++)
+		emit_chart(e, &lines.items[i]);
 	emit_close(e, ']');
 	emit_close(e, '}');
-	return end;
 }
 
 /* A row says more than a total. */
@@ -95,8 +84,10 @@ static bool outranks(const struct trend_line *a, const struct trend_line *b)
 	return a->importance > b->importance;
 }
 
-static void describe_trend(struct buffer *out, const struct trend *trend)
+static void describe_trend(struct page *page)
 {
+	const struct trend *trend = page->view->trend;
+	struct buffer *out = &page->line;
 	const struct trend_line *top = trend->lines.items;
 	size_t rows = 0;
 
@@ -113,8 +104,8 @@ static void describe_trend(struct buffer *out, const struct trend *trend)
 		buffer_printf(out, "The total of %s",
 			      table_metric_name(top->table, 0, top->measure).ptr);
 	else
-		figure_name(out, row_map_short_name(&top->table->data->rows,
-						    top->table->rows.items[top->row].key));
+		figure_name(page, row_map_short_name(&top->table->data->rows,
+						     top->table->rows.items[top->row].key));
 	for (size_t i = 0; i < top->changes.count; i++) {
 		buffer_add_string(out, i ? ", and by " : " has changed by ");
 		describe_change(out, top->table, &top->changes.items[i].at);
@@ -129,14 +120,12 @@ void trends_emit(struct emitter *e)
 	const table_array *tables = &e->page.view->report->tables;
 
 	emit_open(e, "trends", '{');
-	describe_trend(&e->page.line, e->page.view->trend);
+	describe_trend(&e->page);
 	emit_line(e, "headline");
-	emit_open(e, "blocks", '[');
-	changes_write(&e->page);
-	emit_close(e, ']');
+	emit_blocks(e, "blocks", changes_write);
 	emit_open(e, "tables", '[');
-	for (size_t i = 0, first = 0; i < tables->count; i++)
-		first = emit_table(e, &tables->items[i], first);
+	for (size_t i = 0; i < tables->count; i++)
+		emit_table(e, &tables->items[i]);
 	emit_close(e, ']');
 	emit_close(e, '}');
 }

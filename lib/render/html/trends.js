@@ -1,15 +1,9 @@
 // The page of trend-runs: a chart of each row that changed, with its changes marked.
 
-const VERDICT_TONES = {
-	worse: "bad",
-	better: "good"
-};
-
 function trendPlot(chart, runs) {
 	const metric = pool[chart.metric][0], values = chart.values.map(real);
-	const mark = ({ run, end, verdict }) =>
-		place(element("i.change." + (VERDICT_TONES[verdict] ?? "")), run / runs.length,
-			(end + 1) / runs.length);
+	const mark = ({ run, end, tone }) =>
+		element("i.change." + TONES[tone], between(run / runs.length, (end + 1) / runs.length));
 
 	return plot({
 		layers: [
@@ -27,32 +21,23 @@ function trendPlot(chart, runs) {
 function trendCard(table, chart) {
 	const names = chart.row.length > 0 ? namesAt(chart.row[0], table.keys) : { total: "total" };
 	const title = withTip(element("span", shortLabel(names, 400)), () => namesTip(names));
-	const facts = [
-		names.symbol && names.module && baseName(names.module), table.title,
-		metricLabel(pool[chart.metric][0])
-	];
+	const facts = [names.symbol && names.module && baseName(names.module), table.title,
+		pool[chart.metric][0].label];
 
-	return (searchFor(address.search ?? "")(Object.entries(names)) &&
-		element("div.card",
-			element("h2", title, " ", element("small", facts.filter(Boolean).join(DOT))),
-			chart.changes.length === 0 && note("No lasting change."),
-			chart.changes.map(
-				({ text, verdict }) => element(
-					"p.strong." + (VERDICT_TONES[verdict] ?? ""), text, verdict && DOT + verdict)),
-			trendPlot(chart, table.runs.map(id => pool[id]))));
+	return searchFor(address.search ?? "")(Object.entries(names)) && element("div.card",
+		element("h2", title, " ", element("small", facts.filter(Boolean).join(DOT))),
+		chart.changes.length === 0 && note("No lasting change."),
+		chart.changes.map(({ text, verdict, tone }) =>
+			element("p.strong." + TONES[tone], text, verdict && DOT + verdict)),
+		trendPlot(chart, table.runs));
 }
 
-// The charts take the place of the sparklines.
 function showTrends({ headline: finding, blocks, tables }) {
-	const withoutSparklines = block =>
-		(block.grid ? { ...block, grid: block.grid.filter(column => column.label !== "history") }
-					: block);
-
 	document.title = finding;
 	showSection("trends", [
 		element("h1", finding), legend([["r1", "each run"], ["whisker", "the level that lasts"]]),
 		element("div.histories",
 			tables.map(table => table.charts.map(chart => trendCard(table, chart)))),
-		element("div.card", drawBlocks(blocks.map(withoutSparklines)))
+		element("div.card", drawBlocks(blocks))
 	]);
 }

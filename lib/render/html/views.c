@@ -1,7 +1,5 @@
-#include "render/html/views.h"
-
 #include "render/figure.h"
-#include "render/html/rows.h"
+#include "render/html/data.h"
 #include "stream/runs.h"
 
 /* Every baseline costs as much as the first, so only so many runs, and bytes, get to be one. */
@@ -25,9 +23,9 @@ void views_list_metrics(struct names *metrics, const struct aggregate *agg)
 		names_add(metrics, SPAN(MEASURE_INCLUSIVE));
 }
 
-static void note_overview(struct page *page, const struct names *names, const struct overview *o)
+static void emit_overview(struct emitter *e, const struct names *names, const struct overview *o)
 {
-	struct buffer *line = &page->line;
+	struct buffer *line = &e->page.line;
 
 	buffer_printf(line, "%s against %s, %s%s%s, over %zu benchmarks",
 		      names_get(names, o->run).ptr, names_get(names, o->baseline).ptr,
@@ -35,21 +33,14 @@ static void note_overview(struct page *page, const struct names *names, const st
 		      o->benches);
 	if (o->left_out)
 		buffer_printf(line, " (%zu more do not compare)", o->left_out);
-	if (!isnan(o->change)) {
-		buffer_add_string(line, ": the geometric mean is ");
-		figure_change(line, o->change);
-	}
-	if (!isnan(o->agreement.misplaced)) {
-		buffer_add_string(line, "; shares differ by mean ");
-		figure_percent(line, o->agreement.mean);
-		buffer_add_string(line, ", max ");
-		figure_percent(line, o->agreement.max);
-		buffer_add_string(line, "; misplaced ");
-		figure_percent(line, o->agreement.misplaced);
-		buffer_add_string(line, " on average");
-	}
-	buffer_add_byte(line, '.');
-	page_note(page);
+	if (!isnan(o->change))
+		buffer_printf(line, ": the geometric mean is %s", figure_change(o->change).text);
+	if (!isnan(o->agreement.misplaced))
+		buffer_printf(line, "; shares differ by mean %s, max %s; misplaced %s on average",
+			      figure_percent(o->agreement.mean).text,
+			      figure_percent(o->agreement.max).text,
+			      figure_percent(o->agreement.misplaced).text);
+	emit_printf(e, NULL, ".");
 }
 
 /* A tree's two measures stand side by side, and without keys the measures are the rows. */
@@ -77,7 +68,7 @@ static void emit_report(struct emitter *e, const struct report *report)
 		emit_text(e, "metric", metric_of(report, m + report->query.tree));
 		emit_open(e, "overview", '[');
 		for (size_t i = 0; i < report->overviews.count; i++)
-			note_overview(&e->page, report->data.names, &report->overviews.items[i]);
+			emit_overview(e, report->data.names, &report->overviews.items[i]);
 		emit_close(e, ']');
 		emit_open(e, "tables", '[');
 		for (size_t i = 0; i < report->tables.count; i++)
@@ -99,7 +90,7 @@ static int emit_query(struct emitter *e, const struct query *query, struct error
 		emit_report(e, &report);
 	} else {
 		emit_open(e, NULL, '{');
-		emit_text(e, "failure", span_of(err->text));
+		emit_word(e, "failure", err->text);
 		emit_close(e, '}');
 	}
 	report_release(&report);
@@ -135,41 +126,51 @@ static int set_baseline(profile_array *profiles, struct span run, struct error *
 	return runs_label(profiles, &(struct run_labels){ .baseline = run.ptr }, err);
 }
 
-/* `size` is what the first baseline took. */
-static int emit_other_baselines(struct emitter *e, size_t size, struct error *err)
+/* The runs are listed with the baseline first. `size` is what that one's views took. */
+static int emit_other_baselines(struct emitter *e, const struct names *runs, size_t size,
+				struct error *err)
 {
 	const struct report *asked = e->page.view->report;
 	profile_array *profiles = &asked->aggregate->profiles;
-	const struct span baseline = names_get(asked->data.names, asked->data.baseline);
-	struct names runs = { 0 };
-	int status = 0;
+	const size_t count = runs->spans.count;
 
-	names_add(&runs, baseline);
-	for (size_t i = 0; i < profiles->count; i++)
-		names_add(&runs, span_of(profiles->items[i].run));
-
-	const size_t count = runs.spans.count;
-	const bool fits = count == 2 ||
-			  (count <= MOST_BASELINES && size * (count - 1) <= OTHER_BASELINES_BUDGET);
-
-	for (uint32_t id = 2; id <= count && fits && status == 0; id++)
-		if (set_baseline(profiles, names_get(&runs, id), err) < 0 ||
+	if (count != 2 && (count > MOST_BASELINES || size * (count - 1) > OTHER_BASELINES_BUDGET))
+		return 0;
+	for (uint32_t id = 2; id <= count; id++)
+		if (set_baseline(profiles, names_get(runs, id), err) < 0 ||
 		    emit_query(e, &asked->query, err) < 0 || emit_other_metrics(e, err) < 0)
-			status = -1;
-	e->failed |= runs.failed;
-	names_release(&runs);
-	return status < 0 ? -1 : set_baseline(profiles, baseline, err);
+			return -1;
+	return set_baseline(profiles, names_get(asked->data.names, asked->data.baseline), err);
+}
+
+static void emit_runs(struct emitter *e, struct names *runs, const struct report *report)
+{
+	names_add(runs, names_get(report->data.names, report->data.baseline));
+	for (size_t i = 0; i < report->aggregate->profiles.count; i++)
+		names_add(runs, span_of(report->aggregate->profiles.items[i].run));
+	e->failed |= runs->failed;
+	emit_open(e, "runs", '[');
+	for (uint32_t id = 1; id < names_limit(runs); id++)
+		emit_text(e, NULL, names_get(runs, id));
+	emit_close(e, ']');
 }
 
 int views_emit(struct emitter *e, struct error *err)
 {
+	struct names runs = { 0 };
+
+	emit_runs(e, &runs, e->page.view->report);
+
 	const size_t start = emitter_size(e);
 
 	emit_open(e, "views", '[');
 	emit_report(e, e->page.view->report);
-	if (emit_other_metrics(e, err) < 0 ||
-	    emit_other_baselines(e, emitter_size(e) - start, err) < 0)
-		return -1;
+
+	const int status = emit_other_metrics(e, err) < 0
+				   ? -1
+				   : emit_other_baselines(e, &runs, emitter_size(e) - start, err);
+
 	emit_close(e, ']');
-	return 0;
+	names_release(&runs);
+	return status;
 }
