@@ -22,11 +22,6 @@ struct stat_reader {
 	struct buffer text;
 };
 
-static uint32_t add_name(struct stat_reader *r, struct span name)
-{
-	return builder_name(&r->builder, name);
-}
-
 static struct span usual_name(struct span event)
 {
 	static const char *const aliases[][2] = {
@@ -48,7 +43,7 @@ static void name_event(struct stat_reader *r, const struct stat_line *line,
 	struct span rest = line->event, pmu = span_split(&rest, '/');
 
 	if (rest.len && (span_is(pmu, "cpu") || span_starts(pmu, "cpu_")))
-		reading->core_kind = add_name(r, pmu);
+		reading->core_kind = builder_name(&r->builder, pmu);
 	else
 		rest = line->event;
 	span_chop(&rest, "/");
@@ -65,7 +60,7 @@ static void name_event(struct stat_reader *r, const struct stat_line *line,
 	for (size_t i = 0; i < r->text.len; i++)
 		if (r->text.bytes[i] == '/' || r->text.bytes[i] == ',')
 			r->text.bytes[i] = ':';
-	reading->key.event = add_name(r, buffer_span(&r->text));
+	reading->key.event = builder_name(&r->builder, buffer_span(&r->text));
 }
 
 /* Some versions print a clock with no unit: in milliseconds with decimals, or in nanoseconds. */
@@ -82,10 +77,10 @@ static struct span unit_of(const struct stat_line *line)
 static int add_reading(struct stat_reader *r, const struct stat_line *line, struct error *err)
 {
 	struct stat_reading reading = {
-		.key = { .thread = add_name(r, line->thread),
-			 .comm = add_name(r, line->comm),
-			 .cpu = add_name(r, line->cpu) },
-		.unit = add_name(r, unit_of(line)),
+		.key = { .thread = builder_name(&r->builder, line->thread),
+			 .comm = builder_name(&r->builder, line->comm),
+			 .cpu = builder_name(&r->builder, line->cpu) },
+		.unit = builder_name(&r->builder, unit_of(line)),
 		.value = line->value,
 		.spread = line->spread,
 		.running = line->running,
@@ -95,7 +90,7 @@ static int add_reading(struct stat_reader *r, const struct stat_line *line, stru
 	if (r->window) {
 		r->text.len = 0;
 		number_add_count(&r->text, r->window);
-		reading.key.window = add_name(r, buffer_span(&r->text));
+		reading.key.window = builder_name(&r->builder, buffer_span(&r->text));
 	}
 	return !r->text.failed && !r->builder.names.failed && ARRAY_PUSH(r->readings, reading)
 		       ? 0
@@ -174,7 +169,8 @@ static int read_title(struct stat_reader *r, struct span subject, struct error *
 	r->report.system_wide =
 		span_starts(subject, "'system wide") || span_starts(subject, "'CPU(s) ");
 	if (span_skip(&subject, "'"))
-		r->report.command = add_name(r, span_head(subject, span_find_last(subject, "'")));
+		r->report.command =
+			builder_name(&r->builder, span_head(subject, span_find_last(subject, "'")));
 	return 0;
 }
 
@@ -214,14 +210,6 @@ static enum stat_line_kind parse_line(const struct stat_reader *r, struct span t
 	return STAT_OTHER;
 }
 
-static void add_percentages(struct stat_reading *reading, const struct stat_line *line)
-{
-	if (!isnan(line->spread))
-		reading->spread = line->spread;
-	if (!isnan(line->running))
-		reading->running = line->running;
-}
-
 static int read_counter(struct stat_reader *r, const struct stat_line *line, struct error *err)
 {
 	if (line->time.len && enter_interval(r, line->time, err) < 0)
@@ -245,8 +233,10 @@ static int read_line(struct stat_reader *r, struct span text, struct error *err)
 	case STAT_COUNTER:
 		return read_counter(r, &line, err);
 	case STAT_COMMENT:
-		if (r->after_counter)
-			add_percentages(&ARRAY_LAST(r->readings), &line);
+		if (r->after_counter && !isnan(line.spread))
+			ARRAY_LAST(r->readings).spread = line.spread;
+		if (r->after_counter && !isnan(line.running))
+			ARRAY_LAST(r->readings).running = line.running;
 		return 0;
 	case STAT_SECONDS:
 		r->in_text = r->after_counter = false;
