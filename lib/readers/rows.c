@@ -102,12 +102,19 @@ static void split_csv(struct row_splitter *s, struct span line)
 		csv_fini(&s->csv, take_csv_cell, end_row, s);
 }
 
-static void add_markdown_cell(struct row_splitter *s, struct span cell)
+static size_t markdown_cell_size(const struct dialect *dialect, struct span rest)
 {
-	const size_t start = s->text.len;
+	size_t n = 0;
 
-	markup_add_cell(&s->text, cell);
-	add_cell(s, span_from(buffer_span(&s->text), start));
+	for (; n < rest.len; n += rest.ptr[n] == '\\' ? 2 : 1) {
+		const struct span cell = span_head(rest, n);
+
+		if (rest.ptr[n] == '|' &&
+		    !(dialect->operator_bars && n + 1 < rest.len &&
+		      (span_ends(cell, "operator") || span_ends(cell, "operator|"))))
+			break;
+	}
+	return n;
 }
 
 static void split_markdown(struct row_splitter *s, struct span line)
@@ -117,11 +124,10 @@ static void split_markdown(struct row_splitter *s, struct span line)
 	if (opened && !s->row.ended && !span_ends(line, "|"))
 		s->status = error_set(s->err, "the last row is cut short");
 	while (line.len) {
-		size_t n = 0;
+		const size_t n = markdown_cell_size(&s->dialect, line), start = s->text.len;
 
-		while (n < line.len && line.ptr[n] != '|')
-			n += line.ptr[n] == '\\' ? 2 : 1;
-		add_markdown_cell(s, span_head(line, n));
+		markup_add_cell(&s->text, span_head(line, n));
+		add_cell(s, span_from(buffer_span(&s->text), start));
 		line = span_from(line, n + 1);
 	}
 	end_row('\n', s);

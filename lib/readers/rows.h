@@ -10,6 +10,7 @@
 struct dialect {
 	char separator;
 	bool markdown;
+	bool operator_bars; /* in Markdown, those of operator| and operator|| end no cell */
 	bool one_line_rows; /* a line end closes a quote, so a stray one spoils only its own row */
 };
 
