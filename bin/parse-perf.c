@@ -2,6 +2,7 @@
 #include "readers/perf/perf.h"
 #include "readers/perfdata/perfdata.h"
 
+#include <sched.h>
 #include <sys/stat.h>
 
 struct parser_settings {
@@ -43,7 +44,7 @@ static int take_flag(struct parser_settings *settings, const struct options *opt
 	} else {
 		if (options_count(opts, &threads, err) < 0 || threads == 0)
 			return options_reject(opts, "a number of 1 or more", err);
-		settings->perf.threads = threads;
+		settings->perf.threads = settings->data.threads = threads;
 	}
 	return 0;
 }
@@ -62,9 +63,10 @@ static int locate(const char *operand, struct buffer *path, struct error *err)
 
 static int parse(struct parse_job *job, const struct parser_settings *settings, struct error *err)
 {
-	if (input_is_perf_data(job->in))
-		return perfdata_parse(job, &settings->data, err);
-	return perf_parse(job, &settings->perf, err);
+	if (!input_is_perf_data(job->in))
+		return perf_parse(job, &settings->perf, err);
+	program_catch_bus_error("parse-perf", job->in->name);
+	return perfdata_parse(job, &settings->data, err);
 }
 
 static const struct parser parser = {
@@ -76,9 +78,19 @@ static const struct parser parser = {
 	.parse = parse,
 };
 
+static size_t usable_cpus(void)
+{
+	cpu_set_t cpus;
+
+	/* It fails only where there are more than the set can hold. */
+	return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus)
+							     : CPU_SETSIZE;
+}
+
 int main(int argc, char **argv)
 {
-	struct parser_settings settings = { 0 };
+	const size_t threads = usable_cpus();
+	struct parser_settings settings = { .perf.threads = threads, .data.threads = threads };
 
 	return (int)parser_main(&parser, &settings, argc, argv);
 }

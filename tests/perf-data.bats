@@ -149,6 +149,15 @@ faults 4 +0x30' "$(samples '.event, .values.period, addresses' perf.data)"
 	refuses "x86-64 and AArch64 only" parse-perf perf.data
 }
 
+@test "a recording that shrinks while it is read is an error, and no crash" {
+	many_samples 100000 >perf.data
+	{ parse-perf perf.data 2>errors || echo $? >status; } |
+		{ head -c 1000 && : >perf.data && cat; } >cut.prs
+	same 2 "$(<status)"
+	grep '^parse-perf: perf.data: the file, or a binary that it names, shrank' errors
+	refuses truncated summarize cut.prs
+}
+
 @test "stacks at the kernel's limit are noted" {
 	printf '%s\n' 'event cycles' 'mmap 1 7 1 1000 0 /no/app' 'sample 2 7/7 1 1' "sample 3 7/7 1 $(seq -s ' ' 127)" |
 		make-recording | parse-perf 2>errors | summarize >report

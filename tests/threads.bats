@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # These also run under ThreadSanitizer.
 load common
+load perf-data
 
 @test "the stream is the same on 1, 2 and 16 threads, from a file, a pipe and zstd" {
 	make-profile perf --samples 30000 --symbols 3000 --threads 20 --events 2 >stacks.txt
@@ -16,6 +17,16 @@ load common
 			parse-perf --threads $threads < <(cat "$text") | cmp - one.prs
 			parse-perf --threads $threads <packed.zst | cmp - one.prs
 		done
+	done
+}
+
+@test "reading ahead in perf.data changes neither the stream nor the error" {
+	many_samples 80000 >perf.data
+	[ "$(wc -c <perf.data)" -gt $((6 << 20)) ]
+	cmp <(parse-perf --threads 1 perf.data) <(parse-perf --threads 2 perf.data)
+	dd if=/dev/zero of=perf.data bs=1K seek=3000 count=1 conv=notrunc
+	for threads in 1 2; do
+		refuses "expected a record; the file is damaged" parse-perf --threads $threads perf.data
 	done
 }
 

@@ -32,6 +32,30 @@ void program_return_freed_memory(void)
 #endif
 }
 
+/* A signal handler can be told nothing, and may not format anything. */
+static char bus_error_message[2 * sizeof(struct error)];
+
+static void end_on_bus_error(int number)
+{
+	const ssize_t ignored = write(STDERR_FILENO, bus_error_message, strlen(bus_error_message));
+
+	(void)ignored;
+	(void)number;
+	_exit(EXIT_ERROR);
+}
+
+void program_catch_bus_error(const char *program, const char *file)
+{
+	struct buffer name = { 0 };
+
+	escape_text(&name, span_of(file));
+	snprintf(bus_error_message, sizeof bus_error_message,
+		 "%s: %s: the file, or a binary that it names, shrank or could not be read\n",
+		 program, buffer_string(&name));
+	buffer_release(&name);
+	signal(SIGBUS, end_on_bus_error);
+}
+
 static int answer(struct invocation *inv, int flag)
 {
 	const struct program *p = inv->program;

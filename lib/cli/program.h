@@ -34,6 +34,9 @@ void program_start(struct invocation *inv, const struct program *program, int ar
  */
 void program_return_freed_memory(void);
 
+/* A mapped file that shrinks raises SIGBUS. From now on that is an error about this file. */
+void program_catch_bus_error(const char *program, const char *file);
+
 /* As options_next, except that --help and --version are answered and end the process. */
 MUST_CHECK int program_next_flag(struct invocation *inv);
 

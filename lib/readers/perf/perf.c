@@ -6,7 +6,6 @@
 #include "readers/perf/samples.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 enum {
 	MAX_THREADS = 6, /* emitting is serial, and could not keep up with more */
@@ -256,21 +255,10 @@ static void pool_release(struct pool *pool)
 	free(pool->workers);
 }
 
-static size_t usable_cpus(void)
-{
-	cpu_set_t cpus;
-
-	/* It fails only where there are more than the set can hold. */
-	const int count =
-		sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : CPU_SETSIZE;
-
-	return count > 1 ? (size_t)count : 1;
-}
-
 static int pool_run(struct chunker *chunker, struct emitter *emitter,
 		    const struct perf_options *options, struct error *err)
 {
-	const size_t threads = options->threads ? options->threads : usable_cpus();
+	const size_t threads = options->threads;
 	struct pool pool = { .chunker = chunker,
 			     .emitter = emitter,
 			     .err = err,

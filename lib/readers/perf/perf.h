@@ -4,10 +4,10 @@
 
 #include "readers/parse.h"
 
-/* Zero means the default. The stream does not depend on any. */
+/* The stream does not depend on any of these. */
 struct perf_options {
-	size_t threads;	   /* by default, as many as the process may use */
-	size_t chunk_size; /* for tests */
+	size_t threads;	   /* the most that it may use; at least 1 */
+	size_t chunk_size; /* for tests; 0 is the usual size */
 	bool line_by_line; /* no fast path; for tests that compare the two */
 };
 

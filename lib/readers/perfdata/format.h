@@ -13,6 +13,8 @@
 enum {
 	WORD_SIZE = 8,
 	RECORD_HEADER_SIZE = 8,
+	CACHE_LINE = 64,
+	LOOK_AHEAD = 8, /* records */
 };
 
 enum record_type {
@@ -64,6 +66,25 @@ static inline uint16_t record_size(struct perf_record record)
 static inline unsigned record_cpumode(struct perf_record record)
 {
 	return record_misc(record) & PERF_RECORD_MISC_CPUMODE_MASK;
+}
+
+/*
+ * Unwinding would otherwise wait for memory at each frame. A sample ends in its stack's size.
+ * Without always_inline, gcc finds that these functions have no effect and drops them.
+ */
+__attribute__((always_inline)) static inline void record_prefetch(struct perf_record record,
+								  size_t size)
+{
+	for (size_t at = 0; at < record_size(record) && at < size; at += CACHE_LINE)
+		__builtin_prefetch(record.bytes + at);
+	__builtin_prefetch(record.bytes + record_size(record) - WORD_SIZE - WORD_SIZE);
+}
+
+/* Only a record's size tells where the next starts, but most are alike in that. */
+__attribute__((always_inline)) static inline void record_prefetch_next(struct perf_record record,
+								       struct span later)
+{
+	__builtin_prefetch(span_from(later, (size_t)LOOK_AHEAD * record_size(record)).ptr);
 }
 
 static inline struct cursor record_body(struct perf_record record)

@@ -3,7 +3,6 @@
 enum {
 	MAX_ROUND_RECORDS = 1 << 20,
 	MAX_ROUND_COPIES = 256 << 20,
-	CACHE_LINE = 64,
 	PREFETCH_SIZE = 2048,
 };
 
@@ -101,14 +100,6 @@ static struct perf_record record_of(const struct round *round, const struct time
 				     entry->record.position };
 }
 
-/* Unwinding would otherwise wait for memory at each frame. A sample ends in its stack's size. */
-__attribute__((always_inline)) static inline void prefetch(struct perf_record record)
-{
-	for (size_t at = 0; at < record_size(record) && at < PREFETCH_SIZE; at += CACHE_LINE)
-		__builtin_prefetch(record.bytes + at);
-	__builtin_prefetch(record.bytes + record_size(record) - WORD_SIZE - WORD_SIZE);
-}
-
 bool order_take(struct order *order, struct perf_record *record)
 {
 	const struct timed_record *older = first_of(&order->previous);
@@ -124,7 +115,7 @@ bool order_take(struct order *order, struct perf_record *record)
 	round->taken++;
 	*record = record_of(round, entry);
 	if (first_of(round))
-		prefetch(record_of(round, first_of(round)));
+		record_prefetch(record_of(round, first_of(round)), PREFETCH_SIZE);
 	return true;
 }
 

@@ -19,6 +19,7 @@ struct session {
 	struct search search;
 	struct sample_writer writer;
 	struct losses losses;
+	bool reads_ahead;
 };
 
 static void add_saturating(uint64_t *sum, uint64_t more)
@@ -104,17 +105,20 @@ static int take_record(struct session *s, struct perf_record record, struct erro
 
 static int write_samples(struct session *s, struct error *err)
 {
+	struct source *source = &s->records.source;
 	struct perf_record record;
 	enum records_status status;
 
 	set_architecture(s);
+	if (s->reads_ahead && source_is_mapped(source))
+		read_ahead_start(&source->read_ahead, source->unread);
 	while ((status = records_next(&s->records, &record, err)) == RECORDS_READ)
 		if (take_record(s, record, err) < 0)
 			return -1;
 	if (status == RECORDS_FAILED || end_round(s, true, err) < 0)
 		return -1;
 	if (s->writer.samples == 0)
-		return error_at(err, s->records.source.in->name, 0, "no samples in this recording");
+		return error_at(err, source->in->name, 0, "no samples in this recording");
 	return 0;
 }
 
@@ -137,6 +141,7 @@ static void session_init(struct session *s, const struct parse_job *job,
 {
 	struct stat st;
 
+	s->reads_ahead = options->threads > 1;
 	s->machine.header = &s->header;
 	s->search = (struct search){ .symfs = options->symfs,
 				     .wants_lines = options->lines,

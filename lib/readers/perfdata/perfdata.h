@@ -5,6 +5,7 @@
 #include "readers/parse.h"
 
 struct perfdata_options {
+	size_t threads;	   /* the most that it may use */
 	bool lines;	   /* add source lines and inlined frames */
 	const char *symfs; /* a directory to seek binaries in first, or NULL */
 };

@@ -4,7 +4,6 @@
 
 enum {
 	UNPACK_SIZE = 256 << 10,
-	LOOK_AHEAD = 8,
 };
 
 int records_locate(const struct records *records, uint64_t position, struct error *err)
@@ -33,9 +32,8 @@ static enum records_status take_record(const struct records *records, struct spa
 	    record_type(*record) > UINT8_MAX)
 		return fail_at(records, record->position, "expected a record; the file is damaged",
 			       err);
-	/* Only a record's size tells where the next starts, but most are alike in that. */
-	__builtin_prefetch(span_from(*bytes, (size_t)LOOK_AHEAD * record_size(*record)).ptr);
 	*bytes = span_from(*bytes, record_size(*record));
+	record_prefetch_next(*record, *bytes);
 	return RECORDS_READ;
 }
 

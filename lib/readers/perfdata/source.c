@@ -143,6 +143,7 @@ int source_open(struct source *source, struct input *in, struct perf_header *hea
 
 void source_close(struct source *source)
 {
+	read_ahead_stop(&source->read_ahead);
 	if (source_is_mapped(source))
 		munmap((void *)source->mapping.ptr, source->mapping.len);
 	if (source->in == &source->reopened)
@@ -166,11 +167,13 @@ ssize_t source_read_more(struct source *source, struct error *err)
 
 void source_touch(struct source *source, size_t size)
 {
+	read_ahead_advance(&source->read_ahead, source->unread);
 	source->touched += size;
 	if (source->touched < RESIDENT_SIZE || !source_is_mapped(source))
 		return;
 	source->touched = 0;
-	madvise((void *)source->mapping.ptr, source->mapping.len, MADV_DONTNEED);
+	madvise((void *)source->mapping.ptr, (size_t)(source->unread.ptr - source->mapping.ptr),
+		MADV_DONTNEED);
 	if (input_is_seekable(source->in))
 		input_advance(source->in, source->position - source->unread.len);
 }

@@ -7,6 +7,7 @@
 
 #include "base/input.h"
 #include "readers/perfdata/header.h"
+#include "readers/perfdata/read_ahead.h"
 
 struct source {
 	struct input *in, reopened;
@@ -15,6 +16,7 @@ struct source {
 	uint64_t end;	    /* of the records; UINT64_MAX if they go on to the end of input */
 	struct span mapping;
 	size_t touched; /* bytes of it, since its pages were last given back */
+	struct read_ahead read_ahead;
 	struct buffer buffer;
 };
 
