@@ -7,16 +7,21 @@
 
 #include <inttypes.h>
 
+#define AFTER_PLACE ",\"host\":" /* in a frame's object; a name would have its quotes escaped */
+
+enum {
+	CACHE_LINE = 64,
+};
+
 struct lister {
 	struct output *out;
-	const struct profile *profile;
-	const struct dict *dict;
+	struct reader reader;
 	struct buffer labels; /* how each line of the profile starts */
-	/* The object for each of the dictionary's frames, and where each one starts and ends. */
-	struct buffer objects;
-	ARRAY(size_t) bounds;
+	/* The JSON of each of the dictionary's frames and contexts, under its number plus one. */
+	struct names frames, contexts;
 	uint64_t generation;
-	id_array frames;
+	struct buffer text;
+	ARRAY(struct span) stack; /* of the present record, leaf first */
 };
 
 /* `before` is the punctuation and the key. */
@@ -35,18 +40,12 @@ static void add_count(struct buffer *out, const char *before, bool known, uint64
 	amount_format(out, known ? amount_count(count) : (struct amount){ 0 }, "null");
 }
 
-static void add_place(struct buffer *out, const struct dict *dict, const struct frame *frame)
-{
-	add_name(out, "\"module\":", dict_string(dict, frame->module));
-	add_name(out, ",\"symbol\":", dict_string(dict, frame->symbol));
-	add_name(out, ",\"source\":", dict_string(dict, frame->source));
-}
-
 static void add_frame(struct buffer *out, const struct dict *dict, const struct frame *frame)
 {
-	buffer_add_byte(out, '{');
-	add_place(out, dict, frame);
-	add_name(out, ",\"host\":", dict_string(dict, frame->host));
+	add_name(out, "{\"module\":", dict_string(dict, frame->module));
+	add_name(out, ",\"symbol\":", dict_string(dict, frame->symbol));
+	add_name(out, ",\"source\":", dict_string(dict, frame->source));
+	add_name(out, AFTER_PLACE, dict_string(dict, frame->host));
 	add_count(out, ",\"offset\":", frame->flags & FRAME_HAS_OFFSET, frame->offset);
 	/* As a number, a kernel address would lose digits in most readers of JSON. */
 	if (frame->address)
@@ -56,21 +55,6 @@ static void add_frame(struct buffer *out, const struct dict *dict, const struct 
 	buffer_printf(out, ",\"inlined\":%s,\"kernel\":%s}",
 		      frame->flags & FRAME_INLINED ? "true" : "false",
 		      frame->flags & FRAME_KERNEL ? "true" : "false");
-}
-
-static bool learn_frames(struct lister *l)
-{
-	if (l->generation != l->dict->generation)
-		l->bounds.count = l->objects.len = 0;
-	l->generation = l->dict->generation;
-	while (l->bounds.count <= SET_COUNT(l->dict->frames)) {
-		if (l->bounds.count)
-			add_frame(&l->objects, l->dict,
-				  dict_frame(l->dict, (uint32_t)l->bounds.count - 1));
-		if (!ARRAY_PUSH(l->bounds, l->objects.len))
-			return false;
-	}
-	return !l->objects.failed;
 }
 
 static void add_context(struct buffer *out, const struct dict *dict, const struct context *context)
@@ -84,6 +68,50 @@ static void add_context(struct buffer *out, const struct dict *dict, const struc
 	add_count(out, ",\"view\":", true, context->view);
 }
 
+/* Spells what the dictionary has gained since the last record. */
+static bool learn_dictionary(struct lister *l, const struct dict *dict)
+{
+	if (l->generation != dict->generation) {
+		names_release(&l->frames);
+		names_release(&l->contexts);
+		l->generation = dict->generation;
+	}
+	for (uint32_t i = names_limit(&l->frames) - 1; i < SET_COUNT(dict->frames); i++) {
+		l->text.len = 0;
+		add_frame(&l->text, dict, dict_frame(dict, i));
+		names_append(&l->frames, buffer_span(&l->text));
+	}
+	for (uint32_t i = names_limit(&l->contexts) - 1; i < SET_COUNT(dict->contexts); i++) {
+		l->text.len = 0;
+		add_context(&l->text, dict, dict_context(dict, i));
+		names_append(&l->contexts, buffer_span(&l->text));
+	}
+	return !l->text.failed && !l->frames.failed && !l->contexts.failed;
+}
+
+/* With many frames, waiting for each one's text in turn would take longer than all the rest. */
+static bool find_stack(struct lister *l, const struct tree *stacks, uint32_t stack)
+{
+	for (l->stack.count = 0; stack; stack = tree_get(stacks, stack).parent) {
+		const struct span object = names_get(&l->frames, tree_get(stacks, stack).frame + 1);
+
+		for (size_t line = 0; line < 4; line++)
+			__builtin_prefetch(object.ptr + line * CACHE_LINE);
+		if (!ARRAY_PUSH(l->stack, object))
+			return false;
+	}
+	return true;
+}
+
+/* The module, symbol and source of the leaf are the start of its object. */
+static struct span leaf_place(const struct lister *l)
+{
+	if (l->stack.count == 0)
+		return SPAN("\"module\":null,\"symbol\":null,\"source\":null");
+	return span_from(span_head(l->stack.items[0], span_find(l->stack.items[0], AFTER_PLACE)),
+			 1);
+}
+
 static void add_values(struct buffer *out, const struct profile *profile, const struct record *rec)
 {
 	for (size_t i = 0; i < profile->metrics.count; i++) {
@@ -95,35 +123,27 @@ static void add_values(struct buffer *out, const struct profile *profile, const 
 	buffer_add_byte(out, '}');
 }
 
-static void write_stack(struct lister *l)
-{
-	buffer_add_string(&l->out->buffer, ",\"stack\":[");
-	for (size_t i = l->frames.count; i-- > 0;) {
-		const size_t *bounds = &l->bounds.items[l->frames.items[i]];
-
-		output_write(l->out, span_between(l->objects.bytes + bounds[0],
-						  l->objects.bytes + bounds[1]));
-		buffer_add_string(&l->out->buffer, i ? "," : "");
-	}
-	output_write(l->out, SPAN("]}\n"));
-}
-
 static int write_record(struct lister *l, const struct record *rec, struct error *err)
 {
-	static const struct frame unknown = { 0 };
+	const struct dict *dict = &l->reader.dict;
 	struct buffer *out = &l->out->buffer;
 
-	if (l->labels.failed || !learn_frames(l) ||
-	    !tree_frames(&l->dict->stacks, rec->stack, &l->frames))
+	if (l->labels.failed || !learn_dictionary(l, dict) ||
+	    !find_stack(l, &dict->stacks, rec->stack))
 		return error_memory(err);
 	buffer_add(out, buffer_span(&l->labels));
-	add_context(out, l->dict, dict_context(l->dict, rec->context));
+	buffer_add(out, names_get(&l->contexts, rec->context + 1));
 	add_count(out, ",\"time\":", rec->has_time, rec->time);
 	buffer_add_byte(out, ',');
-	add_place(out, l->dict,
-		  l->frames.count ? dict_frame(l->dict, l->frames.items[0]) : &unknown);
-	add_values(out, l->profile, rec);
-	write_stack(l);
+	buffer_add(out, leaf_place(l));
+	add_values(out, &l->reader.profile, rec);
+	buffer_add_string(out, ",\"stack\":[");
+	for (size_t i = l->stack.count; i-- > 0;) {
+		output_write(l->out, l->stack.items[i]);
+		if (i)
+			buffer_add_byte(out, ',');
+	}
+	output_write(l->out, SPAN("]}\n"));
 	return output_check(l->out, err);
 }
 
@@ -205,23 +225,23 @@ static int begin_profile(struct lister *l, struct listing *all, const char *file
 static int write_input(struct listing *all, struct spool *input, struct output *out,
 		       struct error *err)
 {
-	struct reader reader;
-	struct lister l = { .out = out, .profile = &reader.profile, .dict = &reader.dict };
+	struct lister l = { .out = out };
 	struct record rec;
 	int status = spool_rewind(input, err);
 
-	reader_init(&reader, &input->in);
-	while (status >= 0 && (status = reader_next(&reader, &rec, err)) > READ_END)
+	reader_init(&l.reader, &input->in);
+	while (status >= 0 && (status = reader_next(&l.reader, &rec, err)) > READ_END)
 		if (status == READ_PROFILE)
 			status = begin_profile(&l, all, input->name, err);
 		else if (status == READ_RECORD)
 			status = write_record(&l, &rec, err);
-	reader_release(&reader);
+	reader_release(&l.reader);
 	input_close(&input->in);
 	buffer_release(&l.labels);
-	buffer_release(&l.objects);
-	ARRAY_RELEASE(l.bounds);
-	ARRAY_RELEASE(l.frames);
+	buffer_release(&l.text);
+	names_release(&l.frames);
+	names_release(&l.contexts);
+	ARRAY_RELEASE(l.stack);
 	return status;
 }
 
