@@ -44,6 +44,8 @@ work;qsort;compare 4' "$(export-runs --format folded in.prs)"
 	sample 3 f main >a.txt
 	sample 4 f main | sed s,/opt/a,/opt/b, >b.txt
 	same 'main;f 7' "$(parse-perf a.txt b.txt | join-runs --exact --sum | export-runs)"
+	{ sample 1 h f main && sample 2 g f main; } | tee -a a.txt | sed s,/opt/a,/opt/b, >>b.txt
+	same $'main;f 7\nmain;f;g 4\nmain;f;h 2' "$(cat a.txt b.txt | parse-perf | export-runs)"
 }
 
 @test "folded lines are sorted by bytes, whatever the order of the samples" {
@@ -166,9 +168,9 @@ main;say "\" 1' "$(hostile | export-runs)"
 
 @test "pprof output is the gzipped Profile message, leaf first" {
 	sample 300 f main | parse-perf | export-runs -f pprof | hex >out
-	grep -q "$(message 2 "$(message 1 03 02)" "$(message 2 "$(varint 300)")")" out # locations 3 and 2
-	grep -q "$(message 4 1=3 2=1 "$(message 4 1=2 2=0)")" out                       # 3 is in function 2
-	grep -q "$(message 3 1=1 5=1 7=1)" out                                          # a mapping with functions
+	grep -q "$(message 1 03 02)$(message 2 "$(varint 300)" 01)" out # locations 3 and 2, in one sample
+	grep -q "$(message 4 1=3 2=1 "$(message 4 1=2 2=0)")" out       # 3 is in function 2
+	grep -q "$(message 3 1=1 5=1 7=1)" out                          # a mapping with functions
 }
 
 inlined() {
@@ -201,6 +203,18 @@ through_pprof() {
 		holds '.totals[0] | [.value, .unit] == [5.25, "Joules"]'
 }
 
+@test "pprof output keeps the event and the number of samples" {
+	{ sample 5 f && sample 7 f && sample 9 g; } >in.txt
+	parse-perf -r a in.txt >in.prs
+	same "$(summarize in.prs)" "$(export-runs -f pprof in.prs | parse-pprof -r a | summarize)"
+	parse-perf -r a in.txt in.txt | through_pprof | export-runs -f jsonl |
+		holds 'map([.event, .values]) == [["cycles", {period: 12, samples: 4}], ["cycles", {period: 9, samples: 2}]]' -s
+	export-runs -f pprof -m samples in.prs | parse-pprof | export-runs -f jsonl |
+		holds 'map(.values) == [{samples: 2}, {samples: 1}]' -s
+	sed s/cycles/faults/ in.txt | parse-perf -r b | cat in.prs - | through_pprof | export-runs -f jsonl |
+		holds 'all(.event == null)' -s
+}
+
 @test "pprof output has inlined frames as lines of one location" {
 	inlined | through_pprof | export-runs -f jsonl |
 		holds '[.stack[] | [.symbol, .host]] == [["main", null], ["work", null], ["helper", "work"]]'
@@ -208,15 +222,18 @@ through_pprof() {
 
 @test "pprof output has sizes in bytes, and runs in their own units under names that are no numbers" {
 	megabytes | through_pprof | summarize -f json | holds '.cells[1] | [.value, .unit] == [1.5 * 1048576, "B"]'
-	numbered_runs | through_pprof | export-runs -f jsonl | holds '.values == {"run-1": 10, "run-2": 20, "run-4": 40}'
+	numbered_runs | through_pprof | export-runs -f jsonl | holds '.values ==
+		{"run-1": 10, "run-2": 20, "run-4": 40, "run-1-samples": 1, "run-2-samples": 1, "run-4-samples": 1}'
 	{ printf 'symbol,time (s)\nf,2\n' | parse-table -r a && printf 'symbol,time (ms)\nf,3\n' | parse-table -r b; } |
 		through_pprof | export-runs -f jsonl | holds '.values == {"a": 2e9, "b": 3e6}'
 }
 
-@test "go tool pprof reads inlined frames, sizes and numbered runs" {
+@test "go tool pprof reads inlined frames, the event, samples, sizes and numbered runs" {
 	need_program go
 	inlined | export-runs -f pprof >inlined.pb.gz
 	same 'work 2ms' "$(pprof_flat -noinlines inlined.pb.gz)"
+	same 'helper 1' "$(pprof_flat -sample_index=samples inlined.pb.gz)"
+	CGO_ENABLED=0 go tool pprof -top inlined.pb.gz | grep -qx 'Event: cpu-clock'
 	megabytes | export-runs -f pprof >size.pb.gz
 	same $'f 1.50MB\ng 2MB' "$(pprof_flat size.pb.gz)"
 	numbered_runs | export-runs -f pprof >runs.pb.gz

@@ -32,15 +32,6 @@ static int check_metric(const struct table *t, size_t run, const char *wanted, s
 	return 0;
 }
 
-static int index_rows(struct export_view *view, struct error *err)
-{
-	if (!ARRAY_EXTEND(view->stack_rows, tree_limit(&view->rows->stacks)))
-		return error_memory(err);
-	for (uint32_t row = 0; row < view->t->rows.count; row++)
-		view->stack_rows.items[table_row_key(view->t, row)->names[KEY_STACK]] = row + 1;
-	return 0;
-}
-
 int export_open(struct export_view *view, const struct export_job *job, key_set frame_keys,
 		struct error *err)
 {
@@ -65,21 +56,18 @@ int export_open(struct export_view *view, const struct export_job *job, key_set 
 	for (size_t run = 0; run < view->t->runs.count; run++)
 		if (check_metric(view->t, run, job->metric, err) < 0)
 			return -1;
-	return index_rows(view, err);
+	return 0;
 }
 
 void export_close(struct export_view *view)
 {
-	ARRAY_RELEASE(view->stack_rows);
 	report_release(&view->report);
 	aggregate_release(&view->aggregate);
 }
 
-struct amount export_weight(const struct export_view *view, size_t run, uint32_t stack)
+struct amount export_weight(const struct export_view *view, size_t row, size_t run)
 {
-	const uint32_t row = view->stack_rows.items[stack];
-	const struct reading reading =
-		row ? table_read(view->t, row - 1, run, 0, false) : (struct reading){ 0 };
+	const struct reading reading = table_read(view->t, row, run, 0, false);
 
 	return reading.present ? reading.value : (struct amount){ 0 };
 }

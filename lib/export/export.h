@@ -27,7 +27,6 @@ struct export_view {
 	const struct table *t;
 	struct row_map *rows; /* with the stacks and their frames */
 	struct names *names;  /* of those frames; more may be added */
-	id_array stack_rows;  /* for each stack, its row in the table plus one, or 0 */
 };
 
 /* `frame_keys` is as in struct query. Close the view whatever the result. */
@@ -40,11 +39,16 @@ static inline const struct metric *export_metric(const struct export_view *view,
 	return &table_column(view->t, run, 0)->source->metric;
 }
 
+static inline uint32_t export_stack(const struct export_view *view, size_t row)
+{
+	return table_row_key(view->t, row)->names[KEY_STACK];
+}
+
 /*
- * What the records that end in a stack weigh: the mean over repeats, and a count where that is
- * whole. It is missing if the run has none, which in a complete run means 0.
+ * What a row's stack weighs: the mean over repeats, and a count where that is whole. It is missing
+ * if the run lacks the stack, which in a complete run means 0.
  */
-struct amount export_weight(const struct export_view *view, size_t run, uint32_t stack);
+struct amount export_weight(const struct export_view *view, size_t row, size_t run);
 
 /*
  * Whether a stack is to be written, given its weight in each run. What a complete run lacks

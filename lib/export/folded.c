@@ -9,30 +9,33 @@ enum {
 	SIGNIFICANT_DIGITS = 15,
 };
 
+/* One of the view's stacks. Lists of them end in 0. */
 struct stack {
-	struct amount weights[MAX_COLUMNS];
-	uint32_t first_piece; /* of those that follow it */
-	bool has_callees;
+	uint32_t label; /* of its last frame */
+	uint32_t row_plus_one;
+	uint32_t callees, next_sibling;
 };
 
 /*
- * What can follow a stack: the rest of a line, or "name;" and then all that can follow `next`.
- * Sorting each stack's pieces sorts the lines, which need never be in memory together.
+ * What can follow the first `after` bytes of a line: the rest of it, or a label and then a list of
+ * callees. Sorting the pieces of each list sorts the lines, which need never be in memory together.
  */
 struct piece {
-	uint32_t after, next;
 	struct span text;
+	size_t after;
+	uint32_t callees;
 };
 
 struct folder {
 	struct export_job *job;
 	struct export_view view;
-	struct names labels;
-	struct tree tree; /* of labels, since functions of two modules can share one */
+	struct names labels; /* each ends in ';' */
 	ARRAY(struct stack) stacks;
-	ARRAY(struct piece) pieces;
-	struct arena texts;
-	struct buffer text, scratch;
+	ARRAY(struct amount) weights;	/* for each row and run */
+	ARRAY(struct id_pair) siblings; /* a label and a stack */
+	ARRAY(struct piece) pieces;	/* yet to be written, the first one last */
+	struct arena line_ends;
+	struct buffer line, text, scratch;
 };
 
 static int check_runs(const struct folder *f, struct error *err)
@@ -88,58 +91,58 @@ static uint32_t label_of(struct folder *f, struct location frame)
 					      : SPAN(UNKNOWN_NAME));
 	buffer_add_string(&f->scratch, bracket ? "]" : "");
 	add_inert(&f->text, buffer_span(&f->scratch));
+	buffer_add_byte(&f->text, ';');
 	return names_add(&f->labels, buffer_span(&f->text));
 }
 
-/* Fills `stacks` with the stack of labels for each of the view's stacks. */
-static bool label_nodes(struct folder *f, id_array *stacks)
+static int read_weights(struct folder *f, struct error *err)
 {
-	id_array labels = { 0 };
-	bool fine = ARRAY_PUSH(*stacks, 0);
+	const struct table *t = f->view.t;
 
-	for (uint32_t i = 0; i < SET_COUNT(f->view.rows->frames) && fine; i++)
-		fine = ARRAY_PUSH(labels, label_of(f, f->view.rows->frames.items[i]));
-	for (uint32_t node = 1; node < tree_limit(&f->view.rows->stacks) && labels.items && fine;
-	     node++) {
-		const struct node n = tree_get(&f->view.rows->stacks, node);
-
-		fine = ARRAY_PUSH(*stacks, tree_add(&f->tree, stacks->items[n.parent],
-						    labels.items[n.frame]));
-	}
-	ARRAY_RELEASE(labels);
-	if (fine)
-		stacks->items[0] = tree_add(&f->tree, 0, label_of(f, (struct location){ 0 }));
-	return fine && !f->tree.failed && !f->labels.failed && !f->scratch.failed;
-}
-
-static int add_weights(struct folder *f, uint32_t node, struct stack *stack, struct error *err)
-{
-	for (size_t run = 0; run < f->view.t->runs.count; run++) {
-		const char *name = table_run_name(f->view.t, run),
-			   *metric = export_metric(&f->view, run)->name;
-		const struct amount weight = export_weight(&f->view, run, node);
-
-		if (amount_as_real(weight) < 0)
-			return error_set(err, "run '%s' has a negative '%s', which is no weight",
-					 name, metric);
-		if (!amount_add(&stack->weights[run], weight))
-			return error_set(err, "the sum of '%s' in run '%s' overflows", metric,
-					 name);
+	for (size_t row = 0; row < t->rows.count; row++) {
+		for (size_t run = 0; run < t->runs.count; run++) {
+			if (!ARRAY_PUSH(f->weights, export_weight(&f->view, row, run)))
+				return error_memory(err);
+			if (amount_as_real(ARRAY_LAST(f->weights)) < 0)
+				return error_set(
+					err, "run '%s' has a negative '%s', which is no weight",
+					table_run_name(t, run), export_metric(&f->view, run)->name);
+		}
 	}
 	return 0;
 }
 
-static int merge_stacks(struct folder *f, struct error *err)
+static void link_stack(struct folder *f, uint32_t id, uint32_t parent, uint32_t label)
 {
-	id_array stacks = { 0 };
-	int status = label_nodes(f, &stacks) && ARRAY_EXTEND(f->stacks, tree_limit(&f->tree))
-			     ? 0
-			     : error_memory(err);
+	struct stack *stacks = f->stacks.items;
 
-	for (uint32_t node = 0; node < stacks.count && status == 0; node++)
-		status = add_weights(f, node, &f->stacks.items[stacks.items[node]], err);
-	ARRAY_RELEASE(stacks);
-	return status;
+	stacks[id] = (struct stack){ label, .next_sibling = stacks[parent].callees };
+	stacks[parent].callees = id;
+}
+
+/* The empty stack has a line too, as one unknown frame, and takes the last place for that. */
+static bool link_stacks(struct folder *f)
+{
+	const struct row_map *rows = f->view.rows;
+	const uint32_t count = tree_limit(&rows->stacks);
+	id_array labels = { 0 };
+	const bool fine =
+		ARRAY_EXTEND(labels, SET_COUNT(rows->frames)) && ARRAY_EXTEND(f->stacks, count + 1);
+
+	for (size_t i = 0; i < labels.count; i++)
+		labels.items[i] = label_of(f, rows->frames.items[i]);
+	for (uint32_t id = 1; id < count && labels.items && fine; id++)
+		link_stack(f, id, tree_get(&rows->stacks, id).parent,
+			   labels.items[tree_get(&rows->stacks, id).frame]);
+	if (fine)
+		link_stack(f, count, 0, label_of(f, (struct location){ 0 }));
+	for (uint32_t row = 0; row < f->view.t->rows.count && fine; row++) {
+		const uint32_t id = export_stack(&f->view, row);
+
+		f->stacks.items[id ? id : count].row_plus_one = row + 1;
+	}
+	ARRAY_RELEASE(labels);
+	return fine && !f->labels.failed && !f->scratch.failed && !f->text.failed;
 }
 
 /* flamegraph.pl takes no exponent. */
@@ -158,92 +161,126 @@ static void add_weight(struct buffer *out, struct amount weight)
 	out->len -= !out->failed && out->bytes[out->len - 1] == '.';
 }
 
-static bool add_piece(struct folder *f, uint32_t stack, bool ends_line)
+/* Stacks that read alike, since functions of two modules can share a label, taken as one. */
+struct merged {
+	uint32_t callees;
+	struct amount weights[MAX_COLUMNS];
+};
+
+/* No sum can overflow, since no weight is negative and the report has their total. */
+static bool merge(struct folder *f, struct merged *m, struct stack *stack)
 {
-	const struct node node = tree_get(&f->tree, stack);
+	const size_t runs = f->view.t->runs.count;
+	uint32_t *end = &stack->callees;
+	bool fine = true;
 
-	f->text.len = 0;
-	buffer_add(&f->text, names_get(&f->labels, node.frame));
-	for (size_t run = 0; run < f->view.t->runs.count && ends_line; run++) {
-		buffer_add_byte(&f->text, ' ');
-		add_weight(&f->text, f->stacks.items[stack].weights[run]);
-	}
-	buffer_add_byte(&f->text, ends_line ? '\n' : ';');
-	f->stacks.items[node.parent].has_callees = true;
-
-	const struct span text = { arena_copy(&f->texts, buffer_span(&f->text)), f->text.len };
-
-	return !f->text.failed && !f->texts.failed &&
-	       ARRAY_PUSH(f->pieces, (struct piece){ node.parent, ends_line ? 0 : stack, text });
+	while (*end)
+		end = &f->stacks.items[*end].next_sibling;
+	*end = m->callees;
+	m->callees = stack->callees;
+	for (size_t run = 0; run < runs && stack->row_plus_one; run++)
+		fine &= amount_add(&m->weights[run],
+				   f->weights.items[(stack->row_plus_one - 1) * runs + run]);
+	return fine;
 }
 
-static int by_stack_and_text(const void *left, const void *right)
+static bool push_pieces(struct folder *f, struct span label, struct merged *m)
+{
+	if (m->callees && !ARRAY_PUSH(f->pieces, (struct piece){ label, f->line.len, m->callees }))
+		return false;
+	if (!export_settle(f->job, &f->view, m->weights))
+		return true;
+	f->text.len = 0;
+	buffer_add(&f->text, span_head(label, label.len - 1));
+	for (size_t run = 0; run < f->view.t->runs.count; run++) {
+		buffer_add_byte(&f->text, ' ');
+		add_weight(&f->text, m->weights[run]);
+	}
+	buffer_add_byte(&f->text, '\n');
+
+	const struct span text = { arena_copy(&f->line_ends, buffer_span(&f->text)), f->text.len };
+
+	return !f->text.failed && !f->line_ends.failed &&
+	       ARRAY_PUSH(f->pieces, (struct piece){ text, f->line.len, 0 });
+}
+
+static int by_label(const void *left, const void *right)
+{
+	const struct id_pair *a = left, *b = right;
+
+	return a->first != b->first ? COMPARE(a->first, b->first) : COMPARE(a->second, b->second);
+}
+
+static int by_falling_text(const void *left, const void *right)
 {
 	const struct piece *a = left, *b = right;
 
-	if (a->after != b->after)
-		return a->after < b->after ? -1 : 1;
-	return span_compare(a->text, b->text);
+	return span_compare(b->text, a->text);
 }
 
-static bool list_pieces(struct folder *f)
+/* Adds the pieces of a list of stacks, which follow the line as it is now. */
+static bool push_list(struct folder *f, uint32_t id)
 {
-	for (uint32_t id = (uint32_t)f->stacks.count; id-- > 1;) {
-		struct stack *stack = &f->stacks.items[id];
+	const size_t first = f->pieces.count;
+	struct merged m = { 0 };
 
-		if ((stack->has_callees && !add_piece(f, id, false)) ||
-		    (export_settle(f->job, &f->view, stack->weights) && !add_piece(f, id, true)))
+	for (f->siblings.count = 0; id; id = f->stacks.items[id].next_sibling)
+		if (!ARRAY_PUSH(f->siblings, (struct id_pair){ f->stacks.items[id].label, id }))
 			return false;
+	if (f->siblings.count > 1)
+		ARRAY_SORT(f->siblings, by_label);
+	for (size_t i = 0; i < f->siblings.count; i++) {
+		const struct id_pair *own = &f->siblings.items[i];
+
+		if (!merge(f, &m, &f->stacks.items[own->second]))
+			return false;
+		if (i + 1 < f->siblings.count && own[1].first == own->first)
+			continue;
+		if (!push_pieces(f, names_get(&f->labels, own->first), &m))
+			return false;
+		m = (struct merged){ 0 };
 	}
-	ARRAY_SORT(f->pieces, by_stack_and_text);
-	for (uint32_t i = (uint32_t)f->pieces.count; i-- > 0;)
-		f->stacks.items[f->pieces.items[i].after].first_piece = i;
+	if (f->pieces.count > first + 1)
+		qsort(f->pieces.items + first, f->pieces.count - first, sizeof *f->pieces.items,
+		      by_falling_text);
 	return true;
 }
 
-/* Walks the pieces depth first; `path` holds those that make up the start of the line. */
-static bool write_lines(struct folder *f, id_array *path)
+static bool write_lines(struct folder *f)
 {
-	const struct piece *pieces = f->pieces.items;
-	uint32_t stack = 0, at = 0;
+	bool fine = link_stacks(f) && push_list(f, f->stacks.items[0].callees);
 
-	for (f->text.len = 0; !f->text.failed; at++) {
-		if (at == f->pieces.count || pieces[at].after != stack) {
-			if (path->count == 0)
-				return true;
-			at = path->items[--path->count];
-			stack = pieces[at].after;
-			f->text.len -= pieces[at].text.len;
-		} else if (pieces[at].next) {
-			if (!ARRAY_PUSH(*path, at))
-				return false;
-			buffer_add(&f->text, pieces[at].text);
-			stack = pieces[at].next;
-			at = f->stacks.items[stack].first_piece - 1;
-		} else {
-			output_write(f->job->out, buffer_span(&f->text));
-			output_write(f->job->out, pieces[at].text);
-		}
+	while (fine && f->pieces.count) {
+		const struct piece piece = f->pieces.items[--f->pieces.count];
+
+		f->line.len = piece.after;
+		buffer_add(&f->line, piece.text);
+		if (f->line.failed)
+			return false;
+		if (piece.callees)
+			fine = push_list(f, piece.callees);
+		else
+			output_write(f->job->out, buffer_span(&f->line));
 	}
-	return false;
+	return fine;
 }
 
 int export_folded(struct export_job *job, struct error *err)
 {
 	struct folder f = { .job = job };
-	id_array path = { 0 };
 	int status = -1;
 
 	if (export_open(&f.view, job, KEY_BIT(KEY_MODULE), err) == 0 && check_runs(&f, err) == 0 &&
-	    merge_stacks(&f, err) == 0)
-		status = list_pieces(&f) && write_lines(&f, &path) ? 0 : error_memory(err);
-	ARRAY_RELEASE(path);
+	    read_weights(&f, err) == 0)
+		status = write_lines(&f) ? 0 : error_memory(err);
 	export_close(&f.view);
 	names_release(&f.labels);
-	tree_release(&f.tree);
 	ARRAY_RELEASE(f.stacks);
+	ARRAY_RELEASE(f.weights);
+	ARRAY_RELEASE(f.siblings);
 	ARRAY_RELEASE(f.pieces);
-	arena_release(&f.texts);
+	arena_release(&f.line_ends);
+	buffer_release(&f.line);
 	buffer_release(&f.text);
 	buffer_release(&f.scratch);
 	return status;

@@ -1,11 +1,18 @@
-/* The Profile message of pprof's profile.proto, gzipped, with a sample type for each run. */
+/* The Profile message of pprof's profile.proto, gzipped, with sample types for each run. */
 #include "export/export.h"
 
 #include "base/escape.h"
 #include "base/number.h"
-#include "export/gzip.h"
 #include "proto/pprof.h"
-#include "stream/unit.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum {
+	GZIP_WRAPPER = 16, /* added to the window's bits */
+	MEMORY_LEVEL = 8,
+	DEFLATE_STEP = 32 << 10,
+};
 
 /* A stack's innermost location: a frame, and those after it that are inlined into it. */
 struct stack_end {
@@ -13,27 +20,53 @@ struct stack_end {
 	uint32_t caller; /* the stack without that location */
 };
 
+/* A run's weights, or the number of samples behind them. */
+struct sample_type {
+	size_t run;
+	bool counts_samples;
+	double factor; /* to pprof's unit */
+};
+
 /* The view's names are the string table, and a frame's number plus one is its function's id. */
 struct encoder {
 	struct export_job *job;
 	struct export_view view;
-	struct gzip gzip;
+	z_stream gzip;
 	struct buffer field, message, inner;
 	struct tree locations;	      /* chains of frames; their numbers are their ids */
 	ARRAY(struct stack_end) ends; /* for each stack */
 	ARRAY(bool) used;	      /* for each location */
-	ARRAY(double) factors;	      /* for each run */
-	ARRAY(struct amount) weights;
-	ARRAY(double) remainders; /* for each symbol and run, what rounding has left over */
-	ARRAY(bool) mapped;	  /* for each name, whether it is a module with a mapping */
+	ARRAY(struct sample_type) types;
+	uint32_t event;		      /* its name, if every run has the same */
+	ARRAY(struct amount) weights; /* for each run */
+	ARRAY(double) remainders;     /* for each symbol and type, what rounding has left over */
+	ARRAY(bool) mapped;	      /* for each name, whether it is a module with a mapping */
 };
+
+/* Compresses e->field onto the output. */
+static void compress_field(struct encoder *e, int flush)
+{
+	char packed[DEFLATE_STEP];
+
+	e->gzip.next_in = (const Bytef *)e->field.bytes;
+	e->gzip.avail_in = (uInt)e->field.len;
+	do {
+		e->gzip.next_out = (Bytef *)packed;
+		e->gzip.avail_out = sizeof packed;
+		deflate(&e->gzip, flush);
+		output_write(e->job->out,
+			     (struct span){ packed, sizeof packed - e->gzip.avail_out });
+	} while (e->gzip.avail_out == 0);
+	e->gzip.next_out = NULL;
+	e->field.len = 0;
+}
 
 /* Writes the message as a field of the profile. */
 static void send(struct encoder *e, unsigned field)
 {
-	e->field.len = 0;
 	protobuf_put_bytes(&e->field, field, &e->message);
-	gzip_write(&e->gzip, buffer_span(&e->field));
+	if (e->field.len >= DEFLATE_STEP)
+		compress_field(e, Z_NO_FLUSH);
 }
 
 static bool needs_fractions(const struct export_view *view, size_t run)
@@ -41,8 +74,8 @@ static bool needs_fractions(const struct export_view *view, size_t run)
 	bool fractions = false;
 	double total = 0;
 
-	for (uint32_t node = 0; node < tree_limit(&view->rows->stacks); node++) {
-		const struct amount weight = export_weight(view, run, node);
+	for (size_t row = 0; row < view->t->rows.count; row++) {
+		const struct amount weight = export_weight(view, row, run);
 
 		if (weight.kind == AMOUNT_REAL && export_metric(view, run)->real) {
 			fractions |= weight.real != floor(weight.real);
@@ -80,36 +113,75 @@ static double choose_factor(const struct export_view *view, size_t run, struct b
 	return PPROF_MILLION;
 }
 
-/* Moves e->inner into the string table, and adds its number to the message. */
-static void put_text(struct encoder *e, enum pprof_field field)
+/* Moves e->inner into the string table, and adds its number to a message. */
+static void put_text(struct encoder *e, struct buffer *message, enum pprof_field field)
 {
-	protobuf_put_number(&e->message, field, names_add(e->view.names, buffer_span(&e->inner)));
+	protobuf_put_number(message, field, names_add(e->view.names, buffer_span(&e->inner)));
 	e->inner.len = 0;
 }
 
 /* pprof takes a -sample_index such as 2 for a position, so no type has such a name. */
-static void add_type_name(struct buffer *out, const char *run)
+static void add_type_name(struct encoder *e, struct sample_type type)
 {
+	const char *run = table_run_name(e->view.t, type.run);
 	struct span rest = span_from(span_of(run), *run == '+' || *run == '-');
+	const bool is_number = span_take(&rest, is_digit).len && rest.len == 0;
 
-	if (span_take(&rest, is_digit).len && rest.len == 0)
-		buffer_add_string(out, "run-");
-	buffer_add_string(out, run);
+	if (e->view.t->runs.count > 1)
+		buffer_printf(&e->inner, "%s%s%s", is_number ? "run-" : "", run,
+			      type.counts_samples ? "-" METRIC_SAMPLES : "");
+	else
+		buffer_add_string(&e->inner, type.counts_samples
+						     ? METRIC_SAMPLES
+						     : export_metric(&e->view, 0)->name);
 }
 
+static void send_sample_type(struct encoder *e, struct sample_type type)
+{
+	add_type_name(e, type);
+	put_text(e, &e->message, PPROF_VALUE_TYPE_TYPE);
+	if (type.counts_samples)
+		buffer_add_string(&e->inner, "count");
+	else
+		type.factor = choose_factor(&e->view, type.run, &e->inner);
+	put_text(e, &e->message, PPROF_VALUE_TYPE_UNIT);
+	send(e, PPROF_SAMPLE_TYPE);
+	e->field.failed |= !ARRAY_PUSH(e->types, type);
+}
+
+/* The weights come first, and the last run's are the default. */
 static void send_sample_types(struct encoder *e)
 {
-	struct export_view *view = &e->view;
+	const struct export_view *view = &e->view;
+	const size_t runs = view->t->runs.count;
 
-	for (size_t i = 0; i < view->t->runs.count; i++) {
-		if (view->t->runs.count > 1)
-			add_type_name(&e->inner, table_run_name(view->t, i));
-		else
-			buffer_add_string(&e->inner, export_metric(view, i)->name);
-		put_text(e, PPROF_VALUE_TYPE_TYPE);
-		e->factors.items[i] = choose_factor(view, i, &e->inner);
-		put_text(e, PPROF_VALUE_TYPE_UNIT);
-		send(e, PPROF_SAMPLE_TYPE);
+	for (size_t run = 0; run < runs; run++)
+		send_sample_type(e, (struct sample_type){ run, false, 1 });
+	for (size_t run = 0; run < runs; run++)
+		if (report_cell(&view->report, view->t, TOTAL_ROW, run, 0).samples > 0 &&
+		    strcmp(export_metric(view, run)->name, METRIC_SAMPLES) != 0)
+			send_sample_type(e, (struct sample_type){ run, true, 1 });
+	add_type_name(e, (struct sample_type){ .run = runs - 1 });
+	put_text(e, &e->field, PPROF_DEFAULT_SAMPLE_TYPE);
+}
+
+/* pprof prints comments above a report. A sample has one label for all runs, so they must agree. */
+static void send_events(struct encoder *e)
+{
+	const struct table *t = e->view.t;
+
+	e->event = t->runs.items[0].spelling;
+	for (size_t run = 0; run < t->runs.count; run++) {
+		const struct table_run *own = &t->runs.items[run];
+
+		if (own->event != t->runs.items[0].event)
+			e->event = 0;
+		if (!own->spelling)
+			continue;
+		buffer_printf(&e->inner, "Event: %s", table_name(t, own->spelling).ptr);
+		if (t->runs.count > 1)
+			buffer_printf(&e->inner, " in %s", table_run_name(t, run));
+		put_text(e, &e->field, PPROF_COMMENT);
 	}
 }
 
@@ -156,29 +228,50 @@ static bool put_value(struct buffer *out, struct amount weight, double factor, d
 	return true;
 }
 
-static int send_sample(struct encoder *e, uint32_t node, struct error *err)
+static int put_values(struct encoder *e, size_t row, struct error *err)
 {
 	const struct export_view *view = &e->view;
-	const size_t runs = view->t->runs.count;
-	const size_t symbol = row_map_leaf(view->rows, node).symbol;
+	const size_t symbol = row_map_leaf(view->rows, export_stack(view, row)).symbol;
+	double *remainders = &e->remainders.items[symbol * e->types.count];
 
-	for (size_t run = 0; run < runs; run++)
-		e->weights.items[run] = export_weight(view, run, node);
-	if (!export_settle(e->job, view, e->weights.items))
+	for (size_t i = 0; i < e->types.count; i++) {
+		const struct sample_type type = e->types.items[i];
+		const struct amount value =
+			type.counts_samples
+				? amount_real(table_read(view->t, row, type.run, 0, false).support)
+				: e->weights.items[type.run];
+
+		if (!put_value(&e->inner, value, type.factor, &remainders[i]))
+			return error_set(err, "'%s' in run '%s' overflows pprof's 63 bits",
+					 export_metric(view, type.run)->name,
+					 table_run_name(view->t, type.run));
+	}
+	protobuf_put_bytes(&e->message, PPROF_SAMPLE_VALUE, &e->inner);
+	return 0;
+}
+
+static int send_sample(struct encoder *e, size_t row, struct error *err)
+{
+	uint32_t stack = export_stack(&e->view, row);
+
+	for (size_t run = 0; run < e->weights.count; run++)
+		e->weights.items[run] = export_weight(&e->view, row, run);
+	if (!export_settle(e->job, &e->view, e->weights.items))
 		return 0;
 	do {
-		e->used.items[e->ends.items[node].location] = true;
-		wire_put_varint(&e->inner, e->ends.items[node].location);
-		node = e->ends.items[node].caller;
-	} while (node);
+		e->used.items[e->ends.items[stack].location] = true;
+		wire_put_varint(&e->inner, e->ends.items[stack].location);
+		stack = e->ends.items[stack].caller;
+	} while (stack);
 	protobuf_put_bytes(&e->message, PPROF_SAMPLE_LOCATION_ID, &e->inner);
-	for (size_t run = 0; run < runs; run++)
-		if (!put_value(&e->inner, e->weights.items[run], e->factors.items[run],
-			       &e->remainders.items[symbol * runs + run]))
-			return error_set(err, "'%s' in run '%s' overflows pprof's 63 bits",
-					 export_metric(view, run)->name,
-					 table_run_name(view->t, run));
-	protobuf_put_bytes(&e->message, PPROF_SAMPLE_VALUE, &e->inner);
+	if (put_values(e, row, err) < 0)
+		return -1;
+	if (e->event) {
+		protobuf_put_number(&e->inner, PPROF_LABEL_KEY,
+				    names_add(e->view.names, SPAN(PPROF_EVENT_LABEL)));
+		protobuf_put_number(&e->inner, PPROF_LABEL_STR, e->event);
+		protobuf_put_bytes(&e->message, PPROF_SAMPLE_LABEL, &e->inner);
+	}
 	send(e, PPROF_SAMPLE);
 	return 0;
 }
@@ -231,9 +324,9 @@ static void send_function(struct encoder *e, uint32_t frame)
 	protobuf_put_number(&e->message, PPROF_ID, frame + 1);
 	buffer_add(&e->inner,
 		   place->symbol ? names_get(e->view.names, place->symbol) : SPAN(UNKNOWN_NAME));
-	put_text(e, PPROF_FUNCTION_NAME);
+	put_text(e, &e->message, PPROF_FUNCTION_NAME);
 	buffer_add(&e->inner, file);
-	put_text(e, PPROF_FUNCTION_FILENAME);
+	put_text(e, &e->message, PPROF_FUNCTION_FILENAME);
 	send(e, PPROF_FUNCTION);
 }
 
@@ -266,13 +359,13 @@ static int send_profile(struct encoder *e, struct error *err)
 	struct export_view *view = &e->view;
 	const size_t runs = view->t->runs.count, names = names_limit(view->names);
 
-	if (!find_locations(e) || !ARRAY_EXTEND(e->factors, runs) ||
-	    !ARRAY_EXTEND(e->weights, runs) || !ARRAY_EXTEND(e->remainders, names * runs) ||
-	    !ARRAY_EXTEND(e->mapped, names))
-		return error_memory(err);
 	send_sample_types(e);
-	for (uint32_t node = 0; node < tree_limit(&view->rows->stacks); node++)
-		if (send_sample(e, node, err) < 0)
+	send_events(e);
+	if (!find_locations(e) || !ARRAY_EXTEND(e->weights, runs) ||
+	    !ARRAY_EXTEND(e->remainders, names * e->types.count) || !ARRAY_EXTEND(e->mapped, names))
+		return error_memory(err);
+	for (size_t row = 0; row < view->t->rows.count; row++)
+		if (send_sample(e, row, err) < 0)
 			return -1;
 	send_mapping(e, find_program(view));
 	for (uint32_t frame = 0; frame < SET_COUNT(view->rows->frames); frame++)
@@ -287,16 +380,27 @@ static int send_profile(struct encoder *e, struct error *err)
 	return e->field.failed || e->inner.failed || view->names->failed ? error_memory(err) : 0;
 }
 
+/* A failed export has no gzip trailer, and so cannot pass for a good one. */
+static int send_compressed(struct encoder *e, struct error *err)
+{
+	if (deflateInit2(&e->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER,
+			 MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+		return error_memory(err);
+
+	const int status = send_profile(e, err);
+
+	if (status == 0)
+		compress_field(e, Z_FINISH);
+	deflateEnd(&e->gzip);
+	return status;
+}
+
 int export_pprof(struct export_job *job, struct error *err)
 {
 	struct encoder e = { .job = job };
-	int status = -1;
+	const int status =
+		export_open(&e.view, job, FRAME_KEYS, err) < 0 ? -1 : send_compressed(&e, err);
 
-	if (export_open(&e.view, job, FRAME_KEYS, err) == 0 &&
-	    gzip_open(&e.gzip, job->out, err) == 0) {
-		status = send_profile(&e, err);
-		gzip_close(&e.gzip, status == 0);
-	}
 	export_close(&e.view);
 	buffer_release(&e.field);
 	buffer_release(&e.message);
@@ -304,7 +408,7 @@ int export_pprof(struct export_job *job, struct error *err)
 	tree_release(&e.locations);
 	ARRAY_RELEASE(e.ends);
 	ARRAY_RELEASE(e.used);
-	ARRAY_RELEASE(e.factors);
+	ARRAY_RELEASE(e.types);
 	ARRAY_RELEASE(e.weights);
 	ARRAY_RELEASE(e.remainders);
 	ARRAY_RELEASE(e.mapped);
