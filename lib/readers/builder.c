@@ -5,8 +5,10 @@ static void clear_profile(struct builder *b)
 	profile_release(&b->profile);
 	SET_RELEASE(b->frames);
 	SET_RELEASE(b->rows);
-	for (size_t i = 0; i < b->columns.count; i++)
-		ARRAY_RELEASE(b->columns.items[i]);
+	for (size_t i = 0; i < b->columns.count; i++) {
+		ARRAY_RELEASE(b->columns.items[i].values);
+		ARRAY_RELEASE(b->columns.items[i].given);
+	}
 	ARRAY_RELEASE(b->columns);
 }
 
@@ -45,17 +47,21 @@ uint32_t builder_row(struct builder *b, const struct row_key *key)
 int builder_add(struct builder *b, uint32_t row, size_t metric, struct amount value,
 		struct error *err)
 {
-	if (has_failed(b) || !ARRAY_EXTEND(b->columns, metric + 1) ||
-	    !ARRAY_EXTEND(b->columns.items[metric], (size_t)row + 1))
+	if (has_failed(b) || !ARRAY_EXTEND(b->columns, metric + 1))
 		return error_memory(err);
 
 	struct metric *m = &b->profile.metrics.items[metric];
-	struct builder_cell *cell = &b->columns.items[metric].items[row];
-	struct amount *held = &cell->value;
+	struct builder_column *column = &b->columns.items[metric];
 
+	if (!ARRAY_EXTEND(column->given, (size_t)row + 1) ||
+	    !ARRAY_EXTEND(column->values, (size_t)row + 1))
+		return error_memory(err);
+
+	struct amount *held = &column->values.items[row];
+
+	if (column->given.items[row] < 2)
+		column->given.items[row]++;
 	m->real |= value.kind == AMOUNT_REAL;
-	cell->repeated = cell->given;
-	cell->given = true;
 	if (m->combine == COMBINE_SUM || m->combine == COMBINE_CALLS)
 		return amount_add(held, value)
 			       ? 0
@@ -67,9 +73,14 @@ int builder_add(struct builder *b, uint32_t row, size_t metric, struct amount va
 
 struct amount builder_value(const struct builder *b, uint32_t row, size_t metric)
 {
-	if (metric >= b->columns.count || row >= b->columns.items[metric].count)
+	if (metric >= b->columns.count || row >= b->columns.items[metric].values.count)
 		return (struct amount){ 0 };
-	return b->columns.items[metric].items[row].value;
+	return b->columns.items[metric].values.items[row];
+}
+
+static bool is_repeated(const struct builder *b, uint32_t row, size_t metric)
+{
+	return builder_value(b, row, metric).kind && b->columns.items[metric].given.items[row] > 1;
 }
 
 int builder_add_ratio(struct builder *b, struct metric ratio, size_t dividend, size_t divisor,
@@ -100,7 +111,7 @@ int builder_make_main(struct builder *b, size_t metric, struct error *err)
 		return error_memory(err);
 
 	const struct metric moved = b->profile.metrics.items[metric];
-	const builder_column column = b->columns.items[metric];
+	const struct builder_column column = b->columns.items[metric];
 
 	memmove(b->profile.metrics.items + 1, b->profile.metrics.items, metric * sizeof moved);
 	memmove(b->columns.items + 1, b->columns.items, metric * sizeof column);
@@ -111,9 +122,9 @@ int builder_make_main(struct builder *b, size_t metric, struct error *err)
 
 void builder_drop_repeated(struct builder *b, size_t metric)
 {
-	for (size_t i = 0; metric < b->columns.count && i < b->columns.items[metric].count; i++)
-		if (b->columns.items[metric].items[i].repeated)
-			b->columns.items[metric].items[i] = (struct builder_cell){ 0 };
+	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++)
+		if (is_repeated(b, row, metric))
+			b->columns.items[metric].values.items[row].kind = AMOUNT_MISSING;
 }
 
 /* Names are distinct already, so the dictionary need not hash and search for them again. */
@@ -160,9 +171,7 @@ static bool keep_uncombined(const struct builder *b, uint32_t row, struct amount
 	bool any = false;
 
 	for (size_t m = 0; m < b->profile.metrics.count; m++) {
-		if (values[m].kind == AMOUNT_MISSING ||
-		    b->profile.metrics.items[m].combine != COMBINE_NONE ||
-		    !b->columns.items[m].items[row].repeated)
+		if (b->profile.metrics.items[m].combine != COMBINE_NONE || !is_repeated(b, row, m))
 			values[m].kind = AMOUNT_MISSING;
 		any |= values[m].kind != AMOUNT_MISSING;
 	}

@@ -21,12 +21,11 @@ struct row_key {
 	uint32_t leaf, caller;	/* from builder_frame, or 0 for none */
 };
 
-struct builder_cell {
-	struct amount value;
-	bool given, repeated; /* once, and more than once; a missing value counts */
+/* The cells of one metric, by row. */
+struct builder_column {
+	ARRAY(struct amount) values;
+	ARRAY(uint8_t) given; /* how often, up to 2; a missing value counts */
 };
-
-typedef ARRAY(struct builder_cell) builder_column;
 
 /* Where a name is in the writer's dictionary, as of one generation of that. */
 struct written_name {
@@ -39,7 +38,7 @@ struct builder {
 	struct names names;
 	SET(struct frame) frames;
 	SET(struct row_key) rows;
-	ARRAY(builder_column) columns; /* for each metric, its cells by row */
+	ARRAY(struct builder_column) columns;
 	ARRAY(struct written_name) written;
 };
 

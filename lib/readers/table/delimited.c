@@ -38,6 +38,8 @@ static enum score score_headings(const struct split_row *row, bool *measure)
 {
 	enum score score = SCORE_NONE;
 
+	if (rows_filled(row) < 2)
+		return SCORE_NONE;
 	for (size_t i = 0; i < row->cells.count; i++) {
 		const struct heading h = heading_parse(row->cells.items[i]);
 
@@ -46,7 +48,7 @@ static enum score score_headings(const struct split_row *row, bool *measure)
 									       : SCORE_NAMES;
 		*measure |= h.measure;
 	}
-	return rows_filled(row) > 1 ? score : SCORE_NONE;
+	return score;
 }
 
 static void offer(struct search *search, struct candidate c, bool numbers)

@@ -2,6 +2,7 @@
 
 #include "stream/unit.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -9,12 +10,12 @@
 
 static size_t word_position(const char *list, struct span word)
 {
-	for (size_t start = 0, end = 0; list[end]; start = end + 1) {
-		for (end = start; list[end] && list[end] != ' ';)
-			end++;
-		if (end - start == word.len && strncasecmp(list + start, word.ptr, word.len) == 0)
-			return start;
-	}
+	const int first = word.len ? tolower((unsigned char)word.ptr[0]) : '\0';
+
+	for (const char *at = list; first && (at = strchr(at, first)); at++)
+		if ((at == list || at[-1] == ' ') && strncasecmp(at, word.ptr, word.len) == 0 &&
+		    strcspn(at, " ") == word.len)
+			return (size_t)(at - list);
 	return NOT_LISTED;
 }
 
@@ -36,7 +37,7 @@ static bool is_one_of(const struct heading *h, const char *list)
 	return word_in(list, span_of(h->name));
 }
 
-static bool set_unit(struct heading *h, struct span unit)
+bool heading_set_unit(struct heading *h, struct span unit)
 {
 	if (span_skip(&unit, "(") || span_skip(&unit, "["))
 		unit = span_head(unit, unit.len - 1);
@@ -50,13 +51,6 @@ static bool set_unit(struct heading *h, struct span unit)
 		 !(span_ends(unit, "/s") || word_in("% cycles j w hz mhz ghz", unit)))
 		return false;
 	snprintf(h->unit, sizeof h->unit, "%.*s", (int)unit.len, unit.ptr);
-	return true;
-}
-
-bool heading_set_unit(struct heading *h, struct span unit)
-{
-	if (!set_unit(h, unit))
-		return false;
 	heading_classify(h);
 	return true;
 }
@@ -72,14 +66,15 @@ static struct span take_bracketed_unit(struct heading *h, struct span cell)
 	const size_t wide = span_find_last(cell, "\xef\xbc\x88"); /* a full-width parenthesis */
 	struct span name = cell;
 
-	if (span_chop(&name, "\xef\xbc\x89") && set_unit(h, span_from(span_from(name, wide), 3)))
+	if (span_chop(&name, "\xef\xbc\x89") &&
+	    heading_set_unit(h, span_from(span_from(name, wide), 3)))
 		return span_head(cell, wide);
 	if (!span_chop(&name, ")"))
 		span_chop(&name, "]");
 
 	const struct span unit = span_take_last(&name, is_not_opening);
 
-	return name.len > 1 && set_unit(h, unit) ? name : cell;
+	return name.len > 1 && heading_set_unit(h, unit) ? name : cell;
 }
 
 /* A unit among the words, as in time-ms or self-ms-per-call, but not in ops-per-s or time-min. */
@@ -94,7 +89,7 @@ static void take_unit_word(struct heading *h)
 
 		if (!last || word_in("min h b", word) || !unit_find(word).dimension)
 			continue;
-		set_unit(h, word);
+		heading_set_unit(h, word);
 		if (at > h->name && !word_in("byte bytes", word))
 			memmove(at - 1, span_end(word), strlen(span_end(word)) + 1);
 		return;

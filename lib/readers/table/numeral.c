@@ -106,7 +106,7 @@ static enum numeral_kind classify_word(struct span cell)
 	if (cell.len == 0 ||
 	    word_in("na n/a n.a. #n/a <na> null none \\n - -- --- \xe2\x80\x93 \xe2\x80\x94", cell))
 		return NUMERAL_MISSING;
-	return word_in("nan -nan inf -inf +inf infinity #div/0! #value! #ref! #num! #name?", cell)
+	return word_in("nan -nan inf -inf +inf infinity #value! #ref! #num! #name?", cell)
 		       ? NUMERAL_UNUSABLE
 		       : NUMERAL_TEXT;
 }
@@ -125,6 +125,12 @@ static struct span take_suffix(struct span *cell)
 	return suffix;
 }
 
+/* The last is the first byte of the minus sign. */
+static bool may_start_number(char c)
+{
+	return is_digit(c) || strchr(".,+-'\xe2", c);
+}
+
 struct numeral numeral_parse(struct span cell)
 {
 	uint64_t count;
@@ -133,7 +139,7 @@ struct numeral numeral_parse(struct span cell)
 		return (struct numeral){ NUMERAL_NUMBER,
 					 { amount_count(count), amount_count(count) },
 					 SPAN("") };
-	if (cell.len == 0 || cell.len >= MAX_NUMERAL || is_letter(cell.ptr[0]))
+	if (cell.len == 0 || cell.len >= MAX_NUMERAL || !may_start_number(cell.ptr[0]))
 		return (struct numeral){ .kind = classify_word(cell), .unit = SPAN("") };
 
 	/* What follows a plus-minus sign is the error, and perhaps the unit of both. */
