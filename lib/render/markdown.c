@@ -23,13 +23,13 @@ static void write_note(struct page *page, struct span text)
 	buffer_add_byte(out, '\n');
 }
 
-static void write_header(struct buffer *out, const struct grid *grid, const bool *used)
+static void write_header(struct buffer *out, const struct grid *grid)
 {
 	buffer_add_byte(out, '\n');
 	for (size_t c = 0; c < grid->columns.count; c++) {
 		const struct grid_column *column = &grid->columns.items[c];
 
-		if (!used[c])
+		if (!column->width)
 			continue;
 		buffer_add_string(out, "| ");
 		escape_markdown(out, column->title, true);
@@ -39,7 +39,7 @@ static void write_header(struct buffer *out, const struct grid *grid, const bool
 	}
 	buffer_add_string(out, grid->remarks.count ? "| why |\n" : "|\n");
 	for (size_t c = 0; c < grid->columns.count; c++)
-		if (used[c])
+		if (grid->columns.items[c].width)
 			buffer_add_string(out, grid->columns.items[c].kind == COLUMN_NUMBER
 						       ? "|--:"
 						       : "|:--");
@@ -57,7 +57,7 @@ static void write_cell(struct page *page, const struct grid *grid, size_t row, s
 	buffer_printf(out, "| %s", emphasis);
 	while (span_skip(&text, " "))
 		buffer_add_string(out, "&nbsp;&nbsp;");
-	width_shorten(&page->line, text, MAX_NAME_WIDTH, kind);
+	width_shorten(&page->line, text, grid->columns.items[c].width, kind);
 	if (cell->is_name)
 		escape_markdown_code(out, buffer_span(&page->line), true);
 	else
@@ -78,26 +78,20 @@ static void write_remarks(struct buffer *out, const struct grid *grid, size_t ro
 	buffer_add_byte(out, ' ');
 }
 
-static void write_grid(struct page *page, const struct grid *grid)
+static void write_grid(struct page *page, struct grid *grid)
 {
-	bool *used = calloc(grid->columns.count, sizeof *used);
-
-	if (!used) {
-		page->line.failed = true;
-		return;
-	}
 	for (size_t c = 0; c < grid->columns.count; c++)
-		used[c] = grid->columns.items[c].importance > DECORATION && grid_uses(grid, c);
-	write_header(&page->view->out->buffer, grid, used);
+		if (grid->columns.items[c].importance > DECORATION && grid_uses(grid, c))
+			grid->columns.items[c].width = MAX_NAME_WIDTH;
+	write_header(&page->view->out->buffer, grid);
 	for (size_t row = 0, remark = 0; row < grid_rows(grid); row++) {
 		for (size_t c = 0; c < grid->columns.count; c++)
-			if (used[c])
+			if (grid->columns.items[c].width)
 				write_cell(page, grid, row, c);
 		if (grid->remarks.count)
 			write_remarks(&page->view->out->buffer, grid, row, &remark);
 		output_write(page->view->out, SPAN("|\n"));
 	}
-	free(used);
 }
 
 int render_markdown(const struct view *view, struct error *err)

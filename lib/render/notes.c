@@ -241,16 +241,19 @@ void notes_conclude(struct page *page, const struct report *report, const struct
 	note_verdicts(page, t);
 }
 
-double notes_unmatched_share(const struct table *t, size_t run, size_t measure)
+double *notes_unmatched_shares(const struct table *t, size_t measure)
 {
-	const struct column *column = table_column(t, run, measure);
-	struct amount sum = { 0 };
-	double shares = 0;
+	double *shares = calloc(t->runs.count, sizeof *shares);
 
-	if (!column_has_sums(column) ||
-	    !table_add_rows(t, t->matched, t->rows.count, run, measure, &sum, &shares))
-		return NAN;
-	return amount_as_real(sum) / (amount_as_real(sum) + fmax(0, column->total));
+	for (size_t row = t->matched; row < t->rows.count && shares; row++)
+		for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run))
+			shares[run] += fmax(0, table_mean(t, row, run, measure));
+	for (size_t run = 0; run < t->runs.count && shares; run++) {
+		const struct column *column = table_column(t, run, measure);
+
+		shares[run] /= column_has_sums(column) ? shares[run] + fmax(0, column->total) : NAN;
+	}
+	return shares;
 }
 
 /* Repeats mostly have the same notes, which are said once. */

@@ -10,8 +10,8 @@ void notes_introduce(struct page *page, const struct report *report, const struc
 /* The disagreement, the balance, and how to read verdicts. */
 void notes_conclude(struct page *page, const struct report *report, const struct table *t);
 
-/* How much of a run is in unmatched rows, or NAN. */
-double notes_unmatched_share(const struct table *t, size_t run, size_t measure);
+/* For each run, how much of it is in unmatched rows, or NAN. Free it; NULL without memory. */
+double *notes_unmatched_shares(const struct table *t, size_t measure);
 
 /* Skipped lines, lost samples, and the profiles' own notes. */
 void notes_gaps(struct page *page);

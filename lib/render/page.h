@@ -41,6 +41,7 @@ struct grid_column {
 	enum importance importance;
 	struct span title; /* of the run; it stands over all the columns of its group */
 	size_t group;
+	size_t width; /* for the format to set; 0 leaves the column out */
 };
 
 struct grid_cell {
@@ -90,7 +91,7 @@ struct page {
 	const struct view *view;
 	void (*write_heading)(struct page *page, struct span text);
 	void (*write_note)(struct page *page, struct span text);
-	void (*write_grid)(struct page *page, const struct grid *grid);
+	void (*write_grid)(struct page *page, struct grid *grid);
 	struct buffer line, scratch;
 	struct grid grid;
 	enum block_kind last; /* that was written */

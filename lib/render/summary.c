@@ -225,17 +225,18 @@ static bool has_unmatched(const struct table *t, struct slot slot)
 static void lay_out_unmatched(struct layout *l)
 {
 	const struct table *t = l->t;
+	double *shares = notes_unmatched_shares(t, 0);
 
+	l->page->line.failed |= !shares;
 	buffer_add_string(&l->page->line,
 			  "unmatched: not listed by every partial run, so left out of the shares");
 	page_end_heading(l->page);
-	for (size_t run = 0; run < t->runs.count; run++) {
-		const double share = notes_unmatched_share(t, run, 0);
-
-		if (share > 0)
+	for (size_t run = 0; run < t->runs.count && shares; run++)
+		if (shares[run] > 0)
 			page_note(l->page, "%s: %s of its %s is unmatched", table_run_name(t, run),
-				  figure_percent(share).text, table_metric_name(t, run, 0).ptr);
-	}
+				  figure_percent(shares[run]).text,
+				  table_metric_name(t, run, 0).ptr);
+	free(shares);
 	columns_add_keys(l->page, t, false);
 	for (struct slot s = { 0 }; s.measure < table_measures(t); s.measure++)
 		for (s.run = 0; s.run < t->runs.count; s.run++)

@@ -1,4 +1,4 @@
-#include "render/fit.h"
+/* A page as text, with each grid fitted into the width. */
 #include "render/width.h"
 
 #define BOLD "\033[1m"
@@ -6,6 +6,13 @@
 
 enum {
 	REMARK_MARGIN = 4,
+	COLUMN_GAP = 2,
+	/* How far names and paths are narrowed: at first, to keep a column, and at most. */
+	ROOMY_NAME = 40,
+	ROOMY_PATH = 24,
+	TIGHT_NAME = 24,
+	TIGHT_PATH = 16,
+	LEAST_NAME = 8,
 };
 
 static const char *const tone_codes[] = { "", "\033[32m", "\033[31m", "\033[33m" };
@@ -65,13 +72,115 @@ static void write_note(struct page *page, struct span text)
 	write_wrapped(page, text, 0, "");
 }
 
-/* The name columns, and the others from `first` up to `end`. */
+/* A grid that is too wide is written in several panels, each of which repeats the name columns. */
 struct panel {
 	struct page *page;
 	const struct grid *grid;
-	const size_t *widths;
-	size_t names, first, end;
+	struct grid_column *columns;
+	size_t count, names; /* of all columns, and of those with names */
+	size_t first, end;   /* of the others that are in this panel */
 };
+
+/* The column after the last one in the group that starts at `first`. */
+static size_t group_end(const struct panel *p, size_t first)
+{
+	size_t end = first + 1;
+
+	while (end < p->count && p->columns[first].title.len &&
+	       p->columns[end].group == p->columns[first].group)
+		end++;
+	return end;
+}
+
+/* The columns' widths with the gap before each. */
+static size_t extent(const struct panel *p, size_t first, size_t end)
+{
+	size_t sum = 0;
+
+	for (size_t c = first; c < end; c++)
+		sum += p->columns[c].width ? COLUMN_GAP + p->columns[c].width : 0;
+	return sum;
+}
+
+/* Of a column's label and cells or, with `file_names`, of the last parts of its paths. */
+static size_t widest_text(const struct grid *grid, size_t c, bool file_names)
+{
+	size_t width = width_of(grid->columns.items[c].label);
+
+	for (size_t row = 0; row < grid_rows(grid); row++) {
+		const struct span text = grid_cell(grid, row, c)->text;
+		const size_t own = width_of(file_names ? span_basename(text) : text);
+
+		width = own > width ? own : width;
+	}
+	return width;
+}
+
+/* Gives the columns of at least this importance all the width that they and their titles want. */
+static void widen(const struct panel *p, enum importance least)
+{
+	for (size_t c = 0; c < p->count; c++)
+		p->columns[c].width = p->columns[c].importance >= least && grid_uses(p->grid, c)
+					      ? widest_text(p->grid, c, false)
+					      : 0;
+	for (size_t c = 0; c < p->count; c = group_end(p, c)) {
+		const size_t title = width_of(p->columns[c].title),
+			     has = extent(p, c, group_end(p, c));
+		const size_t need = COLUMN_GAP + (title < MAX_TITLE ? title : MAX_TITLE);
+
+		if (p->columns[c].width && has < need)
+			p->columns[c].width += need - has;
+	}
+}
+
+/* Narrows paths, down to their file names, and then names, until `end` columns fit or none can. */
+static bool squeeze(const struct panel *p, size_t end, size_t total, size_t name, size_t path)
+{
+	for (enum column_kind kind = COLUMN_PATH + 1; kind-- > 0;) {
+		for (size_t c = p->names; c-- > 0 && extent(p, 0, end) > total + COLUMN_GAP;) {
+			if (p->columns[c].kind != kind)
+				continue;
+
+			const size_t file = kind == COLUMN_PATH ? widest_text(p->grid, c, true) : 0;
+			const size_t least = kind != COLUMN_PATH ? name : file < path ? file : path;
+			const size_t excess = extent(p, 0, end) - total - COLUMN_GAP;
+			size_t *width = &p->columns[c].width;
+
+			if (*width > least)
+				*width = *width - least > excess ? *width - excess : least;
+		}
+	}
+	return extent(p, 0, end) <= total + COLUMN_GAP;
+}
+
+/* Shortens names and drops lesser columns until the grid fits, or else until each group does. */
+static void fit_columns(const struct panel *p, size_t total)
+{
+	size_t widest = 0;
+
+	for (enum importance least = DECORATION; least <= ESSENTIAL; least++) {
+		widen(p, least);
+		if (squeeze(p, p->count, total, ROOMY_NAME, ROOMY_PATH) ||
+		    (least > DECORATION && squeeze(p, p->count, total, TIGHT_NAME, TIGHT_PATH)))
+			return;
+	}
+	for (size_t c = p->names; c < p->count; c = group_end(p, c))
+		if (extent(p, c, group_end(p, c)) > widest)
+			widest = extent(p, c, group_end(p, c));
+	squeeze(p, p->names, total > widest ? total - widest : 0, LEAST_NAME, LEAST_NAME);
+}
+
+static size_t panel_end(const struct panel *p, size_t total)
+{
+	const size_t names = extent(p, 0, p->names);
+	size_t end = p->first;
+
+	while (end < p->count &&
+	       (end == p->first ||
+		names + extent(p, p->first, group_end(p, end)) <= total + COLUMN_GAP))
+		end = group_end(p, end);
+	return end;
+}
 
 static size_t next_column(const struct panel *p, size_t c)
 {
@@ -83,6 +192,8 @@ static void write_field(const struct panel *p, struct span text, size_t width,
 {
 	struct buffer *out = &p->page->view->out->buffer, *fitted = &p->page->scratch;
 
+	if (width == 0)
+		return;
 	fitted->len = 0;
 	width_shorten(fitted, text, width, kind);
 	out->failed |= fitted->failed;
@@ -97,15 +208,16 @@ static void write_field(const struct panel *p, struct span text, size_t width,
 /* Over several columns, dashes show how far the title reaches. */
 static void write_title(const struct panel *p, size_t first, size_t end)
 {
-	const struct span title = p->grid->columns.items[first].title;
-	const size_t span = fit_span(p->widths, first, end);
+	const struct span title = p->columns[first].title;
+	const size_t span = extent(p, first, end);
 	struct buffer *text = &p->page->line;
 
 	if (span == 0)
 		return;
 
 	const size_t width = span - COLUMN_GAP, used = width_of(title) + strlen("  ");
-	const size_t dashes = width > p->widths[first] && width > used + 1 ? width - used : 0;
+	const size_t dashes =
+		width > p->columns[first].width && width > used + 1 ? width - used : 0;
 
 	add_run(text, '-', dashes / 2);
 	add_run(text, ' ', dashes > 0);
@@ -118,20 +230,17 @@ static void write_title(const struct panel *p, size_t first, size_t end)
 
 static void write_titles(const struct panel *p)
 {
-	if (p->first == p->end || p->grid->columns.items[p->end - 1].title.len == 0)
+	if (p->first == p->end || p->columns[p->end - 1].title.len == 0)
 		return;
-	add_run(&p->page->view->out->buffer, ' ', fit_span(p->widths, 0, p->names));
-	for (size_t c = p->first, end; c < p->end; c = end) {
-		end = fit_group_end(p->grid, c);
-		write_title(p, c, end);
-	}
+	add_run(&p->page->view->out->buffer, ' ', extent(p, 0, p->names));
+	for (size_t c = p->first; c < p->end; c = group_end(p, c))
+		write_title(p, c, group_end(p, c));
 	end_line(p->page->view);
 }
 
 static void write_rule(const struct panel *p)
 {
-	const size_t span =
-		fit_span(p->widths, 0, p->names) + fit_span(p->widths, p->first, p->end);
+	const size_t span = extent(p, 0, p->names) + extent(p, p->first, p->end);
 
 	add_run(&p->page->view->out->buffer, '-', span > COLUMN_GAP ? span - COLUMN_GAP : 0);
 	end_line(p->page->view);
@@ -140,22 +249,18 @@ static void write_rule(const struct panel *p)
 static void write_panel(const struct panel *p)
 {
 	const struct grid *grid = p->grid;
-	size_t remark = p->end == grid->columns.count ? 0 : grid->remarks.count;
+	size_t remark = p->end == p->count ? 0 : grid->remarks.count;
 
 	write_titles(p);
 	for (size_t c = 0; c < p->end; c = next_column(p, c))
-		if (p->widths[c])
-			write_field(p, grid->columns.items[c].label, p->widths[c],
-				    grid->columns.items[c].kind, BOLD);
+		write_field(p, p->columns[c].label, p->columns[c].width, p->columns[c].kind, BOLD);
 	end_line(p->page->view);
 	for (size_t row = 0; row < grid_rows(grid); row++) {
 		if (row == 0 || row + grid->footer_rows == grid_rows(grid))
 			write_rule(p);
 		for (size_t c = 0; c < p->end; c = next_column(p, c))
-			if (p->widths[c])
-				write_field(p, grid_cell(grid, row, c)->text, p->widths[c],
-					    grid->columns.items[c].kind,
-					    tone_codes[grid_cell(grid, row, c)->tone]);
+			write_field(p, grid_cell(grid, row, c)->text, p->columns[c].width,
+				    p->columns[c].kind, tone_codes[grid_cell(grid, row, c)->tone]);
 		end_line(p->page->view);
 		for (; remark < grid->remarks.count && grid->remarks.items[remark].row == row;
 		     remark++)
@@ -163,22 +268,18 @@ static void write_panel(const struct panel *p)
 	}
 }
 
-static void write_grid(struct page *page, const struct grid *grid)
+static void write_grid(struct page *page, struct grid *grid)
 {
-	size_t *widths = calloc(grid->columns.count, sizeof *widths);
-	struct panel p = { page, grid, widths, fit_name_columns(grid), 0, 0 };
+	struct panel p = { page, grid, grid->columns.items, .count = grid->columns.count };
 
-	if (!widths) {
-		page->line.failed = true;
-		return;
-	}
-	fit_columns(grid, page->view->width, widths);
-	for (p.first = p.names; p.end < grid->columns.count; p.first = p.end) {
+	while (p.names < p.count && p.columns[p.names].kind <= COLUMN_PATH)
+		p.names++;
+	fit_columns(&p, page->view->width);
+	for (p.first = p.names; p.end < p.count; p.first = p.end) {
 		end_line(page->view);
-		p.end = fit_panel_end(grid, widths, p.first, page->view->width);
+		p.end = panel_end(&p, page->view->width);
 		write_panel(&p);
 	}
-	free(widths);
 }
 
 int render_text(const struct view *view, struct error *err)

@@ -72,7 +72,7 @@ static void emit_grid_column(struct emitter *e, const struct grid *grid, size_t 
 	emit_close(e, '}');
 }
 
-static void emit_grid(struct page *page, const struct grid *grid)
+static void emit_grid(struct page *page, struct grid *grid)
 {
 	struct emitter *e = (struct emitter *)page;
 

@@ -9,6 +9,7 @@ struct listing {
 	size_t shared_prefix;	   /* of the runs' names */
 	bool counters;		   /* there are no keys, so the measures take the place of rows */
 	size_t matched, count;	   /* of the page's rows, of which the unmatched come last */
+	double *unmatched;	   /* for each run, the share of those */
 	ARRAY(id_array) positions; /* for each run, of the rows that it or the baseline has */
 };
 
@@ -63,7 +64,7 @@ static void emit_run_facts(struct emitter *e, const struct listing *l, size_t ru
 	const struct column *column = table_column(t, run, l->measure);
 	const char *name = table_run_name(t, run);
 	const double samples = report_cell(l->report, t, TOTAL_ROW, run, l->measure).samples;
-	const double unmatched = notes_unmatched_share(t, run, l->measure);
+	const double unmatched = l->unmatched[run];
 
 	emit_word(e, "name", name);
 	emit_word(e, "label", name + l->shared_prefix);
@@ -107,7 +108,8 @@ static void emit_runs(struct emitter *e, struct listing *l)
 {
 	struct run_cells cells = { l->report, l->t, .run = 0 };
 
-	e->failed |= !list_positions(l);
+	l->unmatched = notes_unmatched_shares(l->t, l->measure);
+	e->failed |= !l->unmatched || !list_positions(l);
 	emit_open(e, "runs", '[');
 	for (; cells.run < l->positions.count; cells.run++, cells.places.count = 0) {
 		e->failed |= !list_places(l, &cells);
@@ -118,6 +120,7 @@ static void emit_runs(struct emitter *e, struct listing *l)
 	emit_close(e, ']');
 	ARRAY_RELEASE(cells.places);
 	ARRAY_RELEASE(l->positions);
+	free(l->unmatched);
 }
 
 static void emit_row_names(struct emitter *e, const struct listing *l)
