@@ -128,6 +128,14 @@ revisions() {
 	data_of page.html | holds '.views[0].metric == "cycles" and (.views[1].failure | test("overflows"))'
 }
 
+@test "a run that lacks one of several metrics is said to lack just that one" {
+	printf 'symbol,cycles,bytes\nf,1,2\n' >a.csv
+	printf 'symbol,bytes\nf,2\n' >b.csv
+	for bench in x y; do parse-table --bench $bench a.csv b.csv; done | page page --metric cycles,bytes
+	data_of page.html | holds '.views[0] | .tables[0].runs[1].headline == ["b does not measure cycles."] and
+		(.overview[0] | startswith("b against a, cycles, over"))'
+}
+
 @test "in a browser: sorting, searching, selecting, the address and the flame graph" {
 	old_run | page one
 	old_run | page top --top 1

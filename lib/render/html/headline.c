@@ -207,11 +207,12 @@ void headline_emit(struct emitter *e, const struct run_cells *cells)
 	const struct place total = cells->places.items[t->data->plan->keys.count ? count : 0];
 	struct writer w = { e, &e->page.line, cells, t, total, count };
 	const size_t lacking = table_column(t, 0, total.measure)->source ? cells->run : 0;
+	const struct span metric = table_metric_name(t, lacking, total.measure);
 
 	emit_open(e, "headline", '[');
 	if (!table_column(t, lacking, total.measure)->source)
-		buffer_printf(w.line, "%s does not measure %s.", table_run_name(t, lacking),
-			      table_metric_name(t, lacking, total.measure).ptr);
+		buffer_printf(w.line, "%s does not measure %.*s.", table_run_name(t, lacking),
+			      (int)metric.len, metric.ptr);
 	else if (cells->run > 0 && table_column(t, cells->run, total.measure)->comparable)
 		compare_values(&w);
 	else if (cells->run > 0)

@@ -27,10 +27,10 @@ static void emit_overview(struct emitter *e, const struct names *names, const st
 {
 	struct buffer *line = &e->page.line;
 
-	buffer_printf(line, "%s against %s, %s%s%s, over %zu benchmarks",
+	buffer_printf(line, "%s against %s, %.*s%s%s, over %zu benchmarks",
 		      names_get(names, o->run).ptr, names_get(names, o->baseline).ptr,
-		      o->metric.ptr, o->event ? " of " : "", names_get(names, o->event).ptr,
-		      o->benches);
+		      (int)o->metric.len, o->metric.ptr, o->event ? " of " : "",
+		      names_get(names, o->event).ptr, o->benches);
 	if (o->left_out)
 		buffer_printf(line, " (%zu more do not compare)", o->left_out);
 	if (!isnan(o->change))
