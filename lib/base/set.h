@@ -32,6 +32,26 @@
 #define SET_BYTES(s) ((s).core.count * sizeof *(s).items + index_bytes(&(s).core.index))
 #define SET_RELEASE(s) (free((s).items), (s).items = NULL, set_core_release(&(s).core))
 
+/* A set with a value for each key, at the key's number. All zeros is empty. */
+#define MAP(key_type, value_type)                                                                  \
+	struct {                                                                                   \
+		SET(key_type) keys;                                                                \
+		ARRAY(value_type) values;                                                          \
+		uint32_t last; /* the number of the key that MAP_ADD was last given */             \
+	}
+
+/* These point at the key's value, until the next addition. A new key's value is all zeros. */
+#define MAP_ADD(m, key) /* NULL when memory runs out */                                            \
+	((m).last = SET_ADD((m).keys, key),                                                        \
+	 !SET_FAILED((m).keys) && ARRAY_EXTEND((m).values, (size_t)(m).last + 1)                   \
+		 ? &(m).values.items[(m).last]                                                     \
+		 : NULL)
+#define MAP_FIND(m, key) /* NULL if the key was never added */                                     \
+	((__typeof__((m).values.items))map_value((m).values.items, (m).values.count,               \
+						 sizeof *(m).values.items,                         \
+						 SET_FIND((m).keys, key)))
+#define MAP_RELEASE(m) (SET_RELEASE((m).keys), ARRAY_RELEASE((m).values))
+
 struct set_core {
 	size_t count, capacity;
 	struct index index;
@@ -120,6 +140,11 @@ set_add(void *items_address, struct set_core *core, const void *item, size_t siz
 	const uint32_t id = set_find(set_items(items_address), core, item, size, hash);
 
 	return id != SET_NOT_FOUND ? id : set_insert(items_address, core, item, size, hash);
+}
+
+static inline void *map_value(void *values, size_t count, size_t size, uint32_t id)
+{
+	return id < count ? (char *)values + id * size : NULL;
 }
 
 static inline uint32_t pair_set_add(pair_set *set, uint32_t first, uint32_t second)

@@ -113,8 +113,7 @@ static int read_magic(struct block_reader *r, struct error *err)
 	if (!block_is_stream(buffer_span(&r->payload)))
 		return first ? error_at(err, r->in->name, 0,
 					"not a profpipe stream (bad magic); a profile goes through "
-					"a "
-					"parser such as parse-perf or parse-pprof first")
+					"a parser such as parse-perf or parse-pprof first")
 			     : block_damaged(r, "bytes after the end marker", err);
 	if (n < MAGIC_SIZE)
 		return truncated(r, err);

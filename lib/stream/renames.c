@@ -47,35 +47,31 @@ static void put_entry(struct buffer *out, struct rename_names *names, const stru
 }
 
 /* The new path of each module, which its first location decides. */
-struct module_map {
-	pair_set old;
-	id_array new;
-};
+typedef MAP(uint32_t, uint32_t) module_map;
 
 /* One entry renames a whole module, and a location has its own only if it needs more. */
 static void put_rename(struct buffer *out, struct rename_names *names, const struct rename *rename,
-		       struct module_map *modules)
+		       module_map *modules)
 {
 	const struct location *from = &rename->from, *to = &rename->to;
-	const uint32_t id = pair_set_add(&modules->old, from->module, 0);
-	const bool first = id >= modules->new.count;
+	const size_t known = modules->values.count;
+	uint32_t *module = MAP_ADD(*modules, &from->module);
 
-	if (out->failed || SET_FAILED(modules->old) ||
-	    (first && !ARRAY_PUSH(modules->new, to->module))) {
+	if (out->failed || !module) {
 		out->failed = true;
 		return;
 	}
-	if (first && from->module != to->module)
+	if (modules->values.count > known && (*module = to->module) != from->module)
 		put_entry(out, names, rename, MODULE_ENTRY);
-	if (modules->new.items[id] != to->module || from->symbol != to->symbol ||
-	    from->source != to->source || from->host != to->host)
+	if (*module != to->module || from->symbol != to->symbol || from->source != to->source ||
+	    from->host != to->host)
 		put_entry(out, names, rename, LOCATION_ENTRY);
 }
 
 int renames_write(struct block_writer *w, const struct profile *profile, struct rename_names *names,
 		  const struct rename *list, size_t count, struct error *err)
 {
-	struct module_map modules = { 0 };
+	module_map modules = { 0 };
 	struct buffer payload = { .failed = profile->arena.failed };
 
 	describe_encode_labels(&payload, profile);
@@ -87,8 +83,7 @@ int renames_write(struct block_writer *w, const struct profile *profile, struct 
 		if (payload.len >= BLOCK_TARGET || i + 1 == count)
 			status = block_send(w, BLOCK_RENAMES, &payload, err);
 	}
-	SET_RELEASE(modules.old);
-	ARRAY_RELEASE(modules.new);
+	MAP_RELEASE(modules);
 	buffer_release(&payload);
 	return status;
 }
@@ -126,11 +121,11 @@ static int take_renames(struct renames *renames, const struct block_reader *r, s
 	while (wire_more(&c)) {
 		const uint64_t size = wire_get_varint(&c);
 		const struct location old = get_location(&c, renames, size);
-		const size_t id = SET_ADD(profile->old, &old);
+		struct location *new = MAP_ADD(profile->locations, &old);
 
-		if (SET_FAILED(profile->old) || !ARRAY_EXTEND(profile->new, id + 1))
+		if (!new)
 			return error_memory(err);
-		profile->new.items[id] = get_location(&c, renames, size);
+		*new = get_location(&c, renames, size);
 	}
 	if (renames->names.failed)
 		return error_memory(err);
@@ -183,10 +178,8 @@ int renames_take_block(struct renames *renames, const struct block_reader *r, en
 
 void renames_release(struct renames *renames)
 {
-	for (size_t i = 0; i < renames->profiles.count; i++) {
-		SET_RELEASE(renames->profiles.items[i].old);
-		ARRAY_RELEASE(renames->profiles.items[i].new);
-	}
+	for (size_t i = 0; i < renames->profiles.count; i++)
+		MAP_RELEASE(renames->profiles.items[i].locations);
 	ARRAY_RELEASE(renames->profiles);
 	names_release(&renames->names);
 	ARRAY_RELEASE(renames->numbered);
@@ -220,11 +213,9 @@ const struct location *renames_find(const struct renames *renames, size_t number
 				    struct location key)
 {
 	const struct late_profile *profile = &renames->profiles.items[number];
-	uint32_t id = SET_FIND(profile->old, &key);
+	const struct location *own = MAP_FIND(profile->locations, &key);
 
-	if (id == SET_NOT_FOUND)
-		id = SET_FIND(profile->old, &WHOLE_MODULE(key.module));
-	return id == SET_NOT_FOUND ? NULL : &profile->new.items[id];
+	return own ? own : MAP_FIND(profile->locations, &WHOLE_MODULE(key.module));
 }
 
 struct location renames_apply(const struct renames *renames, size_t number, struct names *names,

@@ -33,8 +33,8 @@ MUST_CHECK int renames_write(struct block_writer *w, const struct profile *profi
 
 struct late_profile {
 	struct span labels; /* the payload of its BLOCK_LABELS, or empty */
-	location_set old;   /* one with flags of 1 stands for a whole module */
-	ARRAY(struct location) new;
+	/* From old to new. A location with flags of 1 stands for a whole module. */
+	MAP(struct location, struct location) locations;
 };
 
 /* What was sent for the profiles of one input, which are numbered from 0. All zeros is empty. */
@@ -56,7 +56,8 @@ void renames_label(const struct renames *renames, size_t number, struct profile 
 
 static inline bool renames_touch(const struct renames *renames, size_t number)
 {
-	return number < renames->profiles.count && renames->profiles.items[number].new.count;
+	return number < renames->profiles.count &&
+	       renames->profiles.items[number].locations.values.count;
 }
 
 /* A location in the names of the renames, by which to find its entry in any profile. */

@@ -9,29 +9,20 @@
 /* How many profiles go by each run name, in each benchmark. */
 struct name_counts {
 	struct names names;
-	pair_set pairs; /* of run and bench */
-	id_array counts;
+	MAP(struct id_pair, uint32_t) counts; /* by run and bench */
 	bool failed;
 };
 
 #define ALL_BENCHES UINT32_MAX
 
-/* The counter for a pair of names, or NULL when memory has run out. */
-static uint32_t *counter(struct name_counts *c, const char *run, uint32_t bench)
-{
-	const uint32_t id = pair_set_add(&c->pairs, names_add(&c->names, span_of(run)), bench);
-
-	if (c->names.failed || SET_FAILED(c->pairs) || !ARRAY_EXTEND(c->counts, (size_t)id + 1))
-		c->failed = true;
-	return c->failed ? NULL : &c->counts.items[id];
-}
-
-/* Adds to a counter and returns its new value. */
+/* Adds to a counter and returns its new value, or 0 once memory has run out. */
 static uint32_t count_name(struct name_counts *c, const char *run, uint32_t bench, uint32_t more)
 {
-	uint32_t *count = counter(c, run, bench);
+	const struct id_pair key = { names_add(&c->names, span_of(run)), bench };
+	uint32_t *count = MAP_ADD(c->counts, &key);
 
-	return count ? *count += more : 0;
+	c->failed |= !count || c->names.failed;
+	return count && !c->failed ? *count += more : 0;
 }
 
 static uint32_t bench_of(struct name_counts *c, const struct profile *p)
@@ -56,8 +47,7 @@ static uint32_t count_rivals(struct name_counts *c, const struct profile *p)
 static int counts_close(struct name_counts *c, struct error *err)
 {
 	names_release(&c->names);
-	SET_RELEASE(c->pairs);
-	ARRAY_RELEASE(c->counts);
+	MAP_RELEASE(c->counts);
 	return c->failed ? error_memory(err) : 0;
 }
 
@@ -138,9 +128,8 @@ static int rename_by_number(profile_array *all, struct error *err)
 bool runs_find_repeats(const profile_array *all, id_array *firsts)
 {
 	struct names benches = { 0 };
-	id_array latest = {
-		0
-	}; /* for each benchmark, the first profile of its last repeat plus one */
+	/* For each benchmark, the first profile of its last repeat plus one. */
+	id_array latest = { 0 };
 	bool fine = true;
 
 	for (uint32_t i = 0; i < all->count && fine; i++) {

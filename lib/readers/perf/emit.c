@@ -10,11 +10,6 @@ enum {
 	MAX_DEFERRED_BYTES = 4 << 20,
 };
 
-static const struct metric metrics[] = {
-	{ .name = "period", .unit = "", .estimated = true },
-	{ .name = METRIC_SAMPLES, .unit = "", .estimated = true },
-};
-
 static bool has_id(const struct emitter *e, const struct cached_line *entry)
 {
 	return entry->id.generation == (uint32_t)e->dict->generation;
@@ -182,12 +177,10 @@ static inline int write_record(struct emitter *e, const struct sample *s,
 	if (!has_id(e, context))
 		add_context(e, context);
 
-	const struct amount values[] = { amount_count(s->period), amount_count(1) };
-	const struct record rec = { context->id.number, stack, s->time != NO_TIME, s->time,
-				    values };
+	const struct record rec = { context->id.number, stack, s->time != NO_TIME, s->time, NULL };
 
 	e->samples++;
-	return writer_record_of(e->job->out, metrics, COUNT_OF(metrics), &rec, err);
+	return perf_profile_write(e->job->out, rec, s->period, err);
 }
 
 static struct cached_line *next_copy(char **at)
@@ -364,13 +357,7 @@ int emit_batch(struct emitter *e, const struct batch *batch, const struct line_t
 int emit_begin(struct emitter *e, struct parse_job *job, struct error *err)
 {
 	*e = (struct emitter){ .job = job, .dict = &job->out->dict };
-	parse_profile_init(&e->profile, job, "perf", SPAN(""), SPAN(""));
-	e->profile.kind = PROFILE_SAMPLES;
-	e->profile.complete = true;
-	for (size_t i = 0; i < COUNT_OF(metrics); i++)
-		if (profile_add_metric(&e->profile, &metrics[i], err) < 0)
-			return -1;
-	return writer_begin_profile(job->out, &e->profile, err);
+	return perf_profile_begin(job, &e->profile, err);
 }
 
 static void add_notes(struct emitter *e)

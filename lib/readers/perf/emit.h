@@ -2,8 +2,8 @@
 #ifndef READERS_PERF_EMIT_H
 #define READERS_PERF_EMIT_H
 
-#include "readers/parse.h"
 #include "readers/perf/batch.h"
+#include "readers/perf_profile.h"
 
 /*
  * The samples whose stacks end in one cookie. The kernel unwinds their user stack later, and

@@ -59,12 +59,11 @@ void event_list_add(struct event_list *events, struct span attr, struct span ids
 	name_by_attributes(events, &ARRAY_LAST(events->list));
 	for (; ids.len >= WORD_SIZE && !events->failed; ids = span_from(ids, WORD_SIZE)) {
 		const uint64_t id = load_u64(ids.ptr);
-		const size_t index = SET_ADD(events->ids, &id);
+		uint32_t *owner = MAP_ADD(events->owners, &id);
 
-		if (SET_FAILED(events->ids) || !ARRAY_EXTEND(events->owners, index + 1))
-			events->failed = true;
-		else
-			events->owners.items[index] = (uint32_t)events->list.count - 1;
+		events->failed |= !owner;
+		if (owner)
+			*owner = (uint32_t)events->list.count - 1;
 	}
 }
 
@@ -80,8 +79,7 @@ void event_list_release(struct event_list *events)
 	for (size_t i = 0; i < events->list.count; i++)
 		free(events->list.items[i].name);
 	ARRAY_RELEASE(events->list);
-	SET_RELEASE(events->ids);
-	ARRAY_RELEASE(events->owners);
+	MAP_RELEASE(events->owners);
 }
 
 /* The records that perf makes up for what was already running have the id 0. */
@@ -90,19 +88,9 @@ struct event *event_list_find(const struct event_list *events, uint64_t id)
 	if (events->list.count <= 1 || id == 0)
 		return events->list.items;
 
-	const uint32_t index = SET_FIND(events->ids, &id);
+	const uint32_t *owner = MAP_FIND(events->owners, &id);
 
-	return index < events->owners.count ? &events->list.items[events->owners.items[index]]
-					    : NULL;
-}
-
-static size_t count_fields(uint64_t fields)
-{
-	size_t count = 0;
-
-	for (; fields; fields &= fields - 1)
-		count++;
-	return count;
+	return owner ? &events->list.items[*owner] : NULL;
 }
 
 /* The word that has these fields before it in a sample, and those after it in another record. */
@@ -110,8 +98,8 @@ static uint64_t load_field(struct perf_record record, uint64_t before, uint64_t 
 {
 	const size_t words = record_size(record) / WORD_SIZE;
 	const size_t at = record_type(record) == PERF_RECORD_SAMPLE
-				  ? 1 + count_fields(before)
-				  : words - 1 - count_fields(after);
+				  ? 1 + (size_t)__builtin_popcountll(before)
+				  : words - 1 - (size_t)__builtin_popcountll(after);
 
 	return at > 0 && at < words ? load_u64(record.bytes + at * WORD_SIZE) : 0;
 }

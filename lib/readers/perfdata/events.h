@@ -12,9 +12,9 @@ struct event {
 
 struct event_list {
 	ARRAY(struct event) list;
-	SET(uint64_t) ids; /* an event has one for each CPU or thread on which it was opened */
-	id_array owners;   /* the event of each id */
-	bool failed;	   /* memory ran out */
+	/* By id, of which an event has one for each CPU or thread on which it was opened. */
+	MAP(uint64_t, uint32_t) owners;
+	bool failed; /* memory ran out */
 };
 
 /* Adds an event from the bytes of its attributes and of its ids, and gives it a default name. */

@@ -13,16 +13,12 @@ static uint32_t function_name(struct locations *l, uint32_t dso, const struct fu
 {
 	const struct location_key key = { function->start, dso, 0 };
 	const bool is_kept = function->kind == FUNCTION_NAMED || function->kind == FUNCTION_STUB;
-	const uint32_t index = is_kept ? SET_ADD(l->functions, &key) : SET_NOT_FOUND;
+	uint32_t *kept = is_kept ? MAP_ADD(l->functions, &key) : NULL;
 
-	if (index < l->function_names.count)
-		return l->function_names.items[index];
+	if (kept && *kept)
+		return *kept;
 	dso_function_name(l->machine->dsos.items[dso], function, &l->text);
-
-	const uint32_t name = add_text(l);
-
-	l->failed |= SET_FAILED(l->functions) || (is_kept && !ARRAY_PUSH(l->function_names, name));
-	return name;
+	return kept ? *kept = add_text(l) : add_text(l);
 }
 
 /* Like perf, this leaves out the file's directory. */
@@ -174,8 +170,7 @@ void locations_forget(struct locations *l)
 	SET_RELEASE(l->keys);
 	ARRAY_RELEASE(l->list);
 	ARRAY_RELEASE(l->inlined);
-	SET_RELEASE(l->functions);
-	ARRAY_RELEASE(l->function_names);
+	MAP_RELEASE(l->functions);
 	memset(l->recent, 0, sizeof l->recent);
 }
 

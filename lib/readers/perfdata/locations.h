@@ -34,8 +34,7 @@ struct locations {
 	ARRAY(struct location) list;
 	id_array inlined;
 	/* The dictionary's strings for the names of functions, which are slow to demangle. */
-	SET(struct location_key) functions;
-	id_array function_names;
+	MAP(struct location_key, uint32_t) functions;
 	struct recent_address {
 		uint64_t address;
 		uint32_t version, location;

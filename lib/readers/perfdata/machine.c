@@ -25,19 +25,15 @@ struct mapping {
 const struct task *machine_task(const struct machine *machine, uint32_t id)
 {
 	static const struct task unknown;
-	const uint32_t index = SET_FIND(machine->task_ids, &id);
+	const struct task *task = MAP_FIND(machine->tasks, &id);
 
-	return index < machine->tasks.count ? &machine->tasks.items[index] : &unknown;
+	return task ? task : &unknown;
 }
 
 /* NULL when memory runs out. It lasts until the next call. */
 static struct task *add_task(struct machine *machine, uint32_t id)
 {
-	const size_t index = SET_ADD(machine->task_ids, &id);
-
-	if (SET_FAILED(machine->task_ids) || !ARRAY_EXTEND(machine->tasks, index + 1))
-		return NULL;
-	return &machine->tasks.items[index];
+	return MAP_ADD(machine->tasks, &id);
 }
 
 /* `before` is how many maps there were. */
@@ -288,9 +284,9 @@ static int follow_exit(struct machine *machine, struct kin kin, struct error *er
 
 	uint32_t *slot = &machine->exited[machine->exit_count++ % KEPT_AFTER_EXIT];
 
-	if (machine->exit_count > KEPT_AFTER_EXIT && has_ended(&machine->tasks.items[*slot]))
-		drop_maps(machine, &machine->tasks.items[*slot]);
-	*slot = (uint32_t)(process - machine->tasks.items);
+	if (machine->exit_count > KEPT_AFTER_EXIT && has_ended(&machine->tasks.values.items[*slot]))
+		drop_maps(machine, &machine->tasks.values.items[*slot]);
+	*slot = (uint32_t)(process - machine->tasks.values.items);
 	return 0;
 }
 
@@ -328,15 +324,14 @@ int machine_update(struct machine *machine, struct perf_record record, struct er
 
 void machine_release(struct machine *machine)
 {
-	for (size_t i = 0; i < machine->tasks.count; i++)
-		ARRAY_RELEASE(machine->tasks.items[i].maps);
+	for (size_t i = 0; i < machine->tasks.values.count; i++)
+		ARRAY_RELEASE(machine->tasks.values.items[i].maps);
 	for (size_t i = 0; i < machine->dsos.count; i++) {
 		dso_release(machine->dsos.items[i]);
 		free(machine->dsos.items[i]);
 	}
 	names_release(&machine->names);
-	SET_RELEASE(machine->task_ids);
-	ARRAY_RELEASE(machine->tasks);
+	MAP_RELEASE(machine->tasks);
 	SET_RELEASE(machine->dso_keys);
 	ARRAY_RELEASE(machine->dsos);
 	ARRAY_RELEASE(machine->kernel_maps);

@@ -28,8 +28,7 @@ struct dso_key {
 struct machine {
 	const struct perf_header *header;
 	struct names names;
-	SET(uint32_t) task_ids;
-	ARRAY(struct task) tasks;
+	MAP(uint32_t, struct task) tasks; /* by id */
 	SET(struct dso_key) dso_keys;
 	ARRAY(struct dso *) dsos;
 	struct dso *kernel;

@@ -125,11 +125,8 @@ static int write_samples(struct session *s, struct error *err)
 static int write_profile(struct session *s, struct parse_job *job, struct profile *profile,
 			 struct error *err)
 {
-	profile->kind = PROFILE_SAMPLES;
-	profile->complete = true;
 	if (source_open(&s->records.source, job->in, &s->header, err) < 0 ||
-	    sample_writer_declare_metrics(profile, err) < 0 ||
-	    writer_begin_profile(job->out, profile, err) < 0 || write_samples(s, err) < 0)
+	    perf_profile_begin(job, profile, err) < 0 || write_samples(s, err) < 0)
 		return -1;
 	profile->lost_samples = total_loss(&s->losses);
 	perfdata_add_notes(profile, &s->writer);
@@ -172,7 +169,7 @@ int perfdata_parse(struct parse_job *job, const struct perfdata_options *options
 	if (!s)
 		return error_memory(err);
 	session_init(s, job, options);
-	parse_profile_init(&profile, job, "perf", SPAN(""), SPAN(""));
+	profile_init(&profile);
 
 	const int status = write_profile(s, job, &profile, err);
 

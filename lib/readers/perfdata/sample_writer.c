@@ -7,24 +7,10 @@ enum {
 	SAMPLE_ROOM = 64 << 10, /* in the dictionary; hardly any sample adds more */
 };
 
-static const struct metric metrics[] = {
-	{ .name = "period", .unit = "", .estimated = true },
-	{ .name = METRIC_SAMPLES, .unit = "", .estimated = true },
-};
-
-int sample_writer_declare_metrics(struct profile *profile, struct error *err)
-{
-	for (size_t i = 0; i < COUNT_OF(metrics); i++)
-		if (profile_add_metric(profile, &metrics[i], err) < 0)
-			return -1;
-	return 0;
-}
-
 static void forget(struct sample_writer *w)
 {
 	locations_forget(&w->locations);
-	SET_RELEASE(w->context_keys);
-	ARRAY_RELEASE(w->contexts);
+	MAP_RELEASE(w->contexts);
 	for (size_t i = 0; i < LAST_STACKS; i++)
 		ARRAY_RELEASE(w->last_stacks[i]);
 }
@@ -33,8 +19,7 @@ void sample_writer_release(struct sample_writer *w)
 {
 	forget(w);
 	locations_release(&w->locations);
-	SET_RELEASE(w->counter_keys);
-	ARRAY_RELEASE(w->counters);
+	MAP_RELEASE(w->counters);
 }
 
 static int make_room(struct sample_writer *w, struct error *err)
@@ -86,18 +71,18 @@ static int write_record(struct sample_writer *w, const struct perf_sample *sampl
 	const struct context_key key = { (uint32_t)(event - machine->header->events.list.items),
 					 sample->pid, sample->tid, sample->cpu,
 					 machine_task(machine, sample->tid)->comm };
-	const uint32_t index = SET_ADD(w->context_keys, &key);
+	uint32_t *context = MAP_ADD(w->contexts, &key);
 
-	if (SET_FAILED(w->context_keys) ||
-	    (index == w->contexts.count && !ARRAY_PUSH(w->contexts, add_context(w, event, key))))
+	if (!context)
 		return error_memory(err);
+	if (!*context)
+		*context = add_context(w, event, key) + 1;
 
-	const struct amount values[] = { amount_count(sample->period), amount_count(1) };
-	const struct record record = { w->contexts.items[index], stack,
+	const struct record record = { *context - 1, stack,
 				       sample->event->attr.sample_type & PERF_SAMPLE_TIME,
-				       sample->time, values };
+				       sample->time, NULL };
 
-	return writer_record_of(w->out, metrics, COUNT_OF(metrics), &record, err);
+	return perf_profile_write(w->out, record, sample->period, err);
 }
 
 /*
@@ -113,13 +98,10 @@ static int write_counters(struct sample_writer *w, struct perf_sample *sample, u
 		const struct counter_key key = { reading.id,
 						 sample->event->attr.inherit ? sample->tid : 0 };
 		const struct event *event = event_list_find(events, reading.id);
-		const size_t index = SET_ADD(w->counter_keys, &key);
+		uint64_t *last = MAP_ADD(w->counters, &key);
 
-		if (SET_FAILED(w->counter_keys) || !ARRAY_EXTEND(w->counters, index + 1))
+		if (!last)
 			return error_memory(err);
-
-		uint64_t *last = &w->counters.items[index];
-
 		sample->period = reading.value - (*last <= reading.value ? *last : 0);
 		*last = reading.value;
 		if (event && sample->period && write_record(w, sample, event, stack, err) < 0)

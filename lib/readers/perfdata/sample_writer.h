@@ -2,8 +2,8 @@
 #ifndef READERS_PERFDATA_SAMPLE_WRITER_H
 #define READERS_PERFDATA_SAMPLE_WRITER_H
 
+#include "readers/perf_profile.h"
 #include "readers/perfdata/callchain.h"
-#include "stream/writer.h"
 
 enum {
 	LAST_STACKS = 16,
@@ -30,15 +30,12 @@ struct sample_writer {
 	struct locations locations;
 	struct callchain chain;
 	stack_path last_stacks[LAST_STACKS]; /* a thread's stack mostly starts like its last */
-	SET(struct context_key) context_keys;
-	id_array contexts;
-	SET(struct counter_key) counter_keys;
-	ARRAY(uint64_t) counters; /* as last read */
+	MAP(struct context_key, uint32_t) contexts; /* the dictionary's, plus one */
+	MAP(struct counter_key, uint64_t) counters; /* as last read */
 	uint64_t samples, ends[CALLCHAIN_ENDS];
 	uint64_t strays; /* samples of no known event */
 };
 
-MUST_CHECK int sample_writer_declare_metrics(struct profile *profile, struct error *err);
 MUST_CHECK int sample_writer_write(struct sample_writer *writer, struct perf_record record,
 				   struct error *err);
 void sample_writer_release(struct sample_writer *writer);

@@ -1,0 +1,34 @@
+/* The profile that perf's text and perf.data both become: a record for each sample. */
+#ifndef READERS_PERF_PROFILE_H
+#define READERS_PERF_PROFILE_H
+
+#include "readers/parse.h"
+
+/* Constants, so that the compiler can fold them into the encoding of each record. */
+static const struct metric sample_metrics[] = {
+	{ .name = METRIC_PERIOD, .unit = "", .estimated = true },
+	{ .name = METRIC_SAMPLES, .unit = "", .estimated = true },
+};
+
+/* Initializes the profile and starts it in the stream. Release it whatever the result. */
+MUST_CHECK static inline int perf_profile_begin(struct parse_job *job, struct profile *profile,
+						struct error *err)
+{
+	parse_profile_init(profile, job, "perf", SPAN(""), SPAN(""));
+	profile->kind = PROFILE_SAMPLES;
+	profile->complete = true;
+	for (size_t i = 0; i < COUNT_OF(sample_metrics); i++)
+		if (profile_add_metric(profile, &sample_metrics[i], err) < 0)
+			return -1;
+	return writer_begin_profile(job->out, profile, err);
+}
+
+/* Gives the record its values, and writes it. */
+MUST_CHECK static inline int perf_profile_write(struct writer *out, struct record rec,
+						uint64_t period, struct error *err)
+{
+	rec.values = (const struct amount[]){ amount_count(period), amount_count(1) };
+	return writer_record_of(out, sample_metrics, COUNT_OF(sample_metrics), &rec, err);
+}
+
+#endif
