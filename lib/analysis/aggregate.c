@@ -1,11 +1,24 @@
 #include "analysis/aggregate.h"
 
-#include "analysis/collector.h"
-
 enum {
-	MAX_EVENTS = 4096,
 	SCREENFUL = 25, /* intervals */
 };
+
+/* Stands in the variance of a metric that does not combine, once it has had a second value. */
+#define AMBIGUOUS INFINITY
+
+uint32_t aggregate_add_location(struct aggregate *agg, const struct location *location)
+{
+	if (!ARRAY_EXTEND(agg->symbol_locations, (size_t)location->symbol + 1))
+		return SET_ADD(agg->locations, location);
+
+	uint32_t *last = &agg->symbol_locations.items[location->symbol];
+
+	if (*last >= SET_COUNT(agg->locations) ||
+	    memcmp(&agg->locations.items[*last], location, sizeof *location) != 0)
+		*last = SET_ADD(agg->locations, location);
+	return *last;
+}
 
 uint32_t aggregate_extend(struct aggregate *agg, uint32_t parent, uint32_t location)
 {
@@ -16,97 +29,91 @@ uint32_t aggregate_extend(struct aggregate *agg, uint32_t parent, uint32_t locat
 	return agg->root_paths.items[location];
 }
 
-/* The state of reading one input. */
-struct pass {
-	struct aggregate *agg;
-	bool last; /* no other input follows */
-	struct reader reader;
-	struct collector collector;
-	/* A profile's last dictionary is kept until it is known whether its calls are wanted. */
-	struct dict last_dict;
-};
-
-static int begin_profile(struct pass *p, struct error *err)
+/* A path's first entry is found by the path. Only those of further contexts are hashed. */
+uint32_t aggregate_add_entry(struct aggregate *agg, enum sums_kind kind, uint32_t context,
+			     uint32_t path)
 {
-	struct aggregate *agg = p->agg;
-	const size_t count = agg->profiles.count + 1;
+	struct sums *sums = &ARRAY_LAST(agg->sums).sums[kind];
+	const struct id_pair key = { context, path };
 
-	if (!ARRAY_EXTEND(agg->sums, count) || !ARRAY_EXTEND(agg->profiles, count))
-		return error_memory(err);
-	agg->counts_calls |= profile_find_metric(&p->reader.profile, SPAN(METRIC_CALLS)) >= 0;
-	collector_init(&p->collector, agg, &p->reader, p->last);
-	return 0;
+	if (!ARRAY_EXTEND(agg->first_entries[kind], (size_t)path + 1) ||
+	    !ARRAY_RESERVE(sums->values, sums->values.count + sums->width))
+		return SET_NOT_FOUND;
+
+	uint32_t entry = agg->first_entries[kind].items[path];
+
+	if (entry >= SET_COUNT(sums->entries) || sums->entries.items[entry].second != path)
+		entry = agg->first_entries[kind].items[path] = SET_APPEND(sums->entries, &key);
+	else if (sums->entries.items[entry].first != context)
+		entry = SET_ADD(sums->entries, &key);
+	while (sums->values.count < SET_COUNT(sums->entries) * sums->width)
+		sums->values.items[sums->values.count++] = (struct sum){ .variance = NAN };
+	return SET_FAILED(sums->entries) ? SET_NOT_FOUND : entry;
 }
 
-static int check_profile(const struct pass *p, struct error *err)
+static struct amount value_of(const struct sum *sum, const struct metric *metric)
 {
-	const struct profile_sums *out = p->collector.out;
-	const struct profile *profile = &ARRAY_LAST(p->agg->profiles);
-
-	if (SET_COUNT(out->events) > MAX_EVENTS)
-		return error_at(err, profile->origin, 0, "more events than the limit of %d",
-				MAX_EVENTS);
-	if (out->sums[SUMS_STORED].overflowed)
-		return error_at(err, profile->origin, 0, "the sum of '%s' in run '%s' overflows",
-				out->sums[SUMS_STORED].overflowed, profile->run);
-	return p->collector.failed ? error_memory(err) : 0;
+	if (isnan(sum->variance))
+		return (struct amount){ 0 };
+	return metric->real ? amount_real(sum->real) : amount_count(sum->count);
 }
 
-static bool is_sound(const struct collector *c)
+/* For a metric that is not summed. */
+static void keep_largest(struct sum *sum, const struct metric *metric, struct amount value)
 {
-	return !c->failed && SET_COUNT(c->out->events) <= MAX_EVENTS;
+	const bool first = isnan(sum->variance);
+
+	if (first || amount_exceeds(value, value_of(sum, metric)))
+		sum->count = value.count;
+	sum->variance = !first && metric->combine == COMBINE_NONE ? AMBIGUOUS : 0;
 }
 
-/* The aggregate takes the profile over from the reader, whatever the result. */
-static int read_profile(struct pass *p, struct error *err)
+/* A value that rests on n samples of equal weight has a variance of its square over n. */
+static bool add_value(struct sum *sum, struct amount value, double per_sample)
 {
-	enum read_status status = READ_RECORD;
-	struct record_batch batch;
+	const double x = amount_as_real(value);
 
-	if (begin_profile(p, err) < 0)
-		return -1;
-	while (is_sound(&p->collector) && (status == READ_RECORD || status == READ_RESET)) {
-		status = reader_next_batch(&p->reader, &batch, err);
-		if (status == READ_RECORD)
-			collector_add(&p->collector, batch, p->reader.origin);
-		else if (status == READ_RESET)
-			collector_end_dictionary(&p->collector);
+	sum->variance = (isnan(sum->variance) ? 0 : sum->variance) + x * per_sample * x;
+	if (value.kind == AMOUNT_REAL)
+		return isfinite(sum->real += x);
+	return !__builtin_add_overflow(sum->count, value.count, &sum->count);
+}
+
+double sums_add(struct sums *sums, uint32_t entry, const struct amount *values)
+{
+	const size_t width = sums->width;
+	const struct metric *metrics = sums->metrics;
+	struct sum *row = &sums->values.items[entry * width];
+	const double samples = sums->samples < 0 ? NAN : amount_as_real(values[sums->samples]);
+	const double per_sample = samples == 1 ? 1 : samples > 0 ? 1 / samples : 0;
+
+	for (size_t i = 0; i < width; i++) {
+		if (values[i].kind == AMOUNT_MISSING)
+			continue;
+		if (metrics[i].combine == COMBINE_MAX || metrics[i].combine == COMBINE_NONE)
+			keep_largest(&row[i], &metrics[i], values[i]);
+		else if (!add_value(&row[i], values[i], per_sample))
+			sums->overflowed = metrics[i].name;
 	}
-	ARRAY_LAST(p->agg->profiles) = p->reader.profile;
-	profile_init(&p->reader.profile);
-	p->last_dict = p->reader.dict;
-	p->reader.dict = (struct dict){ 0 };
-	p->collector.dict = &p->last_dict;
-	return status == READ_FAILED ? -1 : check_profile(p, err);
+	return samples;
 }
 
-static int end_profile(struct pass *p, bool calls_may_be_wanted, struct error *err)
+struct tally sums_get(const struct sums *sums, uint32_t entry, size_t metric)
 {
-	if (calls_may_be_wanted)
-		collector_estimate_calls(&p->collector);
-	for (size_t kind = 0; kind < SUMS_KIND_COUNT; kind++)
-		sums_close(&p->collector.out->sums[kind]);
-	collector_release(&p->collector);
-	dict_release(&p->last_dict);
-	return p->collector.failed || aggregate_failed(p->agg) ? error_memory(err) : 0;
-}
+	const struct sum *row = &sums->values.items[entry * sums->width];
+	const struct metric *m = &sums->metrics[metric];
+	struct tally tally = { value_of(&row[metric], m), 0, 0 };
 
-static int read_profiles(struct pass *p, struct error *err)
-{
-	const struct aggregate *agg = p->agg;
-	struct record_batch none;
-	enum read_status status = reader_next_batch(&p->reader, &none, err);
-
-	while (status == READ_PROFILE) {
-		if (read_profile(p, err) < 0 ||
-		    (status = reader_next_batch(&p->reader, &none, err)) == READ_FAILED ||
-		    end_profile(p,
-				status == READ_PROFILE || !p->last || agg->counts_calls ||
-					agg->detail.calls == CALLS_WANTED,
-				err) < 0)
-			return -1;
-	}
-	return status == READ_END ? 0 : -1;
+	if (tally.value.kind == AMOUNT_MISSING)
+		return tally;
+	if (m->combine == COMBINE_NONE)
+		return row[metric].variance == AMBIGUOUS ? (struct tally){ .support = 2 }
+							 : (struct tally){ tally.value, 0, 1 };
+	tally.variance = m->estimated ? row[metric].variance : 0;
+	if (m->estimated && sums->samples >= 0)
+		tally.support = fmax(0, amount_as_real(value_of(&row[sums->samples],
+								&sums->metrics[sums->samples])));
+	return tally;
 }
 
 /* What a path became in the profile with this number plus one. */
@@ -149,7 +156,7 @@ static uint32_t rename_location(struct renamer *r, uint32_t id)
 
 		known->has_entry = true;
 		known->entry = *entry;
-		known->id = SET_ADD(r->agg->locations, &to);
+		known->id = aggregate_add_location(r->agg, &to);
 	}
 	return known->id;
 }
@@ -181,9 +188,7 @@ static bool rename_profile(struct renamer *r, struct profile_sums *profile)
 	return true;
 }
 
-/* Gives the input's profiles, which start at `first`, the names that followed their records. */
-static int apply_renames(struct aggregate *agg, const struct renames *renames, size_t first,
-			 struct error *err)
+bool aggregate_rename(struct aggregate *agg, const struct renames *renames, size_t first)
 {
 	struct renamer r = { .agg = agg, .renames = renames };
 	bool fine = true;
@@ -199,49 +204,20 @@ static int apply_renames(struct aggregate *agg, const struct renames *renames, s
 	ARRAY_RELEASE(r.paths);
 	ARRAY_RELEASE(r.locations);
 	ARRAY_RELEASE(r.pending);
-	return fine ? 0 : error_memory(err);
-}
-
-int aggregate_add(struct aggregate *agg, struct input *in, bool last, struct error *err)
-{
-	const size_t first = agg->profiles.count;
-	struct pass p = { .agg = agg, .last = last };
-
-	reader_init(&p.reader, in);
-	p.reader.renames_later = true;
-
-	const int status =
-		read_profiles(&p, err) < 0 ? -1 : apply_renames(agg, &p.reader.renames, first, err);
-
-	collector_release(&p.collector);
-	dict_release(&p.last_dict);
-	reader_release(&p.reader);
-	return status;
-}
-
-int aggregate_add_paths(struct aggregate *agg, char *const *paths, size_t count, struct error *err)
-{
-	for (size_t i = 0; i < (count ? count : 1); i++) {
-		struct input in;
-
-		if (input_open(&in, count ? paths[i] : "-", err) < 0)
-			return -1;
-
-		const int status = aggregate_add(agg, &in, i + 1 >= count, err);
-
-		input_close(&in);
-		if (status < 0)
-			return -1;
-	}
-	return 0;
+	return fine;
 }
 
 void aggregate_release(struct aggregate *agg)
 {
+	for (size_t kind = 0; kind < SUMS_KIND_COUNT; kind++) {
+		for (size_t i = 0; i < agg->sums.count; i++) {
+			SET_RELEASE(agg->sums.items[i].sums[kind].entries);
+			ARRAY_RELEASE(agg->sums.items[i].sums[kind].values);
+		}
+		ARRAY_RELEASE(agg->first_entries[kind]);
+	}
 	for (size_t i = 0; i < agg->profiles.count; i++) {
 		profile_release(&agg->profiles.items[i]);
-		for (size_t kind = 0; kind < SUMS_KIND_COUNT; kind++)
-			sums_release(&agg->sums.items[i].sums[kind]);
 		SET_RELEASE(agg->sums.items[i].events);
 	}
 	ARRAY_RELEASE(agg->profiles);
@@ -249,8 +225,9 @@ void aggregate_release(struct aggregate *agg)
 	names_release(&agg->names);
 	SET_RELEASE(agg->locations);
 	tree_release(&agg->paths);
-	ARRAY_RELEASE(agg->root_paths);
 	SET_RELEASE(agg->contexts);
+	ARRAY_RELEASE(agg->symbol_locations);
+	ARRAY_RELEASE(agg->root_paths);
 }
 
 /* It is 1, 2 or 5 times a power of ten, and so a multiple of what times were rounded down to. */

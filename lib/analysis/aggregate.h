@@ -5,9 +5,8 @@
 #ifndef ANALYSIS_AGGREGATE_H
 #define ANALYSIS_AGGREGATE_H
 
-#include "analysis/sums.h"
 #include "base/input.h"
-#include "stream/location.h"
+#include "stream/renames.h"
 
 /* The default metric is calls only if some run has counted them, which may show late. */
 enum calls_wanted {
@@ -42,6 +41,25 @@ enum call_method {
 	CALLS_NOT_ESTIMATED,
 };
 
+/* One metric of one entry, in 16 bytes. Read it through sums_get. */
+struct sum {
+	union {
+		uint64_t count;
+		double real;
+	};
+	double variance; /* NAN while there is no value */
+};
+
+/* Records added up, for each distinct context and path. */
+struct sums {
+	const struct metric *metrics;
+	size_t width;		  /* how many of them */
+	int samples;		  /* the position of the one that counts samples, or -1 */
+	pair_set entries;	  /* each a context and a path, as the aggregate numbers them */
+	ARRAY(struct sum) values; /* for each entry and metric */
+	const char *overflowed;	  /* the name of a metric whose sum did */
+};
+
 enum sums_kind {
 	SUMS_STORED, /* the profile's own metrics */
 	SUMS_STACK_CHANGES,
@@ -63,12 +81,14 @@ struct aggregate {
 	ARRAY(struct profile_sums) sums; /* for each profile */
 	struct names names;
 	location_set locations;
-	struct tree paths;   /* stacks of locations */
-	id_array root_paths; /* for each location, the path that has it alone, or 0; saves a look-up
-			      */
+	struct tree paths; /* stacks of locations */
 	SET(struct context_key) contexts;
 	uint64_t duration; /* of the longest profile, if times are wanted */
 	bool counts_calls; /* some profile has a metric of that name */
+	/* These answer most look-ups without hashing. Where nothing is known they hold 0. */
+	id_array symbol_locations;		 /* for each name, the last location with it */
+	id_array root_paths;			 /* for each location, the path of it alone */
+	id_array first_entries[SUMS_KIND_COUNT]; /* for each path, its first in some profile */
 };
 
 /* Adds an input's profiles, whose name must outlast the aggregate. */
@@ -82,8 +102,19 @@ void aggregate_release(struct aggregate *agg);
 /* The length of an interval of KEY_TIME: the one asked for, or else one that gives a screenful. */
 uint64_t aggregate_step(const struct aggregate *agg);
 
+/* These two leave failures in aggregate_failed. */
+uint32_t aggregate_add_location(struct aggregate *agg, const struct location *location);
+
 /* The path `parent` with one more location. */
 uint32_t aggregate_extend(struct aggregate *agg, uint32_t parent, uint32_t location);
+
+/* An entry of the last profile's sums, or SET_NOT_FOUND when memory runs out. */
+uint32_t aggregate_add_entry(struct aggregate *agg, enum sums_kind kind, uint32_t context,
+			     uint32_t path);
+
+/* Gives the profiles from `first` on the names that followed them. False when memory runs out. */
+MUST_CHECK bool aggregate_rename(struct aggregate *agg, const struct renames *renames,
+				 size_t first);
 
 /* The last location of a path. That of the empty path is all unknown. */
 static inline struct location aggregate_leaf(const struct aggregate *agg, uint32_t path)
@@ -101,6 +132,38 @@ static inline bool aggregate_failed(const struct aggregate *agg)
 {
 	return agg->names.failed || SET_FAILED(agg->locations) || agg->paths.failed ||
 	       SET_FAILED(agg->contexts);
+}
+
+/* Adds a value of its own kind for each metric. Returns the samples behind them, or NAN. */
+double sums_add(struct sums *sums, uint32_t entry, const struct amount *values);
+
+/* A value, with what is known of its precision. All zeros is missing. */
+struct tally {
+	struct amount value;
+	double variance; /* of the value, from sampling alone */
+	double support; /* the samples behind it; for a metric that does not combine, the records */
+};
+
+struct tally sums_get(const struct sums *sums, uint32_t entry, size_t metric);
+
+/* Combines another tally into one. False on overflow. */
+MUST_CHECK static inline bool tally_add(struct tally *sum, const struct tally *more,
+					enum combine combine)
+{
+	if (combine == COMBINE_NONE && more->support > 0) {
+		sum->value = sum->support > 0 ? (struct amount){ 0 } : more->value;
+		sum->support += more->support;
+	} else if (more->value.kind == AMOUNT_MISSING) {
+		return true;
+	} else if (combine == COMBINE_MAX) {
+		if (sum->value.kind == AMOUNT_MISSING || amount_exceeds(more->value, sum->value))
+			*sum = *more;
+	} else {
+		sum->variance += more->variance;
+		sum->support += more->support;
+		return amount_add(&sum->value, more->value);
+	}
+	return true;
 }
 
 #endif

@@ -1,61 +1,78 @@
-#include "analysis/callgraph.h"
+#include "analysis/calls.h"
 
-static const struct frame *leaf_of(const struct dict *dict, uint32_t stack)
+static bool catch_up(struct callgraph *graph)
 {
-	return dict_frame(dict, tree_get(&dict->stacks, stack).frame);
+	const struct dict *dict = graph->dict;
+
+	while (graph->known.count < SET_COUNT(dict->frames) && !graph->failed) {
+		const struct frame *frame = &dict->frames.items[graph->known.count];
+		const struct known_frame known = {
+			.inlined = frame->host,
+			.kernel = frame->flags & FRAME_KERNEL,
+			.stub = frame->flags & FRAME_STUB ||
+				span_ends(dict_string(dict, frame->symbol), "@plt"),
+			.has_module = frame->module,
+		};
+
+		graph->failed = !ARRAY_PUSH(graph->known, known);
+	}
+	graph->failed |= !ARRAY_EXTEND(graph->stack_samples, tree_limit(&dict->stacks));
+	return !graph->failed;
 }
 
-static uint32_t skip_inlined(const struct dict *dict, uint32_t stack)
+static struct known_frame *leaf_of(const struct callgraph *graph, uint32_t stack)
 {
-	while (stack && leaf_of(dict, stack)->host)
-		stack = tree_get(&dict->stacks, stack).parent;
+	return &graph->known.items[tree_get(&graph->dict->stacks, stack).frame];
+}
+
+static uint32_t skip_inlined(const struct callgraph *graph, uint32_t stack)
+{
+	while (stack && leaf_of(graph, stack)->inlined)
+		stack = tree_get(&graph->dict->stacks, stack).parent;
 	return stack;
 }
 
-/* The number of a stack's leaf. */
-static uint32_t add_frame(struct callgraph *graph, struct callgraph_source source, uint32_t stack)
+static uint32_t add_frame(struct callgraph *graph, struct known_frame *known)
 {
-	uint32_t *known = &graph->known_frames.items[tree_get(&source.dict->stacks, stack).frame];
+	const struct frame *frame = &graph->dict->frames.items[known - graph->known.items];
+	struct location location = location_of(frame, graph->names);
 
-	if (!*known) {
-		const struct frame *frame = leaf_of(source.dict, stack);
-		struct call_frame own = { location_of(frame, source.names),
-					  frame->flags & FRAME_HAS_OFFSET ? frame->offset
-									  : NO_OFFSET,
-					  frame->address };
+	location.flags |= known->stub ? FRAME_STUB : 0;
 
-		if (span_ends(dict_string(source.dict, frame->symbol), "@plt"))
-			own.location.flags |= FRAME_STUB;
-		*known = SET_ADD(graph->frames, &own) + 1;
-		graph->failed |= SET_FAILED(graph->frames);
-	}
-	return *known - 1;
+	const struct call_frame own = { aggregate_add_location(graph->agg, &location),
+					frame->flags & FRAME_HAS_OFFSET ? frame->offset : NO_OFFSET,
+					frame->address };
+
+	known->number_plus_one = SET_ADD(graph->frames, &own) + 1;
+	graph->failed |= SET_FAILED(graph->frames) || aggregate_failed(graph->agg);
+	return known->number_plus_one - 1;
+}
+
+static uint32_t number_of(struct callgraph *graph, struct known_frame *known)
+{
+	return known->number_plus_one ? known->number_plus_one - 1 : add_frame(graph, known);
 }
 
 /* The stack's leaf must not be inlined. */
-static struct step step_of(struct callgraph *graph, struct callgraph_source source, uint32_t stack)
+static inline struct step step_of(struct callgraph *graph, uint32_t stack)
 {
-	const struct dict *dict = source.dict;
-	const uint32_t below = skip_inlined(dict, tree_get(&dict->stacks, stack).parent);
-	const bool usable =
-		below && leaf_of(dict, below)->module &&
-		!((leaf_of(dict, below)->flags ^ leaf_of(dict, stack)->flags) & FRAME_KERNEL);
+	const uint32_t below = skip_inlined(graph, tree_get(&graph->dict->stacks, stack).parent);
+	struct known_frame *callee = leaf_of(graph, stack);
+	struct known_frame *caller = below ? leaf_of(graph, below) : NULL;
+	struct step step = { number_of(graph, callee), NO_FRAME };
 
-	return (struct step){ add_frame(graph, source, stack),
-			      usable ? add_frame(graph, source, below) : NO_FRAME };
+	if (caller && caller->has_module && caller->kernel == callee->kernel)
+		step.caller = number_of(graph, caller);
+	return step;
 }
 
-void callgraph_add(struct callgraph *graph, struct callgraph_source source, uint32_t context,
-		   uint32_t stack, double samples)
+void callgraph_add(struct callgraph *graph, uint32_t context, uint32_t stack, double samples)
 {
-	stack = skip_inlined(source.dict, stack);
-	graph->failed = graph->failed ||
-			!ARRAY_EXTEND(graph->known_frames, SET_COUNT(source.dict->frames)) ||
-			!ARRAY_EXTEND(graph->stack_samples, tree_limit(&source.dict->stacks));
-	if (graph->failed || !stack || callgraph_is_too_large(graph))
+	if (callgraph_is_too_large(graph) || !catch_up(graph) ||
+	    !(stack = skip_inlined(graph, stack)))
 		return;
 
-	const struct landing landing = { context, step_of(graph, source, stack) };
+	const struct landing landing = { context, step_of(graph, stack) };
 	const size_t id = SET_ADD(graph->landings, &landing);
 
 	graph->failed |= SET_FAILED(graph->landings) || !ARRAY_EXTEND(graph->landed, id + 1);
@@ -65,31 +82,32 @@ void callgraph_add(struct callgraph *graph, struct callgraph_source source, uint
 	graph->stack_samples.items[stack] += samples;
 }
 
-static void add_edge(struct callgraph *graph, struct step step, double samples)
+static void add_edge(struct callgraph *graph, uint32_t stack, double samples)
 {
-	if (graph->failed || step.caller == NO_FRAME ||
-	    graph->frames.items[step.callee].location.flags & FRAME_STUB)
+	const struct step step = step_of(graph, stack);
+
+	if (step.caller == NO_FRAME || leaf_of(graph, stack)->stub)
 		return;
 
 	const size_t id = SET_ADD(graph->edges, &step);
 
-	graph->failed = SET_FAILED(graph->edges) || !ARRAY_EXTEND(graph->passed, id + 1);
+	graph->failed |= SET_FAILED(graph->edges) || !ARRAY_EXTEND(graph->passed, id + 1);
 	if (!graph->failed)
 		graph->passed.items[id] += samples;
 }
 
 /* A child's number is above its parent's, so one pass downward sums every subtree. */
-void callgraph_end_dictionary(struct callgraph *graph, struct callgraph_source source)
+void callgraph_end_dictionary(struct callgraph *graph)
 {
 	double *samples = graph->stack_samples.items;
 
 	for (uint32_t stack = (uint32_t)graph->stack_samples.count;
 	     stack-- > 1 && !callgraph_is_too_large(graph);) {
-		samples[tree_get(&source.dict->stacks, stack).parent] += samples[stack];
-		if (samples[stack] > 0 && !leaf_of(source.dict, stack)->host)
-			add_edge(graph, step_of(graph, source, stack), samples[stack]);
+		samples[tree_get(&graph->dict->stacks, stack).parent] += samples[stack];
+		if (samples[stack] > 0 && !leaf_of(graph, stack)->inlined)
+			add_edge(graph, stack, samples[stack]);
 	}
-	ARRAY_RELEASE(graph->known_frames);
+	ARRAY_RELEASE(graph->known);
 	ARRAY_RELEASE(graph->stack_samples);
 }
 
@@ -100,6 +118,6 @@ void callgraph_release(struct callgraph *graph)
 	ARRAY_RELEASE(graph->landed);
 	SET_RELEASE(graph->edges);
 	ARRAY_RELEASE(graph->passed);
-	ARRAY_RELEASE(graph->known_frames);
+	ARRAY_RELEASE(graph->known);
 	ARRAY_RELEASE(graph->stack_samples);
 }

@@ -1,5 +1,7 @@
 #include "analysis/calls.h"
 
+#include "analysis/sort.h"
+
 enum {
 	ENTRY_WINDOW = 32,  /* bytes over which a sample's weight falls to nothing */
 	RETURN_WINDOW = 16, /* bytes after a return address */
@@ -35,12 +37,19 @@ struct function {
 	double returned[REACH_COUNT]; /* samples just after it has returned */
 };
 
-/* An edge, under the address that it returns to. */
+/* An address that calls return to. */
 struct call_site {
-	uint32_t module;
 	uint64_t address;
-	struct step step;
-	double samples;
+	uint32_t module;
+	uint32_t first_edge; /* plus one; the others follow in next_edges */
+	double samples;	     /* of all its edges */
+};
+
+/* What has been found out about one of the graph's frames. */
+struct frame_use {
+	uint32_t function;
+	uint32_t site; /* plus one: the nearest at or within RETURN_WINDOW before it; else 0 */
+	bool calls;
 };
 
 enum evidence {
@@ -48,93 +57,93 @@ enum evidence {
 	AFTER_RETURN,
 };
 
-/* Samples of one context that tell of the calls at one address: sites `first` up to `end`. */
+/* Samples of one context that tell of the calls at one site. */
 struct site_credit {
-	uint32_t context, first, end;
-	uint32_t evidence;
+	uint32_t context, site, evidence;
 };
 
 struct estimate {
 	const struct callgraph *graph;
 	struct aggregate *agg;
-	struct sums *out;
 	enum call_method method;
 	double evidence[REACH_COUNT];
 	pair_set function_names; /* module and symbol */
 	ARRAY(struct function) functions;
-	ARRAY(struct call_site) sites; /* in order of module and address */
+	ARRAY(struct frame_use) uses;
+	ARRAY(struct call_site) sites;
+	id_array next_edges;
 	SET(struct site_credit) credits;
 	ARRAY(double) credited; /* samples, for each of those */
 	bool failed;
 };
-
-struct sums calls_empty_sums(void)
-{
-	return (struct sums){ metrics, COUNT_OF(metrics), .samples = 1 };
-}
 
 static const struct call_frame *frame_of(const struct estimate *e, uint32_t id)
 {
 	return &e->graph->frames.items[id];
 }
 
-static const struct location *location_at(const struct estimate *e, uint32_t frame)
+static struct location location_at(const struct estimate *e, uint32_t frame)
 {
-	return frame == NO_FRAME ? NULL : &frame_of(e, frame)->location;
+	return e->agg->locations.items[frame_of(e, frame)->location];
 }
 
-/* An unknown caller, which is NULL, counts as another module's. */
-static enum reach reach_of(const struct location *caller, const struct location *callee)
+/* These are locations. An unknown caller, which is NO_FRAME, counts as another module's. */
+static enum reach reach_of(const struct estimate *e, uint32_t caller, uint32_t callee)
 {
-	if (!caller || caller->module != callee->module)
+	const struct location *all = e->agg->locations.items;
+
+	if (caller == NO_FRAME || all[caller].module != all[callee].module)
 		return BETWEEN_MODULES;
-	return caller->symbol != callee->symbol ? WITHIN_MODULE : WITHIN_FUNCTION;
+	return all[caller].symbol != all[callee].symbol ? WITHIN_MODULE : WITHIN_FUNCTION;
+}
+
+static uint32_t caller_location(const struct estimate *e, struct step step)
+{
+	return step.caller == NO_FRAME ? NO_FRAME : frame_of(e, step.caller)->location;
 }
 
 static enum reach reach_of_step(const struct estimate *e, struct step step)
 {
-	return reach_of(location_at(e, step.caller), location_at(e, step.callee));
+	return reach_of(e, caller_location(e, step), frame_of(e, step.callee)->location);
 }
 
-/* Only describe_functions may name a new one, for which it makes room first. */
-static struct function *function_named(struct estimate *e, uint32_t module, uint32_t symbol)
+static struct function *function_at(const struct estimate *e, uint32_t frame)
 {
-	return &e->functions.items[pair_set_add(&e->function_names, module, symbol)];
+	return &e->functions.items[e->uses.items[frame].function];
 }
 
-static struct function *function_at(struct estimate *e, uint32_t frame)
+static struct function *module_at(const struct estimate *e, uint32_t frame)
 {
-	return function_named(e, location_at(e, frame)->module, location_at(e, frame)->symbol);
+	const struct id_pair name = { location_at(e, frame).module, 0 };
+
+	return &e->functions.items[SET_FIND(e->function_names, &name)];
 }
 
-static uint32_t extend_path(struct aggregate *agg, uint32_t path, const struct location *location)
-{
-	return location ? tree_add(&agg->paths, path, SET_ADD(agg->locations, location)) : path;
-}
-
-/* A frame that is still marked inlined has no known host, and is never a call. */
-static void add_calls(struct estimate *e, uint32_t context, const struct location *caller,
-		      const struct location *callee, double calls, double samples)
+/* The caller is a location. A frame that is still marked inlined has no host, and is no call. */
+static void add_calls(struct estimate *e, uint32_t context, uint32_t caller, uint32_t frame,
+		      double calls, double samples)
 {
 	const struct amount values[] = { amount_real(calls), amount_real(samples) };
+	struct aggregate *agg = e->agg;
 
-	if (calls <= 0 || callee->flags & FRAME_INLINED)
+	if (calls <= 0 || location_at(e, frame).flags & FRAME_INLINED)
 		return;
 
-	const uint32_t entry = sums_find(
-		e->out, context, extend_path(e->agg, extend_path(e->agg, 0, caller), callee));
+	const uint32_t callee = frame_of(e, frame)->location;
+	const uint32_t path = aggregate_extend(
+		agg, caller == NO_FRAME ? 0 : aggregate_extend(agg, 0, caller), callee);
+	const uint32_t entry = aggregate_add_entry(agg, SUMS_CALLS, context, path);
 
 	e->failed |= entry == SET_NOT_FOUND;
 	if (!e->failed)
-		sums_add(e->out, entry, values);
-	e->evidence[reach_of(caller, callee)] += calls;
+		sums_add(&ARRAY_LAST(agg->sums).sums[SUMS_CALLS], entry, values);
+	e->evidence[reach_of(e, caller, callee)] += calls;
 }
 
 static void add_step(struct estimate *e, uint32_t context, struct step step, double calls,
 		     double samples)
 {
-	add_calls(e, context, location_at(e, step.caller), location_at(e, step.callee), calls,
-		  samples);
+	add_calls(e, context, caller_location(e, step), step.callee, calls, samples);
 }
 
 /* Without offsets, the lowest address seen in a function stands for its entry. */
@@ -144,7 +153,7 @@ static double entry_weight(struct estimate *e, uint32_t leaf)
 	double offset = frame->offset;
 
 	if (frame->offset == NO_OFFSET) {
-		if (!frame->location.symbol || !frame->address)
+		if (!location_at(e, leaf).symbol || !frame->address)
 			return e->method == CALLS_FROM_LEAVES ? 0 : blind_weight;
 		offset = (double)(frame->address - function_at(e, leaf)->lowest_address);
 	}
@@ -155,64 +164,29 @@ static double entry_weight(struct estimate *e, uint32_t leaf)
 static void add_unknown_callers(struct estimate *e, const struct landing *at, double samples,
 				double outside, double inside)
 {
-	const struct location *callee = location_at(e, at->step.callee);
-	const struct location somewhere = { .module = callee->module };
-	const double calls = samples * entry_weight(e, at->step.callee);
-	double *entered = function_at(e, at->step.callee)->entered;
+	const uint32_t leaf = at->step.callee;
+	const struct location somewhere = { .module = location_at(e, leaf).module };
+	const double calls = samples * entry_weight(e, leaf);
+	double *entered = function_at(e, leaf)->entered;
 
 	entered[BETWEEN_MODULES] += calls * outside;
 	entered[WITHIN_MODULE] += calls * inside;
-	add_calls(e, at->context, NULL, callee, calls * outside, samples * outside);
-	add_calls(e, at->context, &somewhere, callee, calls * inside, samples * inside);
-}
-
-static int compare_site(const struct call_site *site, uint32_t module, uint64_t address)
-{
-	if (site->module != module)
-		return site->module < module ? -1 : 1;
-	return (site->address > address) - (site->address < address);
-}
-
-static int compare_sites(const void *left, const void *right)
-{
-	const struct call_site *a = left, *b = right;
-	const int order = compare_site(a, b->module, b->address);
-
-	return order ? order
-		     : (a->step.callee > b->step.callee) - (a->step.callee < b->step.callee);
-}
-
-/* The number of sites at or before the address. */
-static uint32_t count_up_to(const struct estimate *e, uint32_t module, uint64_t address)
-{
-	uint32_t low = 0, high = (uint32_t)e->sites.count;
-
-	while (low < high) {
-		const uint32_t middle = low + (high - low) / 2;
-
-		if (compare_site(&e->sites.items[middle], module, address) <= 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	add_calls(e, at->context, NO_FRAME, leaf, calls * outside, samples * outside);
+	add_calls(e, at->context, aggregate_add_location(e->agg, &somewhere), leaf, calls * inside,
+		  samples * inside);
 }
 
 /* Credits the return address of a stub's caller, or the nearest one just before a leaf. */
-static void credit_site(struct estimate *e, uint32_t context, const struct call_frame *frame,
+static void credit_site(struct estimate *e, uint32_t context, uint32_t frame,
 			enum evidence evidence, double samples)
 {
-	const uint64_t window = evidence == AFTER_RETURN ? RETURN_WINDOW : 0;
-	const uint32_t module = frame->location.module,
-		       end = count_up_to(e, module, frame->address);
-	const struct call_site *last = end ? &e->sites.items[end - 1] : NULL;
+	const uint32_t site = e->uses.items[frame].site;
 
-	if (!last || last->module != module || last->address == 0 ||
-	    frame->address - last->address > window)
+	if (!site || (evidence == IN_STUB &&
+		      e->sites.items[site - 1].address != frame_of(e, frame)->address))
 		return;
 
-	const struct site_credit key = { context, count_up_to(e, module, last->address - 1), end,
-					 evidence };
+	const struct site_credit key = { context, site - 1, evidence };
 	const size_t id = SET_ADD(e->credits, &key);
 
 	e->failed |= SET_FAILED(e->credits) || !ARRAY_EXTEND(e->credited, id + 1);
@@ -227,17 +201,14 @@ typedef void credit_taker(struct estimate *e, struct site_credit credit, struct 
 /* Splits each address's samples among the functions that it was seen to call. */
 static void split_credits(struct estimate *e, credit_taker *take)
 {
-	const struct call_site *sites = e->sites.items;
-
 	for (size_t id = 0; id < e->credited.count && !e->failed; id++) {
 		const struct site_credit credit = e->credits.items[id];
-		double total = 0;
+		const struct call_site *site = &e->sites.items[credit.site];
 
-		for (uint32_t i = credit.first; i < credit.end; i++)
-			total += sites[i].samples;
-		for (uint32_t i = credit.first; i < credit.end; i++)
-			take(e, credit, sites[i].step,
-			     e->credited.items[id] * sites[i].samples / total);
+		for (uint32_t edge = site->first_edge; edge; edge = e->next_edges.items[edge - 1])
+			take(e, credit, e->graph->edges.items[edge - 1],
+			     e->credited.items[id] * e->graph->passed.items[edge - 1] /
+				     site->samples);
 	}
 }
 
@@ -273,12 +244,12 @@ static void weigh_with_stack(struct estimate *e, const struct landing *at, doubl
 {
 	const struct step step = at->step;
 
-	if (location_at(e, step.callee)->flags & FRAME_STUB) {
+	if (location_at(e, step.callee).flags & FRAME_STUB) {
 		if (step.caller != NO_FRAME)
-			credit_site(e, at->context, frame_of(e, step.caller), IN_STUB, samples);
+			credit_site(e, at->context, step.caller, IN_STUB, samples);
 		return;
 	}
-	credit_site(e, at->context, frame_of(e, step.callee), AFTER_RETURN, samples);
+	credit_site(e, at->context, step.callee, AFTER_RETURN, samples);
 	if (step.caller != NO_FRAME) {
 		const double calls = samples * entry_weight(e, step.callee);
 
@@ -298,10 +269,9 @@ static void weigh_with_stack(struct estimate *e, const struct landing *at, doubl
 /* The more time a module spends in its own stubs, the more of its calls come from inside. */
 static void weigh_leaf(struct estimate *e, const struct landing *at, double samples)
 {
-	const struct location *leaf = location_at(e, at->step.callee);
-	const double outside = 1 / sqrt(1 + function_named(e, leaf->module, 0)->stub_samples);
+	const double outside = 1 / sqrt(1 + module_at(e, at->step.callee)->stub_samples);
 
-	if (!(leaf->flags & FRAME_STUB))
+	if (!(location_at(e, at->step.callee).flags & FRAME_STUB))
 		add_unknown_callers(e, at, samples, outside, 1 - outside);
 }
 
@@ -323,7 +293,7 @@ static double visit_calls(struct estimate *e, enum reach reach, double weight)
 		const struct landing *at = &graph->landings.items[i];
 
 		if (at->step.caller != NO_FRAME ||
-		    location_at(e, at->step.callee)->flags & FRAME_STUB)
+		    location_at(e, at->step.callee).flags & FRAME_STUB)
 			continue;
 		add_step(e, at->context, at->step, weight, 0);
 		count++;
@@ -353,7 +323,7 @@ static enum call_method choose_method(const struct callgraph *graph)
 
 		offsets |= leaf->offset != NO_OFFSET;
 		addresses |= leaf->address != 0;
-		if (leaf->location.flags & FRAME_KERNEL)
+		if (graph->agg->locations.items[leaf->location].flags & FRAME_KERNEL)
 			continue;
 		user += graph->landed.items[i];
 		with_caller += step.caller != NO_FRAME ? graph->landed.items[i] : 0;
@@ -365,57 +335,97 @@ static enum call_method choose_method(const struct callgraph *graph)
 	return offsets ? CALLS_FROM_ENTRIES : CALLS_FROM_ADDRESSES;
 }
 
-/* Makes room for one more function and for its module. */
-static bool reserve_function(struct estimate *e)
-{
-	return ARRAY_EXTEND(e->functions, SET_COUNT(e->function_names) + (size_t)2);
-}
-
 static bool describe_functions(struct estimate *e)
 {
 	const struct callgraph *graph = e->graph;
 
-	if (!reserve_function(e))
+	if (!ARRAY_EXTEND(e->uses, SET_COUNT(graph->frames)))
 		return false;
-	for (uint32_t id = 0; id < SET_COUNT(graph->frames); id++) {
-		function_named(e, location_at(e, id)->module, 0);
+	for (uint32_t id = 0; id < e->uses.count; id++) {
+		const struct location at = location_at(e, id);
+
+		pair_set_add(&e->function_names, at.module, 0);
+		e->uses.items[id].function = pair_set_add(&e->function_names, at.module, at.symbol);
+		if (SET_FAILED(e->function_names) ||
+		    !ARRAY_EXTEND(e->functions, SET_COUNT(e->function_names)))
+			return false;
 
 		uint64_t *lowest = &function_at(e, id)->lowest_address;
 
 		if (*lowest == 0 || frame_of(e, id)->address < *lowest)
 			*lowest = frame_of(e, id)->address;
-		if (!reserve_function(e))
-			return false;
 	}
 	for (uint32_t i = 0; i < SET_COUNT(graph->landings); i++) {
-		const struct location *leaf = location_at(e, graph->landings.items[i].step.callee);
+		const uint32_t leaf = graph->landings.items[i].step.callee;
 
-		if (leaf->flags & FRAME_STUB)
-			function_named(e, leaf->module, 0)->stub_samples += graph->landed.items[i];
+		if (location_at(e, leaf).flags & FRAME_STUB)
+			module_at(e, leaf)->stub_samples += graph->landed.items[i];
 	}
-	return !SET_FAILED(e->function_names);
+	for (uint32_t i = 0; i < SET_COUNT(graph->edges); i++) {
+		const struct step step = graph->edges.items[i];
+
+		function_at(e, step.callee)->called[reach_of_step(e, step)] +=
+			graph->passed.items[i];
+		e->uses.items[step.caller].calls = true;
+	}
+	return true;
+}
+
+struct placed_frame {
+	uint64_t address;
+	uint32_t module, frame;
+};
+
+/* Frames must come in order of module and address, and at one address the callers first. */
+static bool place_frame(struct estimate *e, struct placed_frame at)
+{
+	struct frame_use *use = &e->uses.items[at.frame];
+	const struct call_site *last = e->sites.count ? &ARRAY_LAST(e->sites) : NULL;
+	const uint64_t distance =
+		last && last->module == at.module ? at.address - last->address : UINT64_MAX;
+
+	if (use->calls && distance &&
+	    !ARRAY_PUSH(e->sites, (struct call_site){ at.address, .module = at.module }))
+		return false;
+	use->site = use->calls || distance <= RETURN_WINDOW ? (uint32_t)e->sites.count : 0;
+	return true;
 }
 
 static bool list_sites(struct estimate *e)
 {
-	for (uint32_t i = 0; i < SET_COUNT(e->graph->edges); i++) {
-		const struct step step = e->graph->edges.items[i];
-		const struct call_frame *caller = frame_of(e, step.caller);
-		const double samples = e->graph->passed.items[i];
+	ARRAY(struct placed_frame) order = { 0 };
+	bool fine = ARRAY_RESERVE(order, e->uses.count) &&
+		    ARRAY_EXTEND(e->next_edges, e->graph->passed.count);
 
-		function_at(e, step.callee)->called[reach_of_step(e, step)] += samples;
-		if (!ARRAY_PUSH(e->sites, (struct call_site){ caller->location.module,
-							      caller->address, step, samples }))
-			return false;
+	for (int callers = 1; callers >= 0 && fine; callers--)
+		for (uint32_t id = 0; id < e->uses.count; id++)
+			if (e->uses.items[id].calls == callers && frame_of(e, id)->address)
+				order.items[order.count++] =
+					(struct placed_frame){ frame_of(e, id)->address,
+							       location_at(e, id).module, id };
+	fine = fine && ARRAY_SORT_BY(order, address) && ARRAY_SORT_BY(order, module);
+	for (size_t i = 0; i < order.count && fine; i++)
+		fine = place_frame(e, order.items[i]);
+	for (uint32_t edge = 0; edge < e->next_edges.count && fine; edge++) {
+		const uint32_t site = e->uses.items[e->graph->edges.items[edge].caller].site;
+
+		if (!site)
+			continue;
+		e->next_edges.items[edge] = e->sites.items[site - 1].first_edge;
+		e->sites.items[site - 1].first_edge = edge + 1;
+		e->sites.items[site - 1].samples += e->graph->passed.items[edge];
 	}
-	ARRAY_SORT(e->sites, compare_sites);
-	return true;
+	ARRAY_RELEASE(order);
+	return fine;
 }
 
-bool calls_estimate(const struct callgraph *graph, struct aggregate *agg, struct profile_sums *out)
+bool calls_estimate(const struct callgraph *graph)
 {
-	struct estimate e = { graph, agg, &out->sums[SUMS_CALLS], .method = choose_method(graph) };
+	struct estimate e = { graph, graph->agg, .method = choose_method(graph) };
+	struct profile_sums *out = &ARRAY_LAST(graph->agg->sums);
 
+	out->sums[SUMS_CALLS] = (struct sums){ metrics, COUNT_OF(metrics), .samples = 1 };
+	out->call_method = e.method;
 	e.failed = !describe_functions(&e) || !list_sites(&e);
 	for (uint32_t i = 0; i < SET_COUNT(graph->landings) && !e.failed; i++)
 		(e.method == CALLS_FROM_LEAVES ? weigh_leaf : weigh_with_stack)(
@@ -423,10 +433,11 @@ bool calls_estimate(const struct callgraph *graph, struct aggregate *agg, struct
 	split_credits(&e, tally_credit);
 	split_credits(&e, add_credit);
 	add_prior(&e);
-	out->call_method = e.method;
 	SET_RELEASE(e.function_names);
 	ARRAY_RELEASE(e.functions);
+	ARRAY_RELEASE(e.uses);
 	ARRAY_RELEASE(e.sites);
+	ARRAY_RELEASE(e.next_edges);
 	SET_RELEASE(e.credits);
 	ARRAY_RELEASE(e.credited);
 	return !e.failed;

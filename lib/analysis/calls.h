@@ -6,15 +6,68 @@
 #ifndef ANALYSIS_CALLS_H
 #define ANALYSIS_CALLS_H
 
-#include "analysis/callgraph.h"
+#include "analysis/aggregate.h"
 #include "analysis/statistics.h"
 
-/* Sums that have the estimate's metrics, of which the first is calls. */
-struct sums calls_empty_sums(void);
+#define NO_FRAME UINT32_MAX
+#define NO_OFFSET UINT32_MAX
+
+/* A frame in the aggregate's numbers, so that it outlasts a dictionary. */
+struct call_frame {
+	uint32_t location;
+	uint32_t offset; /* from the function's start, or NO_OFFSET */
+	uint64_t address;
+};
+
+/* A stack's last real call. Frames inlined into a known host are left out. */
+struct step {
+	uint32_t callee;
+	uint32_t caller; /* NO_FRAME if it is unknown, or across the kernel's boundary */
+};
+
+/* The samples of one context whose stacks end in one step. */
+struct landing {
+	uint32_t context;
+	struct step step;
+};
+
+/* All that a walk over the stacks needs of a dictionary's frame, in 8 bytes. */
+struct known_frame {
+	uint32_t number_plus_one; /* in the graph */
+	bool inlined, kernel, stub, has_module;
+};
+
+/* Who was seen to call whom, and from which addresses. Set the first three and zero the rest. */
+struct callgraph {
+	struct aggregate *agg; /* the stacks are those of its last profile */
+	const struct dict *dict;
+	const id_array *names; /* for each of the dictionary's strings, the aggregate's */
+	SET(struct call_frame) frames;
+	SET(struct landing) landings;
+	ARRAY(double) landed; /* samples, for each of those */
+	SET(struct step) edges;
+	ARRAY(double) passed; /* for each of those, the samples that have it anywhere */
+	size_t size_limit;    /* if not 0, the graph stops growing there, and is useless */
+	bool failed;
+	/* For the current dictionary. */
+	ARRAY(struct known_frame) known;
+	ARRAY(double) stack_samples;
+};
+
+/* These two leave failures in graph->failed. */
+void callgraph_add(struct callgraph *graph, uint32_t context, uint32_t stack, double samples);
+void callgraph_end_dictionary(struct callgraph *graph);
+void callgraph_release(struct callgraph *graph);
+
+static inline bool callgraph_is_too_large(const struct callgraph *graph)
+{
+	return graph->size_limit &&
+	       SET_COUNT(graph->frames) + graph->landed.count + graph->passed.count >
+		       graph->size_limit;
+}
 
 /* Adds each caller's calls of each callee to the profile's sums. False when memory runs out. */
-MUST_CHECK bool calls_estimate(const struct callgraph *graph, struct aggregate *agg,
-			       struct profile_sums *out);
+MUST_CHECK bool calls_estimate(const struct callgraph *graph);
 
 /* The 95% interval of the share of a row that has `weight` of all rows' `total`. */
 struct interval calls_interval(double weight, double total, enum call_method method, key_set keys);

@@ -1,8 +1,9 @@
-#include "analysis/collector.h"
-
+/* Reads an input, and adds its records to the aggregate. */
 #include "analysis/calls.h"
+#include "stream/reader.h"
 
 enum {
+	MAX_EVENTS = 4096,
 	/* What no one has asked for yet must not make a hot list grow with the distinct stacks. */
 	MAX_ENTRIES_WITH_CALLERS = 1 << 17,
 	MAX_UNASKED_GRAPH_SIZE = 400000,
@@ -14,28 +15,33 @@ enum {
 
 static const struct metric stack_changes = { "stack-changes", "", .estimated = true };
 
-void collector_init(struct collector *c, struct aggregate *agg, const struct reader *reader,
-		    bool last_input)
-{
-	const struct profile *profile = &reader->profile;
-	const bool joined = reader->renames.announced;
-	const bool sampled = profile->kind == PROFILE_SAMPLES;
+/* The entry that a stack last went to, and its samples there that the call graph has yet to get. */
+struct stack_state {
+	uint32_t entry_plus_one, samples;
+};
 
-	*c = (struct collector){ .agg = agg,
-				 .out = &ARRAY_LAST(agg->sums),
-				 .dict = &reader->dict,
-				 .others_follow = joined || !last_input,
-				 .keeps_callers = agg->detail.callers || joined || profile->named,
-				 .flat = profile->kind == PROFILE_FLAT,
-				 .estimates_calls = sampled && agg->detail.calls,
-				 .counts_changes = sampled && agg->detail.stack_changes };
-	c->out->call_method = CALLS_NOT_ESTIMATED;
-	c->out->sums[SUMS_STORED] =
-		(struct sums){ profile->metrics.items, profile->metrics.count,
-			       .samples = profile_find_metric(profile, SPAN(METRIC_SAMPLES)) };
-	c->out->sums[SUMS_STACK_CHANGES] = (struct sums){ &stack_changes, 1, .samples = 0 };
-	c->out->sums[SUMS_CALLS] = calls_empty_sums();
-}
+/* What a frame is to stack-changes. Only named user-space frames have a function. */
+struct counted_frame {
+	uint32_t function_plus_one, path;
+};
+
+/* The state of reading one profile. */
+struct collector {
+	struct aggregate *agg;
+	struct profile_sums *out;
+	const struct dict *dict;
+	bool flat, others_follow, keeps_callers;
+	bool estimates_calls, counts_changes, failed;
+	struct callgraph graph;
+	/* For each entry of the current dictionary: the aggregate's number, or what is known. */
+	id_array names, contexts, locations, paths;
+	ARRAY(struct stack_state) stacks;
+	ARRAY(struct counted_frame) counted;
+	/* For stack-changes: the functions of each thread's previous sample, from the root. */
+	pair_set threads, functions;
+	ARRAY(id_array) previous;
+	id_array scratch;
+};
 
 static void forget_dictionary(struct collector *c)
 {
@@ -44,16 +50,17 @@ static void forget_dictionary(struct collector *c)
 	ARRAY_RELEASE(c->locations);
 	ARRAY_RELEASE(c->paths);
 	ARRAY_RELEASE(c->stacks);
+	ARRAY_RELEASE(c->counted);
 }
 
-void collector_release(struct collector *c)
+static void collector_release(struct collector *c)
 {
 	forget_dictionary(c);
 	callgraph_release(&c->graph);
 	for (size_t i = 0; i < c->previous.count; i++)
 		ARRAY_RELEASE(c->previous.items[i]);
 	ARRAY_RELEASE(c->previous);
-	ARRAY_RELEASE(c->frames);
+	ARRAY_RELEASE(c->scratch);
 	SET_RELEASE(c->threads);
 	SET_RELEASE(c->functions);
 }
@@ -79,7 +86,30 @@ static uint32_t add_context(struct collector *c, const struct context *context)
 	return SET_ADD(c->agg->contexts, &key);
 }
 
-/* Takes in what the dictionary has gained. Frames and stacks are looked at when first used. */
+static uint32_t location_of_frame(struct collector *c, uint32_t frame)
+{
+	if (!c->locations.items[frame]) {
+		const struct location location = location_of(dict_frame(c->dict, frame), &c->names);
+
+		c->locations.items[frame] = aggregate_add_location(c->agg, &location) + 1;
+	}
+	return c->locations.items[frame] - 1;
+}
+
+static struct counted_frame count_frame(struct collector *c, uint32_t id)
+{
+	const struct frame *frame = dict_frame(c->dict, id);
+	const uint32_t *names = c->names.items;
+
+	if (!frame->symbol || frame->flags & FRAME_KERNEL || frame_is_folded(frame))
+		return (struct counted_frame){ 0 };
+	return (struct counted_frame){
+		pair_set_add(&c->functions, names[frame->module], names[frame->symbol]) + 1,
+		aggregate_extend(c->agg, 0, location_of_frame(c, id))
+	};
+}
+
+/* Takes in what the dictionary has gained. Its stacks are looked at when first used. */
 static bool catch_up(struct collector *c)
 {
 	const struct dict *dict = c->dict;
@@ -89,21 +119,19 @@ static bool catch_up(struct collector *c)
 		    !ARRAY_EXTEND(c->locations, SET_COUNT(dict->frames)) ||
 		    !ARRAY_EXTEND(c->stacks, tree_limit(&dict->stacks)) ||
 		    (c->agg->detail.whole_stacks && !ARRAY_EXTEND(c->paths, c->stacks.count));
-	for (uint32_t i = (uint32_t)c->contexts.count; i < SET_COUNT(dict->contexts) && !c->failed;
-	     i++)
-		c->failed = !ARRAY_PUSH(c->contexts, add_context(c, dict_context(dict, i)));
-	c->failed |= aggregate_failed(c->agg) || SET_FAILED(c->out->events);
-	return !c->failed;
-}
+	while (!c->failed && c->contexts.count < SET_COUNT(dict->contexts)) {
+		const uint32_t context = add_context(c, &dict->contexts.items[c->contexts.count]);
 
-static uint32_t location_of_frame(struct collector *c, uint32_t frame)
-{
-	if (!c->locations.items[frame]) {
-		const struct location location = location_of(dict_frame(c->dict, frame), &c->names);
-
-		c->locations.items[frame] = SET_ADD(c->agg->locations, &location) + 1;
+		c->failed = !ARRAY_PUSH(c->contexts, context);
 	}
-	return c->locations.items[frame] - 1;
+	while (!c->failed && c->counts_changes && c->counted.count < SET_COUNT(dict->frames)) {
+		const struct counted_frame frame = count_frame(c, (uint32_t)c->counted.count);
+
+		c->failed = !ARRAY_PUSH(c->counted, frame);
+	}
+	c->failed |=
+		aggregate_failed(c->agg) || SET_FAILED(c->out->events) || SET_FAILED(c->functions);
+	return !c->failed;
 }
 
 static uint32_t extend_path(struct collector *c, uint32_t path, uint32_t stack)
@@ -116,12 +144,12 @@ static uint32_t whole_path(struct collector *c, uint32_t stack)
 {
 	uint32_t path;
 
-	for (c->frames.count = 0; stack && !c->paths.items[stack];
+	for (c->scratch.count = 0; stack && !c->paths.items[stack];
 	     stack = tree_get(&c->dict->stacks, stack).parent)
-		c->failed |= !ARRAY_PUSH(c->frames, stack);
-	for (path = c->paths.items[stack]; c->frames.count; c->frames.count--)
-		path = c->paths.items[ARRAY_LAST(c->frames)] =
-			extend_path(c, path, ARRAY_LAST(c->frames));
+		c->failed |= !ARRAY_PUSH(c->scratch, stack);
+	for (path = c->paths.items[stack]; c->scratch.count; c->scratch.count--)
+		path = c->paths.items[ARRAY_LAST(c->scratch)] =
+			extend_path(c, path, ARRAY_LAST(c->scratch));
 	return path;
 }
 
@@ -169,14 +197,14 @@ static void pass_to_graph(struct collector *c, uint32_t stack)
 	const struct id_pair *entries = c->out->sums[SUMS_STORED].entries.items;
 
 	if (state->samples && entries && c->estimates_calls)
-		callgraph_add(&c->graph, (struct callgraph_source){ c->dict, &c->names },
-			      entries[state->entry_plus_one - 1].first, stack, state->samples);
+		callgraph_add(&c->graph, entries[state->entry_plus_one - 1].first, stack,
+			      state->samples);
 	state->samples = 0;
 }
 
 static uint32_t find_entry(struct collector *c, uint32_t context, uint32_t stack)
 {
-	struct sums *sums = &c->out->sums[SUMS_STORED];
+	const struct sums *sums = &c->out->sums[SUMS_STORED];
 	struct stack_state *state = &c->stacks.items[stack];
 	const struct id_pair *last =
 		state->entry_plus_one ? &sums->entries.items[state->entry_plus_one - 1] : NULL;
@@ -184,7 +212,9 @@ static uint32_t find_entry(struct collector *c, uint32_t context, uint32_t stack
 	if (!last || last->first != context) {
 		pass_to_graph(c, stack);
 		state->entry_plus_one =
-			sums_find(sums, context, last ? last->second : path_of(c, stack)) + 1;
+			aggregate_add_entry(c->agg, SUMS_STORED, context,
+					    last ? last->second : path_of(c, stack)) +
+			1;
 	}
 	return state->entry_plus_one - 1;
 }
@@ -200,66 +230,57 @@ static void count_samples(struct collector *c, uint32_t stack, double samples)
 		samples == 1 || isnan(samples) ? 1 : (uint32_t)fmin(fmax(samples, 0), INT32_MAX);
 }
 
-/* Leaves in c->frames the locations of a stack's named user-space frames, leaf first. */
-static bool list_user_locations(struct collector *c, uint32_t stack)
+static bool count_change(struct collector *c, uint32_t context, uint32_t path)
 {
-	size_t kept = 0;
+	static const struct amount one = { AMOUNT_COUNT, { 1 } };
+	const uint32_t entry = aggregate_add_entry(c->agg, SUMS_STACK_CHANGES, context, path);
 
-	if (!tree_frames(&c->dict->stacks, stack, &c->frames))
-		return false;
-	for (size_t i = 0; i < c->frames.count; i++) {
-		const struct frame *frame = dict_frame(c->dict, c->frames.items[i]);
-
-		if (frame->symbol && !(frame->flags & FRAME_KERNEL) && !frame_is_folded(frame))
-			c->frames.items[kept++] = location_of_frame(c, c->frames.items[i]);
-	}
-	c->frames.count = kept;
-	return !aggregate_failed(c->agg);
+	if (entry != SET_NOT_FOUND)
+		sums_add(&c->out->sums[SUMS_STACK_CHANGES], entry, &one);
+	return entry != SET_NOT_FOUND;
 }
 
 /* Counts each frame from the first that differs from the thread's previous sample. */
 static bool count_changes(struct collector *c, const struct record *rec, uint32_t context)
 {
-	static const struct amount one = { AMOUNT_COUNT, { 1 } };
 	const struct context *own = dict_context(c->dict, rec->context);
 	const uint32_t thread =
 		pair_set_add(&c->threads, c->names.items[own->event], c->names.items[own->thread]);
-	struct sums *sums = &c->out->sums[SUMS_STACK_CHANGES];
 
 	if (SET_FAILED(c->threads) || !ARRAY_EXTEND(c->previous, (size_t)thread + 1) ||
-	    !list_user_locations(c, rec->stack))
+	    !tree_frames(&c->dict->stacks, rec->stack, &c->scratch))
 		return false;
 
-	const id_array now = c->frames, before = c->previous.items[thread];
-	bool same = true;
+	id_array *functions = &c->previous.items[thread];
+	size_t depth = 0;
 
-	for (size_t depth = 1; depth <= now.count; depth++) {
-		uint32_t *id = &now.items[now.count - depth];
-		const struct location *location = &c->agg->locations.items[*id];
-		const uint32_t function =
-			pair_set_add(&c->functions, location->module, location->symbol);
+	for (size_t i = c->scratch.count; i-- > 0;) {
+		const struct counted_frame frame = c->counted.items[c->scratch.items[i]];
 
-		same = same && depth <= before.count &&
-		       before.items[before.count - depth] == function;
-		if (!same) {
-			const uint32_t entry =
-				sums_find(sums, context, aggregate_extend(c->agg, 0, *id));
-
-			if (entry == SET_NOT_FOUND)
+		if (!frame.function_plus_one)
+			continue;
+		if (depth == functions->count ||
+		    functions->items[depth] != frame.function_plus_one) {
+			functions->count = depth;
+			if (!ARRAY_PUSH(*functions, frame.function_plus_one) ||
+			    !count_change(c, context, frame.path))
 				return false;
-			sums_add(sums, entry, &one);
 		}
-		*id = function;
+		depth++;
 	}
-	c->previous.items[thread] = now;
-	c->frames = before;
-	return !SET_FAILED(c->functions);
+	functions->count = depth;
+	return true;
+}
+
+static bool calls_are_asked(const struct aggregate *agg)
+{
+	return agg->detail.calls == CALLS_WANTED || agg->counts_calls;
 }
 
 /* Most profiles are never compared with counted calls, and a large one is not worth the gamble. */
 static void limit_calls(struct collector *c)
 {
-	const bool asked = c->agg->detail.calls == CALLS_WANTED || c->agg->counts_calls;
+	const bool asked = calls_are_asked(c->agg);
 
 	c->graph.size_limit = asked ? 0 : MAX_UNASKED_GRAPH_SIZE;
 	if (callgraph_is_too_large(&c->graph) ||
@@ -269,7 +290,7 @@ static void limit_calls(struct collector *c)
 	}
 }
 
-void collector_add(struct collector *c, struct record_batch batch, uint64_t origin)
+static void add_records(struct collector *c, struct record_batch batch, uint64_t origin)
 {
 	const bool timed = c->agg->detail.keys & KEY_BIT(KEY_TIME);
 
@@ -292,23 +313,140 @@ void collector_add(struct collector *c, struct record_batch batch, uint64_t orig
 	c->failed |= aggregate_failed(c->agg);
 }
 
-void collector_end_dictionary(struct collector *c)
+static void end_dictionary(struct collector *c)
 {
 	if (c->estimates_calls && catch_up(c)) {
 		limit_calls(c);
 		for (uint32_t stack = 0; stack < c->stacks.count; stack++)
 			pass_to_graph(c, stack);
-		callgraph_end_dictionary(&c->graph,
-					 (struct callgraph_source){ c->dict, &c->names });
+		callgraph_end_dictionary(&c->graph);
 		c->failed |= c->graph.failed;
 		limit_calls(c);
 	}
 	forget_dictionary(c);
 }
 
-void collector_estimate_calls(struct collector *c)
+/* The reader has just begun a profile. `last` says that no other input follows. */
+static bool collector_init(struct collector *c, struct aggregate *agg, const struct reader *reader,
+			   bool last)
 {
-	collector_end_dictionary(c);
-	if (c->estimates_calls && !c->failed)
-		c->failed = !calls_estimate(&c->graph, c->agg, c->out);
+	const struct profile *profile = &reader->profile;
+	const bool joined = reader->renames.announced, sampled = profile->kind == PROFILE_SAMPLES;
+	const size_t count = agg->profiles.count + 1;
+
+	if (!ARRAY_EXTEND(agg->sums, count) || !ARRAY_EXTEND(agg->profiles, count))
+		return false;
+	agg->counts_calls |= profile_find_metric(profile, SPAN(METRIC_CALLS)) >= 0;
+	*c = (struct collector){ .agg = agg,
+				 .out = &ARRAY_LAST(agg->sums),
+				 .dict = &reader->dict,
+				 .others_follow = joined || !last,
+				 .keeps_callers = agg->detail.callers || joined || profile->named,
+				 .flat = profile->kind == PROFILE_FLAT,
+				 .estimates_calls = sampled && agg->detail.calls,
+				 .counts_changes = sampled && agg->detail.stack_changes,
+				 .graph = { agg, &reader->dict, .names = &c->names } };
+	c->out->call_method = CALLS_NOT_ESTIMATED;
+	c->out->sums[SUMS_STORED] =
+		(struct sums){ profile->metrics.items, profile->metrics.count,
+			       .samples = profile_find_metric(profile, SPAN(METRIC_SAMPLES)) };
+	c->out->sums[SUMS_STACK_CHANGES] = (struct sums){ &stack_changes, 1, .samples = 0 };
+	return true;
+}
+
+/* The aggregate takes the profile over from the reader, whatever the result. */
+static int read_records(struct collector *c, struct reader *reader, struct error *err)
+{
+	struct profile *profile = &ARRAY_LAST(c->agg->profiles);
+	const struct sums *sums = &c->out->sums[SUMS_STORED];
+	enum read_status status;
+	struct record_batch batch;
+
+	do {
+		status = reader_next_batch(reader, &batch, err);
+		if (status == READ_RECORD)
+			add_records(c, batch, reader->origin);
+		else if (status == READ_RESET)
+			end_dictionary(c);
+	} while ((status == READ_RECORD || status == READ_RESET) && !c->failed &&
+		 SET_COUNT(c->out->events) <= MAX_EVENTS);
+	*profile = reader->profile;
+	profile_init(&reader->profile);
+	if (status == READ_FAILED)
+		return -1;
+	if (SET_COUNT(c->out->events) > MAX_EVENTS)
+		return error_at(err, profile->origin, 0, "more events than the limit of %d",
+				MAX_EVENTS);
+	if (sums->overflowed)
+		return error_at(err, profile->origin, 0, "the sum of '%s' in run '%s' overflows",
+				sums->overflowed, profile->run);
+	return c->failed ? error_memory(err) : 0;
+}
+
+/*
+ * Returns what follows the profile. That may settle that its calls are not wanted, so its last
+ * dictionary is kept from the reader until then.
+ */
+static enum read_status end_profile(struct collector *c, struct reader *reader, bool last,
+				    struct error *err)
+{
+	struct dict dict = reader->dict;
+	struct record_batch none;
+
+	reader->dict = (struct dict){ 0 };
+	c->dict = c->graph.dict = &dict;
+
+	const enum read_status next = reader_next_batch(reader, &none, err);
+
+	if (next != READ_FAILED && (next == READ_PROFILE || !last || calls_are_asked(c->agg))) {
+		end_dictionary(c);
+		c->failed = c->failed || (c->estimates_calls && !calls_estimate(&c->graph));
+	}
+	for (size_t kind = 0; kind < SUMS_KIND_COUNT; kind++)
+		index_release(&c->out->sums[kind].entries.core.index);
+	dict_release(&dict);
+	c->dict = c->graph.dict = NULL;
+	return c->failed || aggregate_failed(c->agg) ? error_memory(err) : next;
+}
+
+int aggregate_add(struct aggregate *agg, struct input *in, bool last, struct error *err)
+{
+	const size_t first = agg->profiles.count;
+	struct reader reader;
+	struct record_batch none;
+
+	reader_init(&reader, in);
+	reader.renames_later = true;
+
+	enum read_status status = reader_next_batch(&reader, &none, err);
+
+	while (status == READ_PROFILE) {
+		struct collector c = { 0 };
+
+		status = !collector_init(&c, agg, &reader, last) ? error_memory(err)
+			 : read_records(&c, &reader, err) < 0	 ? READ_FAILED
+							      : end_profile(&c, &reader, last, err);
+		collector_release(&c);
+	}
+	if (status == READ_END && !aggregate_rename(agg, &reader.renames, first))
+		status = error_memory(err);
+	reader_release(&reader);
+	return status == READ_END ? 0 : -1;
+}
+
+int aggregate_add_paths(struct aggregate *agg, char *const *paths, size_t count, struct error *err)
+{
+	for (size_t i = 0; i < (count ? count : 1); i++) {
+		struct input in;
+
+		if (input_open(&in, count ? paths[i] : "-", err) < 0)
+			return -1;
+
+		const int status = aggregate_add(agg, &in, i + 1 >= count, err);
+
+		input_close(&in);
+		if (status < 0)
+			return -1;
+	}
+	return 0;
 }
