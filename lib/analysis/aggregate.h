@@ -128,6 +128,11 @@ static inline uint32_t aggregate_parent(const struct aggregate *agg, uint32_t pa
 	return path ? tree_get(&agg->paths, path).parent : 0;
 }
 
+static inline bool aggregate_is_folded(const struct aggregate *agg, uint32_t path)
+{
+	return path && location_is_folded(&agg->locations.items[tree_get(&agg->paths, path).frame]);
+}
+
 static inline bool aggregate_failed(const struct aggregate *agg)
 {
 	return agg->names.failed || SET_FAILED(agg->locations) || agg->paths.failed ||

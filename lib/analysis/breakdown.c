@@ -1,6 +1,7 @@
 #include "analysis/breakdown.h"
 
 #include "analysis/pairing.h"
+#include "analysis/sort.h"
 
 static uint32_t find_parent(const struct dataset *whole, struct row_key key)
 {
@@ -16,10 +17,7 @@ static uint32_t find_parent(const struct dataset *whole, struct row_key key)
 
 static int by_parent(const void *left, const void *right)
 {
-	const struct row *a = left, *b = right;
-
-	return a->parent != b->parent ? COMPARE(a->parent, b->parent)
-				      : COMPARE(a->number, b->number);
+	return COMPARE(((const struct row *)left)->parent, ((const struct row *)right)->parent);
 }
 
 /* Both datasets go through the aggregate in one order, and so number their stacks alike. */
@@ -35,7 +33,8 @@ int breakdown_build(struct breakdown *b, const struct dataset *whole, struct pla
 	for (struct table *t = b->tables.items; t < b->tables.items + b->tables.count; t++) {
 		for (size_t row = 0; row < t->rows.count; row++)
 			t->rows.items[row].parent = find_parent(whole, *table_row_key(t, row));
-		ARRAY_SORT(t->rows, by_parent);
+		if (!ARRAY_SORT_BY(t->rows, parent))
+			return error_memory(err);
 	}
 	return 0;
 }

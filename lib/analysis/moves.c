@@ -71,7 +71,7 @@ static void list_changes(struct finder *f, double threshold)
 	for (uint32_t row = 0; row < t->rows.count && !f->failed; row++) {
 		const struct evidence e = evidence_of_row(f->tester, row);
 		const bool rose = e.difference > 0;
-		struct change c = { row, call_index_code(&f->data->calls, t->rows.items[row].key),
+		struct change c = { row, dataset_code(f->data, t->rows.items[row].key),
 				    fabs(e.difference), fabs(e.difference),
 				    .whole = (rose ? e.base : e.own).moments.mean == 0 };
 
@@ -151,7 +151,7 @@ static void match_namesakes(struct finder *f)
 
 static bool is_in_stacks(const struct finder *f, size_t side, uint32_t code)
 {
-	const struct call_range calls = call_index_find(&f->data->calls, f->runs[side], code);
+	const struct call_range calls = dataset_calls(f->data, f->runs[side], code);
 
 	return calls.first < calls.end;
 }
@@ -168,7 +168,7 @@ static void add_callers_or_callees(struct finder *f, uint32_t code, bool callees
 {
 	for (size_t side = 0; side < COUNT_OF(f->runs); side++) {
 		const struct call_range calls =
-			call_index_find(&f->data->calls, f->runs[side], code);
+			dataset_calls(f->data, f->runs[side], code);
 
 		for (const struct call *c = calls.first;
 		     c < calls.end && f->neighbours.count < MOST_NEIGHBOURS; c++)
@@ -213,7 +213,7 @@ static double weigh_subtree(struct finder *f, uint32_t code)
 
 static void list_close_siblings(struct finder *f, uint32_t code)
 {
-	const struct call_range calls = call_index_find(&f->data->calls, f->runs[1], code);
+	const struct call_range calls = dataset_calls(f->data, f->runs[1], code);
 	const double most = trunk_share * table_column(f->tester->t, 0, f->tester->measure)->total;
 
 	for (const struct call *c = calls.first; c < calls.end; c++)

@@ -73,7 +73,7 @@ struct detail query_detail(const struct query *query)
 		.keys = keys,
 		.step = query->step,
 		.whole_stacks = query->tree || query_parts(query) != KEY_BENCH ||
-				keys & (KEY_BIT(KEY_CALLER) | KEY_BIT(KEY_STACK)) ||
+				keys & PATH_KEYS ||
 				names_metric(query, MEASURE_INCLUSIVE),
 		.callers = query->needs_calls,
 		.stack_changes = names_metric(query, "stack-changes"),

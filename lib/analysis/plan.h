@@ -9,6 +9,8 @@
 	"window, "                                                                                 \
 	"rank, time"
 
+#define PATH_KEYS (KEY_BIT(KEY_CALLER) | KEY_BIT(KEY_STACK))
+
 struct key_list {
 	key_set set;
 	enum key columns[ROW_KEY_COUNT]; /* those that tell a table's rows apart, in order */

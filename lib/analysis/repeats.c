@@ -1,32 +1,49 @@
-#include "analysis/repeats.h"
-
+/* Sorts the aggregate's profiles into repeats, and a repeat's entries into events. */
 #include "analysis/event.h"
+#include "analysis/series.h"
+#include "analysis/sort.h"
 #include "stream/runs.h"
 
-bool repeats_list(struct repeats *r, struct aggregate *agg, key_set keys)
+/* A profile, and the first of its repeat. */
+struct repeat_part {
+	uint32_t profile, first;
+	uint32_t later; /* it is not of the baseline */
+};
+
+struct repeats {
+	struct aggregate *agg; /* only its names are added to */
+	key_set keys;
+	ARRAY(struct repeat_part) order;
+	struct buffer text;
+	/* Of the current repeat. A posting's group is the position of its event. */
+	struct series_input input;
+	pair_set events;
+	id_array spellings; /* for each of those */
+	id_array positions; /* for each spelling in the profile, its event's plus one */
+	ARRAY(struct posting) postings;
+};
+
+struct postings postings_take(struct postings *rest, uint32_t group)
 {
-	const profile_array *profiles = &agg->profiles;
+	struct postings taken = { rest->items, 0 };
+
+	for (; rest->count && rest->items->group == group; rest->count--, rest->items++)
+		taken.count++;
+	return taken;
+}
+
+static bool order_profiles(struct repeats *r)
+{
+	const profile_array *profiles = &r->agg->profiles;
 	const char *baseline = runs_baseline(profiles);
-	id_array first_of = { 0 };
+	id_array firsts = { 0 };
+	bool fine = runs_find_repeats(profiles, &firsts);
 
-	*r = (struct repeats){ .agg = agg, .keys = keys };
-
-	bool fine = ARRAY_EXTEND(r->next_ranks, profiles->count) &&
-		    runs_find_repeats(profiles, &first_of);
-
-	for (uint32_t i = (uint32_t)first_of.count; fine && i-- > 0;) {
-		if (first_of.items[i] == i)
-			continue;
-		r->next_ranks.items[i] = r->next_ranks.items[first_of.items[i]];
-		r->next_ranks.items[first_of.items[i]] = i;
-	}
-	for (size_t pass = 0; pass < 2; pass++)
-		for (uint32_t i = 0; i < first_of.count && fine; i++)
-			if (first_of.items[i] == i &&
-			    (strcmp(profiles->items[i].run, baseline) != 0) == pass)
-				fine = ARRAY_PUSH(r->firsts, i);
-	ARRAY_RELEASE(first_of);
-	return fine;
+	for (uint32_t i = 0; i < firsts.count && fine; i++)
+		fine = ARRAY_PUSH(r->order, (struct repeat_part){
+			i, firsts.items[i], strcmp(profiles->items[firsts.items[i]].run, baseline) != 0 });
+	ARRAY_RELEASE(firsts);
+	return fine && ARRAY_SORT_BY(r->order, first) && ARRAY_SORT_BY(r->order, later);
 }
 
 /*
@@ -34,7 +51,7 @@ bool repeats_list(struct repeats *r, struct aggregate *agg, key_set keys)
  * where one recording has the same event twice, both saw the same work, and must not be added.
  * `taken` has the profile's events so far.
  */
-static struct repeat_event identify(struct repeats *r, uint32_t spelling, pair_set *taken)
+static bool place_event(struct repeats *r, uint32_t spelling, pair_set *taken)
 {
 	struct names *names = &r->agg->names;
 	const struct span text = names_get(names, spelling);
@@ -49,84 +66,99 @@ static struct repeat_event identify(struct repeats *r, uint32_t spelling, pair_s
 		buffer_printf(&r->text, " %s", text.ptr);
 
 	const uint32_t event = names_add(names, buffer_span(&r->text));
+	const uint32_t position = pair_set_add(&r->events, event, 0);
 
-	return (struct repeat_event){ event, hybrid && !by_event ? event : spelling, { 0 } };
+	r->positions.items[spelling] = position + 1;
+	return !SET_FAILED(r->events) && !SET_FAILED(*taken) && !r->text.failed &&
+	       (position < r->spellings.count ||
+		ARRAY_PUSH(r->spellings, hybrid && !by_event ? event : spelling));
 }
 
-/* Gives each spelling in a profile the position of its event. */
-static bool place_events(struct repeats *r, const pair_set *events, pair_set *spellings,
-			 id_array *positions)
+static bool place_events(struct repeats *r, const pair_set *events)
 {
 	pair_set taken = { 0 };
-	bool fine = true;
+	bool fine = ARRAY_EXTEND(r->positions, names_limit(&r->agg->names));
 
-	for (uint32_t i = 0; i < SET_COUNT(*events) && fine; i++) {
-		if (pair_set_add(spellings, events->items[i].first, 0) < positions->count)
-			continue;
-
-		const struct repeat_event event = identify(r, events->items[i].first, &taken);
-		const uint32_t position = pair_set_add(&r->event_names, event.event, 0);
-
-		fine = ARRAY_PUSH(*positions, position) &&
-		       (position < r->events.count || ARRAY_PUSH(r->events, event));
-	}
-	fine = fine && !SET_FAILED(*spellings) && !SET_FAILED(r->event_names) &&
-	       !SET_FAILED(taken) && !r->text.failed;
+	for (uint32_t i = 0; i < SET_COUNT(*events) && fine; i++)
+		r->positions.items[events->items[i].first] = 0;
+	for (uint32_t i = 0; i < SET_COUNT(*events) && fine; i++)
+		fine = r->positions.items[events->items[i].first] ||
+		       place_event(r, events->items[i].first, &taken);
 	SET_RELEASE(taken);
 	return fine;
 }
 
-static bool split_profile(struct repeats *r, uint32_t number)
+static bool add_profile(struct repeats *r, uint32_t number)
 {
-	const struct profile_sums *profile = &r->agg->sums.items[number];
-	const uint32_t view =
-		profile_choose_view(&r->agg->profiles.items[number],
-				    r->keys | (r->keys & KEY_BIT(KEY_STACK) ? FRAME_KEYS : 0));
-	pair_set spellings = { 0 };
-	id_array positions = { 0 };
-	bool fine = place_events(r, &profile->events, &spellings, &positions);
+	const struct profile *profile = &r->agg->profiles.items[number];
+	const struct profile_sums *sums = &r->agg->sums.items[number];
+	const uint32_t view = profile_choose_view(
+		profile, r->keys | (r->keys & KEY_BIT(KEY_STACK) ? FRAME_KEYS : 0));
+	bool fine = place_events(r, &sums->events) && ARRAY_PUSH(r->input.profiles, number);
 
+	r->input.series.ranks++;
+	r->input.series.complete &= profile->complete;
 	for (enum sums_kind kind = 0; kind < SUMS_KIND_COUNT; kind++) {
-		const pair_set *entries = &profile->sums[kind].entries;
+		const pair_set *entries = &sums->sums[kind].entries;
 
 		for (uint32_t i = 0; i < SET_COUNT(*entries) && fine; i++) {
 			const struct context_key *context =
 				&r->agg->contexts.items[entries->items[i].first];
-			const struct id_pair spelling = { context->event, 0 };
-			const uint32_t id = SET_FIND(spellings, &spelling);
+			const uint32_t event = r->positions.items[context->event] - 1;
 
-			if (context->view == view && id < positions.count)
-				fine = ARRAY_PUSH(r->events.items[positions.items[id]].postings,
-						  (struct posting){ number, i, kind });
+			if (context->view == view)
+				fine = ARRAY_PUSH(r->postings, (struct posting){ number, i, kind, event });
 		}
 	}
-	SET_RELEASE(spellings);
-	ARRAY_RELEASE(positions);
 	return fine;
 }
 
-static void forget_events(struct repeats *r)
+/* Takes in the repeat that starts at *at in the order, and moves past it. */
+static bool load_repeat(struct repeats *r, size_t *at)
 {
-	for (size_t i = 0; i < r->events.count; i++)
-		ARRAY_RELEASE(r->events.items[i].postings);
-	ARRAY_RELEASE(r->events);
-	SET_RELEASE(r->event_names);
-}
+	const uint32_t first = r->order.items[*at].first;
+	const struct profile *profile = &r->agg->profiles.items[first];
 
-bool repeats_split(struct repeats *r, uint32_t first)
-{
-	forget_events(r);
-	do
-		if (!split_profile(r, first))
+	r->input.series = (struct series){ .run = names_add(&r->agg->names, span_of(profile->run)),
+					   .bench = names_add(&r->agg->names, span_of(profile->bench)),
+					   .repeat = first,
+					   .complete = true };
+	r->input.profiles.count = r->spellings.count = r->postings.count = 0;
+	SET_RELEASE(r->events);
+	for (; *at < r->order.count && r->order.items[*at].first == first; ++*at)
+		if (!add_profile(r, r->order.items[*at].profile))
 			return false;
-	while ((first = r->next_ranks.items[first]));
-	return ARRAY_EXTEND(r->events, 1);
+	/* A repeat without records still has a series. */
+	if (!r->spellings.count)
+		pair_set_add(&r->events, 0, 0);
+	return !SET_FAILED(r->events) && ARRAY_EXTEND(r->spellings, 1) &&
+	       ARRAY_SORT_BY(r->postings, group);
 }
 
-void repeats_release(struct repeats *r)
+int series_visit(struct aggregate *agg, key_set keys, series_taker *take, void *taker,
+		 struct error *err)
 {
-	forget_events(r);
-	ARRAY_RELEASE(r->firsts);
-	ARRAY_RELEASE(r->next_ranks);
-	buffer_release(&r->text);
+	struct repeats r = { agg, .keys = keys };
+	int status = order_profiles(&r) ? 0 : error_memory(err);
+
+	for (size_t at = 0; at < r.order.count && status == 0;) {
+		status = load_repeat(&r, &at) ? 0 : error_memory(err);
+
+		struct postings rest = { r.postings.items, r.postings.count };
+
+		for (uint32_t i = 0; i < r.spellings.count && status == 0; i++) {
+			r.input.series.event = r.events.items[i].first;
+			r.input.series.spelling = r.spellings.items[i];
+			r.input.postings = postings_take(&rest, i);
+			status = take(taker, &r.input);
+		}
+	}
+	ARRAY_RELEASE(r.order);
+	buffer_release(&r.text);
+	ARRAY_RELEASE(r.input.profiles);
+	SET_RELEASE(r.events);
+	ARRAY_RELEASE(r.spellings);
+	ARRAY_RELEASE(r.positions);
+	ARRAY_RELEASE(r.postings);
+	return status;
 }

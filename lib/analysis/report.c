@@ -32,8 +32,7 @@ struct cell report_cell(const struct report *report, const struct table *t, size
 						     column->total * (double)cell.repeats,
 						     column->call_method, report->plan.keys.set);
 	if (report->query.across)
-		cell.spread = spreads_get(&report->spreads, report_index(report, t), t, row, run,
-					  measure, false);
+		cell.spread = spreads_get(&report->spreads, t, row, run, measure);
 	if (run == 0)
 		return cell;
 
@@ -49,8 +48,7 @@ struct cell report_cell(const struct report *report, const struct table *t, size
 struct spread report_balance(const struct report *report, const struct table *t, size_t run,
 			     size_t measure, bool work_only)
 {
-	struct spread spread = spreads_get(&report->spreads, report_index(report, t), t, TOTAL_ROW,
-					   run, measure, work_only);
+	struct spread spread = spreads_get(&report->spreads, t, work_only ? WORK_ROW : TOTAL_ROW, run, measure);
 
 	spread.parts = spread.parts > 1 && spread.mean > 0 ? spread.parts : 0;
 	return spread;
@@ -174,12 +172,11 @@ static void weigh_imbalance(const struct report *report, struct table *t)
 		double *cost = &t->rows.items[row].difference;
 
 		*cost = t->rows.items[row].size < report->query.min_share ? -2
-			: spread_is_runtime(t, row)			  ? -1
+			: row_map_is_runtime(&t->data->rows, t->rows.items[row].key)			  ? -1
 									  : 0;
 		for (size_t run = 0; run < t->runs.count && *cost >= 0;
 		     run = table_next_run(t, row, run)) {
-			const struct spread s = spreads_get(
-				&report->spreads, report_index(report, t), t, row, run, 0, false);
+			const struct spread s = spreads_get(&report->spreads, t, row, run, 0);
 
 			*cost = fmax(*cost, s.max - s.mean);
 		}
@@ -188,8 +185,7 @@ static void weigh_imbalance(const struct report *report, struct table *t)
 
 static bool is_inclusive_list(const struct plan *plan)
 {
-	return plan->keys.set & FRAME_KEYS && !plan_has(plan, KEY_CALLER) &&
-	       !plan_has(plan, KEY_STACK) &&
+	return plan->keys.set & FRAME_KEYS && !(plan->keys.set & PATH_KEYS) &&
 	       span_is(plan->measures.items[0].name, MEASURE_INCLUSIVE);
 }
 

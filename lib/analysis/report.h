@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_REPORT_H
 #define ANALYSIS_REPORT_H
 
+#include "analysis/breakdown.h"
 #include "analysis/spread.h"
 #include "analysis/verdict.h"
 

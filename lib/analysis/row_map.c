@@ -1,12 +1,70 @@
 #include "analysis/row_map.h"
 
-#include "analysis/runtime.h"
-
 #include <inttypes.h>
 
 enum {
 	NANOSECONDS = 1000000000,
 };
+
+/* Each list has the starts of names. Symbols matter where a runtime is linked statically. */
+static const struct {
+	const char *name, *modules, *symbols;
+} runtimes[] = {
+	[RUNTIME_OPENMP] = { "[OpenMP runtime]", "libgomp libomp. libomp5 libiomp libnvomp libcraymp",
+	  "gomp_ GOMP_ __kmp" },
+	[RUNTIME_MPI] = { "[MPI runtime]",
+	  "libmpi. libmpi_ libmpich libmpifort libmpicxx libopen-pal libopen-rte libpmix libpmi. "
+	  "libmca_ mca_ libucp. libucs. libuct libfabric libpsm",
+	  "MPI_ PMPI_ MPID MPIR_ ompi_ opal_" },
+};
+
+#define SYSTEM_MODULES "libc. libc- libpthread librt libevent ld- [vdso] [kernel"
+
+static bool starts_with_any(struct span name, const char *list)
+{
+	for (struct span rest = span_of(list); rest.len;) {
+		const struct span start = span_take_word(&rest);
+
+		if (span_equal(span_head(name, start.len), start))
+			return true;
+	}
+	return false;
+}
+
+static enum runtime runtime_of(const struct names *names, struct location at)
+{
+	const struct span module = span_basename(names_get(names, at.module));
+
+	for (enum runtime i = RUNTIME_OPENMP; i <= RUNTIME_MPI; i++)
+		if (starts_with_any(module, runtimes[i].modules) ||
+		    starts_with_any(names_get(names, at.symbol), runtimes[i].symbols))
+			return i;
+	return at.flags & FRAME_KERNEL || starts_with_any(module, SYSTEM_MODULES) ? RUNTIME_OF_CALLER
+										  : NO_RUNTIME;
+}
+
+enum runtime row_map_runtime(struct row_map *rows, uint32_t path)
+{
+	const struct aggregate *agg = rows->agg;
+
+	while (rows->runtimes.count < SET_COUNT(agg->locations) && !rows->scratch.failed) {
+		const enum runtime next = runtime_of(&agg->names, agg->locations.items[rows->runtimes.count]);
+
+		rows->scratch.failed = !ARRAY_PUSH(rows->runtimes, next);
+	}
+	for (; path && !rows->scratch.failed; path = aggregate_parent(agg, path))
+		if (rows->runtimes.items[tree_get(&agg->paths, path).frame] != RUNTIME_OF_CALLER)
+			return rows->runtimes.items[tree_get(&agg->paths, path).frame];
+	return NO_RUNTIME;
+}
+
+bool row_map_is_runtime(const struct row_map *rows, uint32_t row)
+{
+	const uint32_t *names = rows->keys.items[row].names;
+	const struct span name = row_map_name(rows, names[names[KEY_MODULE] ? KEY_MODULE : KEY_SYMBOL]);
+
+	return span_is(name, runtimes[RUNTIME_OPENMP].name) || span_is(name, runtimes[RUNTIME_MPI].name);
+}
 
 static uint32_t if_key(const struct row_map *rows, enum key key, uint32_t name)
 {
@@ -47,12 +105,8 @@ uint32_t row_map_context(struct row_map *rows, const struct context_key *context
 /* The path less any frames at its end that only repeat their host. */
 static uint32_t unfolded(const struct aggregate *agg, uint32_t path)
 {
-	for (; aggregate_parent(agg, path); path = aggregate_parent(agg, path)) {
-		const struct location leaf = aggregate_leaf(agg, path);
-
-		if (!location_is_folded(&leaf))
-			break;
-	}
+	while (aggregate_parent(agg, path) && aggregate_is_folded(agg, path))
+		path = aggregate_parent(agg, path);
 	return path;
 }
 
@@ -87,12 +141,12 @@ static uint32_t stack_of(struct row_map *rows, uint32_t path)
 static uint32_t find_row(struct row_map *rows, uint32_t context_row, uint32_t path)
 {
 	struct aggregate *agg = rows->agg;
-	const char *runtime = rows->plan->groups_runtimes ? runtime_of(agg, path) : NULL;
+	const enum runtime runtime = rows->plan->groups_runtimes ? row_map_runtime(rows, path) : NO_RUNTIME;
 	struct location leaf = aggregate_leaf(agg, path);
 	struct row_key key = rows->keys.items[context_row];
 
 	if (runtime)
-		leaf.module = leaf.symbol = leaf.source = names_add(&agg->names, span_of(runtime));
+		leaf.module = leaf.symbol = leaf.source = names_add(&agg->names, span_of(runtimes[runtime].name));
 	key.names[KEY_MODULE] = if_key(rows, KEY_MODULE, leaf.module);
 	key.names[KEY_SYMBOL] = if_key(rows, KEY_SYMBOL, leaf.symbol);
 	key.names[KEY_SOURCE] = if_key(rows, KEY_SOURCE, leaf.source);
@@ -109,28 +163,20 @@ static uint32_t find_row(struct row_map *rows, uint32_t context_row, uint32_t pa
 	return SET_ADD(rows->keys, &key);
 }
 
-uint32_t row_map_path(struct row_map *rows, uint32_t context_row, uint32_t path)
+uint32_t row_map_find(struct row_map *rows, uint32_t context_row, uint32_t path, size_t slot)
 {
-	const size_t paths = tree_limit(&rows->agg->paths);
-
-	if (path >= rows->recent.count)
-		rows->scratch.failed |= !ARRAY_EXTEND(rows->recent, paths) ||
-					(plan_has(rows->plan, KEY_STACK) &&
-					 !ARRAY_EXTEND(rows->path_stacks, paths));
+	rows->scratch.failed |= !ARRAY_EXTEND(rows->recent, slot + 1) ||
+				(plan_has(rows->plan, KEY_STACK) &&
+				 !ARRAY_EXTEND(rows->path_stacks, tree_limit(&rows->agg->paths)));
 	if (row_map_failed(rows))
 		return 0;
-
-	struct recent_row *recent = &rows->recent.items[path];
-
-	if (recent->context_row_plus_one != context_row + 1)
-		*recent = (struct recent_row){ context_row + 1, find_row(rows, context_row, path) };
-	return recent->row;
+	rows->recent.items[slot] = (struct recent_row){ context_row + 1, find_row(rows, context_row, path) };
+	return rows->recent.items[slot].row;
 }
 
 uint32_t row_map_code(struct row_map *rows, uint32_t row)
 {
-	if (row_map_failed(rows) ||
-	    !(plan_has(rows->plan, KEY_CALLER) || plan_has(rows->plan, KEY_STACK)))
+	if (!(rows->plan->keys.set & PATH_KEYS) || row_map_failed(rows))
 		return row;
 
 	struct row_key key = rows->keys.items[row];
@@ -145,6 +191,7 @@ void row_map_close(struct row_map *rows)
 {
 	ARRAY_RELEASE(rows->recent);
 	ARRAY_RELEASE(rows->path_stacks);
+	ARRAY_RELEASE(rows->runtimes);
 	ARRAY_RELEASE(rows->pending);
 }
 

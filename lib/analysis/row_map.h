@@ -11,7 +11,15 @@ struct row_key {
 	uint32_t interval;	/* the number of its KEY_TIME, from 0 */
 };
 
-/* The row that a path last fell into. */
+/* Time in the OpenMP and MPI runtimes is mostly waiting, not work. */
+enum runtime {
+	NO_RUNTIME,
+	RUNTIME_OPENMP,
+	RUNTIME_MPI,
+	RUNTIME_OF_CALLER, /* the C library and the kernel act on their caller's behalf */
+};
+
+/* The row that a location or path last fell into. */
 struct recent_row {
 	uint32_t context_row_plus_one, row;
 };
@@ -23,9 +31,9 @@ struct row_map {
 	SET(struct row_key) keys;
 	struct tree stacks;  /* of the numbers of `frames` */
 	location_set frames; /* with only the plan's frame keys */
-	/* For each of the aggregate's paths. */
-	ARRAY(struct recent_row) recent;
-	id_array path_stacks;
+	ARRAY(struct recent_row) recent; /* see row_map_path */
+	id_array path_stacks;		 /* for each of the aggregate's paths */
+	ARRAY(enum runtime) runtimes;	 /* for each of its locations */
 	id_array pending;
 	struct buffer scratch;
 };
@@ -33,8 +41,26 @@ struct row_map {
 /* The row that has only the keys of a context, and of a rank. */
 uint32_t row_map_context(struct row_map *rows, const struct context_key *context, uint32_t rank);
 
-/* The row of a path within such a row. */
-uint32_t row_map_path(struct row_map *rows, uint32_t context_row, uint32_t path);
+/* The runtime that a path ends in. */
+enum runtime row_map_runtime(struct row_map *rows, uint32_t path);
+bool row_map_is_runtime(const struct row_map *rows, uint32_t row);
+
+/* The workings of row_map_path. */
+uint32_t row_map_find(struct row_map *rows, uint32_t context_row, uint32_t path, size_t slot);
+
+/* The row of a path within that of a context. Mostly its last location alone decides that. */
+static inline uint32_t row_map_path(struct row_map *rows, uint32_t context_row, uint32_t path)
+{
+	size_t slot = path;
+
+	if (path && !(rows->plan->keys.set & PATH_KEYS)) {
+		slot = rows->plan->groups_runtimes ? row_map_runtime(rows, path) : NO_RUNTIME;
+		slot = slot ? slot : RUNTIME_OF_CALLER + (size_t)tree_get(&rows->agg->paths, path).frame;
+	}
+	if (slot < rows->recent.count && rows->recent.items[slot].context_row_plus_one == context_row + 1)
+		return rows->recent.items[slot].row;
+	return row_map_find(rows, context_row, path, slot);
+}
 
 /* The row that stands for the same code, whoever called it. */
 uint32_t row_map_code(struct row_map *rows, uint32_t row);

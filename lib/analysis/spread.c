@@ -1,169 +1,227 @@
 #include "analysis/spread.h"
 
-#include "analysis/runtime.h"
+#include "analysis/sort.h"
 
-static bool is_part(const struct dataset *data, const struct row_key *key, enum key part)
+enum {
+	WORK_SLOT,
+	TOTAL_SLOT,
+	FIRST_ENTRY_SLOT,
+};
+
+/* Adds up one part at a time, so that memory does not grow with rows times parts. */
+struct spreader {
+	struct spreads *spreads;
+	const struct dataset *data;
+	struct series_builder builder;
+	/* Of the current series. */
+	pair_set parts;	  /* each a rank and a name */
+	id_array entries; /* for each row, its entry; any number if it has none */
+};
+
+static uint32_t part_of(struct spreader *s, const struct context_key *context, uint32_t rank)
 {
-	return !span_is(names_get(data->names, key->names[part]), UNATTRIBUTED_NAME);
+	const enum key key = s->spreads->key;
+
+	return pair_set_add(&s->parts, rank,
+			    key == KEY_RANK ? rank : key == KEY_THREAD ? context->thread : context->process);
 }
 
-/* A rank is known even if it has no records, and a thread only by them. */
-static bool count_parts(struct spreads *s)
+/* Part n has its work in group 2n, and its time in runtimes in the next. */
+static bool group_by_part(struct spreader *s, struct postings postings)
 {
-	const struct dataset *data = &s->breakdown.data;
-	bool fine = true;
+	struct aggregate *agg = s->builder.rows->agg;
+	uint32_t rank = 0;
 
-	for (size_t i = 0; i < data->series.count && fine; i++) {
-		const struct series *series = &data->series.items[i];
-		pair_set seen = { 0 };
+	SET_RELEASE(s->parts);
+	for (size_t i = 0; i < postings.count; i++) {
+		struct posting *p = &postings.items[i];
+		const struct id_pair entry = posting_entry(agg, *p);
 
-		for (size_t entry = 0; entry < series->rows.count; entry++) {
-			const struct row_key *key =
-				&data->rows.keys.items[series->rows.items[entry]];
-
-			if (is_part(data, key, s->key))
-				pair_set_add(&seen, key->names[KEY_RANK], key->names[s->key]);
-		}
-		fine = !SET_FAILED(seen) &&
-		       ARRAY_PUSH(s->parts, s->key == KEY_RANK ? series->ranks : SET_COUNT(seen));
-		SET_RELEASE(seen);
+		if (i == 0 || p->profile != p[-1].profile)
+			rank = names_add(&agg->names, span_of(agg->profiles.items[p->profile].rank));
+		p->group = 2 * part_of(s, &agg->contexts.items[entry.first], rank) +
+			   (row_map_runtime(s->builder.rows, entry.second) != NO_RUNTIME);
 	}
-	return fine;
+	return !SET_FAILED(s->parts) && ARRAY_SORT_BY(postings, group);
 }
 
-int spreads_build(struct spreads *s, const struct dataset *whole, enum key key, struct error *err)
+static void add_cost(struct spreader *s, size_t slot, size_t measure, struct id_pair part, double cost)
 {
-	struct plan plan = *whole->plan;
-	size_t links = 1;
+	struct spread *sum =
+		&ARRAY_LAST(s->spreads->series).costs[slot * s->data->plan->measures.count + measure];
 
-	*s = (struct spreads){ .key = key };
-	/* Where rows are not code, the module is what tells the runtimes from the work. */
-	if (!(plan.keys.set & FRAME_KEYS) && plan.measures.count == 1 &&
-	    whole->series.items[0].sources->derivation == STORED &&
-	    whole->series.items[0].sources->metric.combine == COMBINE_SUM) {
-		plan.groups_runtimes = true;
-		key_list_add(&plan.keys, KEY_MODULE);
+	if (isnan(cost))
+		return;
+	if (!sum->parts || cost > sum->max) {
+		sum->max = cost;
+		sum->slowest_rank = part.first;
+		sum->slowest = part.second;
 	}
-	if (breakdown_build(&s->breakdown, whole, plan, key, err) < 0)
+	sum->min = sum->parts++ && sum->min < cost ? sum->min : cost;
+	sum->mean += cost;
+}
+
+/* Inclusive rows overlap, so their total is the series' own. */
+static void add_totals(struct spreader *s, size_t slot, struct id_pair part, const struct series *own)
+{
+	const size_t measures = s->data->plan->measures.count;
+
+	for (size_t m = 0; m < measures; m++) {
+		double total = amount_as_real(own->wholes[m].value);
+
+		for (size_t i = m; i < own->tallies.count && !own->wholes[m].value.kind; i += measures)
+			if (own->tallies.items[i].value.kind)
+				total = (isnan(total) ? 0 : total) + amount_as_real(own->tallies.items[i].value);
+		add_cost(s, slot, m, part, total);
+	}
+}
+
+static void add_rows(struct spreader *s, const struct series *whole, struct id_pair part,
+		     const struct series *own)
+{
+	const size_t measures = s->data->plan->measures.count;
+
+	for (size_t i = 0; i < own->rows.count; i++) {
+		const uint32_t row = own->rows.items[i];
+		const uint32_t entry = row < s->entries.count ? s->entries.items[row] : 0;
+
+		if (entry >= whole->rows.count || whole->rows.items[entry] != row)
+			continue;
+		for (size_t m = 0; m < measures; m++)
+			add_cost(s, FIRST_ENTRY_SLOT + entry, m, part,
+				 amount_as_real(own->tallies.items[i * measures + m].value));
+	}
+}
+
+static int add_part(struct spreader *s, const struct series *whole, uint32_t number,
+		    struct postings *rest, struct series *own)
+{
+	const struct id_pair part = s->parts.items[number];
+	const struct postings work = postings_take(rest, 2 * number);
+	const struct postings waiting = postings_take(rest, 2 * number + 1);
+
+	if (span_is(names_get(s->data->names, part.second), UNATTRIBUTED_NAME))
+		return 0;
+	if (series_begin(&s->builder, own) < 0 || series_add(&s->builder, work) < 0)
 		return -1;
-	for (size_t i = 0; i < s->breakdown.tables.count; i++)
-		if (s->breakdown.tables.items[i].links.count > links)
-			links = s->breakdown.tables.items[i].links.count;
-	return count_parts(s) && ARRAY_RESERVE(s->scratch, links) ? 0 : error_memory(err);
+	add_totals(s, WORK_SLOT, part, own);
+	if (series_add(&s->builder, waiting) < 0)
+		return -1;
+	add_totals(s, TOTAL_SLOT, part, own);
+	add_rows(s, whole, part, own);
+	ARRAY_LAST(s->spreads->series).parts += own->rows.count > 0;
+	return 0;
+}
+
+static int add_series(void *spreader, struct series_input *input)
+{
+	struct spreader *s = spreader;
+	const size_t number = s->spreads->series.count;
+	const struct series *whole = &s->data->series.items[number];
+	int status = 0;
+
+	if (!group_by_part(s, input->postings) || !ARRAY_EXTEND(s->spreads->series, number + 1) ||
+	    !ARRAY_EXTEND(s->entries, SET_COUNT(s->data->rows.keys)))
+		return error_memory(s->builder.err);
+
+	struct series_spreads *out = &s->spreads->series.items[number];
+
+	out->costs = calloc((FIRST_ENTRY_SLOT + whole->rows.count) * s->data->plan->measures.count,
+			    sizeof *out->costs);
+	if (!out->costs)
+		return error_memory(s->builder.err);
+	for (uint32_t entry = 0; entry < whole->rows.count; entry++)
+		s->entries.items[whole->rows.items[entry]] = entry;
+	for (uint32_t part = 0; part < SET_COUNT(s->parts) && status == 0; part++) {
+		struct series own = input->series;
+
+		status = add_part(s, whole, part, &input->postings, &own);
+		series_release(&own);
+	}
+	/* A rank is known even if it has no records, and a thread only by them. */
+	if (s->spreads->key == KEY_RANK)
+		out->parts = whole->ranks;
+	if (out->parts > s->spreads->most_parts)
+		s->spreads->most_parts = out->parts;
+	return status;
+}
+
+int spreads_build(struct spreads *spreads, struct dataset *data, enum key key, struct error *err)
+{
+	struct spreader s = { spreads, data, .builder = { &data->rows, .err = err } };
+	struct plan plan = *data->plan;
+
+	*spreads = (struct spreads){ .key = key };
+	plan_add_key(&plan, data->rows.agg, key);
+
+	const int status = series_visit(data->rows.agg, plan.keys.set, add_series, &s, err);
+
+	series_builder_release(&s.builder);
+	SET_RELEASE(s.parts);
+	ARRAY_RELEASE(s.entries);
+	return status;
 }
 
 void spreads_release(struct spreads *s)
 {
-	breakdown_release(&s->breakdown);
-	ARRAY_RELEASE(s->parts);
-	ARRAY_RELEASE(s->scratch);
+	for (size_t i = 0; i < s->series.count; i++)
+		free(s->series.items[i].costs);
+	ARRAY_RELEASE(s->series);
 }
 
-bool spread_is_runtime(const struct table *t, size_t row)
+/* The sums of a run's repeats. */
+struct spread_sums {
+	struct spread sum;
+	double record; /* the largest cost so far */
+	size_t repeats;
+};
+
+static void add_repeat(struct spread_sums *to, const struct spreads *s, const struct table *t,
+		       size_t member, size_t position)
 {
-	const uint32_t *names = table_row_key(t, row)->names;
+	const struct series_spreads *series =
+		&s->series.items[t->members.items[member].series - t->data->series.items];
+	const struct spread *own = &series->costs[position];
 
-	return runtime_is_named(
-		table_name(t, names[KEY_MODULE] ? names[KEY_MODULE] : names[KEY_SYMBOL]));
-}
-
-static int by_part(const void *left, const void *right)
-{
-	const struct part_cost *a = left, *b = right;
-
-	if (a->member != b->member)
-		return COMPARE(a->member, b->member);
-	if (a->rank != b->rank)
-		return COMPARE(a->rank, b->rank);
-	return COMPARE(a->name, b->name);
-}
-
-/* Fills the scratch with each part's cost in each repeat of a run, and returns how many. */
-static size_t list_costs(const struct spreads *s, struct parts parts, size_t run, size_t measure,
-			 bool work_only)
-{
-	const struct table *t = parts.t;
-	struct part_cost *costs = s->scratch.items;
-	size_t count = 0, kept = 0;
-
-	for (size_t row = parts.first; row < parts.end; row++) {
-		const struct row_key *key = table_row_key(t, row);
-		const struct link_range links =
-			table_links(t, row, t->runs.items[run].first, t->runs.items[run].end);
-
-		if (!is_part(t->data, key, s->key) || (work_only && spread_is_runtime(t, row)))
-			continue;
-		for (const struct link *link = links.first; link < links.end; link++) {
-			const double value =
-				amount_as_real(table_linked_tally(t, *link, measure)->value);
-
-			costs[count] = (struct part_cost){ link->member, key->names[KEY_RANK],
-							   key->names[s->key], value };
-			count += isnan(value) ? 0 : 1;
-		}
+	if (!own->parts)
+		return;
+	if (own->max > to->record) {
+		to->record = own->max;
+		to->sum.slowest_rank = own->slowest_rank;
+		to->sum.slowest = own->slowest;
 	}
-	qsort(costs, count, sizeof *costs, by_part);
-	for (size_t i = 0; i < count; i++) {
-		if (kept && by_part(&costs[kept - 1], &costs[i]) == 0)
-			costs[kept - 1].value += costs[i].value;
-		else
-			costs[kept++] = costs[i];
-	}
-	return kept;
+	to->sum.min += own->parts < series->parts ? fmin(own->min, 0) : own->min;
+	to->sum.max += own->parts < series->parts ? fmax(own->max, 0) : own->max;
+	to->sum.mean += own->mean / (double)series->parts;
+	to->sum.parts = series->parts > to->sum.parts ? series->parts : to->sum.parts;
+	to->repeats++;
 }
 
-/* Adds one repeat's figures to the sums. *record is the largest cost so far. */
-static void add_repeat(struct spread *sum, const struct part_cost *costs, size_t count,
-		       size_t parts, double *record)
+struct spread spreads_get(const struct spreads *s, const struct table *t, size_t row, size_t run,
+			  size_t measure)
 {
-	double min = count < parts ? 0 : INFINITY, max = count < parts ? 0 : -INFINITY, total = 0;
+	const struct column *column = table_column(t, run, measure);
+	const struct table_run *r = &t->runs.items[run];
+	const size_t measures = table_measures(t);
+	struct spread_sums all = { 0 };
 
-	for (const struct part_cost *c = costs; c < costs + count; c++) {
-		min = fmin(min, c->value);
-		max = fmax(max, c->value);
-		total += c->value;
-		if (c->value > *record) {
-			*record = c->value;
-			sum->slowest_rank = c->rank;
-			sum->slowest = c->name;
-		}
-	}
-	sum->min += min;
-	sum->mean += total / (double)parts;
-	sum->max += max;
-	sum->parts = parts > sum->parts ? parts : sum->parts;
-}
+	if (!s->series.count || !column->source || !source_adds_up(column->source))
+		return all.sum;
+	if (row < WORK_ROW) {
+		const struct link_range links = table_links(t, row, r->first, r->end);
 
-struct spread spreads_get(const struct spreads *s, size_t index, const struct table *whole,
-			  size_t row, size_t run, size_t measure, bool work_only)
-{
-	const struct column *column = table_column(whole, run, measure);
-	struct spread sum = { 0 };
-	double record = 0;
-	size_t present = 0;
-
-	if (!s->breakdown.tables.count || !column->source || !source_adds_up(column->source) ||
-	    (row == TOTAL_ROW && column->source->derivation == DERIVED_INCLUSIVE &&
-	     whole->data->plan->keys.set & FRAME_KEYS))
-		return sum;
-
-	const struct parts parts = breakdown_parts(&s->breakdown, index, whole, row);
-	const struct part_cost *costs = s->scratch.items;
-	const size_t count = list_costs(s, parts, run, measure, work_only);
-
-	for (size_t first = 0, end = 0; first < count; first = end, present++) {
-		const struct series *series = parts.t->members.items[costs[first].member].series;
-
-		while (end < count && costs[end].member == costs[first].member)
-			end++;
-		add_repeat(&sum, costs + first, end - first,
-			   s->parts.items[series - s->breakdown.data.series.items], &record);
+		for (const struct link *link = links.first; link < links.end; link++)
+			add_repeat(&all, s, t, link->member, (FIRST_ENTRY_SLOT + link->entry) * measures + measure);
+	} else if (column->source->derivation != DERIVED_INCLUSIVE ||
+		   !(t->data->plan->keys.set & FRAME_KEYS)) {
+		for (size_t member = r->first; member < r->end; member++)
+			add_repeat(&all, s, t, member, (row == WORK_ROW ? WORK_SLOT : TOTAL_SLOT) * measures + measure);
 	}
 
-	const double repeats = fmax(1, fmax((double)present, column->complete_repeats));
+	const double repeats = fmax(1, fmax((double)all.repeats, column->complete_repeats));
 
-	sum.min /= repeats;
-	sum.mean /= repeats;
-	sum.max /= repeats;
-	return sum;
+	all.sum.min /= repeats;
+	all.sum.mean /= repeats;
+	all.sum.max /= repeats;
+	return all.sum;
 }

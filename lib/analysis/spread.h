@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_SPREAD_H
 #define ANALYSIS_SPREAD_H
 
-#include "analysis/breakdown.h"
+#include "analysis/table.h"
 
 /* A part that lacks the row counts as 0. With repeats, each figure is the mean of theirs. */
 struct spread {
@@ -16,30 +16,29 @@ static inline double spread_imbalance(const struct spread *s)
 	return s->parts && s->mean > 0 ? s->max / s->mean : NAN;
 }
 
-/* The cost of one part in one repeat. */
-struct part_cost {
-	uint32_t member, rank, name;
-	double value;
+/* The spreads of a series: for each measure, of its work, its total and then each entry. */
+struct series_spreads {
+	size_t parts;
+	struct spread *costs; /* each over the parts that have it, with their sum as its mean */
 };
 
 /* All zeros is empty. */
 struct spreads {
 	enum key key;
-	struct breakdown breakdown;
-	id_array parts; /* for each series, how many it has */
-	ARRAY(struct part_cost) scratch;
+	size_t most_parts; /* of any series */
+	ARRAY(struct series_spreads) series;
 };
 
+/* Stands for the total less the time in parallel runtimes. */
+#define WORK_ROW (TOTAL_ROW - 1)
+
 /* The key is rank, thread or process. Release the spreads whatever the result. */
-MUST_CHECK int spreads_build(struct spreads *s, const struct dataset *whole, enum key key,
+MUST_CHECK int spreads_build(struct spreads *s, struct dataset *data, enum key key,
 			     struct error *err);
 void spreads_release(struct spreads *s);
 
-/* With `work_only`, time in parallel runtimes is left out. See breakdown_parts for the rest. */
-struct spread spreads_get(const struct spreads *s, size_t index, const struct table *whole,
-			  size_t row, size_t run, size_t measure, bool work_only);
-
-/* Whether a row is a parallel runtime, in which parts mostly wait for each other. */
-bool spread_is_runtime(const struct table *t, size_t row);
+/* The table is one of that dataset's. The row may be TOTAL_ROW or WORK_ROW. */
+struct spread spreads_get(const struct spreads *s, const struct table *t, size_t row, size_t run,
+			  size_t measure);
 
 #endif
