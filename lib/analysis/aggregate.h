@@ -166,6 +166,9 @@ MUST_CHECK static inline bool tally_add(struct tally *sum, const struct tally *m
 	} else {
 		sum->variance += more->variance;
 		sum->support += more->support;
+		/* Passing the amount on by value would stall on store forwarding. */
+		if (sum->value.kind == AMOUNT_COUNT && more->value.kind == AMOUNT_COUNT)
+			return !__builtin_add_overflow(sum->value.count, more->value.count, &sum->value.count);
 		return amount_add(&sum->value, more->value);
 	}
 	return true;

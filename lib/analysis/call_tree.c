@@ -207,8 +207,7 @@ bool call_tree_demote_callers(struct table *t)
 	for (uint32_t row = 0; row < count; row++)
 		for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run))
 			join_callees(t, row,
-				     dataset_calls(t->data, t->runs.items[run].name,
-						     rows[row].key),
+				     dataset_calls(t->data, t->runs.items[run].name, rows[row].key),
 				     &chains);
 	for (uint32_t row = 0; row < count; row++)
 		if (end_of_chain(&chains, row) != row)

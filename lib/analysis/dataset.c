@@ -21,8 +21,10 @@ static bool take_calls(struct dataset *data, pair_set *calls)
 		const uint32_t run = ARRAY_LAST(data->series).run;
 		const struct id_pair call = calls->items[i];
 
-		fine = ARRAY_PUSH(data->calls, (struct call){ run, call.first, call.second, true }) &&
-		       ARRAY_PUSH(data->calls, (struct call){ run, call.second, call.first, false });
+		fine = ARRAY_PUSH(data->calls,
+				  (struct call){ run, call.first, call.second, true }) &&
+		       ARRAY_PUSH(data->calls,
+				  (struct call){ run, call.second, call.first, false });
 	}
 	SET_RELEASE(*calls);
 	return fine;
@@ -59,8 +61,11 @@ int dataset_build(struct dataset *data, struct aggregate *agg, const struct plan
 {
 	struct filler f = { data, { &data->rows, err, .notes_calls = plan->needs_calls } };
 
-	*data = (struct dataset){ plan, &agg->names, { .agg = agg, .plan = plan },
-		.baseline = names_add(&agg->names, span_of(runs_baseline(&agg->profiles))) };
+	*data = (struct dataset){ plan,
+				  &agg->names,
+				  { .agg = agg, .plan = plan },
+				  .baseline = names_add(&agg->names,
+							span_of(runs_baseline(&agg->profiles))) };
 	if (plan_has(plan, KEY_TIME) && agg->duration / aggregate_step(agg) > MAX_INTERVALS)
 		return error_set(err,
 				 "more intervals than the limit of 1,000,000; lengthen --step");
@@ -93,10 +98,13 @@ static int by_code(const void *left, const void *right)
 
 struct call_range dataset_calls(const struct dataset *data, uint32_t run, uint32_t code)
 {
-	const struct call own = { .run = run, .code = code }, next = { .run = run, .code = code + 1 };
+	const struct call own = { .run = run, .code = code },
+			  next = { .run = run, .code = code + 1 };
 
 	if (data->calls.count == 0)
 		return (struct call_range){ NULL, NULL };
-	return (struct call_range){ data->calls.items + ARRAY_LOWER_BOUND(data->calls, &own, by_code),
-				    data->calls.items + ARRAY_LOWER_BOUND(data->calls, &next, by_code) };
+	return (struct call_range){
+		data->calls.items + ARRAY_LOWER_BOUND(data->calls, &own, by_code),
+		data->calls.items + ARRAY_LOWER_BOUND(data->calls, &next, by_code)
+	};
 }

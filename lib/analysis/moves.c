@@ -167,8 +167,7 @@ static void add_neighbour(struct finder *f, uint32_t code)
 static void add_callers_or_callees(struct finder *f, uint32_t code, bool callees)
 {
 	for (size_t side = 0; side < COUNT_OF(f->runs); side++) {
-		const struct call_range calls =
-			dataset_calls(f->data, f->runs[side], code);
+		const struct call_range calls = dataset_calls(f->data, f->runs[side], code);
 
 		for (const struct call *c = calls.first;
 		     c < calls.end && f->neighbours.count < MOST_NEIGHBOURS; c++)

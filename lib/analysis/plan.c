@@ -73,8 +73,7 @@ struct detail query_detail(const struct query *query)
 		.keys = keys,
 		.step = query->step,
 		.whole_stacks = query->tree || query_parts(query) != KEY_BENCH ||
-				keys & PATH_KEYS ||
-				names_metric(query, MEASURE_INCLUSIVE),
+				keys & PATH_KEYS || names_metric(query, MEASURE_INCLUSIVE),
 		.callers = query->needs_calls,
 		.stack_changes = names_metric(query, "stack-changes"),
 		.calls = names_metric(query, METRIC_CALLS)   ? CALLS_WANTED

@@ -40,8 +40,10 @@ static bool order_profiles(struct repeats *r)
 	bool fine = runs_find_repeats(profiles, &firsts);
 
 	for (uint32_t i = 0; i < firsts.count && fine; i++)
-		fine = ARRAY_PUSH(r->order, (struct repeat_part){
-			i, firsts.items[i], strcmp(profiles->items[firsts.items[i]].run, baseline) != 0 });
+		fine = ARRAY_PUSH(r->order,
+				  (struct repeat_part){ i, firsts.items[i],
+							strcmp(profiles->items[firsts.items[i]].run,
+							       baseline) != 0 });
 	ARRAY_RELEASE(firsts);
 	return fine && ARRAY_SORT_BY(r->order, first) && ARRAY_SORT_BY(r->order, later);
 }
@@ -107,7 +109,8 @@ static bool add_profile(struct repeats *r, uint32_t number)
 			const uint32_t event = r->positions.items[context->event] - 1;
 
 			if (context->view == view)
-				fine = ARRAY_PUSH(r->postings, (struct posting){ number, i, kind, event });
+				fine = ARRAY_PUSH(r->postings,
+						  (struct posting){ number, i, kind, event });
 		}
 	}
 	return fine;
@@ -119,10 +122,11 @@ static bool load_repeat(struct repeats *r, size_t *at)
 	const uint32_t first = r->order.items[*at].first;
 	const struct profile *profile = &r->agg->profiles.items[first];
 
-	r->input.series = (struct series){ .run = names_add(&r->agg->names, span_of(profile->run)),
-					   .bench = names_add(&r->agg->names, span_of(profile->bench)),
-					   .repeat = first,
-					   .complete = true };
+	r->input.series =
+		(struct series){ .run = names_add(&r->agg->names, span_of(profile->run)),
+				 .bench = names_add(&r->agg->names, span_of(profile->bench)),
+				 .repeat = first,
+				 .complete = true };
 	r->input.profiles.count = r->spellings.count = r->postings.count = 0;
 	SET_RELEASE(r->events);
 	for (; *at < r->order.count && r->order.items[*at].first == first; ++*at)

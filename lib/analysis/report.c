@@ -48,7 +48,8 @@ struct cell report_cell(const struct report *report, const struct table *t, size
 struct spread report_balance(const struct report *report, const struct table *t, size_t run,
 			     size_t measure, bool work_only)
 {
-	struct spread spread = spreads_get(&report->spreads, t, work_only ? WORK_ROW : TOTAL_ROW, run, measure);
+	struct spread spread =
+		spreads_get(&report->spreads, t, work_only ? WORK_ROW : TOTAL_ROW, run, measure);
 
 	spread.parts = spread.parts > 1 && spread.mean > 0 ? spread.parts : 0;
 	return spread;
@@ -171,9 +172,9 @@ static void weigh_imbalance(const struct report *report, struct table *t)
 	for (size_t row = 0; row < t->rows.count; row++) {
 		double *cost = &t->rows.items[row].difference;
 
-		*cost = t->rows.items[row].size < report->query.min_share ? -2
-			: row_map_is_runtime(&t->data->rows, t->rows.items[row].key)			  ? -1
-									  : 0;
+		*cost = t->rows.items[row].size < report->query.min_share	     ? -2
+			: row_map_is_runtime(&t->data->rows, t->rows.items[row].key) ? -1
+										     : 0;
 		for (size_t run = 0; run < t->runs.count && *cost >= 0;
 		     run = table_next_run(t, row, run)) {
 			const struct spread s = spreads_get(&report->spreads, t, row, run, 0);

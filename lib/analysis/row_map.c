@@ -10,12 +10,14 @@ enum {
 static const struct {
 	const char *name, *modules, *symbols;
 } runtimes[] = {
-	[RUNTIME_OPENMP] = { "[OpenMP runtime]", "libgomp libomp. libomp5 libiomp libnvomp libcraymp",
-	  "gomp_ GOMP_ __kmp" },
+	[RUNTIME_OPENMP] = { "[OpenMP runtime]",
+			     "libgomp libomp. libomp5 libiomp libnvomp libcraymp",
+			     "gomp_ GOMP_ __kmp" },
 	[RUNTIME_MPI] = { "[MPI runtime]",
-	  "libmpi. libmpi_ libmpich libmpifort libmpicxx libopen-pal libopen-rte libpmix libpmi. "
-	  "libmca_ mca_ libucp. libucs. libuct libfabric libpsm",
-	  "MPI_ PMPI_ MPID MPIR_ ompi_ opal_" },
+			  "libmpi. libmpi_ libmpich libmpifort libmpicxx libopen-pal libopen-rte "
+			  "libpmix libpmi. "
+			  "libmca_ mca_ libucp. libucs. libuct libfabric libpsm",
+			  "MPI_ PMPI_ MPID MPIR_ ompi_ opal_" },
 };
 
 #define SYSTEM_MODULES "libc. libc- libpthread librt libevent ld- [vdso] [kernel"
@@ -39,8 +41,9 @@ static enum runtime runtime_of(const struct names *names, struct location at)
 		if (starts_with_any(module, runtimes[i].modules) ||
 		    starts_with_any(names_get(names, at.symbol), runtimes[i].symbols))
 			return i;
-	return at.flags & FRAME_KERNEL || starts_with_any(module, SYSTEM_MODULES) ? RUNTIME_OF_CALLER
-										  : NO_RUNTIME;
+	return at.flags & FRAME_KERNEL || starts_with_any(module, SYSTEM_MODULES)
+		       ? RUNTIME_OF_CALLER
+		       : NO_RUNTIME;
 }
 
 enum runtime row_map_runtime(struct row_map *rows, uint32_t path)
@@ -48,7 +51,8 @@ enum runtime row_map_runtime(struct row_map *rows, uint32_t path)
 	const struct aggregate *agg = rows->agg;
 
 	while (rows->runtimes.count < SET_COUNT(agg->locations) && !rows->scratch.failed) {
-		const enum runtime next = runtime_of(&agg->names, agg->locations.items[rows->runtimes.count]);
+		const enum runtime next =
+			runtime_of(&agg->names, agg->locations.items[rows->runtimes.count]);
 
 		rows->scratch.failed = !ARRAY_PUSH(rows->runtimes, next);
 	}
@@ -61,9 +65,11 @@ enum runtime row_map_runtime(struct row_map *rows, uint32_t path)
 bool row_map_is_runtime(const struct row_map *rows, uint32_t row)
 {
 	const uint32_t *names = rows->keys.items[row].names;
-	const struct span name = row_map_name(rows, names[names[KEY_MODULE] ? KEY_MODULE : KEY_SYMBOL]);
+	const struct span name =
+		row_map_name(rows, names[names[KEY_MODULE] ? KEY_MODULE : KEY_SYMBOL]);
 
-	return span_is(name, runtimes[RUNTIME_OPENMP].name) || span_is(name, runtimes[RUNTIME_MPI].name);
+	return span_is(name, runtimes[RUNTIME_OPENMP].name) ||
+	       span_is(name, runtimes[RUNTIME_MPI].name);
 }
 
 static uint32_t if_key(const struct row_map *rows, enum key key, uint32_t name)
@@ -141,12 +147,14 @@ static uint32_t stack_of(struct row_map *rows, uint32_t path)
 static uint32_t find_row(struct row_map *rows, uint32_t context_row, uint32_t path)
 {
 	struct aggregate *agg = rows->agg;
-	const enum runtime runtime = rows->plan->groups_runtimes ? row_map_runtime(rows, path) : NO_RUNTIME;
+	const enum runtime runtime =
+		rows->plan->groups_runtimes ? row_map_runtime(rows, path) : NO_RUNTIME;
 	struct location leaf = aggregate_leaf(agg, path);
 	struct row_key key = rows->keys.items[context_row];
 
 	if (runtime)
-		leaf.module = leaf.symbol = leaf.source = names_add(&agg->names, span_of(runtimes[runtime].name));
+		leaf.module = leaf.symbol = leaf.source =
+			names_add(&agg->names, span_of(runtimes[runtime].name));
 	key.names[KEY_MODULE] = if_key(rows, KEY_MODULE, leaf.module);
 	key.names[KEY_SYMBOL] = if_key(rows, KEY_SYMBOL, leaf.symbol);
 	key.names[KEY_SOURCE] = if_key(rows, KEY_SOURCE, leaf.source);
@@ -170,7 +178,8 @@ uint32_t row_map_find(struct row_map *rows, uint32_t context_row, uint32_t path,
 				 !ARRAY_EXTEND(rows->path_stacks, tree_limit(&rows->agg->paths)));
 	if (row_map_failed(rows))
 		return 0;
-	rows->recent.items[slot] = (struct recent_row){ context_row + 1, find_row(rows, context_row, path) };
+	rows->recent.items[slot] =
+		(struct recent_row){ context_row + 1, find_row(rows, context_row, path) };
 	return rows->recent.items[slot].row;
 }
 

@@ -29,8 +29,8 @@ struct row_map {
 	struct aggregate *agg; /* only its names are added to */
 	const struct plan *plan;
 	SET(struct row_key) keys;
-	struct tree stacks;  /* of the numbers of `frames` */
-	location_set frames; /* with only the plan's frame keys */
+	struct tree stacks;		 /* of the numbers of `frames` */
+	location_set frames;		 /* with only the plan's frame keys */
 	ARRAY(struct recent_row) recent; /* see row_map_path */
 	id_array path_stacks;		 /* for each of the aggregate's paths */
 	ARRAY(enum runtime) runtimes;	 /* for each of its locations */
@@ -55,9 +55,11 @@ static inline uint32_t row_map_path(struct row_map *rows, uint32_t context_row, 
 
 	if (path && !(rows->plan->keys.set & PATH_KEYS)) {
 		slot = rows->plan->groups_runtimes ? row_map_runtime(rows, path) : NO_RUNTIME;
-		slot = slot ? slot : RUNTIME_OF_CALLER + (size_t)tree_get(&rows->agg->paths, path).frame;
+		slot = slot ? slot
+			    : RUNTIME_OF_CALLER + (size_t)tree_get(&rows->agg->paths, path).frame;
 	}
-	if (slot < rows->recent.count && rows->recent.items[slot].context_row_plus_one == context_row + 1)
+	if (slot < rows->recent.count &&
+	    rows->recent.items[slot].context_row_plus_one == context_row + 1)
 		return rows->recent.items[slot].row;
 	return row_map_find(rows, context_row, path, slot);
 }

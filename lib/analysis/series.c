@@ -50,7 +50,8 @@ static int find_sources(struct series_builder *b, uint32_t number, uint32_t flag
 					 "--metric calls, or put the run that counts them first",
 					 profile->run);
 		if (source->derivation && !are_alike(source, &series->sources[m]))
-			return error_set(b->err, "the parts of run '%s' measure '%s' in different ways",
+			return error_set(b->err,
+					 "the parts of run '%s' measure '%s' in different ways",
 					 profile->run, series->sources[m].metric.name);
 		if (source_is_relative(source) && method > series->call_method)
 			series->call_method = method;
@@ -66,7 +67,8 @@ static bool add_entry(struct series_builder *b, uint32_t row)
 	    !ARRAY_EXTEND(series->tallies, (series->rows.count + 1) * b->measures.count) ||
 	    !ARRAY_PUSH(series->rows, row))
 		return false;
-	b->known.items[row] = (struct known_row){ b->series_count, (uint32_t)series->rows.count - 1, 0 };
+	b->known.items[row] =
+		(struct known_row){ b->series_count, (uint32_t)series->rows.count - 1, 0 };
 	return true;
 }
 
@@ -102,7 +104,8 @@ static int charge(struct series_builder *b, uint32_t context_row, uint32_t path,
 		b->known.items[row].charge = number;
 	} while (inclusive && (path = aggregate_parent(b->rows->agg, path)));
 	return fits ? 0
-		    : error_set(b->err, "the sum of '%s' in run '%s' overflows", source->metric.name,
+		    : error_set(b->err, "the sum of '%s' in run '%s' overflows",
+				source->metric.name,
 				names_get(&b->rows->agg->names, b->series->run).ptr);
 }
 
@@ -116,7 +119,8 @@ static void note_calls(struct series_builder *b, uint32_t context_row, uint32_t 
 {
 	uint32_t callee = code_of(b, context_row, path), parent;
 
-	while ((parent = aggregate_parent(b->rows->agg, path)) && b->noted.items[path] != b->groups) {
+	while ((parent = aggregate_parent(b->rows->agg, path)) &&
+	       b->noted.items[path] != b->groups) {
 		const uint32_t caller = code_of(b, context_row, parent);
 
 		if (caller != callee)
@@ -134,7 +138,8 @@ static bool enters_row(struct series_builder *b, uint32_t context_row, uint32_t 
 {
 	const struct aggregate *agg = b->rows->agg;
 	const uint32_t parent = aggregate_parent(agg, path);
-	const struct location caller = aggregate_leaf(agg, parent), callee = aggregate_leaf(agg, path);
+	const struct location caller = aggregate_leaf(agg, parent),
+			      callee = aggregate_leaf(agg, path);
 
 	if (!parent || plan_has(b->rows->plan, KEY_CALLER))
 		return true;
@@ -152,7 +157,8 @@ static int add_measure(struct series_builder *b, struct posting p, size_t measur
 	const struct metric_source *source = &b->measures.items[measure].source;
 	const uint32_t path = posting_entry(agg, p).second;
 	const double factor = b->measures.items[measure].factor;
-	struct tally tally = sums_get(&agg->sums.items[p.profile].sums[p.kind], p.entry, source->index);
+	struct tally tally =
+		sums_get(&agg->sums.items[p.profile].sums[p.kind], p.entry, source->index);
 
 	if ((!tally.value.kind && tally.support == 0) ||
 	    (source->derivation == DERIVED_STACK_CHANGES && aggregate_is_folded(agg, path)) ||
@@ -201,7 +207,8 @@ static bool group_by_context(struct series_builder *b, struct postings postings)
 
 		if (known->first != p->profile + 1)
 			*known = (struct id_pair){ p->profile + 1,
-						   row_map_context(b->rows, &agg->contexts.items[context],
+						   row_map_context(b->rows,
+								   &agg->contexts.items[context],
 								   rank_of(b, p->profile)) };
 		p->group = known->second;
 	}

@@ -23,7 +23,9 @@ static uint32_t part_of(struct spreader *s, const struct context_key *context, u
 	const enum key key = s->spreads->key;
 
 	return pair_set_add(&s->parts, rank,
-			    key == KEY_RANK ? rank : key == KEY_THREAD ? context->thread : context->process);
+			    key == KEY_RANK	? rank
+			    : key == KEY_THREAD ? context->thread
+						: context->process);
 }
 
 /* Part n has its work in group 2n, and its time in runtimes in the next. */
@@ -38,21 +40,24 @@ static bool group_by_part(struct spreader *s, struct postings postings)
 		const struct id_pair entry = posting_entry(agg, *p);
 
 		if (i == 0 || p->profile != p[-1].profile)
-			rank = names_add(&agg->names, span_of(agg->profiles.items[p->profile].rank));
+			rank = names_add(&agg->names,
+					 span_of(agg->profiles.items[p->profile].rank));
 		p->group = 2 * part_of(s, &agg->contexts.items[entry.first], rank) +
 			   (row_map_runtime(s->builder.rows, entry.second) != NO_RUNTIME);
 	}
 	return !SET_FAILED(s->parts) && ARRAY_SORT_BY(postings, group);
 }
 
-static void add_cost(struct spreader *s, size_t slot, size_t measure, struct id_pair part, double cost)
+static void add_cost(struct spreader *s, size_t slot, size_t measure, struct id_pair part,
+		     double cost)
 {
-	struct spread *sum =
-		&ARRAY_LAST(s->spreads->series).costs[slot * s->data->plan->measures.count + measure];
+	struct spread *sum = &ARRAY_LAST(s->spreads->series)
+				      .costs[slot * s->data->plan->measures.count + measure];
 
 	if (isnan(cost))
 		return;
-	if (!sum->parts || cost > sum->max) {
+	if (!sum->parts || cost > sum->max ||
+	    (cost == sum->max && part.first == sum->slowest_rank && part.second < sum->slowest)) {
 		sum->max = cost;
 		sum->slowest_rank = part.first;
 		sum->slowest = part.second;
@@ -62,16 +67,19 @@ static void add_cost(struct spreader *s, size_t slot, size_t measure, struct id_
 }
 
 /* Inclusive rows overlap, so their total is the series' own. */
-static void add_totals(struct spreader *s, size_t slot, struct id_pair part, const struct series *own)
+static void add_totals(struct spreader *s, size_t slot, struct id_pair part,
+		       const struct series *own)
 {
 	const size_t measures = s->data->plan->measures.count;
 
 	for (size_t m = 0; m < measures; m++) {
 		double total = amount_as_real(own->wholes[m].value);
 
-		for (size_t i = m; i < own->tallies.count && !own->wholes[m].value.kind; i += measures)
+		for (size_t i = m; i < own->tallies.count && !own->wholes[m].value.kind;
+		     i += measures)
 			if (own->tallies.items[i].value.kind)
-				total = (isnan(total) ? 0 : total) + amount_as_real(own->tallies.items[i].value);
+				total = (isnan(total) ? 0 : total) +
+					amount_as_real(own->tallies.items[i].value);
 		add_cost(s, slot, m, part, total);
 	}
 }
@@ -211,11 +219,13 @@ struct spread spreads_get(const struct spreads *s, const struct table *t, size_t
 		const struct link_range links = table_links(t, row, r->first, r->end);
 
 		for (const struct link *link = links.first; link < links.end; link++)
-			add_repeat(&all, s, t, link->member, (FIRST_ENTRY_SLOT + link->entry) * measures + measure);
+			add_repeat(&all, s, t, link->member,
+				   (FIRST_ENTRY_SLOT + link->entry) * measures + measure);
 	} else if (column->source->derivation != DERIVED_INCLUSIVE ||
 		   !(t->data->plan->keys.set & FRAME_KEYS)) {
 		for (size_t member = r->first; member < r->end; member++)
-			add_repeat(&all, s, t, member, (row == WORK_ROW ? WORK_SLOT : TOTAL_SLOT) * measures + measure);
+			add_repeat(&all, s, t, member,
+				   (row == WORK_ROW ? WORK_SLOT : TOTAL_SLOT) * measures + measure);
 	}
 
 	const double repeats = fmax(1, fmax((double)all.repeats, column->complete_repeats));

@@ -148,16 +148,14 @@ static int emit_callers(struct detailer *d, bool has_stacks)
 
 /* For each function and run: the pooled function, the run, and each measure's pooled imbalance. */
 static void emit_imbalances(const struct detailer *d, const struct spreads *spreads,
-			    const struct table *t, size_t index)
+			    const struct table *t)
 {
 	emit_open(d->e, NULL, '[');
 	for (size_t row = 0; row < t->rows.count; row++)
 		for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run)) {
 			const size_t last = table_measures(t) - 1;
-			const struct spread own =
-				spreads_get(spreads, index, t, row, run, SELF, false);
-			const struct spread all =
-				spreads_get(spreads, index, t, row, run, last, false);
+			const struct spread own = spreads_get(spreads, t, row, run, SELF);
+			const struct spread all = spreads_get(spreads, t, row, run, last);
 
 			if (own.parts < 2 && all.parts < 2)
 				continue;
@@ -169,14 +167,6 @@ static void emit_imbalances(const struct detailer *d, const struct spreads *spre
 	emit_close(d->e, ']');
 }
 
-static bool has_several_parts(const struct spreads *spreads)
-{
-	for (size_t i = 0; i < spreads->parts.count; i++)
-		if (spreads->parts.items[i] > 1)
-			return true;
-	return false;
-}
-
 /* The key that the report is about, or else the coarsest that was recorded. */
 static enum key key_of_spread(const struct detailer *d)
 {
@@ -186,7 +176,7 @@ static enum key key_of_spread(const struct detailer *d)
 }
 
 /* "parts" lists every rank or thread, and a thread under each of its names. */
-static int emit_spread(struct detailer *d, const struct breakdown *functions, enum key key)
+static int emit_spread(struct detailer *d, struct breakdown *functions, enum key key)
 {
 	struct plan parts = total_by(d, key);
 	struct spreads spreads;
@@ -194,10 +184,10 @@ static int emit_spread(struct detailer *d, const struct breakdown *functions, en
 
 	if (key == KEY_THREAD && is_recorded(d, KEY_COMM, NULL))
 		parts = with_key(d, parts, KEY_COMM);
-	if (status == 0 && has_several_parts(&spreads)) {
+	if (status == 0 && spreads.most_parts > 1) {
 		emit_open(d->e, "imbalances", '[');
 		for (size_t i = 0; i < functions->tables.count; i++)
-			emit_imbalances(d, &spreads, &functions->tables.items[i], i);
+			emit_imbalances(d, &spreads, &functions->tables.items[i]);
 		emit_close(d->e, ']');
 		if (emit_breakdown(d, "parts", parts) < 0 ||
 		    emit_breakdown(d, "spread", with_key(d, functions->plan, key)) < 0)
@@ -207,7 +197,7 @@ static int emit_spread(struct detailer *d, const struct breakdown *functions, en
 	return status;
 }
 
-static int emit_functions(struct detailer *d, const struct breakdown *functions)
+static int emit_functions(struct detailer *d, struct breakdown *functions)
 {
 	const struct plan plan = functions->plan;
 	const bool has_stacks = plan.measures.count > 1;
