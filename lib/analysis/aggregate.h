@@ -152,7 +152,7 @@ struct tally {
 struct tally sums_get(const struct sums *sums, uint32_t entry, size_t metric);
 
 /* Combines another tally into one. False on overflow. */
-MUST_CHECK static inline bool tally_add(struct tally *sum, const struct tally *more,
+MUST_CHECK __attribute__((always_inline)) static inline bool tally_add(struct tally *sum, const struct tally *more,
 					enum combine combine)
 {
 	if (combine == COMBINE_NONE && more->support > 0) {
@@ -168,7 +168,8 @@ MUST_CHECK static inline bool tally_add(struct tally *sum, const struct tally *m
 		sum->support += more->support;
 		/* Passing the amount on by value would stall on store forwarding. */
 		if (sum->value.kind == AMOUNT_COUNT && more->value.kind == AMOUNT_COUNT)
-			return !__builtin_add_overflow(sum->value.count, more->value.count, &sum->value.count);
+			return !__builtin_add_overflow(sum->value.count, more->value.count,
+						       &sum->value.count);
 		return amount_add(&sum->value, more->value);
 	}
 	return true;
