@@ -152,8 +152,8 @@ struct tally {
 struct tally sums_get(const struct sums *sums, uint32_t entry, size_t metric);
 
 /* Combines another tally into one. False on overflow. */
-MUST_CHECK __attribute__((always_inline)) static inline bool tally_add(struct tally *sum, const struct tally *more,
-					enum combine combine)
+MUST_CHECK __attribute__((always_inline)) static inline bool
+tally_add(struct tally *sum, const struct tally *more, enum combine combine)
 {
 	if (combine == COMBINE_NONE && more->support > 0) {
 		sum->value = sum->support > 0 ? (struct amount){ 0 } : more->value;
