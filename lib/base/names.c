@@ -2,6 +2,9 @@
 
 #include "base/hash.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 static inline uint32_t find(const struct names *names, struct span s, uint32_t hash)
 {
 	struct probe p = index_probe(hash);
@@ -41,6 +44,27 @@ uint32_t names_add(struct names *names, struct span s)
 	id = names_append(names, s);
 	names->failed |= id && !index_add(&names->index, hash, id - 1);
 	return names->failed ? 0 : id;
+}
+
+uint32_t names_format(struct names *names, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+
+	const int size = vasprintf(&text, format, args);
+
+	va_end(args);
+	if (size < 0) {
+		names->failed = true;
+		return 0;
+	}
+
+	const uint32_t id = names_add(names, (struct span){ text, (size_t)size });
+
+	free(text);
+	return id;
 }
 
 void names_import(struct names *names, const struct names *from, id_array *ids)

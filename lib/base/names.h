@@ -18,6 +18,9 @@ struct names {
 
 uint32_t names_add(struct names *names, struct span s);
 
+/* The same for a string that printf would make. */
+uint32_t names_format(struct names *names, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* Extends *ids, which gives this table's number for each of another's, to all of those. */
 void names_import(struct names *names, const struct names *from, id_array *ids);
 

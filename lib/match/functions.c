@@ -38,7 +38,8 @@ uint32_t function_full_name(struct matcher *m, const struct function *f)
 {
 	if (!f->key.label)
 		return f->spelling;
-	return FORMAT_NAME(m, "%s (%s)", name_of(m, f->spelling).ptr, name_of(m, f->key.label).ptr);
+	return names_format(m->names, "%s (%s)", name_of(m, f->spelling).ptr,
+			    name_of(m, f->key.label).ptr);
 }
 
 /* An alias may give a function as it is shown, or without its file, or by its stem. */

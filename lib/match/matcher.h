@@ -5,8 +5,8 @@
 #ifndef MATCH_MATCHER_H
 #define MATCH_MATCHER_H
 
+#include "base/id_map.h"
 #include "match/groups.h"
-#include "match/id_map.h"
 #include "match/match.h"
 #include "match/spelling.h"
 
@@ -142,9 +142,6 @@ static inline uint32_t keep_text(struct matcher *m)
 {
 	return names_add(m->names, buffer_span(&m->text));
 }
-
-#define FORMAT_NAME(m, ...)                                                                        \
-	((m)->text.len = 0, buffer_printf(&(m)->text, __VA_ARGS__), keep_text(m))
 
 /* A function's spelling and label, as in "run (writer.py)". */
 uint32_t function_full_name(struct matcher *m, const struct function *f);

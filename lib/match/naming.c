@@ -41,8 +41,8 @@ static void name_body(struct matcher *m, struct function *body, struct id_map *t
 		return;
 	for (size_t i = 0; i < COUNT_OF(names) && body->line; i++) {
 		body->shown_symbol =
-			FORMAT_NAME(m, "%s (%s:%" PRIu32 ")", name_of(m, names[i]).ptr,
-				    span_basename(file_path(m, body->file)).ptr, body->line);
+			names_format(m->names, "%s (%s:%" PRIu32 ")", name_of(m, names[i]).ptr,
+				     span_basename(file_path(m, body->file)).ptr, body->line);
 		if (id_map_add(taken, body->shown_module, body->shown_symbol, 0))
 			return;
 	}
@@ -79,8 +79,8 @@ static uint32_t agreed_location(struct matcher *m, const struct use *u, const st
 
 	to.module = path_name(&m->modules, module_of(m, site));
 	if (file != site->file)
-		to.source = FORMAT_NAME(
-			m, "%s%s", file_path(m, file).ptr,
+		to.source = names_format(
+			m->names, "%s%s", file_path(m, file).ptr,
 			span_from(name_of(m, to.source), file_path(m, site->file).len).ptr);
 	if (site->function != NO_ITEM)
 		rename_function(m, u, hosts, &to);

@@ -190,8 +190,9 @@ static bool pair_version(struct variants *v, struct member *first, struct member
 		member->stem = member->site->stem;
 		/* A new function may stand where another one stood in an earlier version. */
 		if (!id_map_add(&v->taken, member->family, member->stem, 0))
-			member->stem = FORMAT_NAME(v->m, "%s #%zu", name_of(v->m, member->stem).ptr,
-						   v->known.count + 1);
+			member->stem =
+				names_format(v->m->names, "%s #%zu",
+					     name_of(v->m, member->stem).ptr, v->known.count + 1);
 		if (!ARRAY_PUSH(v->known, *member))
 			return false;
 	}
