@@ -2,17 +2,46 @@
 
 #include "base/lines.h"
 #include "base/number.h"
-#include "readers/callgrind/naming.h"
 #include "stream/unit.h"
+
+/* What the lines of the form KEY=NAME set. */
+enum field {
+	OWN_OBJECT,
+	OWN_FILE,
+	OWN_FUNCTION,
+	CURRENT_FILE, /* differs from the function's within inlined code */
+	CALLEE_OBJECT,
+	CALLEE_FILE,
+	CALLEE_FUNCTION,
+	UNUSED_NAME,
+	FIELD_COUNT,
+};
+
+static const struct setting {
+	const char *key;
+	enum name_kind kind;
+	enum field field;
+} settings[] = {
+	{ "cfn", NAME_OF_FUNCTION, CALLEE_FUNCTION },
+	{ "cfi", NAME_OF_FILE, CALLEE_FILE },
+	{ "cob", NAME_OF_OBJECT, CALLEE_OBJECT },
+	{ "fi", NAME_OF_FILE, CURRENT_FILE },
+	{ "fe", NAME_OF_FILE, CURRENT_FILE },
+	{ "fn", NAME_OF_FUNCTION, OWN_FUNCTION },
+	{ "fl", NAME_OF_FILE, OWN_FILE },
+	{ "ob", NAME_OF_OBJECT, OWN_OBJECT },
+	{ "cfl", NAME_OF_FILE, CALLEE_FILE },
+	{ "jfi", NAME_OF_FILE, UNUSED_NAME },
+	{ "jfn", NAME_OF_FUNCTION, UNUSED_NAME },
+	{ "frfn", NAME_OF_FUNCTION, UNUSED_NAME },
+};
 
 struct callgrind_parser {
 	struct parse_job *job;
 	struct process_list *list;
 	struct process *process; /* NULL until the first "events:" */
 	struct callgrind_header header;
-	struct name_compression objects, files, functions;
-	enum creator creator;
-	const char *system_unit;
+	struct callgrind_naming naming;
 	size_t position_count;
 	bool has_lines; /* the last position is a line number */
 	bool in_header, in_command;
@@ -20,9 +49,8 @@ struct callgrind_parser {
 	bool costs_due;	 /* the last line was a name */
 	bool after_call; /* the next line holds a call's cost, which is the callee's */
 	struct amount sums[MAX_METRICS]; /* of the part so far */
-	struct frame function, callee;
-	uint32_t file; /* differs from the function's within inlined code */
-	bool has_callee, has_callee_object, has_callee_file;
+	uint32_t names[FIELD_COUNT];
+	bool given[FIELD_COUNT]; /* for a callee's object and file: since the last call */
 	uint64_t line;
 	struct row_key key; /* of the function's own costs; its leaf is 0 until they are needed */
 	uint32_t row;
@@ -87,7 +115,9 @@ static int enter_function(struct callgrind_parser *r, struct error *err)
 		return 0;
 	r->key.context.thread = builder_name(b, names_get(&r->list->names, r->header.thread));
 	r->key.context.process = builder_name(b, names_get(&r->list->names, r->header.pid));
-	r->key.leaf = builder_frame(b, &r->function);
+	r->key.leaf =
+		builder_frame(b, &(struct frame){ r->names[OWN_OBJECT], r->names[OWN_FUNCTION],
+						  .source = r->names[OWN_FILE] });
 	r->row = builder_row(b, &r->key);
 	if (builder_value(b, r->row, 0).kind != AMOUNT_MISSING)
 		return 0;
@@ -131,85 +161,68 @@ static int read_costs(struct callgrind_parser *r, struct span text, struct error
 
 static int read_calls(struct callgrind_parser *r, struct span text, struct error *err)
 {
+	const struct frame callee = {
+		r->names[r->given[CALLEE_OBJECT] ? CALLEE_OBJECT : OWN_OBJECT],
+		r->names[CALLEE_FUNCTION],
+		.source = r->names[r->given[CALLEE_FILE] ? CALLEE_FILE : CURRENT_FILE]
+	};
 	struct span rest = text;
 	uint64_t count, line = 0;
 
-	if (!r->has_callee)
+	if (!r->given[CALLEE_FUNCTION])
 		return error_set(err, "a call has no 'cfn=' line before it");
 	if (!parse_number(span_take_word(&rest), &count))
 		return expected("a count of calls", text, err);
 	/* Other writers put anything there. */
-	if (r->creator != CREATOR_CALLGRIND || !r->has_lines || !take_positions(r, &rest, &line))
+	if (r->naming.creator != CREATOR_CALLGRIND || !r->has_lines ||
+	    !take_positions(r, &rest, &line))
 		line = 0;
-	if (!r->has_callee_object)
-		r->callee.module = r->function.module;
-	if (!r->has_callee_file)
-		r->callee.source = r->file;
-	r->has_callee_object = r->has_callee_file = false;
+	r->given[CALLEE_OBJECT] = r->given[CALLEE_FILE] = false;
 	r->after_call = true;
 	if (enter_function(r, err) < 0)
 		return -1;
 
 	const struct row_key key = { r->key.context, .caller = r->key.leaf,
-				     .leaf = builder_frame(&r->process->builder, &r->callee) };
+				     .leaf = builder_frame(&r->process->builder, &callee) };
 
 	return callgrind_add_calls(r->process, &key, count, line, err);
+}
+
+static int read_name(struct callgrind_parser *r, const struct setting *setting, struct span value,
+		     struct error *err)
+{
+	if (callgrind_read_name(&r->naming, setting->kind, value, &r->process->builder.names,
+				&r->names[setting->field], err) < 0)
+		return -1;
+	r->given[setting->field] = r->costs_due = true;
+	if (setting->field <= OWN_FUNCTION) {
+		r->names[CURRENT_FILE] = r->names[OWN_FILE];
+		r->key.leaf = 0;
+	}
+	return 0;
 }
 
 /* A line of the form KEY=VALUE. */
 static int read_setting(struct callgrind_parser *r, struct span key, struct span value,
 			struct error *err)
 {
-	struct name_compression *kind = &r->functions;
-	uint32_t unused, *name = &unused;
-
 	if (span_is(key, "calls"))
 		return read_calls(r, value, err);
-	if (span_is(key, "cfn")) {
-		name = &r->callee.symbol;
-		r->has_callee = true;
-	} else if (span_is(key, "fi") || span_is(key, "fe")) {
-		kind = &r->files;
-		name = &r->file;
-	} else if (span_is(key, "cfi") || span_is(key, "cfl")) {
-		kind = &r->files;
-		name = &r->callee.source;
-		r->has_callee_file = true;
-	} else if (span_is(key, "cob")) {
-		kind = &r->objects;
-		name = &r->callee.module;
-		r->has_callee_object = true;
-	} else if (span_is(key, "fn")) {
-		name = &r->function.symbol;
-	} else if (span_is(key, "fl")) {
-		kind = &r->files;
-		name = &r->function.source;
-	} else if (span_is(key, "ob")) {
-		kind = &r->objects;
-		name = &r->function.module;
-	} else if (span_is(key, "jfi")) {
-		kind = &r->files;
-	} else if (span_is(key, "jump") || span_is(key, "jcnd") || span_is(key, "rec") ||
-		   span_is(key, "ln") || span_is(key, "bb")) {
+	for (size_t i = 0; i < COUNT_OF(settings); i++)
+		if (span_is(key, settings[i].key))
+			return read_name(r, &settings[i], value, err);
+	if (span_is(key, "jump") || span_is(key, "jcnd") || span_is(key, "rec") ||
+	    span_is(key, "ln") || span_is(key, "bb"))
 		return 0;
-	} else if (!span_is(key, "jfn") && !span_is(key, "frfn")) {
-		return expected("a key such as 'fn'", key, err);
-	}
-	if (callgrind_read_name(kind, value, r->creator, &r->process->builder.names, name, err) < 0)
-		return -1;
-	r->costs_due = true;
-	if (span_is(key, "fn") || span_is(key, "fl") || span_is(key, "ob")) {
-		r->file = r->function.source;
-		r->key.leaf = 0;
-	}
-	return 0;
+	return expected("a key such as 'fn'", key, err);
 }
 
 static int end_part(struct callgrind_parser *r, struct error *err)
 {
-	if (r->part_open && (r->creator == CREATOR_CALLGRIND || r->creator == CREATOR_CACHEGRIND))
+	if (r->part_open &&
+	    (r->naming.creator == CREATOR_CALLGRIND || r->naming.creator == CREATOR_CACHEGRIND))
 		return error_set(err, "the file is cut: a '%s:' line is missing",
-				 r->creator == CREATOR_CALLGRIND ? "totals" : "summary");
+				 r->naming.creator == CREATOR_CALLGRIND ? "totals" : "summary");
 	for (size_t i = 0; i < r->process->event_count; i++)
 		r->sums[i] = amount_count(0);
 	return 0;
@@ -231,8 +244,8 @@ static int read_events(struct callgrind_parser *r, struct span list, struct erro
 	if (p->events && p->events != events)
 		return expected("the events of the first part", list, err);
 	for (; list.len && !p->events; p->event_count++)
-		if (callgrind_add_event(&p->builder.profile, span_take_word(&list), r->creator,
-					r->system_unit, err) < 0)
+		if (callgrind_add_event(&r->naming, &p->builder.profile, span_take_word(&list),
+					err) < 0)
 			return -1;
 	p->events = events;
 	if (end_part(r, err) < 0)
@@ -279,9 +292,9 @@ static void read_origin(struct callgrind_parser *r, struct span key, struct span
 	struct names *names = &r->list->names;
 
 	if (span_is(key, "creator"))
-		r->creator = span_starts(value, "callgrind-") ? CREATOR_CALLGRIND
-			     : span_starts(value, "xdebug")   ? CREATOR_XDEBUG
-							      : CREATOR_OTHER;
+		r->naming.creator = span_starts(value, "callgrind-") ? CREATOR_CALLGRIND
+				    : span_starts(value, "xdebug")   ? CREATOR_XDEBUG
+								     : CREATOR_OTHER;
 	else if (span_is(key, "pid"))
 		header->pid = names_add(names, value);
 	else if (span_is(key, "cmd"))
@@ -305,12 +318,12 @@ static int read_header(struct callgrind_parser *r, struct span key, struct span 
 		return read_events(r, value, err);
 	if (span_is(key, "positions"))
 		return read_positions(r, value, err);
-	if (span_is(key, r->creator == CREATOR_CACHEGRIND ? "summary" : "totals"))
+	if (span_is(key, r->naming.creator == CREATOR_CACHEGRIND ? "summary" : "totals"))
 		return read_totals(r, value, err);
 	if (span_is(key, "version") && !span_is(value, "1") && !span_starts(value, "0"))
 		return expected("version 1 of the format", value, err);
 	if (span_is(key, "event") && span_skip(&value, "sysTime : sysTime (elapsed "))
-		r->system_unit = unit_find(span_split(&value, ')')).name;
+		r->naming.system_unit = unit_find(span_split(&value, ')')).name;
 	read_origin(r, key, value);
 	r->in_header = !r->part_open;
 	r->in_command = r->in_header && span_is(key, "cmd");
@@ -358,7 +371,7 @@ static int check_end(struct callgrind_parser *r, bool line_ended, struct error *
 	if (!r->process)
 		return error_set(err, "there is no 'events:' line");
 	if (r->after_call || (!line_ended && r->costs_due) ||
-	    (r->in_header && r->creator == CREATOR_CALLGRIND))
+	    (r->in_header && r->naming.creator == CREATOR_CALLGRIND))
 		return error_set(err, "the file is cut: its last entry is unfinished");
 	return end_part(r, err);
 }
@@ -372,7 +385,7 @@ static int read_lines(struct callgrind_parser *r, struct lines *lines, struct er
 	while ((status = lines_next(lines, &line, err)) == LINE_READ) {
 		/* Cachegrind does not name itself, but no other writer starts so. */
 		if (lines->number == 1 && (span_starts(line, "desc:") || span_starts(line, "cmd:")))
-			r->creator = CREATOR_CACHEGRIND;
+			r->naming.creator = CREATOR_CACHEGRIND;
 		ended = lines->ended;
 		if (read_line(r, line, err) < 0)
 			break;
@@ -390,11 +403,7 @@ static int read_lines(struct callgrind_parser *r, struct lines *lines, struct er
 
 int callgrind_parse(struct process_list *list, struct parse_job *job, struct error *err)
 {
-	struct callgrind_parser r = { job,
-				      list,
-				      .functions.of_functions = true,
-				      .system_unit = "",
-				      .position_count = 1,
+	struct callgrind_parser r = { job, list, .naming.system_unit = "", .position_count = 1,
 				      .has_lines = true };
 	struct lines lines;
 
@@ -407,8 +416,7 @@ int callgrind_parse(struct process_list *list, struct parse_job *job, struct err
 	const int status = read_lines(&r, &lines, err);
 
 	lines_release(&lines);
-	callgrind_compression_release(&r.objects);
-	callgrind_compression_release(&r.files);
-	callgrind_compression_release(&r.functions);
+	if (!ID_MAPS_RELEASE(&r.naming.compressed))
+		return error_memory(err);
 	return status < 0 ? -1 : callgrind_end_file(list, job, err);
 }

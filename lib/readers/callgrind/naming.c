@@ -1,4 +1,5 @@
-#include "readers/callgrind/naming.h"
+/* The names in a callgrind file: of events, and of objects, files and functions. */
+#include "readers/callgrind/callgrind.h"
 
 #include "base/number.h"
 #include "readers/spelling.h"
@@ -8,7 +9,7 @@
 
 static const struct {
 	const char *event, *metric;
-} known[] = {
+} known_events[] = {
 	{ "Ir", "instructions" },
 	{ "Dr", "data-reads" },
 	{ "Dw", "data-writes" },
@@ -36,29 +37,29 @@ static const struct {
 };
 
 /* Other writers put the unit in the name, as in "ns" or "Memory_(bytes)". */
-static const char *event_unit(struct span event, enum creator creator, const char *system_unit)
+static const char *event_unit(const struct callgrind_naming *naming, struct span event)
 {
 	if (span_is(event, "sysTime") || span_is(event, "sysCpuTime"))
-		return system_unit;
-	if (creator == CREATOR_XDEBUG && span_is(event, "Time"))
+		return naming->system_unit;
+	if (naming->creator == CREATOR_XDEBUG && span_is(event, "Time"))
 		return "us";
-	if (creator == CREATOR_XDEBUG && span_is(event, "Memory"))
+	if (naming->creator == CREATOR_XDEBUG && span_is(event, "Memory"))
 		return "B";
 	if (span_chop(&event, ")"))
 		span_split(&event, '(');
 	return event.len > 1 ? unit_find(event).name : "";
 }
 
-int callgrind_add_event(struct profile *profile, struct span event, enum creator creator,
-			const char *system_unit, struct error *err)
+int callgrind_add_event(const struct callgrind_naming *naming, struct profile *profile,
+			struct span event, struct error *err)
 {
 	char name[SPELLING_SIZE];
-	struct metric metric = { .name = name, .unit = event_unit(event, creator, system_unit) };
+	struct metric metric = { .name = name, .unit = event_unit(naming, event) };
 
 	spelling_hyphenate(name, event);
-	for (size_t i = 0; i < COUNT_OF(known); i++)
-		if (span_is(event, known[i].event))
-			metric.name = known[i].metric;
+	for (size_t i = 0; i < COUNT_OF(known_events); i++)
+		if (span_is(event, known_events[i].event))
+			metric.name = known_events[i].metric;
 	if (!*metric.name)
 		return error_set(err, "expected the name of an event, found '%s'",
 				 error_excerpt(event).text);
@@ -113,48 +114,38 @@ static struct span without_context(struct span name, enum creator creator)
 }
 
 /* Old versions of callgrind never define the number of an unknown object. */
-static int look_up(const struct name_compression *c, uint64_t number, uint32_t *name,
-		   struct error *err)
+static int look_up(const struct callgrind_naming *naming, enum name_kind kind, uint64_t number,
+		   uint32_t *name, struct error *err)
 {
-	const uint32_t id = SET_FIND(c->numbers, &number);
+	const uint32_t known =
+		id_map_get(&naming->compressed, kind, (uint32_t)(number >> 32), (uint32_t)number);
 
-	if (id == SET_NOT_FOUND && c->of_functions)
+	if (!known && kind == NAME_OF_FUNCTION)
 		return error_set(err, "'(%" PRIu64 ")' stands for no name given before", number);
-	*name = id == SET_NOT_FOUND ? 0 : c->names.items[id];
+	*name = known ? known - 1 : 0;
 	return 0;
 }
 
-int callgrind_read_name(struct name_compression *c, struct span text, enum creator creator,
+int callgrind_read_name(struct callgrind_naming *naming, enum name_kind kind, struct span text,
 			struct names *names, uint32_t *name, struct error *err)
 {
 	uint64_t number, other;
 	const bool numbered = take_number(&text, &number);
 
 	if (numbered && !text.len)
-		return look_up(c, number, name, err);
-	if (c->of_functions)
-		text = without_context(text, creator);
+		return look_up(naming, kind, number, name, err);
+	if (kind == NAME_OF_FUNCTION)
+		text = without_context(text, naming->creator);
 
 	/* With --compress-mangled, even a name being defined is made of numbers: (9) (7)'(5). */
 	struct span rest = text;
 
 	if (!take_number(&rest, &other) || rest.len)
 		*name = span_is(text, "???") ? 0 : names_add(names, text);
-	else if (look_up(c, other, name, err) < 0)
+	else if (look_up(naming, kind, other, name, err) < 0)
 		return -1;
-	if (!numbered)
-		return 0;
-
-	const size_t id = SET_ADD(c->numbers, &number);
-
-	if (SET_FAILED(c->numbers) || !ARRAY_EXTEND(c->names, id + 1))
-		return error_memory(err);
-	c->names.items[id] = *name;
+	if (numbered)
+		*id_map_at(&naming->compressed, kind, (uint32_t)(number >> 32), (uint32_t)number) =
+			*name + 1;
 	return 0;
-}
-
-void callgrind_compression_release(struct name_compression *c)
-{
-	SET_RELEASE(c->numbers);
-	ARRAY_RELEASE(c->names);
 }

@@ -1,4 +1,5 @@
-#include "readers/callgrind/process.h"
+/* Gathers the files of each process, and writes its functions with their costs and callers. */
+#include "readers/callgrind/callgrind.h"
 
 #include <inttypes.h>
 
@@ -32,22 +33,6 @@ static struct process *add_process(struct process_list *list, struct parse_job *
 }
 
 /* Containers use the same pid again, so a part and thread that were seen start a new process. */
-static struct process *find_by_key(struct process_list *list, struct parse_job *job,
-				   const struct process_key *key, struct id_pair file)
-{
-	const size_t id = SET_ADD(list->keys, key);
-
-	if (SET_FAILED(list->keys) || !ARRAY_EXTEND(list->latest, id + 1))
-		return NULL;
-
-	const uint32_t latest = list->latest.items[id];
-
-	if (latest && SET_FIND(list->waiting.items[latest - 1].files, &file) == SET_NOT_FOUND)
-		return &list->waiting.items[latest - 1];
-	list->latest.items[id] = (uint32_t)list->waiting.count + 1;
-	return add_process(list, job);
-}
-
 struct process *callgrind_find_process(struct process_list *list, struct parse_job *job,
 				       const struct callgrind_header *header)
 {
@@ -56,18 +41,21 @@ struct process *callgrind_find_process(struct process_list *list, struct parse_j
 
 	const struct span path = span_of(job->in->path), base = base_path(list, path, header);
 	const struct span directory = span_head(path, path.len - span_basename(path).len);
-	const struct process_key key = { names_add(&list->names, directory), header->pid,
-					 header->command };
-	const struct id_pair file = { header->part, header->thread };
-	struct process *p = find_by_key(list, job, &key, file);
+	uint32_t *latest = id_map_at(&list->latest, names_add(&list->names, directory), header->pid,
+				     header->command);
 
-	if (!p)
-		return NULL;
-	if (SET_ADD(p->files, &file) > 0 && !job->run && base.len < path.len &&
-	    parse_file_stem(base).len)
-		p->builder.profile.run = profile_keep(&p->builder.profile, parse_file_stem(base));
 	names_add(&list->bases, base);
-	return SET_FAILED(p->files) || list->bases.failed ? NULL : p;
+	if (!*latest || !id_map_add(&list->files, *latest, header->part, header->thread)) {
+		*latest = (uint32_t)list->waiting.count + 1;
+		id_map_add(&list->files, *latest, header->part, header->thread);
+		return add_process(list, job);
+	}
+
+	struct process *p = &list->waiting.items[*latest - 1];
+
+	if (!job->run && base.len < path.len && parse_file_stem(base).len)
+		p->builder.profile.run = profile_keep(&p->builder.profile, parse_file_stem(base));
+	return p;
 }
 
 int callgrind_add_calls(struct process *p, const struct row_key *key, uint64_t count, uint64_t line,
@@ -96,14 +84,13 @@ struct main_caller {
 	bool calls_on;
 };
 
-static bool find_main_callers(const struct process *p, struct main_caller *best)
+/* `calls` has room for a sum for each row. */
+static bool find_main_callers(const struct process *p, struct main_caller *best, double *calls)
 {
 	const struct builder *b = &p->builder;
-	pair_set pairs = { 0 };	     /* a function and a module that calls it */
-	ARRAY(double) calls = { 0 }; /* for each pair */
-	bool fine = true;
+	struct id_map pairs = { 0 }; /* a function and a module that calls it */
 
-	for (uint32_t row = 0; row < SET_COUNT(b->rows) && fine; row++) {
+	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++) {
 		const struct row_key *key = &b->rows.items[row];
 		const uint32_t module = key->caller ? b->frames.items[key->caller - 1].module : 0;
 		struct main_caller *callee = &best[key->leaf];
@@ -112,19 +99,13 @@ static bool find_main_callers(const struct process *p, struct main_caller *best)
 		if (!module || b->frames.items[key->leaf - 1].module)
 			continue;
 
-		const size_t pair = pair_set_add(&pairs, key->leaf, module);
+		double *sum = &calls[id_map_number(&pairs, key->leaf, module, 0)];
 
-		fine = !SET_FAILED(pairs) && ARRAY_EXTEND(calls, pair + 1);
-		if (!fine)
-			break;
-		calls.items[pair] += amount_as_real(builder_value(b, row, p->event_count));
-		if (calls.items[pair] >= callee->calls)
-			*callee =
-				(struct main_caller){ module, calls.items[pair], callee->calls_on };
+		*sum += amount_as_real(builder_value(b, row, p->event_count));
+		if (*sum >= callee->calls)
+			*callee = (struct main_caller){ module, *sum, callee->calls_on };
 	}
-	SET_RELEASE(pairs);
-	ARRAY_RELEASE(calls);
-	return fine;
+	return ID_MAPS_RELEASE(&pairs);
 }
 
 /*
@@ -135,36 +116,30 @@ static bool place_stubs(struct process *p)
 {
 	const size_t count = SET_COUNT(p->builder.frames);
 	struct main_caller *best = calloc(count + 1, sizeof *best);
-	const bool fine = best && find_main_callers(p, best);
+	double *calls = calloc((size_t)SET_COUNT(p->builder.rows) + 1, sizeof *calls);
+	const bool fine = best && calls && find_main_callers(p, best, calls);
 
 	for (size_t i = 1; i <= count && fine; i++)
 		if (best[i].calls_on && best[i].module)
 			p->builder.frames.items[i - 1].module = best[i].module;
 	free(best);
+	free(calls);
 	return fine;
 }
 
-static bool add_entry_lines(struct process *p)
+static void add_entry_lines(struct process *p)
 {
 	struct builder *b = &p->builder;
-	struct buffer source = { 0 };
 
 	for (size_t i = 1; i < p->entries.count; i++) {
 		const struct entry_line *entry = &p->entries.items[i];
 		struct frame *frame = &b->frames.items[i - 1];
 
-		if (!frame->source || !entry->line || entry->varies)
-			continue;
-		source.len = 0;
-		buffer_add(&source, names_get(&b->names, frame->source));
-		buffer_printf(&source, ":%" PRIu64, entry->line);
-		frame->source = builder_name(b, buffer_span(&source));
+		if (frame->source && entry->line && !entry->varies)
+			frame->source =
+				names_format(&b->names, "%s:%" PRIu64,
+					     names_get(&b->names, frame->source).ptr, entry->line);
 	}
-
-	const bool fine = !source.failed;
-
-	buffer_release(&source);
-	return fine;
 }
 
 static void release_waiting(struct process_list *list)
@@ -172,7 +147,6 @@ static void release_waiting(struct process_list *list)
 	for (size_t i = 0; i < list->waiting.count; i++) {
 		builder_release(&list->waiting.items[i].builder);
 		ARRAY_RELEASE(list->waiting.items[i].entries);
-		SET_RELEASE(list->waiting.items[i].files);
 	}
 	ARRAY_RELEASE(list->waiting);
 }
@@ -183,8 +157,9 @@ static int write_waiting(struct process_list *list, struct parse_job *job, struc
 		struct process *p = &list->waiting.items[i];
 
 		p->builder.job = job;
-		if (!place_stubs(p) || !add_entry_lines(p))
+		if (!place_stubs(p))
 			return error_memory(err);
+		add_entry_lines(p);
 		if (builder_write(&p->builder, err) < 0)
 			return -1;
 	}
@@ -194,9 +169,10 @@ static int write_waiting(struct process_list *list, struct parse_job *job, struc
 
 int callgrind_end_file(struct process_list *list, struct parse_job *job, struct error *err)
 {
-	if (list->names.failed)
+	if (list->names.failed || list->bases.failed || SET_FAILED(list->latest.keys) ||
+	    SET_FAILED(list->files.keys))
 		return error_memory(err);
-	return SET_COUNT(list->keys) ? 0 : write_waiting(list, job, err);
+	return SET_COUNT(list->latest.keys) ? 0 : write_waiting(list, job, err);
 }
 
 int callgrind_finish(struct process_list *list, struct parse_job *job, struct error *err)
@@ -215,8 +191,8 @@ void callgrind_release(struct process_list *list)
 {
 	release_waiting(list);
 	names_release(&list->names);
-	SET_RELEASE(list->keys);
-	ARRAY_RELEASE(list->latest);
+	id_map_release(&list->latest);
+	id_map_release(&list->files);
 	names_release(&list->bases);
 	names_release(&list->empty);
 }
