@@ -35,7 +35,7 @@ static bool find(const char *directory, const char *name, glob_t *found)
 	return status != GLOB_NOSPACE;
 }
 
-/* The files that can serve, and where each kind is in a list of them. */
+/* The kinds of file that can serve. */
 enum candidate {
 	COMPARISON,
 	PAGE,

@@ -1,8 +1,8 @@
-#include "readers/oneview/metrics.h"
+/* What ONE View measures, what its versions call each metric, and how it writes values. */
+#include "readers/oneview/table.h"
 
 #include "base/number.h"
 
-#include <math.h>
 #include <strings.h>
 
 static const struct {

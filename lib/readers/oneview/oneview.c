@@ -36,7 +36,7 @@ static int check_contents(const struct ov_table *t, bool html, bool loops, struc
 {
 	const bool none = t->layout == LAYOUT_UNKNOWN || t->layout == LAYOUT_RUNS_NEXT;
 
-	if (t->text.failed || t->builder.names.failed)
+	if (oneview_has_failed(t))
 		return error_memory(err);
 	if (loops && !t->loops)
 		return error_set(err, "found no table of loops; use loops.html, loops_index.html, "
@@ -72,10 +72,8 @@ static int read_table(struct ov_table *t, struct lines *lines, bool loops, struc
 	if (check_contents(t, html, loops, err) < 0 ||
 	    apply_tooltips(t, t->entries.items, t->entries.count, err) < 0 ||
 	    apply_tooltips(t, t->sources.functions.items, t->sources.functions.count, err) < 0 ||
-	    oneview_tie_sources(t, err) < 0) {
-		error_locate(err, lines->in->name, 0);
-		return -1;
-	}
+	    oneview_tie_sources(t, err) < 0)
+		return error_at(err, lines->in->name, 0, "%s", err->text);
 	return 0;
 }
 
@@ -85,11 +83,12 @@ static void release_table(struct ov_table *t)
 	ARRAY_RELEASE(t->row);
 	buffer_release(&t->text);
 	ARRAY_RELEASE(t->groups);
+	for (size_t run = 0; run < t->runs.count; run++)
+		ARRAY_RELEASE(t->runs.items[run].entries);
 	ARRAY_RELEASE(t->runs);
 	ARRAY_RELEASE(t->entries);
 	ARRAY_RELEASE(t->tooltips);
-	SET_RELEASE(t->cut_names);
-	ARRAY_RELEASE(t->cut_counts);
+	id_map_release(&t->cut_names);
 	ARRAY_RELEASE(t->sources.functions);
 	ARRAY_RELEASE(t->sources.columns);
 	ARRAY_RELEASE(t->sources.run_names);

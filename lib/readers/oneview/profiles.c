@@ -4,7 +4,6 @@
 #include "base/number.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 struct region {
 	struct span file;
@@ -42,8 +41,7 @@ static int likelihood_of_own_code(const struct region *region)
 	return 2 * !header + (region->last > region->first);
 }
 
-/* The regions in the code's own file, as one: a loop's whole range, or a function's first region.
- */
+/* The code's own region: a loop's whole range in its file, or a function's first region there. */
 static struct region own_region(struct span list, bool loop)
 {
 	struct region own = { SPAN(""), 0, 0 }, region;
@@ -65,27 +63,18 @@ static struct region own_region(struct span list, bool loop)
 	return own;
 }
 
-static uint32_t joined_name(struct ov_table *t, const char *before, struct span name,
-			    const char *after)
-{
-	t->text.len = 0;
-	buffer_add_string(&t->text, before);
-	buffer_add(&t->text, name);
-	buffer_add_string(&t->text, after);
-	return builder_name(&t->builder, buffer_span(&t->text));
-}
-
 /* "FILE:FIRST" for a function, and "FILE:FIRST-LAST" for a loop. */
 static uint32_t source_name(struct ov_table *t, uint32_t regions)
 {
 	const struct region own = own_region(oneview_name(t, regions), t->loops);
-	char lines[48];
+	const int size = (int)own.file.len;
 
+	if (!size)
+		return 0;
 	if (t->loops)
-		snprintf(lines, sizeof lines, ":%" PRIu64 "-%" PRIu64, own.first, own.last);
-	else
-		snprintf(lines, sizeof lines, ":%" PRIu64, own.first);
-	return own.file.len ? joined_name(t, "", own.file, lines) : 0;
+		return names_format(&t->builder.names, "%.*s:%" PRIu64 "-%" PRIu64, size,
+				    own.file.ptr, own.first, own.last);
+	return names_format(&t->builder.names, "%.*s:%" PRIu64, size, own.file.ptr, own.first);
 }
 
 /* Compilers number loops, and inline or outline their functions, in different ways. */
@@ -95,22 +84,29 @@ static uint32_t loop_name(struct ov_table *t, const struct ov_entry *entry, uint
 	const bool outer = span_is_nocase(level, "Outermost") || span_is_nocase(level, "InBetween");
 
 	if (source)
-		return joined_name(t, "loop at ", oneview_name(t, source), "");
+		return names_format(&t->builder.names, "loop at %s", oneview_name(t, source).ptr);
 	if (!entry->function.text)
 		return builder_name(&t->builder, SPAN("loops without source"));
-	return joined_name(t, outer ? "outer loops of " : "inner loops of ",
-			   oneview_name(t, entry->function.text), "");
+	return names_format(&t->builder.names, "%s loops of %s", outer ? "outer" : "inner",
+			    oneview_name(t, entry->function.text).ptr);
 }
 
-static struct row_key key_of(struct ov_table *t, const struct ov_entry *entry)
+/* `sources` remembers the source for each list of regions, plus one: many entries may share one. */
+static struct row_key key_of(struct ov_table *t, const struct ov_entry *entry, uint32_t *sources)
 {
+	uint32_t *source = &sources[entry->regions.text];
+
+	if (!*source)
+		*source = source_name(t, entry->regions.text) + 1;
+
 	const bool kernel = span_is(oneview_name(t, entry->module), "kernel");
-	struct frame frame = { entry->module, entry->function.text, entry->regions.text,
+	struct frame frame = { entry->module, entry->function.text, *source - 1,
 			       .flags = kernel ? FRAME_KERNEL : 0 };
 	struct row_key key = { 0 };
 
 	if (t->loops) {
-		key.context.window = joined_name(t, "loop ", oneview_name(t, entry->loop_id), "");
+		key.context.window = names_format(&t->builder.names, "loop %s",
+						  oneview_name(t, entry->loop_id).ptr);
 		if (frame.symbol)
 			key.caller = builder_frame(
 				&t->builder,
@@ -121,36 +117,21 @@ static struct row_key key_of(struct ov_table *t, const struct ov_entry *entry)
 	return key;
 }
 
-/* Turns each entry's regions into its source. Many entries may share one long list. */
-static void find_sources(struct ov_table *t)
-{
-	uint32_t regions = 0, source = 0;
-
-	for (size_t i = 0; i < t->entries.count; i++) {
-		struct ov_entry *entry = &t->entries.items[i];
-
-		if (entry->regions.text != regions)
-			source = source_name(t, entry->regions.text);
-		regions = entry->regions.text;
-		entry->regions.text = source;
-	}
-}
-
-static int write_run(struct ov_table *t, struct parse_job *job, uint32_t run, size_t *next,
-		     struct error *err)
+static int write_run(struct ov_table *t, struct parse_job *job, const struct ov_run *run,
+		     uint32_t *sources, struct error *err)
 {
 	struct builder *b = &t->builder;
 
-	builder_begin(b, job, "oneview", oneview_name(t, t->runs.items[run].name), SPAN(""));
+	builder_begin(b, job, "oneview", oneview_name(t, run->name), SPAN(""));
 	for (enum ov_metric m = 0; m < OV_METRIC_COUNT; m++) {
 		const struct metric metric = oneview_metric(m);
 
 		if (t->seen[m] && profile_add_metric(&b->profile, &metric, err) < 0)
 			return -1;
 	}
-	for (; *next < t->entries.count && t->entries.items[*next].run == run; ++*next) {
-		const struct ov_entry *entry = &t->entries.items[*next];
-		const struct row_key key = key_of(t, entry);
+	for (size_t i = 0; i < run->entries.count; i++) {
+		const struct ov_entry *entry = &t->entries.items[run->entries.items[i]];
+		const struct row_key key = key_of(t, entry, sources);
 		const uint32_t row = builder_row(b, &key);
 		size_t column = 0;
 
@@ -161,26 +142,16 @@ static int write_run(struct ov_table *t, struct parse_job *job, uint32_t run, si
 				return -1;
 		}
 	}
-	return t->text.failed ? error_memory(err) : builder_write(b, err);
-}
-
-static int compare_entries(const void *left, const void *right)
-{
-	const struct ov_entry *a = left, *b = right;
-
-	if (a->run != b->run)
-		return a->run < b->run ? -1 : 1;
-	return (a->position > b->position) - (a->position < b->position);
+	return builder_write(b, err);
 }
 
 int oneview_write_runs(struct ov_table *t, struct parse_job *job, struct error *err)
 {
-	size_t next = 0;
+	uint32_t *sources = calloc(names_limit(&t->builder.names), sizeof *sources);
+	int status = sources ? 0 : error_memory(err);
 
-	find_sources(t);
-	ARRAY_SORT(t->entries, compare_entries);
-	for (uint32_t run = 0; run < t->runs.count; run++)
-		if (write_run(t, job, run, &next, err) < 0)
-			return -1;
-	return 0;
+	for (size_t run = 0; run < t->runs.count && status == 0; run++)
+		status = write_run(t, job, &t->runs.items[run], sources, err);
+	free(sources);
+	return status;
 }

@@ -221,11 +221,10 @@ int oneview_add_entry(struct ov_table *t, const struct ov_entry *entry, struct e
 			return error_set(err, "the sum of the %s overflows",
 					 oneview_metric(m).name);
 	}
-	if (!measured)
-		return 0;
-	if (!ARRAY_PUSH(t->entries, *entry))
+	if (measured &&
+	    !(ARRAY_PUSH(t->runs.items[entry->run].entries, (uint32_t)t->entries.count) &&
+	      ARRAY_PUSH(t->entries, *entry)))
 		return error_memory(err);
-	ARRAY_LAST(t->entries).position = (uint32_t)t->entries.count;
 	return 0;
 }
 
@@ -244,7 +243,6 @@ static struct ov_entry name_entry(struct ov_table *t)
 	struct ov_entry entry = { .function = cell_at(t, t->columns.function),
 				  .regions = cell_at(t, t->columns.regions),
 				  .module = cell_at(t, t->columns.module).text,
-
 				  .level = cell_at(t, t->columns.level).text };
 	struct span id = oneview_cell(t, t->columns.loop_id);
 	const struct span place = oneview_cell(t, t->columns.regions);
@@ -261,24 +259,18 @@ static struct ov_entry name_entry(struct ov_table *t)
 }
 
 /* Without its tooltip, one cut name may stand for several functions. The second ends in "#2". */
-static bool number_cut_name(struct ov_table *t, struct ov_entry *entry)
+static void number_cut_name(struct ov_table *t, struct ov_entry *entry)
 {
 	const struct span name = oneview_name(t, entry->function.text);
 
 	if (t->loops || entry->function.tooltip || !span_ends(name, "..."))
-		return true;
+		return;
 
-	const size_t id = pair_set_add(&t->cut_names, entry->module, entry->function.text);
+	const uint32_t count = ++*id_map_at(&t->cut_names, entry->module, entry->function.text, 0);
 
-	if (SET_FAILED(t->cut_names) || !ARRAY_EXTEND(t->cut_counts, id + 1))
-		return false;
-	if (++t->cut_counts.items[id] == 1)
-		return true;
-	buffer_add(&t->text, name);
-	buffer_printf(&t->text, " #%" PRIu32, t->cut_counts.items[id]);
-	entry->function.text = builder_name(&t->builder, buffer_span(&t->text));
-	t->text.len = 0;
-	return true;
+	if (count > 1)
+		entry->function.text =
+			names_format(&t->builder.names, "%s #%" PRIu32, name.ptr, count);
 }
 
 static int take_entries(struct ov_table *t, struct error *err)
@@ -294,8 +286,7 @@ static int take_entries(struct ov_table *t, struct error *err)
 	if (!entry.loop_id && t->loops)
 		return error_set(err, "expected a loop's id, found '%s'",
 				 error_excerpt(oneview_cell(t, t->columns.loop_id)).text);
-	if (!number_cut_name(t, &entry))
-		return error_memory(err);
+	number_cut_name(t, &entry);
 	for (; entry.run < t->runs.count; entry.run++) {
 		const size_t *columns = t->runs.items[entry.run].columns;
 
@@ -366,7 +357,7 @@ static int take_row(struct ov_table *t, struct error *err)
 
 int oneview_end_row(struct ov_table *t, struct error *err)
 {
-	if (t->text.failed || t->builder.names.failed)
+	if (oneview_has_failed(t))
 		return error_memory(err);
 
 	const int status = count_filled(t, 0) ? take_row(t, err) : 0;

@@ -6,11 +6,33 @@
 #ifndef READERS_ONEVIEW_TABLE_H
 #define READERS_ONEVIEW_TABLE_H
 
+#include "base/id_map.h"
 #include "base/lines.h"
 #include "readers/builder.h"
-#include "readers/oneview/metrics.h"
 
 #define NO_COLUMN SIZE_MAX
+
+enum ov_metric {
+	OV_TIME,
+	OV_COVERAGE,
+	OV_MAX_TIME,
+	OV_THREADS,
+	OV_GFLOPS,
+	OV_COVERAGE_DEVIATION,
+	OV_TIME_DEVIATION,
+	/* The rest come from the analysis of a loop's code. */
+	OV_VECTORIZATION,
+	OV_VECTOR_LENGTH,
+	OV_IF_NO_SCALAR_INTEGER,
+	OV_IF_FP_VECTORIZED,
+	OV_IF_FULLY_VECTORIZED,
+	OV_IF_FP_ONLY,
+	OV_IF_BALANCED,
+	OV_PATHS,
+	OV_CQA_CYCLES,
+	OV_METRIC_COUNT,
+	OV_NONE = OV_METRIC_COUNT,
+};
 
 struct ov_cell {
 	uint32_t text;
@@ -19,8 +41,7 @@ struct ov_cell {
 
 /* One function or binary loop in one run. */
 struct ov_entry {
-	uint32_t run;	   /* an index of `runs` */
-	uint32_t position; /* among all entries */
+	uint32_t run; /* an index of `runs` */
 	struct ov_cell function;
 	struct ov_cell regions; /* of source, such as "a.c:3-7,b.h:20-21" */
 	uint32_t module, loop_id, level;
@@ -30,6 +51,7 @@ struct ov_entry {
 struct ov_run {
 	uint32_t name;
 	size_t columns[OV_METRIC_COUNT];
+	id_array entries; /* indexes of the table's */
 };
 
 enum ov_layout {
@@ -77,8 +99,7 @@ struct ov_table {
 	double totals[OV_METRIC_COUNT]; /* over all runs */
 	bool seen[OV_METRIC_COUNT];
 	id_array tooltips;
-	pair_set cut_names;  /* a module and a name that was cut short */
-	id_array cut_counts; /* for each of those */
+	struct id_map cut_names; /* how often a module has had a name that was cut short */
 	struct ov_source_tables sources;
 	ARRAY(struct ov_global) globals;
 };
@@ -88,11 +109,38 @@ static inline struct span oneview_name(const struct ov_table *t, uint32_t name)
 	return names_get(&t->builder.names, name);
 }
 
+/* Whether memory has run out in a function that has no result to say so. */
+static inline bool oneview_has_failed(const struct ov_table *t)
+{
+	return t->text.failed || t->builder.names.failed || SET_FAILED(t->cut_names.keys);
+}
+
 /* "" for a column that the row lacks. */
 static inline struct span oneview_cell(const struct ov_table *t, size_t column)
 {
 	return oneview_name(t, column < t->row.count ? t->row.items[column].text : 0);
 }
+
+/* metrics.c */
+
+struct metric oneview_metric(enum ov_metric metric);
+
+/*
+ * The metric that a heading starts with; *run is the rest of it, less the unit. Only columns that
+ * add up to a total count: those of a function with its loops, and of a loop without its inner
+ * ones.
+ */
+enum ov_metric oneview_find_metric(struct span heading, bool loops, struct span *run);
+
+/* Reads a number with a decimal point or, as spreadsheets may save it, a comma. */
+MUST_CHECK bool oneview_parse_number(struct span text, double *value);
+
+/* NA and an empty cell give NAN. Else fails unless it is a number of 0 or more, unit optional. */
+MUST_CHECK int oneview_parse_value(enum ov_metric metric, struct span text, double *value,
+				   struct error *err);
+
+/* Removes the prefix, in any case, if it is there. */
+bool oneview_skip(struct span *text, const char *prefix);
 
 /* html.c and text.c */
 MUST_CHECK int oneview_read_html(struct ov_table *t, struct lines *lines, struct error *err);

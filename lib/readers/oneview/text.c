@@ -22,26 +22,6 @@ static int add_fields(void *context, const struct split_row *fields, struct erro
 	return 0;
 }
 
-/* Converters leave the bars of "operator|" and "operator||" unescaped. */
-static struct span split_markdown_cell(struct span *rest)
-{
-	struct span cell = span_split(rest, '|');
-
-	while (rest->len && (span_ends(cell, "\\") || span_ends(cell, "operator") ||
-			     span_ends(cell, "operator|")))
-		cell = span_between(cell.ptr, span_end(span_split(rest, '|')));
-	return cell;
-}
-
-static void split_markdown(struct ov_table *t, struct span line)
-{
-	span_skip(&line, "|");
-	while (line.len) {
-		markup_add_cell(&t->text, split_markdown_cell(&line));
-		oneview_end_cell(t, 0);
-	}
-}
-
 /* Takes the separator that follows the heading, if the text starts with that. */
 static void try_heading(struct dialect *dialect, struct span text, const char *heading)
 {
@@ -69,6 +49,7 @@ static void find_separator(struct dialect *dialect, struct span line)
 static int take_line(struct text_parser *p, struct span line, bool ended, struct error *err)
 {
 	struct ov_table *t = p->table;
+	struct dialect *dialect = &p->splitter.dialect;
 	const struct span text = span_trim(line);
 	const bool after_row = p->after_row;
 
@@ -76,10 +57,10 @@ static int take_line(struct text_parser *p, struct span line, bool ended, struct
 	if (markup_is_drawing(text) || span_starts(text, "```"))
 		return 0;
 	if (t->layout == LAYOUT_UNKNOWN)
-		find_separator(&p->splitter.dialect, text);
-	if (span_starts(text, "|") || !memchr(line.ptr, p->splitter.dialect.separator, line.len))
-		split_markdown(t, text);
-	else if (rows_split(&p->splitter, line, 0, true, err) < 0)
+		find_separator(dialect, text);
+	dialect->markdown =
+		span_starts(text, "|") || !memchr(line.ptr, dialect->separator, line.len);
+	if (rows_split(&p->splitter, line, 0, true, err) < 0)
 		return -1;
 	if ((t->layout && span_starts(text, "|") && !span_ends(text, "|")) ||
 	    (after_row && !ended && t->row.count == 1))
@@ -94,7 +75,9 @@ int oneview_read_text(struct ov_table *t, struct lines *lines, struct error *err
 	enum line_status status;
 	struct span line;
 
-	rows_init(&p.splitter, (struct dialect){ '\t', .one_line_rows = true }, add_fields, t);
+	rows_init(&p.splitter,
+		  (struct dialect){ '\t', .one_line_rows = true, .operator_bars = true },
+		  add_fields, t);
 	while ((status = lines_next(lines, &line, err)) == LINE_READ)
 		if (take_line(&p, line, lines->ended, err) < 0)
 			break;
