@@ -64,41 +64,40 @@ static int read_counter(struct dr_report *r, struct span line, struct error *err
 	return drcounts_add_count(r, metric - 1, number, err);
 }
 
-/* Whether the line is `before`, a number and `after`, perhaps with more to follow. */
-static bool is_heading(struct span line, const char *before, const char *after, struct span *id)
+/* If the line is `before`, a number and `after`: the name that is the prefix and that number. */
+static uint32_t heading_name(struct dr_report *r, struct span line, const char *before,
+			     const char *after, const char *prefix)
 {
 	if (!span_skip(&line, before))
-		return false;
-	*id = span_take(&line, is_digit);
-	return id->len && span_starts(line, after);
-}
+		return 0;
 
-static struct context thread_section(struct dr_report *r, enum breakdown breakdown, struct span id)
-{
-	return (struct context){ .view = breakdown,
-				 .thread = drcounts_name(r, r->by_core ? "core " : "", id) };
+	const struct span id = span_take(&line, is_digit);
+
+	return id.len && span_starts(line, after)
+		       ? names_format(&r->builder.names, "%s%.*s", prefix, (int)id.len, id.ptr)
+		       : 0;
 }
 
 static bool read_heading(struct dr_report *r, struct span line)
 {
 	struct context *section = &r->section.context;
-	struct span id;
+	uint32_t name;
 
-	if (is_heading(line, "Thread ", " counts:", &id) ||
-	    is_heading(line, "Core ", " counts:", &id)) {
+	if ((name = heading_name(r, line, "Thread ", " counts:", "")) ||
+	    (name = heading_name(r, line, "Core ", " counts:", "core "))) {
 		r->by_core = span_starts(line, "Core");
-		*section = thread_section(r, BY_THREAD, id);
-	} else if (is_heading(line, "Window #", ":", &id)) {
-		*section =
-			(struct context){ .view = BY_WINDOW, .window = drcounts_name(r, "", id) };
-	} else if (is_heading(line, INTERVALS_HEADING "TID ", ":", &id)) {
-		*section = thread_section(r, BY_THREAD_INTERVAL, id);
+		*section = (struct context){ .view = BY_THREAD, .thread = name };
+	} else if ((name = heading_name(r, line, "Window #", ":", ""))) {
+		*section = (struct context){ .view = BY_WINDOW, .window = name };
+	} else if ((name = heading_name(r, line, INTERVALS_HEADING "TID ", ":",
+					r->by_core ? "core " : ""))) {
+		*section = (struct context){ .view = BY_THREAD_INTERVAL, .thread = name };
 	} else if (span_starts(line, INTERVALS_HEADING)) {
 		*section = (struct context){ .view = BY_INTERVAL };
-	} else if (is_heading(line, "Interval #", " ending at ", &id)) {
+	} else if ((name = heading_name(r, line, "Interval #", " ending at ", "interval "))) {
 		if (section->view != BY_THREAD_INTERVAL)
 			*section = (struct context){ .view = BY_INTERVAL };
-		section->window = drcounts_name(r, "interval ", id);
+		section->window = name;
 	} else {
 		return false;
 	}

@@ -58,7 +58,8 @@ int drcounts_read_syscalls(struct dr_report *r, struct span line, struct error *
 		return 0;
 	if (!r->totals.count && add_metric(r, "calls", SPAN(""), err) < 0)
 		return -1;
-	enter_symbol(r, 0, drcounts_name(r, "syscall ", line));
+	enter_symbol(r, 0,
+		     names_format(&r->builder.names, "syscall %.*s", (int)line.len, line.ptr));
 	return drcounts_add_count(r, 0, number, err);
 }
 

@@ -2,8 +2,6 @@
 
 #include "base/number.h"
 
-#include <stdio.h>
-
 static const key_set breakdown_keys[BREAKDOWN_COUNT] = {
 	[BY_THREAD] = KEY_BIT(KEY_THREAD),
 	[BY_WINDOW] = KEY_BIT(KEY_WINDOW),
@@ -25,14 +23,6 @@ bool drcounts_starts_with_number(struct span text)
 	span_skip(&text, "-");
 	text = span_split(&text, ' ');
 	return (text.len && is_digit(*text.ptr)) || span_is(text, "nan") || span_is(text, "inf");
-}
-
-uint32_t drcounts_name(struct dr_report *report, const char *prefix, struct span id)
-{
-	char name[128];
-
-	snprintf(name, sizeof name, "%s%s", prefix, error_excerpt(id).text);
-	return builder_name(&report->builder, span_of(name));
 }
 
 static int parse_count(struct span text, struct amount *count, struct error *err)
@@ -151,19 +141,7 @@ static int add_ratio(struct builder *b, const char *name, const char *counter, s
 	const struct metric metric = { name, "", COMBINE_NONE, NEITHER_IS_WORSE, .real = true };
 	const int dividend = profile_find_metric(&b->profile, span_of(counter));
 
-	if (dividend < 0)
-		return 0;
-	if (profile_add_metric(&b->profile, &metric, err) < 0)
-		return -1;
-	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++) {
-		const double ratio = amount_as_real(builder_value(b, row, (size_t)dividend)) /
-				     amount_as_real(builder_value(b, row, 0));
-
-		if (isfinite(ratio) &&
-		    builder_add(b, row, b->profile.metrics.count - 1, amount_real(ratio), err) < 0)
-			return -1;
-	}
-	return 0;
+	return dividend < 0 ? 0 : builder_add_ratio(b, metric, (size_t)dividend, 0, err);
 }
 
 /* Makes each listed breakdown a view. A report by symbol has no other, and so needs no views. */

@@ -38,9 +38,6 @@ dr_line_reader drcounts_read_basic, drcounts_read_opcodes, drcounts_read_syscall
 /* Whether the text starts with what is meant as a count, even a damaged one. */
 bool drcounts_starts_with_number(struct span text);
 
-/* The builder's number for a name such as "core 3". */
-uint32_t drcounts_name(struct dr_report *report, const char *prefix, struct span id);
-
 /* An empty total is missing. */
 MUST_CHECK int drcounts_add_metric(struct dr_report *report, const struct metric *metric,
 				   struct span total, struct error *err);

@@ -158,11 +158,11 @@ static bool decode_sample_field(struct pprof_sample *sample, struct message *m,
 	return stored;
 }
 
-int pprof_sample_decode(const struct pprof_file *file, struct span message,
-			struct pprof_sample *sample, struct error *err)
+int pprof_decode_sample(struct pprof_file *file, size_t number, struct error *err)
 {
-	struct message m = message_open(file, message);
-	struct cursor c = wire_cursor(message);
+	struct pprof_sample *sample = &file->sample;
+	struct message m = message_open(file, file->samples.items[number]);
+	struct cursor c = wire_cursor(m.bytes);
 	bool stored = true;
 
 	sample->locations.count = sample->values.count = sample->labels.count = 0;
@@ -171,13 +171,6 @@ int pprof_sample_decode(const struct pprof_file *file, struct span message,
 	if (stored && sample->values.count != file->types.count)
 		set_fault(&m, "a sample does not have one value for each sample type");
 	return message_close(&m, stored, err);
-}
-
-void pprof_sample_release(struct pprof_sample *sample)
-{
-	ARRAY_RELEASE(sample->locations);
-	ARRAY_RELEASE(sample->values);
-	ARRAY_RELEASE(sample->labels);
 }
 
 /* Keeps the sample for later. Only its signs are needed before anything is written. */
@@ -292,6 +285,9 @@ void pprof_file_release(struct pprof_file *file)
 	ARRAY_RELEASE(file->lines);
 	ARRAY_RELEASE(file->locations);
 	ARRAY_RELEASE(file->samples);
+	ARRAY_RELEASE(file->sample.locations);
+	ARRAY_RELEASE(file->sample.values);
+	ARRAY_RELEASE(file->sample.labels);
 	SET_RELEASE(file->mapping_ids);
 	SET_RELEASE(file->function_ids);
 	SET_RELEASE(file->location_ids);

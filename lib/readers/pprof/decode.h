@@ -57,15 +57,14 @@ struct pprof_file {
 	pprof_ids mapping_ids, function_ids, location_ids;
 	struct span default_type, drop_frames, keep_frames;
 	uint64_t period;
+	struct pprof_sample sample; /* the one that was last decoded */
 };
 
 /* Reads all of the input. Release the file whatever the result. */
 MUST_CHECK int pprof_file_read(struct pprof_file *file, struct input *in, struct error *err);
 void pprof_file_release(struct pprof_file *file);
 
-/* Replaces the contents of *sample. */
-MUST_CHECK int pprof_sample_decode(const struct pprof_file *file, struct span message,
-				   struct pprof_sample *sample, struct error *err);
-void pprof_sample_release(struct pprof_sample *sample);
+/* Decodes one of `samples` into `sample`. */
+MUST_CHECK int pprof_decode_sample(struct pprof_file *file, size_t number, struct error *err);
 
 #endif

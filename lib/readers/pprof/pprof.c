@@ -21,7 +21,6 @@ struct cached {
 
 struct pprof_reader {
 	struct pprof_file file;
-	struct pprof_sample sample;
 	struct pprof_pruner pruner;
 	struct profile profile;
 	struct writer *out;
@@ -185,9 +184,9 @@ static int add_stack(struct pprof_reader *r, uint32_t *stack, struct error *err)
 	size_t depth = 0;
 	bool any_kept = false;
 
-	for (size_t i = r->sample.locations.count; i-- > 0;) {
+	for (size_t i = r->file.sample.locations.count; i-- > 0;) {
 		const struct pprof_location *location =
-			&r->file.locations.items[r->sample.locations.items[i]];
+			&r->file.locations.items[r->file.sample.locations.items[i]];
 
 		if ((depth += location->line_count) > MAX_STACK_DEPTH)
 			return error_at(err, r->file.name, 0, STACK_TOO_DEEP);
@@ -235,8 +234,8 @@ static uint32_t add_context(struct pprof_reader *r)
 {
 	struct context context = { 0 };
 
-	for (size_t i = 0; i < r->sample.labels.count; i++) {
-		const struct pprof_label *label = &r->sample.labels.items[i];
+	for (size_t i = 0; i < r->file.sample.labels.count; i++) {
+		const struct pprof_label *label = &r->file.sample.labels.items[i];
 		uint32_t *field = find_label_field(&context, label->key);
 
 		if (!field)
@@ -255,19 +254,19 @@ static uint32_t add_context(struct pprof_reader *r)
 static struct amount get_value(const struct pprof_reader *r, size_t metric)
 {
 	const size_t type = type_of_metric(r, metric);
-	const int64_t value = r->sample.values.items[type];
+	const int64_t value = r->file.sample.values.items[type];
 
 	if (is_in_millionths(&r->file.types.items[type]))
 		return amount_real((double)value / PPROF_MILLION);
 	return value < 0 ? amount_real((double)value) : amount_count((uint64_t)value);
 }
 
-static int write_sample(struct pprof_reader *r, struct span message, struct error *err)
+static int write_sample(struct pprof_reader *r, size_t number, struct error *err)
 {
 	struct record rec = { .values = r->values.items };
 
-	if (pprof_sample_decode(&r->file, message, &r->sample, err) < 0 ||
-	    writer_make_room(r->out, r->sample.locations.count * FRAME_COST, err) < 0 ||
+	if (pprof_decode_sample(&r->file, number, err) < 0 ||
+	    writer_make_room(r->out, r->file.sample.locations.count * FRAME_COST, err) < 0 ||
 	    add_stack(r, &rec.stack, err) < 0)
 		return -1;
 	rec.context = add_context(r);
@@ -312,7 +311,7 @@ static int write_profile(struct pprof_reader *r, struct parse_job *job, struct e
 	if (declare_metrics(r, err) < 0 || writer_begin_profile(r->out, &r->profile, err) < 0)
 		return -1;
 	for (size_t i = 0; i < file->samples.count; i++)
-		if (write_sample(r, file->samples.items[i], err) < 0)
+		if (write_sample(r, i, err) < 0)
 			return -1;
 	if (r->text.failed || r->scratch.failed || r->pruner.text.failed)
 		return error_memory(err);
@@ -349,7 +348,6 @@ int pprof_parse(struct parse_job *job, struct error *err)
 	    pprof_file_read(&r.file, job->in, err) == 0)
 		status = write_profile(&r, job, err);
 	pprof_file_release(&r.file);
-	pprof_sample_release(&r.sample);
 	pprof_pruner_release(&r.pruner);
 	profile_release(&r.profile);
 	ARRAY_RELEASE(r.symbols);
