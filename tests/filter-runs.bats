@@ -195,12 +195,12 @@ counters() {
 	refuses truncated filter-runs cut.prs
 }
 
-@test "two million distinct symbols pass in under 64 MiB, across fresh dictionaries" {
+@test "70 MB of distinct symbols pass in under 64 MiB, across fresh dictionaries" {
 	need_plain_build
-	awk 'BEGIN { for (i = 0; i < 2000000; i++)
-		printf "a 1 1.0: 1 c:\n\t2 f%d (/a)\n\t1 main (/a)\n\n", i }' | parse-perf >in.prs
+	awk 'BEGIN { for (i = 0; i < 350000; i++)
+		printf "a 1 1.0: 1 c:\n\t2 f%0200d (/a)\n\t1 main (/a)\n\n", i }' | parse-perf >in.prs
 	under_mib 64 filter-runs --not-symbol '7$' --stack main in.prs >out.prs
-	same 'main 1800000' "$(filter-runs --charge '^f' out.prs | export-runs)"
+	same 'main 315000' "$(filter-runs --charge '^f' out.prs | export-runs)"
 }
 
 @test "millions of distinct deep stacks pass in under 64 MiB" {

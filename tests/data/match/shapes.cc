@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <map>
 #include <memory>
-#include <regex>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -33,11 +32,10 @@ double measure(int count)
 
 template <typename Map> size_t count_words(int count)
 {
-	const std::regex even("w[0-9]*[02468]");
 	Map seen;
 	for (int i = 0; i < count; i++) {
 		const std::string word = "w" + std::to_string(i * 31 % 5003);
-		seen[word] += std::regex_match(word, even);
+		seen[word] += word.find_last_of("02468") == word.size() - 1;
 	}
 	return seen.size();
 }
