@@ -5,8 +5,8 @@
 #ifndef MATCH_MATCHER_H
 #define MATCH_MATCHER_H
 
-#include "base/id_map.h"
 #include "match/groups.h"
+#include "match/id_map.h"
 #include "match/match.h"
 #include "match/spelling.h"
 

@@ -416,7 +416,7 @@ int callgrind_parse(struct process_list *list, struct parse_job *job, struct err
 	const int status = read_lines(&r, &lines, err);
 
 	lines_release(&lines);
-	if (!ID_MAPS_RELEASE(&r.naming.compressed))
-		return error_memory(err);
+	for (size_t kind = 0; kind < NAME_KIND_COUNT; kind++)
+		MAP_RELEASE(r.naming.compressed[kind]);
 	return status < 0 ? -1 : callgrind_end_file(list, job, err);
 }

@@ -5,7 +5,6 @@
 #ifndef READERS_CALLGRIND_CALLGRIND_H
 #define READERS_CALLGRIND_CALLGRIND_H
 
-#include "base/id_map.h"
 #include "readers/builder.h"
 
 /* The line at which calls arrive in a function. */
@@ -19,17 +18,20 @@ struct process {
 	uint32_t events;		  /* the list of them, as a name; 0 until it is read */
 	size_t event_count;		  /* the metric after these is `calls` */
 	ARRAY(struct entry_line) entries; /* for each frame number */
+	pair_set files;			  /* the part and thread of each */
+};
+
+struct process_key {
+	uint32_t directory, pid, command;
 };
 
 /* All zeros is empty. */
 struct process_list {
 	ARRAY(struct process) waiting;
 	struct names names;
-	struct id_map
-		latest; /* for a directory, pid and command: a position in `waiting`, plus one */
-	struct id_map files; /* such a position, and the part and thread of each of its files */
-	struct names bases;  /* the paths of dumps, less their part and thread */
-	struct names empty;  /* the paths of empty files */
+	MAP(struct process_key, uint32_t) latest; /* a position in `waiting`, plus one */
+	struct names bases; /* the paths of dumps, less their part and thread */
+	struct names empty; /* the paths of empty files */
 };
 
 /* Adds a file to its process, and writes that at once if no other file can belong to it. */
@@ -62,13 +64,14 @@ enum name_kind {
 	NAME_OF_OBJECT,
 	NAME_OF_FILE,
 	NAME_OF_FUNCTION,
+	NAME_KIND_COUNT,
 };
 
 /* How one file writes its names. */
 struct callgrind_naming {
 	enum creator creator;
-	const char *system_unit;  /* of the times in system calls */
-	struct id_map compressed; /* for a kind and the halves of a number: its name, plus one */
+	const char *system_unit; /* of the times in system calls */
+	MAP(uint64_t, uint32_t) compressed[NAME_KIND_COUNT];
 };
 
 MUST_CHECK int callgrind_add_event(const struct callgrind_naming *naming, struct profile *profile,

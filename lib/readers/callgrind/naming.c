@@ -117,12 +117,11 @@ static struct span without_context(struct span name, enum creator creator)
 static int look_up(const struct callgrind_naming *naming, enum name_kind kind, uint64_t number,
 		   uint32_t *name, struct error *err)
 {
-	const uint32_t known =
-		id_map_get(&naming->compressed, kind, (uint32_t)(number >> 32), (uint32_t)number);
+	const uint32_t *known = MAP_FIND(naming->compressed[kind], &number);
 
 	if (!known && kind == NAME_OF_FUNCTION)
 		return error_set(err, "'(%" PRIu64 ")' stands for no name given before", number);
-	*name = known ? known - 1 : 0;
+	*name = known ? *known : 0;
 	return 0;
 }
 
@@ -144,8 +143,13 @@ int callgrind_read_name(struct callgrind_naming *naming, enum name_kind kind, st
 		*name = span_is(text, "???") ? 0 : names_add(names, text);
 	else if (look_up(naming, kind, other, name, err) < 0)
 		return -1;
-	if (numbered)
-		*id_map_at(&naming->compressed, kind, (uint32_t)(number >> 32), (uint32_t)number) =
-			*name + 1;
+	if (!numbered)
+		return 0;
+
+	uint32_t *known = MAP_ADD(naming->compressed[kind], &number);
+
+	if (!known)
+		return error_memory(err);
+	*known = *name;
 	return 0;
 }

@@ -41,21 +41,26 @@ struct process *callgrind_find_process(struct process_list *list, struct parse_j
 
 	const struct span path = span_of(job->in->path), base = base_path(list, path, header);
 	const struct span directory = span_head(path, path.len - span_basename(path).len);
-	uint32_t *latest = id_map_at(&list->latest, names_add(&list->names, directory), header->pid,
-				     header->command);
+	const struct process_key key = { names_add(&list->names, directory), header->pid,
+					 header->command };
+	const struct id_pair file = { header->part, header->thread };
+	uint32_t *latest = MAP_ADD(list->latest, &key);
 
-	names_add(&list->bases, base);
-	if (!*latest || !id_map_add(&list->files, *latest, header->part, header->thread)) {
-		*latest = (uint32_t)list->waiting.count + 1;
-		id_map_add(&list->files, *latest, header->part, header->thread);
-		return add_process(list, job);
+	if (!latest)
+		return NULL;
+	if (!*latest || SET_FIND(list->waiting.items[*latest - 1].files, &file) != SET_NOT_FOUND) {
+		if (!add_process(list, job))
+			return NULL;
+		*latest = (uint32_t)list->waiting.count;
 	}
 
 	struct process *p = &list->waiting.items[*latest - 1];
 
-	if (!job->run && base.len < path.len && parse_file_stem(base).len)
+	if (SET_ADD(p->files, &file) > 0 && !job->run && base.len < path.len &&
+	    parse_file_stem(base).len)
 		p->builder.profile.run = profile_keep(&p->builder.profile, parse_file_stem(base));
-	return p;
+	names_add(&list->bases, base);
+	return SET_FAILED(p->files) || list->bases.failed ? NULL : p;
 }
 
 int callgrind_add_calls(struct process *p, const struct row_key *key, uint64_t count, uint64_t line,
@@ -84,11 +89,11 @@ struct main_caller {
 	bool calls_on;
 };
 
-/* `calls` has room for a sum for each row. */
-static bool find_main_callers(const struct process *p, struct main_caller *best, double *calls)
+static bool find_main_callers(const struct process *p, struct main_caller *best)
 {
 	const struct builder *b = &p->builder;
-	struct id_map pairs = { 0 }; /* a function and a module that calls it */
+	MAP(struct id_pair, double) calls = { 0 }; /* of a function, by a module */
+	bool fine = true;
 
 	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++) {
 		const struct row_key *key = &b->rows.items[row];
@@ -99,13 +104,17 @@ static bool find_main_callers(const struct process *p, struct main_caller *best,
 		if (!module || b->frames.items[key->leaf - 1].module)
 			continue;
 
-		double *sum = &calls[id_map_number(&pairs, key->leaf, module, 0)];
+		double *sum = MAP_ADD(calls, (&(struct id_pair){ key->leaf, module }));
 
+		fine = sum != NULL;
+		if (!fine)
+			break;
 		*sum += amount_as_real(builder_value(b, row, p->event_count));
 		if (*sum >= callee->calls)
 			*callee = (struct main_caller){ module, *sum, callee->calls_on };
 	}
-	return ID_MAPS_RELEASE(&pairs);
+	MAP_RELEASE(calls);
+	return fine;
 }
 
 /*
@@ -116,14 +125,12 @@ static bool place_stubs(struct process *p)
 {
 	const size_t count = SET_COUNT(p->builder.frames);
 	struct main_caller *best = calloc(count + 1, sizeof *best);
-	double *calls = calloc((size_t)SET_COUNT(p->builder.rows) + 1, sizeof *calls);
-	const bool fine = best && calls && find_main_callers(p, best, calls);
+	const bool fine = best && find_main_callers(p, best);
 
 	for (size_t i = 1; i <= count && fine; i++)
 		if (best[i].calls_on && best[i].module)
 			p->builder.frames.items[i - 1].module = best[i].module;
 	free(best);
-	free(calls);
 	return fine;
 }
 
@@ -147,6 +154,7 @@ static void release_waiting(struct process_list *list)
 	for (size_t i = 0; i < list->waiting.count; i++) {
 		builder_release(&list->waiting.items[i].builder);
 		ARRAY_RELEASE(list->waiting.items[i].entries);
+		SET_RELEASE(list->waiting.items[i].files);
 	}
 	ARRAY_RELEASE(list->waiting);
 }
@@ -169,8 +177,7 @@ static int write_waiting(struct process_list *list, struct parse_job *job, struc
 
 int callgrind_end_file(struct process_list *list, struct parse_job *job, struct error *err)
 {
-	if (list->names.failed || list->bases.failed || SET_FAILED(list->latest.keys) ||
-	    SET_FAILED(list->files.keys))
+	if (list->names.failed)
 		return error_memory(err);
 	return SET_COUNT(list->latest.keys) ? 0 : write_waiting(list, job, err);
 }
@@ -191,8 +198,7 @@ void callgrind_release(struct process_list *list)
 {
 	release_waiting(list);
 	names_release(&list->names);
-	id_map_release(&list->latest);
-	id_map_release(&list->files);
+	MAP_RELEASE(list->latest);
 	names_release(&list->bases);
 	names_release(&list->empty);
 }

@@ -36,7 +36,7 @@ static int check_contents(const struct ov_table *t, bool html, bool loops, struc
 {
 	const bool none = t->layout == LAYOUT_UNKNOWN || t->layout == LAYOUT_RUNS_NEXT;
 
-	if (oneview_has_failed(t))
+	if (t->text.failed || t->builder.names.failed)
 		return error_memory(err);
 	if (loops && !t->loops)
 		return error_set(err, "found no table of loops; use loops.html, loops_index.html, "
@@ -88,7 +88,7 @@ static void release_table(struct ov_table *t)
 	ARRAY_RELEASE(t->runs);
 	ARRAY_RELEASE(t->entries);
 	ARRAY_RELEASE(t->tooltips);
-	id_map_release(&t->cut_names);
+	MAP_RELEASE(t->cut_names);
 	ARRAY_RELEASE(t->sources.functions);
 	ARRAY_RELEASE(t->sources.columns);
 	ARRAY_RELEASE(t->sources.run_names);

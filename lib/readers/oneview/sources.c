@@ -222,8 +222,7 @@ struct match {
 };
 
 struct matcher {
-	SET(struct match_key) keys;
-	ARRAY(struct match) matches;
+	MAP(struct match_key, struct match) matches;
 	struct match discarded; /* stands in when memory runs out */
 	bool failed;
 };
@@ -238,10 +237,10 @@ static struct match *find_match(struct matcher *m, const struct ov_table *t,
 		if (t->sources.seen[i] && t->seen[i])
 			key.values[i] = entry->values[i];
 
-	const size_t id = SET_ADD(m->keys, &key);
+	struct match *match = MAP_ADD(m->matches, &key);
 
-	m->failed |= SET_FAILED(m->keys) || !ARRAY_EXTEND(m->matches, id + 1);
-	return m->failed ? &m->discarded : &m->matches.items[id];
+	m->failed |= !match;
+	return match ? match : &m->discarded;
 }
 
 static void count_located(struct match *match, uint32_t regions)
@@ -282,7 +281,6 @@ int oneview_tie_sources(struct ov_table *t, struct error *err)
 		if (!e->regions.text)
 			e->regions.text = sure_regions(find_match(&m, t, e, 0));
 	}
-	SET_RELEASE(m.keys);
-	ARRAY_RELEASE(m.matches);
+	MAP_RELEASE(m.matches);
 	return m.failed ? error_memory(err) : 0;
 }

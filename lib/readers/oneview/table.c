@@ -259,18 +259,20 @@ static struct ov_entry name_entry(struct ov_table *t)
 }
 
 /* Without its tooltip, one cut name may stand for several functions. The second ends in "#2". */
-static void number_cut_name(struct ov_table *t, struct ov_entry *entry)
+static bool number_cut_name(struct ov_table *t, struct ov_entry *entry)
 {
 	const struct span name = oneview_name(t, entry->function.text);
 
 	if (t->loops || entry->function.tooltip || !span_ends(name, "..."))
-		return;
+		return true;
 
-	const uint32_t count = ++*id_map_at(&t->cut_names, entry->module, entry->function.text, 0);
+	uint32_t *count =
+		MAP_ADD(t->cut_names, (&(struct id_pair){ entry->module, entry->function.text }));
 
-	if (count > 1)
+	if (count && ++*count > 1)
 		entry->function.text =
-			names_format(&t->builder.names, "%s #%" PRIu32, name.ptr, count);
+			names_format(&t->builder.names, "%s #%" PRIu32, name.ptr, *count);
+	return count != NULL;
 }
 
 static int take_entries(struct ov_table *t, struct error *err)
@@ -286,7 +288,8 @@ static int take_entries(struct ov_table *t, struct error *err)
 	if (!entry.loop_id && t->loops)
 		return error_set(err, "expected a loop's id, found '%s'",
 				 error_excerpt(oneview_cell(t, t->columns.loop_id)).text);
-	number_cut_name(t, &entry);
+	if (!number_cut_name(t, &entry))
+		return error_memory(err);
 	for (; entry.run < t->runs.count; entry.run++) {
 		const size_t *columns = t->runs.items[entry.run].columns;
 
@@ -357,7 +360,7 @@ static int take_row(struct ov_table *t, struct error *err)
 
 int oneview_end_row(struct ov_table *t, struct error *err)
 {
-	if (oneview_has_failed(t))
+	if (t->text.failed || t->builder.names.failed)
 		return error_memory(err);
 
 	const int status = count_filled(t, 0) ? take_row(t, err) : 0;

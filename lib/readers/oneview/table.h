@@ -6,7 +6,6 @@
 #ifndef READERS_ONEVIEW_TABLE_H
 #define READERS_ONEVIEW_TABLE_H
 
-#include "base/id_map.h"
 #include "base/lines.h"
 #include "readers/builder.h"
 
@@ -99,7 +98,7 @@ struct ov_table {
 	double totals[OV_METRIC_COUNT]; /* over all runs */
 	bool seen[OV_METRIC_COUNT];
 	id_array tooltips;
-	struct id_map cut_names; /* how often a module has had a name that was cut short */
+	MAP(struct id_pair, uint32_t) cut_names; /* how often a module has had a cut name */
 	struct ov_source_tables sources;
 	ARRAY(struct ov_global) globals;
 };
@@ -107,12 +106,6 @@ struct ov_table {
 static inline struct span oneview_name(const struct ov_table *t, uint32_t name)
 {
 	return names_get(&t->builder.names, name);
-}
-
-/* Whether memory has run out in a function that has no result to say so. */
-static inline bool oneview_has_failed(const struct ov_table *t)
-{
-	return t->text.failed || t->builder.names.failed || SET_FAILED(t->cut_names.keys);
 }
 
 /* "" for a column that the row lacks. */

@@ -1,6 +1,6 @@
 /* A number for each triple of numbers. All zeros is empty. Check for failure once, on release. */
-#ifndef BASE_ID_MAP_H
-#define BASE_ID_MAP_H
+#ifndef MATCH_ID_MAP_H
+#define MATCH_ID_MAP_H
 
 #include "base/set.h"
 
@@ -44,12 +44,6 @@ static inline uint32_t id_map_get(const struct id_map *map, uint32_t a, uint32_t
 	return id < map->values.count ? map->values.items[id] : 0;
 }
 
-static inline void id_map_release(struct id_map *map)
-{
-	SET_RELEASE(map->keys);
-	ARRAY_RELEASE(map->values);
-}
-
 /* Releases each map that its arguments point to. False if memory ever ran out in one. */
 #define ID_MAPS_RELEASE(...) id_maps_release((struct id_map *[]){ __VA_ARGS__, NULL })
 
@@ -59,7 +53,8 @@ MUST_CHECK static inline bool id_maps_release(struct id_map **maps)
 
 	for (; *maps; maps++) {
 		fine &= !SET_FAILED((*maps)->keys);
-		id_map_release(*maps);
+		SET_RELEASE((*maps)->keys);
+		ARRAY_RELEASE((*maps)->values);
 	}
 	return fine;
 }
