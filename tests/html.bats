@@ -186,6 +186,13 @@ revisions() {
 	join-runs --run b ranks.prs | join-runs ranks.prs - | page ranks --by rank
 	parse-drcounts "$DATA/drcounts/sections.txt" | page threads --by thread
 	revisions | trend-runs --format html >trend.html
+	awk 'BEGIN {
+		print "symbol,time (ns),size (MB),heap (KiB),energy (J),calls"
+		for (i = 1; i <= 400; i++) {
+			x = (i % 7 ? i / 40 : 9.996) * 10 ^ (i % 19 - 7)
+			printf "f%d,%g,%g,%g,%g,%d\n", i, x, x, x, x, i ^ 3
+		}
+	}' | parse-table | page magnitudes
 	browse recordings
 }
 

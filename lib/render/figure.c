@@ -49,11 +49,12 @@ struct notation figure_notation(const struct metric_source *source, double value
 	return (struct notation){ none, 1e5, 1e5, false };
 }
 
-/* A value that is huge, or below 1 and not exact to two decimals, has three digits instead. */
-static bool needs_three_digits(double size)
+/* True of a huge value, and of one below 1 unless it is a plain number of whole hundredths. */
+static bool needs_three_digits(double size, struct unit unit)
 {
-	return size >= 1e19 || (size < 1 && fabs(remainder(size * 100, 1)) > 1e-6) ||
-	       (size > 0 && size < 0.005);
+	const bool exact = size >= 0.005 && fabs(remainder(size * 100, 1)) <= 1e-6;
+
+	return size >= 1e19 || (size > 0 && size < 1 && (unit.dimension || !exact));
 }
 
 struct figure_text figure_value(struct amount value, const struct metric_source *source)
@@ -71,7 +72,7 @@ struct figure_text figure_value(struct amount value, const struct metric_source 
 		return spell("NA");
 	if (value.kind == AMOUNT_COUNT && !n.unit.dimension)
 		return figure_count(value.count);
-	if (needs_three_digits(fabs(x)))
+	if (needs_three_digits(fabs(x), n.unit))
 		return spell("%.3g%s%s", x, gap, unit);
 	return grouped(spell("%.*f%s%s", decimals, x, gap, unit));
 }

@@ -81,17 +81,15 @@ check("the timeline has the intervals of --by time, and each leads to its functi
 		equal((await page.texts(".course path")).length, 2);
 	});
 
-check("sums are spelled as the cells are", "repeats.html", async page => {
-	const pairs = await page.run(
-		() => report.views.flatMap(
-			view =>
-				tableOf(view.tables[0])
-					.runs.flatMap(run => run.column("value").cells.map(cellAt).map(
-									  cell => [formatValue(cell.number, run.metric), cell.text]))));
+for (const file of ["repeats.html", "magnitudes.html"])
+	check("sums are spelled as the cells are in " + file, file, async page => {
+		const pairs = await page.run(() => report.views.flatMap(view => tableOf(view.tables[0]).runs)
+			.flatMap(run => run.column("value").cells.map(cellAt)
+				.map(cell => [formatValue(cell.number, run.metric), cell.text])));
 
-	ok(pairs.length > 100);
-	equal(pairs.filter(([own, text]) => own !== text), []);
-});
+		ok(pairs.length > 100);
+		equal(pairs.filter(([own, text]) => own !== text), []);
+	});
 
 for (const width of [1280, 390])
 	check(`at ${width} pixels every number is whole`, "six.html", async page => {

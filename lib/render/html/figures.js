@@ -16,6 +16,13 @@ function fixed(x, decimals = 0) {
 	return text.replace(/\d+/, whole => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }
 
+// As printf's %.3g, for a number below 1.
+function threeDigits(x) {
+	const rounded = Number(x.toPrecision(3));
+
+	return Math.abs(rounded) < 1e-4 ? rounded.toExponential().replace(/-(?=\d$)/, "-0") : rounded;
+}
+
 function formatValue(value, { factor, notations }) {
 	if (isNaN(value))
 		return "NA";
@@ -25,9 +32,9 @@ function formatValue(value, { factor, notations }) {
 	const x = (value * factor) / scale, size = Math.abs(x);
 	const decimals =
 		bareWhole && x % 1 === 0 ? 0 : (size < twoDecimalsBelow) + (size < oneDecimalBelow);
-	const tooSmall = size < 1 && Number(x.toFixed(decimals)) !== x;
+	const small = x && size < 1 && (unit || Number(x.toFixed(2)) !== Number(x.toPrecision(9)));
 
-	return `${tooSmall ? Number(x.toPrecision(3)) : fixed(x, decimals)} ${x ? unit : ""}`.trim();
+	return `${small ? threeDigits(x) : fixed(x, decimals)} ${x ? unit : ""}`.trim();
 }
 
 function formatPercent(fraction, decimals = 2) {

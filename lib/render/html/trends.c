@@ -46,8 +46,12 @@ static void emit_chart(struct emitter *e, const struct trend_line *line)
 				  : NAN);
 	emit_close(e, ']');
 	emit_open(e, "levels", '[');
-	for (size_t run = 0; run < t->runs.count && line->values; run++)
+	for (size_t run = 0; run < t->runs.count && line->values; run++) {
+		const size_t start = emit_open_pooled(e, NULL);
+
 		emit_real(e, NULL, trend_level(line, run));
+		emit_close_pooled(e, start);
+	}
 	emit_close(e, ']');
 	emit_open(e, "changes", '[');
 	for (size_t i = 0; i < line->changes.count; i++)

@@ -8,7 +8,7 @@ function trendPlot(chart, runs) {
 	return plot({
 		layers: [
 			{ shape: "points", colour: "r1", values },
-			{ shape: "steps", colour: "chosen", values: chart.levels.map(real) }
+			{ shape: "steps", colour: "chosen", values: chart.levels.map(id => real(pool[id][0])) }
 		],
 		ends: [runs[0], runs.at(-1)],
 		spell: value => formatValue(value, metric),
