@@ -8,6 +8,24 @@ const unsigned char hex_digit_table[256] = {
 	['c'] = 13, ['d'] = 14, ['e'] = 15, ['f'] = 16,
 };
 
+struct span span_take_any(struct span *s, const char *set)
+{
+	const char *start = s->ptr;
+
+	while (s->len && *s->ptr && strchr(set, *s->ptr))
+		*s = span_from(*s, 1);
+	return span_between(start, s->ptr);
+}
+
+struct span span_take_last_any(struct span *s, const char *set)
+{
+	const char *end = span_end(*s);
+
+	while (s->len && s->ptr[s->len - 1] && strchr(set, s->ptr[s->len - 1]))
+		s->len--;
+	return span_between(span_end(*s), end);
+}
+
 static bool starts_with(struct span s, const char *needle)
 {
 	size_t n = 0;

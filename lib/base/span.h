@@ -160,6 +160,10 @@ static inline struct span span_split(struct span *rest, char separator)
 	return field;
 }
 
+/* As span_take and span_take_last, for the bytes that are in a set. */
+struct span span_take_any(struct span *s, const char *set);
+struct span span_take_last_any(struct span *s, const char *set);
+
 /* The offset of the first or last occurrence, or SPAN_NOT_FOUND. */
 size_t span_find(struct span s, const char *needle);
 size_t span_find_last(struct span s, const char *needle);
