@@ -14,7 +14,8 @@ enum {
 	MAX_MATCHED = 1024, /* bytes of a line */
 };
 
-#define SEPARATOR "[,;\t|]"
+#define SEPARATORS ",;\t|"
+#define SEPARATOR "[" SEPARATORS "]"
 
 /* One line that matches a shell pattern tells the format. Earlier formats win. */
 static const struct {
@@ -94,8 +95,7 @@ static bool is_perf_line(struct span line)
 	       matches("*.[0-9][0-9][0-9][0-9][0-9][0-9]*: *", line);
 }
 
-/* Old versions of py-spy end every frame with ';'. A table has a space after each, or after none.
- */
+/* Old versions of py-spy end each frame with ';'. A table has a space after all or none of them. */
 static bool is_folded_line(struct span line)
 {
 	if (!span_take_last(&line, is_digit).len || !span_take_last(&line, is_blank).len)
@@ -103,26 +103,18 @@ static bool is_folded_line(struct span line)
 	if (span_chop(&line, ";"))
 		return !span_contains(line, "; ") &&
 		       (span_contains(line, ";") || span_ends(line, ")"));
-	return !matches(SEPARATOR, span_from(line, line.len - 1));
-}
-
-static bool is_cell_byte(char c)
-{
-	return !strchr(",;\t|", c);
-}
-
-static bool is_number_byte(char c)
-{
-	return strchr("0123456789 \"'.%+-eENA", c);
+	return !span_take_last_any(&line, SEPARATORS).len;
 }
 
 /* Some cell, though not the whole line, is a number or "NA". */
 static bool is_table_row(struct span line)
 {
 	for (struct span rest = line; rest.len; rest = span_from(rest, 1)) {
-		struct span cell = span_take(&rest, is_cell_byte);
+		const bool starts_cell = rest.ptr == line.ptr || strchr(SEPARATORS, rest.ptr[-1]);
+		const size_t size = span_take_any(&rest, "0123456789 \"'.%+-eENA").len;
 
-		if (cell.len < line.len && span_take(&cell, is_number_byte).len && cell.len == 0)
+		if (starts_cell && size && size < line.len &&
+		    (!rest.len || strchr(SEPARATORS, *rest.ptr)))
 			return true;
 	}
 	return false;

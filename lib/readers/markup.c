@@ -58,13 +58,8 @@ void markup_add_cell(struct buffer *out, struct span cell)
 			buffer_add_byte(out, markup_next(&cell));
 }
 
-static bool is_stroke(char c)
-{
-	return c == '|' || c == '-' || c == ':' || c == '+' || is_space(c);
-}
-
 bool markup_is_drawing(struct span line)
 {
-	span_take(&line, is_stroke);
+	span_take_any(&line, "|-:+ \t\r\n");
 	return line.len == 0;
 }

@@ -17,9 +17,8 @@ struct counter {
 
 struct report_builder {
 	struct builder *b;
-	SET(struct stat_key) keys;
-	ARRAY(struct counter) counters; /* for each key */
-	pair_set counted;		/* key and kind of core */
+	MAP(struct stat_key, struct counter) counters;
+	pair_set counted; /* key and kind of core */
 	bool system_wide;
 	uint32_t views[VIEW_LIMIT];
 	unsigned breakdowns; /* the bits of the views that the report has */
@@ -34,15 +33,14 @@ static struct span name_of(const struct report_builder *r, uint32_t name)
 /* An event that was asked for twice, as in two groups, was measured twice. The first counts. */
 static int gather(struct report_builder *r, const struct stat_reading *reading, struct error *err)
 {
-	const uint32_t id = SET_ADD(r->keys, &reading->key), counted = SET_COUNT(r->counted);
+	const uint32_t counted = SET_COUNT(r->counted);
+	struct counter *c = MAP_ADD(r->counters, &reading->key);
 
-	if (SET_FAILED(r->keys) || !ARRAY_EXTEND(r->counters, (size_t)id + 1))
+	if (!c)
 		return error_memory(err);
-	if (!reading->value.kind || pair_set_add(&r->counted, id, reading->core_kind) < counted)
+	if (!reading->value.kind ||
+	    pair_set_add(&r->counted, r->counters.last, reading->core_kind) < counted)
 		return 0;
-
-	struct counter *c = &r->counters.items[id];
-
 	c->unit = reading->unit;
 	c->spread = c->readings++ ? NAN : reading->spread;
 	if (reading->running < 100) {
@@ -95,8 +93,8 @@ static void declare_views(struct report_builder *r)
 	struct profile *profile = &r->b->profile;
 	key_set parts = 0;
 
-	for (uint32_t i = 0; i < SET_COUNT(r->keys); i++) {
-		const struct stat_key *key = &r->keys.items[i];
+	for (uint32_t i = 0; i < r->counters.values.count; i++) {
+		const struct stat_key *key = &r->counters.keys.items[i];
 
 		r->breakdowns |= view_of(key);
 		parts |= key_if_named(key->thread, KEY_THREAD) | key_if_named(key->comm, KEY_COMM) |
@@ -217,8 +215,9 @@ static void note_uncounted(struct report_builder *r)
 	struct names listed = { 0 };
 
 	r->text.len = 0;
-	for (uint32_t i = 0; i < SET_COUNT(r->keys) && names_limit(&listed) <= MAX_METRICS; i++) {
-		const struct span name = name_of(r, r->keys.items[i].event);
+	for (uint32_t i = 0; i < r->counters.values.count && names_limit(&listed) <= MAX_METRICS;
+	     i++) {
+		const struct span name = name_of(r, r->counters.keys.items[i].event);
 		const uint32_t next = names_limit(&listed);
 
 		if (profile_find_metric(&r->b->profile, name) < 0 &&
@@ -234,19 +233,22 @@ static void note_uncounted(struct report_builder *r)
 
 static int build(struct report_builder *r, struct error *err)
 {
+	const struct stat_key *keys = r->counters.keys.items;
+	const struct counter *counters = r->counters.values.items;
+
 	declare_views(r);
-	for (size_t i = 0; i < r->counters.count; i++)
-		if (add_counter(r, &r->keys.items[i], &r->counters.items[i], err) < 0)
+	for (size_t i = 0; i < r->counters.values.count; i++)
+		if (add_counter(r, &keys[i], &counters[i], err) < 0)
 			return -1;
 	if (choose_main_metric(r->b, err) < 0)
 		return -1;
 	r->b->profile.complete = !has_gaps(r->b);
 	note_uncounted(r);
-	for (size_t i = 0, counters = r->b->profile.metrics.count; i < counters; i++)
+	for (size_t i = 0, events = r->b->profile.metrics.count; i < events; i++)
 		if (add_ratio(r, i, err) < 0)
 			return -1;
-	for (size_t i = 0; i < r->counters.count; i++)
-		if (add_spread(r, &r->keys.items[i], &r->counters.items[i], err) < 0)
+	for (size_t i = 0; i < r->counters.values.count; i++)
+		if (add_spread(r, &keys[i], &counters[i], err) < 0)
 			return -1;
 	return 0;
 }
@@ -263,9 +265,8 @@ int stat_report_build(struct builder *b, const struct stat_report *report,
 		status = build(&r, err);
 	if (r.text.failed || SET_FAILED(r.counted))
 		status = error_memory(err);
-	SET_RELEASE(r.keys);
 	SET_RELEASE(r.counted);
-	ARRAY_RELEASE(r.counters);
+	MAP_RELEASE(r.counters);
 	buffer_release(&r.text);
 	return status;
 }

@@ -234,11 +234,6 @@ static int take_text(struct scanner *s, struct span line, struct error *err)
 	return hold(s, line, err);
 }
 
-static bool is_drawing(char c)
-{
-	return is_space(c) || (c && strchr("\f-=.#*_`|", c));
-}
-
 static int take_drawing(struct scanner *s, struct span line, struct error *err)
 {
 	struct buffer *rule = &s->reader->scratch;
@@ -253,9 +248,9 @@ static int take_drawing(struct scanner *s, struct span line, struct error *err)
 
 static int take_line(struct scanner *s, struct span line, struct error *err)
 {
-	struct span rest = line;
+	struct span rest = span_trim(line);
 
-	span_take(&rest, is_drawing);
+	span_take_any(&rest, " \t\f-=.#*_`|");
 	if (rest.len == 0)
 		return take_drawing(s, line, err);
 	if (s->state == IN_ROWS && is_detail(s, line))
@@ -278,9 +273,9 @@ static int take_line(struct scanner *s, struct span line, struct error *err)
 	return take_text(s, line, err);
 }
 
-static bool is_colour_byte(char c)
+static bool is_plain(char c)
 {
-	return is_digit(c) || c == ';';
+	return c != '\033' && c != '\xc2';
 }
 
 /* Removes a terminal's colours, a web page's no-break spaces, and JMH's sign before the error. */
@@ -289,13 +284,14 @@ static void copy_plain(struct buffer *out, struct span line)
 	out->len = 0;
 	while (line.len) {
 		if (span_skip(&line, "\033[")) {
-			span_take(&line, is_colour_byte);
+			span_take_any(&line, "0123456789;");
 			span_skip(&line, "m");
 		} else if (span_skip(&line, NO_BREAK_SPACE) || span_skip(&line, PLUS_MINUS)) {
 			buffer_add_byte(out, ' ');
 		} else {
 			buffer_add_byte(out, line.ptr[0]);
 			line = span_from(line, 1);
+			buffer_add(out, span_take(&line, is_plain));
 		}
 	}
 }

@@ -1,6 +1,5 @@
 /* Gives each column its job, from its heading or from the options. */
 #include "readers/table/reader.h"
-#include "stream/unit.h"
 
 enum {
 	MAX_KEY_COLUMNS = 64,

@@ -140,13 +140,15 @@ static bool is_unknown_code(const struct table *t, const struct entry_key *key)
 	return table_has(t, ROLE_MODULE) && !key->names[ROLE_MODULE];
 }
 
-static void note_duplicate(struct table *t, uint32_t id, const struct table_row *row)
+/* The row repeats the names of the entry that was last looked up. */
+static void note_duplicate(struct table *t, const struct table_row *row, uint64_t above)
 {
+	const uint32_t id = t->entries.last;
 	struct duplicates *d = &t->duplicates;
 	uint32_t varying = 0;
 
 	if (!d->line)
-		*d = (struct duplicates){ id, row->line, .above = t->entries.items[id].line };
+		*d = (struct duplicates){ id, row->line, .above = above };
 	for (size_t i = 0; i < t->settings.count; i++)
 		if (row->settings[i] != t->setting_hashes.items[id * t->settings.count + i])
 			varying |= 1U << i;
@@ -154,45 +156,44 @@ static void note_duplicate(struct table *t, uint32_t id, const struct table_row 
 	d->alike |= !varying;
 }
 
-/* Makes the key's entry if it is new. False when memory runs out. */
-static bool find_entry(struct table *t, const struct entry_key *key, const uint32_t *settings,
-		       uint32_t *id)
+/* Makes the key's entry if it is new, and sets t->entries.last. NULL when memory runs out. */
+static struct entry *find_entry(struct table *t, const struct entry_key *key,
+				const uint32_t *settings)
 {
-	*id = SET_ADD(t->entry_keys, key);
-	if (*id < t->entries.count)
-		return !SET_FAILED(t->entry_keys);
+	struct entry *entry = MAP_ADD(t->entries, key);
+
+	if (!entry || entry->line)
+		return entry;
+	if (!table_add_profile(t, key))
+		return NULL;
 	for (size_t i = 0; i < t->settings.count; i++)
 		if (!ARRAY_PUSH(t->setting_hashes, settings[i]))
-			return false;
-
-	const struct entry entry = { .profile = table_profile_of(t, key),
-				     .sums = table_find_sums(t, key) };
-
-	t->itemized |= ~entry.sums;
-	return ARRAY_PUSH(t->entries, entry) && !SET_FAILED(t->entry_keys) &&
-	       !SET_FAILED(t->profiles);
+			return NULL;
+	entry->profile = t->profiles.last;
+	entry->sums = table_find_sums(t, key);
+	t->itemized |= ~entry->sums;
+	return entry;
 }
 
 int table_add_entry(struct table *t, const struct table_row *row, const struct amount *values,
 		    struct error *err)
 {
 	struct entry_key key = row->key;
-	uint32_t id;
+	struct entry *entry = find_entry(t, &key, row->settings);
 
-	if (!find_entry(t, &key, row->settings, &id))
+	if (entry && t->reader->options->duplicates == DUPLICATES_REPEATS &&
+	    (key.repeat = entry->repeats++) > 0)
+		entry = find_entry(t, &key, row->settings);
+	if (!entry)
 		return error_memory(err);
-	if (t->reader->options->duplicates == DUPLICATES_REPEATS) {
-		key.repeat = t->entries.items[id].repeats++;
-		if (!find_entry(t, &key, row->settings, &id))
-			return error_memory(err);
-	}
-	if (t->entries.items[id].line && !is_unknown_code(t, &key))
-		note_duplicate(t, id, row);
-	t->entries.items[id].line = row->line;
+	if (entry->line && !is_unknown_code(t, &key))
+		note_duplicate(t, row, entry->line);
+	entry->line = row->line;
 	for (size_t m = 0; m < t->metrics.count; m++) {
 		const uint32_t metric = t->metrics.items[m].metric;
 
-		if (metric && builder_add(&t->reader->builder, id, metric - 1, values[m], err) < 0)
+		if (metric && builder_add(&t->reader->builder, t->entries.last, metric - 1,
+					  values[m], err) < 0)
 			return table_error(t->reader, row->line, err, "%s", err->text);
 	}
 	return 0;
@@ -227,7 +228,7 @@ int table_refuse_duplicates(const struct table *t, struct error *err)
 {
 	struct table_reader *r = t->reader;
 	const struct duplicates *d = &t->duplicates;
-	const uint32_t *names = t->entry_keys.items[d->entry].names;
+	const uint32_t *names = t->entries.keys.items[d->entry].names;
 	const enum role role = names[ROLE_SYMBOL]   ? ROLE_SYMBOL
 			       : names[ROLE_MODULE] ? ROLE_MODULE
 						    : t->keys.items[0].role;

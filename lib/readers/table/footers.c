@@ -167,8 +167,9 @@ int table_add_unless_suspect(struct table *t, const struct table_row *row,
 	};
 
 	t->block = (struct figures){ 0 };
-	table_profile_of(
-		t, &row->key); /* they are numbered as they appear: the first is the baseline */
+	/* Profiles are numbered as they appear, since the first is the baseline. */
+	if (!table_add_profile(t, &row->key))
+		return error_memory(err);
 	for (size_t m = 0; m < t->metrics.count; m++)
 		if (!ARRAY_PUSH(t->suspect_values, values[m]))
 			return error_memory(err);
@@ -203,8 +204,7 @@ struct scope {
 struct footer_search {
 	struct table *table;
 	size_t subtotals; /* suspects that are the sum of the rows next to them */
-	SET(struct scope) scopes;
-	ARRAY(struct figures) figures;
+	MAP(struct scope, struct figures) figures;
 };
 
 enum verdict {
@@ -218,10 +218,8 @@ static struct figures *figures_of(struct footer_search *s, const uint32_t *names
 {
 	const struct scope scope = { names[ROLE_BENCH], names[ROLE_RUN], names[ROLE_REPEAT],
 				     names[ROLE_EVENT], module };
-	const size_t id = SET_ADD(s->scopes, &scope);
 
-	return !SET_FAILED(s->scopes) && ARRAY_EXTEND(s->figures, id + 1) ? &s->figures.items[id]
-									  : NULL;
+	return MAP_ADD(s->figures, &scope);
 }
 
 static bool count_row(struct footer_search *s, const uint32_t *names, uint64_t line,
@@ -361,9 +359,9 @@ static int settle_all(struct footer_search *s, struct error *err)
 {
 	const struct table *t = s->table;
 
-	for (uint32_t i = 0; i < t->entries.count; i++)
+	for (uint32_t i = 0; i < t->entries.values.count; i++)
 		if (!table_drops(t, i) &&
-		    !count_row(s, t->entry_keys.items[i].names, t->entries.items[i].line,
+		    !count_row(s, t->entries.keys.items[i].names, t->entries.values.items[i].line,
 			       table_value(t, i, t->metrics.items)))
 			return error_memory(err);
 	for (size_t n = 0; n < t->suspects.count; n++) {
@@ -385,7 +383,6 @@ int table_drop_footers(struct table *t, struct error *err)
 	struct footer_search s = { .table = t };
 	const int status = t->suspects.count ? settle_all(&s, err) : 0;
 
-	SET_RELEASE(s.scopes);
-	ARRAY_RELEASE(s.figures);
+	MAP_RELEASE(s.figures);
 	return status;
 }

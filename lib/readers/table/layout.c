@@ -26,17 +26,12 @@ static struct aligned_column extent_of(struct span word, struct span line)
 	return (struct aligned_column){ .start = start, .end = start + word.len };
 }
 
-static bool is_stroke(char c)
-{
-	return c == '-' || c == '.' || c == '=';
-}
-
 bool layout_is_rule(struct span line)
 {
 	size_t runs = 0;
 
 	for (line = span_trim(line); line.len; span_take(&line, is_blank), runs++)
-		if (span_take(&line, is_stroke).len < 2)
+		if (span_take_any(&line, "-.=").len < 2)
 			return false;
 	return runs > 1;
 }

@@ -47,11 +47,6 @@ static bool take_whole_part(struct span *rest, enum decimal_mark mark, struct di
 	return last == 3;
 }
 
-static bool is_zero(char c)
-{
-	return c == '0';
-}
-
 /* Up to 15 digits and their power of ten are exact, so one division rounds as strtod does. */
 static bool read_real(struct digits *p, struct span fraction, struct span exponent, double *real)
 {
@@ -87,7 +82,7 @@ static enum numeral_kind read_unsigned(struct span rest, enum decimal_mark mark,
 	if (rest.len && rest.ptr[0] != 'e' && rest.ptr[0] != 'E')
 		return NUMERAL_TEXT;
 	add(&p, p.len ? SPAN("") : SPAN("0"));
-	span_take_last(&fraction, is_zero);
+	span_take_last_any(&fraction, "0");
 
 	const bool whole = rest.len == 0 && fraction.len == 0;
 

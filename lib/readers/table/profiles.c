@@ -10,47 +10,33 @@ enum view_number {
 	VIEW_COUNT,
 };
 
-/* The entries of one profile, by their numbers from 1. */
-struct entry_list {
-	uint32_t first, last;
-	bool marked, bare; /* some have a mark, and some have none */
-};
-
 struct table_writer {
 	struct table *table;
 	uint32_t bench;
-	ARRAY(struct entry_list) lists; /* by profile */
-	pair_set functions;		/* of module and symbol */
-	id_array signatures;		/* for each function: its only one, or OVERLOADED */
-	double shares;			/* the sum of the rows' shares, in percent */
-	pair_set wholes;		/* the profiles and events that those are shares of */
+	/* By module and symbol: its only signature, or OVERLOADED. */
+	MAP(struct id_pair, uint32_t) signatures;
+	double shares;	 /* the sum of the rows' shares, in percent */
+	pair_set wholes; /* the profiles and events that those are shares of */
 };
-
-static uint32_t function_of(struct table_writer *w, const uint32_t *names)
-{
-	return pair_set_add(&w->functions, names[ROLE_MODULE], names[ROLE_SYMBOL]);
-}
 
 /* Overloads share a short name, and must not be added up under it. */
 static bool note_signature(struct table_writer *w, const uint32_t *names)
 {
-	const size_t id = function_of(w, names);
+	const struct id_pair function = { names[ROLE_MODULE], names[ROLE_SYMBOL] };
+	uint32_t *only = MAP_ADD(w->signatures, &function);
 
-	if (SET_FAILED(w->functions) || !ARRAY_EXTEND(w->signatures, id + 1))
-		return false;
-
-	uint32_t *only = &w->signatures.items[id];
-
-	*only = *only && *only != names[ROLE_SIGNATURE] ? OVERLOADED : names[ROLE_SIGNATURE];
-	return true;
+	if (only)
+		*only = *only && *only != names[ROLE_SIGNATURE] ? OVERLOADED
+								: names[ROLE_SIGNATURE];
+	return only;
 }
 
 /* False when memory runs out. */
 static bool list_entry(struct table_writer *w, uint32_t id, struct amount share)
 {
-	struct entry *entries = w->table->entries.items;
-	const struct entry_key *key = &w->table->entry_keys.items[id];
-	struct entry_list *list = &w->lists.items[entries[id].profile];
+	struct entry *entries = w->table->entries.values.items;
+	const struct entry_key *key = &w->table->entries.keys.items[id];
+	struct entry_list *list = &w->table->profiles.values.items[entries[id].profile];
 
 	*(list->last ? &entries[list->last - 1].next : &list->first) = id + 1;
 	list->last = id + 1;
@@ -69,9 +55,7 @@ static int list_entries(struct table_writer *w, struct error *err)
 	const struct table *t = w->table;
 	const struct table_column *shares = table_share_metric(t);
 
-	if (SET_FAILED(t->profiles) || !ARRAY_EXTEND(w->lists, SET_COUNT(t->profiles)))
-		return error_memory(err);
-	for (uint32_t id = 0; id < t->entries.count; id++)
+	for (uint32_t id = 0; id < t->entries.values.count; id++)
 		if (!table_drops(t, id) && !list_entry(w, id, table_value(t, id, shares)))
 			return error_memory(err);
 	return 0;
@@ -105,8 +89,8 @@ static int check_named(const struct table *t, uint32_t a, uint32_t b, struct err
 		const enum role role = t->keys.items[i].role;
 
 		if (role <= ROLE_RUN && !t->keys.items[i].chosen &&
-		    !t->entry_keys.items[a].names[role] != !t->entry_keys.items[b].names[role])
-			return table_error(t->reader, t->entries.items[b].line, err,
+		    !t->entries.keys.items[a].names[role] != !t->entries.keys.items[b].names[role])
+			return table_error(t->reader, t->entries.values.items[b].line, err,
 					   "some rows name their %s and some do not; fill in every "
 					   "cell",
 					   role == ROLE_BENCH ? "benchmark" : "run");
@@ -116,9 +100,10 @@ static int check_named(const struct table *t, uint32_t a, uint32_t b, struct err
 
 static uint32_t symbol_of(struct table_writer *w, const uint32_t *names)
 {
+	const struct id_pair function = { names[ROLE_MODULE], names[ROLE_SYMBOL] };
 	const bool in_full =
 		names[ROLE_SIGNATURE] &&
-		(!names[ROLE_SYMBOL] || w->signatures.items[function_of(w, names)] == OVERLOADED);
+		(!names[ROLE_SYMBOL] || *MAP_FIND(w->signatures, &function) == OVERLOADED);
 
 	return names[in_full ? ROLE_SIGNATURE : ROLE_SYMBOL];
 }
@@ -126,7 +111,7 @@ static uint32_t symbol_of(struct table_writer *w, const uint32_t *names)
 static int write_entry(struct table_writer *w, uint32_t id, struct error *err)
 {
 	struct builder *b = &w->table->reader->builder;
-	const struct entry_key *key = &w->table->entry_keys.items[id];
+	const struct entry_key *key = &w->table->entries.keys.items[id];
 	const bool total = w->table->bare_is_module && !key->mark;
 	const struct frame frame = {
 		.module = key->names[total ? ROLE_SYMBOL : ROLE_MODULE],
@@ -152,8 +137,8 @@ static void describe_profile(const struct table_writer *w, size_t id)
 	const struct table *t = w->table;
 	struct table_reader *r = t->reader;
 	struct profile *profile = &r->builder.profile;
-	const struct profile_key *key = &t->profiles.items[id];
-	const struct entry_list *list = &w->lists.items[id];
+	const struct profile_key *key = &t->profiles.keys.items[id];
+	const struct entry_list *list = &t->profiles.values.items[id];
 	uint32_t bench =
 		r->job->bench ? builder_name(&r->builder, span_of(r->job->bench)) : key->bench;
 
@@ -178,7 +163,8 @@ static int write_profile(struct table_writer *w, size_t id, struct error *err)
 	describe_profile(w, id);
 	if (writer_begin_profile(r->job->out, profile, err) < 0)
 		return -1;
-	for (uint32_t n = w->lists.items[id].first; n; n = t->entries.items[n - 1].next)
+	for (uint32_t n = t->profiles.values.items[id].first; n;
+	     n = t->entries.values.items[n - 1].next)
 		if (write_entry(w, n - 1, err) < 0)
 			return -1;
 	if (parse_end_profile(r->job, err) < 0)
@@ -197,8 +183,8 @@ static int write_profiles(struct table_writer *w, struct error *err)
 	/* A column that was empty in the head became a metric after the others. */
 	if (main_metric > 1 && builder_make_main(&t->reader->builder, main_metric - 1, err) < 0)
 		return -1;
-	for (size_t id = 0; id < w->lists.count; id++) {
-		const uint32_t n = w->lists.items[id].first;
+	for (size_t id = 0; id < t->profiles.values.count; id++) {
+		const uint32_t n = t->profiles.values.items[id].first;
 
 		first = first ? first : n;
 		if (n &&
@@ -217,9 +203,7 @@ int table_write_profiles(struct table *t, uint32_t bench, struct error *err)
 				   ? -1
 				   : write_profiles(&w, err);
 
-	ARRAY_RELEASE(w.lists);
-	SET_RELEASE(w.functions);
-	ARRAY_RELEASE(w.signatures);
+	MAP_RELEASE(w.signatures);
 	SET_RELEASE(w.wholes);
 	return status;
 }

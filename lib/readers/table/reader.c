@@ -1,10 +1,10 @@
 /* Takes the titles, headers and rows that are found in the text, and makes tables of them. */
 #include "readers/table/reader.h"
 
-#include "stream/unit.h"
-
 #include <inttypes.h>
 #include <stdio.h>
+
+#define DECORATION " #*@=-:."
 
 enum {
 	MAX_HEAD_SIZE = 4 << 20,
@@ -25,9 +25,8 @@ void table_release(struct table *t)
 	ARRAY_RELEASE(t->metrics);
 	ARRAY_RELEASE(t->settings);
 	release_head(&t->head);
-	SET_RELEASE(t->profiles);
-	SET_RELEASE(t->entry_keys);
-	ARRAY_RELEASE(t->entries);
+	MAP_RELEASE(t->profiles);
+	MAP_RELEASE(t->entries);
 	ARRAY_RELEASE(t->setting_hashes);
 	ARRAY_RELEASE(t->suspects);
 	ARRAY_RELEASE(t->suspect_values);
@@ -173,11 +172,6 @@ int table_add_title(struct table_reader *r, struct span text, uint64_t line, str
 	return r->title.failed ? error_memory(err) : 0;
 }
 
-static bool is_decoration(char c)
-{
-	return c && strchr(" #*@=-:.", c);
-}
-
 static bool is_not_opening(char c)
 {
 	return !c || !strchr(" (['/\\", c);
@@ -186,8 +180,8 @@ static bool is_not_opening(char c)
 /* The last word in brackets or quotes, as in "Kernel Summary (kern_sum):", or else all of it. */
 static struct span title_name(struct span title)
 {
-	span_take(&title, is_decoration);
-	span_take_last(&title, is_decoration);
+	span_take_any(&title, DECORATION);
+	span_take_last_any(&title, DECORATION);
 
 	struct span rest = title;
 

@@ -88,6 +88,12 @@ struct profile_key {
 	uint32_t bench, run, repeat_name, repeat;
 };
 
+/* The entries of one profile that are to be written, by their numbers from 1. */
+struct entry_list {
+	uint32_t first, last;
+	bool marked, bare; /* some have a mark, and some have none */
+};
+
 /* Rows that have the same names, though they may not be parts of one cost. */
 struct duplicates {
 	uint32_t entry;	      /* the first that has two rows */
@@ -154,9 +160,8 @@ struct table {
 	uint32_t last_module;
 	bool nested; /* its names are indented as a tree */
 
-	SET(struct profile_key) profiles;
-	SET(struct entry_key) entry_keys;
-	ARRAY(struct entry) entries;
+	MAP(struct profile_key, struct entry_list) profiles;
+	MAP(struct entry_key, struct entry) entries;
 	role_set itemized;	 /* those in which some entry is not a sum */
 	id_array setting_hashes; /* by entry and setting, of its first row */
 	struct duplicates duplicates;
@@ -213,15 +218,16 @@ static inline struct amount table_value(const struct table *t, uint32_t entry,
 /* A sum is dropped only if other rows list its parts. */
 static inline bool table_drops(const struct table *t, uint32_t entry)
 {
-	return t->entries.items[entry].sums & t->itemized;
+	return t->entries.values.items[entry].sums & t->itemized;
 }
 
-static inline uint32_t table_profile_of(struct table *t, const struct entry_key *key)
+/* Adds the key's profile if it is new, and sets t->profiles.last. False when memory runs out. */
+static inline bool table_add_profile(struct table *t, const struct entry_key *key)
 {
 	const struct profile_key profile = { key->names[ROLE_BENCH], key->names[ROLE_RUN],
 					     key->names[ROLE_REPEAT], key->repeat };
 
-	return SET_ADD(t->profiles, &profile);
+	return MAP_ADD(t->profiles, &profile);
 }
 
 /* The user's command line with one more option. It lasts until r->scratch is next used. */
