@@ -1,3 +1,4 @@
+#include "analysis/sort.h"
 #include "render/html/data.h"
 
 enum {
@@ -9,54 +10,51 @@ static const double least_followed = 1e-5;
 
 /* One of the table's stacks, on its way into the tree. */
 struct cursor {
-	uint32_t row;
 	uint32_t rest; /* the stack that is yet to be added */
 	uint32_t node;
 	double width; /* the mean of its shares of the runs */
 };
 
-struct own_weight {
-	uint32_t node, run;
-	double weight;
+/* What one of those stacks weighs in a run. */
+struct weight {
+	uint32_t row, run;
+	uint32_t position; /* of the node that it ends in */
+	double value;
 };
 
 struct flame {
 	const struct table *t;
 	const struct row_map *rows;
-	ARRAY(struct cursor) cursors;
+	ARRAY(struct cursor) cursors; /* for each row */
+	ARRAY(struct weight) weights;
+	/* The rest is of one tree. */
 	struct tree tree;     /* of the numbers of rows->frames */
 	ARRAY(double) widths; /* for each node, with all below it */
 	id_array positions; /* for each node, among those kept: its own or its nearest ancestor's */
 	bool pruned;
 };
 
-static double weight_of(const struct table *t, size_t row, size_t run)
-{
-	return fmax(0, table_mean(t, row, run, 0));
-}
-
-static void start_cursor(struct flame *f, uint32_t row, const double *totals)
-{
-	const struct table *t = f->t;
-	struct cursor *c = &f->cursors.items[row];
-
-	*c = (struct cursor){ row, .rest = table_row_key(t, row)->names[KEY_STACK] };
-	for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run))
-		if (totals[run] > 0)
-			c->width += weight_of(t, row, run) / totals[run] / (double)t->runs.count;
-}
-
-static bool start_cursors(struct flame *f)
+static bool read_weights(struct flame *f)
 {
 	const struct table *t = f->t;
 	double *totals = calloc(t->runs.count, sizeof *totals);
-	const bool fine = totals && ARRAY_EXTEND(f->cursors, t->rows.count);
+	bool fine = totals && ARRAY_EXTEND(f->cursors, t->rows.count);
 
-	for (size_t row = 0; row < f->cursors.count && fine; row++)
-		for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run))
-			totals[run] += weight_of(t, row, run);
-	for (uint32_t row = 0; row < f->cursors.count && fine; row++)
-		start_cursor(f, row, totals);
+	for (uint32_t row = 0; row < t->rows.count && fine; row++) {
+		for (size_t run = 0; run < t->runs.count && fine;
+		     run = table_next_run(t, row, run)) {
+			const struct weight w = { row, (uint32_t)run,
+						  .value = fmax(0, table_mean(t, row, run, 0)) };
+
+			totals[run] += w.value;
+			fine = w.value == 0 || ARRAY_PUSH(f->weights, w);
+		}
+	}
+	for (size_t i = 0; i < f->weights.count && fine; i++) {
+		const struct weight w = f->weights.items[i];
+
+		f->cursors.items[w.row].width += w.value / totals[w.run] / (double)t->runs.count;
+	}
 	free(totals);
 	return fine;
 }
@@ -86,29 +84,33 @@ static bool grow_top_down(struct flame *f)
 
 /*
  * Reversed stacks share little, and all of them would make a huge tree. So it grows a level at a
- * time, and only where it is wide. Cursors that have stopped go to the end of the list.
+ * time, and only where it is wide.
  */
 static bool grow_bottom_up(struct flame *f)
 {
-	struct cursor *cursors = f->cursors.items;
+	id_array moving = { 0 };
+	bool fine = true;
 
-	for (size_t moving = f->cursors.count; moving;) {
-		for (size_t i = moving; i-- > 0;) {
-			const struct cursor c = cursors[i];
+	for (uint32_t row = 0; row < f->cursors.count && fine; row++)
+		fine = !f->cursors.items[row].rest || ARRAY_PUSH(moving, row);
+	for (size_t kept = 0; moving.count && fine; moving.count = kept, kept = 0) {
+		for (size_t i = 0; i < moving.count && fine; i++) {
+			struct cursor *c = &f->cursors.items[moving.items[i]];
 
-			if (c.rest && (!c.node || f->widths.items[c.node] >= least_followed))
-				continue;
-			f->pruned |= c.rest != 0;
-			cursors[i] = cursors[--moving];
-			cursors[moving] = c;
-		}
-		for (struct cursor *c = cursors; c < cursors + moving; c++) {
-			if (!advance(f, c, tree_get(&f->rows->stacks, c->rest).frame))
-				return false;
+			fine = advance(f, c, tree_get(&f->rows->stacks, c->rest).frame);
 			c->rest = row_map_parent(f->rows, c->rest);
 		}
+		for (size_t i = 0; i < moving.count && fine; i++) {
+			const struct cursor *c = &f->cursors.items[moving.items[i]];
+
+			if (c->rest && f->widths.items[c->node] >= least_followed)
+				moving.items[kept++] = moving.items[i];
+			else
+				f->pruned |= c->rest != 0;
+		}
 	}
-	return true;
+	ARRAY_RELEASE(moving);
+	return fine;
 }
 
 static size_t count_wider(const struct flame *f, double floor)
@@ -151,29 +153,26 @@ static void emit_nodes(struct emitter *e, struct flame *f)
 		emit_printf(e, "floor", "%.3g%%", 100 * fmax(floor, least_followed));
 }
 
-static int by_run_and_node(const void *left, const void *right)
-{
-	const struct own_weight *a = left, *b = right;
-
-	if (a->run != b->run)
-		return COMPARE(a->run, b->run);
-	return a->node != b->node ? COMPARE(a->node, b->node) : COMPARE(a->weight, b->weight);
-}
-
 /* For each run, pairs of a step to a node and the weight of the stacks that end there. */
-static void emit_runs(struct emitter *e, const struct flame *f, const struct own_weight *own,
-		      size_t count)
+static void emit_weights(struct emitter *e, struct flame *f)
 {
+	for (size_t i = 0; i < f->weights.count; i++)
+		f->weights.items[i].position =
+			f->positions.items[f->cursors.items[f->weights.items[i].row].node];
+	e->failed |= !ARRAY_SORT_BY(f->weights, position) || !ARRAY_SORT_BY(f->weights, run);
+
+	const struct weight *w = f->weights.items;
+
 	emit_open(e, "weights", '[');
 	for (size_t run = 0, i = 0; run < f->t->runs.count; run++) {
 		emit_open(e, NULL, '[');
-		for (uint32_t node = 0; i < count && own[i].run == run;) {
+		for (uint32_t at = 0; i < f->weights.count && w[i].run == run;) {
 			double sum = 0;
 
-			emit_count(e, NULL, own[i].node - node);
-			for (node = own[i].node;
-			     i < count && own[i].run == run && own[i].node == node;)
-				sum += own[i++].weight;
+			emit_count(e, NULL, w[i].position - at);
+			for (at = w[i].position;
+			     i < f->weights.count && w[i].run == run && w[i].position == at;)
+				sum += w[i++].value;
 			emit_real(e, NULL, sum);
 		}
 		emit_close(e, ']');
@@ -181,47 +180,35 @@ static void emit_runs(struct emitter *e, const struct flame *f, const struct own
 	emit_close(e, ']');
 }
 
-static void emit_weights(struct emitter *e, const struct flame *f)
+static bool emit_tree(struct emitter *e, const char *field, struct flame *f,
+		      bool (*grow)(struct flame *f))
 {
-	ARRAY(struct own_weight) list = { 0 };
-
-	for (size_t i = 0; i < f->cursors.count; i++) {
-		const struct cursor *c = &f->cursors.items[i];
-
-		for (size_t run = 0; run < f->t->runs.count;
-		     run = table_next_run(f->t, c->row, run)) {
-			const struct own_weight own = { f->positions.items[c->node], (uint32_t)run,
-							weight_of(f->t, c->row, run) };
-
-			e->failed |= own.weight > 0 && !ARRAY_PUSH(list, own);
-		}
+	tree_release(&f->tree);
+	f->widths.count = f->positions.count = 0;
+	f->pruned = false;
+	for (size_t row = 0; row < f->cursors.count; row++) {
+		f->cursors.items[row].rest = table_row_key(f->t, row)->names[KEY_STACK];
+		f->cursors.items[row].node = 0;
 	}
-	ARRAY_SORT(list, by_run_and_node);
-	emit_runs(e, f, list.items, list.count);
-	ARRAY_RELEASE(list);
-}
-
-static void emit_tree(struct emitter *e, const struct table *t, bool bottom_up)
-{
-	struct flame f = { t, .rows = &t->data->rows };
-
-	if (start_cursors(&f) && (bottom_up ? grow_bottom_up(&f) : grow_top_down(&f)) &&
-	    ARRAY_EXTEND(f.positions, tree_limit(&f.tree))) {
-		emit_open(e, bottom_up ? "bottom-up" : "top-down", '{');
-		emit_nodes(e, &f);
-		emit_weights(e, &f);
-		emit_close(e, '}');
-	} else {
-		e->failed = true;
-	}
-	ARRAY_RELEASE(f.cursors);
-	ARRAY_RELEASE(f.widths);
-	ARRAY_RELEASE(f.positions);
-	tree_release(&f.tree);
+	if (!grow(f) || !ARRAY_EXTEND(f->positions, tree_limit(&f->tree)))
+		return false;
+	emit_open(e, field, '{');
+	emit_nodes(e, f);
+	emit_weights(e, f);
+	emit_close(e, '}');
+	return true;
 }
 
 void flame_emit(struct emitter *e, const struct table *t)
 {
-	emit_tree(e, t, false);
-	emit_tree(e, t, true);
+	struct flame f = { t, .rows = &t->data->rows };
+
+	if (!read_weights(&f) || !emit_tree(e, "top-down", &f, grow_top_down) ||
+	    !emit_tree(e, "bottom-up", &f, grow_bottom_up))
+		e->failed = true;
+	ARRAY_RELEASE(f.cursors);
+	ARRAY_RELEASE(f.weights);
+	ARRAY_RELEASE(f.widths);
+	ARRAY_RELEASE(f.positions);
+	tree_release(&f.tree);
 }
