@@ -144,7 +144,7 @@ static void write_heading(struct page *page, const struct table *t)
 	buffer_printf(line, "; %zu runs", t->runs.count);
 	add_run(page, " from ", t, 0);
 	add_run(page, " to ", t, t->runs.count - 1);
-	page_end_heading(page);
+	page_end_text(page, HEADING_BLOCK);
 }
 
 static void end_list(struct page *page, size_t count)

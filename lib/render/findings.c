@@ -110,10 +110,9 @@ static void write_headline(struct page *page)
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		if (counts[i])
 			buffer_printf(&page->line, "%zu %s, ", counts[i], verdict_name(kinds[i]));
-	buffer_printf(&page->line, "%s%zu rows and totals compared at a threshold of %g%%",
-		      gate->findings.count ? "of " : "", (size_t)SET_COUNT(verdicts->cells),
-		      100 * verdicts->criteria.threshold);
-	page_end_heading(page);
+	page_heading(page, "%s%zu rows and totals compared at a threshold of %g%%",
+		     gate->findings.count ? "of " : "", (size_t)SET_COUNT(verdicts->cells),
+		     100 * verdicts->criteria.threshold);
 }
 
 void findings_write(struct page *page)

@@ -5,20 +5,14 @@ enum {
 	MAX_NAME_WIDTH = 80, /* a wider table scrolls sideways in a pull request */
 };
 
-static void write_heading(struct page *page, struct span text)
+/* Notes that follow each other are one list. */
+static void write_text(struct page *page, enum block_kind kind, struct span text)
 {
 	struct buffer *out = &page->view->out->buffer;
 
-	buffer_add_string(out, page->last == NO_BLOCK ? "### " : "\n### ");
-	escape_markdown(out, text, false);
-	buffer_add_byte(out, '\n');
-}
-
-static void write_note(struct page *page, struct span text)
-{
-	struct buffer *out = &page->view->out->buffer;
-
-	buffer_add_string(out, page->last == NOTE_BLOCK ? "- " : "\n- ");
+	if (page->last != (kind == HEADING_BLOCK ? NO_BLOCK : NOTE_BLOCK))
+		buffer_add_byte(out, '\n');
+	buffer_add_string(out, kind == HEADING_BLOCK ? "### " : "- ");
 	escape_markdown(out, text, false);
 	buffer_add_byte(out, '\n');
 }
@@ -96,7 +90,7 @@ static void write_grid(struct page *page, struct grid *grid)
 
 int render_markdown(const struct view *view, struct error *err)
 {
-	struct page page = { view, write_heading, write_note, .write_grid = write_grid };
+	struct page page = { view, write_text, .write_grid = write_grid };
 
 	return page_write(&page, err);
 }

@@ -76,7 +76,7 @@ static void write_heading(struct page *page, const struct report *report, const 
 	add_events(line, t);
 	if (t->runs.count > 1)
 		buffer_printf(line, "; baseline %s", table_run_name(t, 0));
-	page_end_heading(page);
+	page_end_text(page, HEADING_BLOCK);
 }
 
 static void note_repeats(struct page *page, const struct table *t)
@@ -213,7 +213,7 @@ static void note_column(struct page *page, const struct report *report, const st
 			    column_is_relative(column) ? all_samples(t, run) : samples);
 	line->len = line->len > start ? line->len - strlen("; ") : 0;
 	if (line->len)
-		page_end_note(page);
+		page_end_text(page, NOTE_BLOCK);
 }
 
 static void note_verdicts(struct page *page, const struct table *t)
@@ -275,7 +275,7 @@ void notes_gaps(struct page *page)
 			buffer_printf(&page->line, "%s: %s", p->run, p->notes.items[i]);
 			if (names_add(&said, buffer_span(&page->line)) == fresh &&
 			    fresh <= MOST_PROFILE_NOTES)
-				page_end_note(page);
+				page_end_text(page, NOTE_BLOCK);
 		}
 	}
 	if (said.spans.count > MOST_PROFILE_NOTES)

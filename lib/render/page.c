@@ -35,16 +35,10 @@ static struct span take_line(struct page *page)
 	return text;
 }
 
-void page_end_heading(struct page *page)
+void page_end_text(struct page *page, enum block_kind kind)
 {
-	page->write_heading(page, take_line(page));
-	page->last = HEADING_BLOCK;
-}
-
-void page_end_note(struct page *page)
-{
-	page->write_note(page, take_line(page));
-	page->last = NOTE_BLOCK;
+	page->write_text(page, kind, take_line(page));
+	page->last = kind;
 }
 
 void page_add_column(struct page *page, struct span label, enum column_kind kind,

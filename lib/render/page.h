@@ -86,11 +86,10 @@ enum block_kind {
 	GRID_BLOCK,
 };
 
-/* Set the first four fields and zero the rest. Running out of memory shows in line.failed. */
+/* Set the first three fields and zero the rest. Running out of memory shows in line.failed. */
 struct page {
 	const struct view *view;
-	void (*write_heading)(struct page *page, struct span text);
-	void (*write_note)(struct page *page, struct span text);
+	void (*write_text)(struct page *page, enum block_kind kind, struct span text);
 	void (*write_grid)(struct page *page, struct grid *grid);
 	struct buffer line, scratch;
 	struct grid grid;
@@ -100,10 +99,12 @@ struct page {
 /* The text as escape_text spells it. It lasts until the next call. */
 struct span page_escape(struct page *page, struct span text);
 
-void page_end_heading(struct page *page);
-void page_end_note(struct page *page);
-/* Adds to the line as printf does, and ends the note. */
-#define page_note(page, ...) (buffer_printf(&(page)->line, __VA_ARGS__), page_end_note(page))
+void page_end_text(struct page *page, enum block_kind kind);
+/* These add to the line as printf does, and end it. */
+#define page_heading(page, ...)                                                                    \
+	(buffer_printf(&(page)->line, __VA_ARGS__), page_end_text(page, HEADING_BLOCK))
+#define page_note(page, ...)                                                                       \
+	(buffer_printf(&(page)->line, __VA_ARGS__), page_end_text(page, NOTE_BLOCK))
 
 void page_add_column(struct page *page, struct span label, enum column_kind kind,
 		     enum importance importance);

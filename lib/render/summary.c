@@ -228,9 +228,8 @@ static void lay_out_unmatched(struct layout *l)
 	double *shares = notes_unmatched_shares(t, 0);
 
 	l->page->line.failed |= !shares;
-	buffer_add_string(&l->page->line,
-			  "unmatched: not listed by every partial run, so left out of the shares");
-	page_end_heading(l->page);
+	page_heading(l->page,
+		     "unmatched: not listed by every partial run, so left out of the shares");
 	for (size_t run = 0; run < t->runs.count && shares; run++)
 		if (shares[run] > 0)
 			page_note(l->page, "%s: %s of its %s is unmatched", table_run_name(t, run),
@@ -304,8 +303,7 @@ static void write_overview(struct page *page, const struct report *report)
 	};
 	bool left_out = false;
 
-	buffer_add_string(&page->line, "overview of all benchmarks");
-	page_end_heading(page);
+	page_heading(page, "overview of all benchmarks");
 	for (size_t i = 0; i < COUNT_OF(labels); i++)
 		page_add_column(page, span_of(labels[i]),
 				i < 3	 ? COLUMN_NAME

@@ -58,18 +58,11 @@ static void write_wrapped(struct page *page, struct span text, size_t margin, co
 	}
 }
 
-static void write_heading(struct page *page, struct span text)
+static void write_text(struct page *page, enum block_kind kind, struct span text)
 {
-	if (page->last != NO_BLOCK)
+	if (kind == HEADING_BLOCK ? page->last != NO_BLOCK : page->last == GRID_BLOCK)
 		end_line(page->view);
-	write_wrapped(page, text, 0, BOLD);
-}
-
-static void write_note(struct page *page, struct span text)
-{
-	if (page->last == GRID_BLOCK)
-		end_line(page->view);
-	write_wrapped(page, text, 0, "");
+	write_wrapped(page, text, 0, kind == HEADING_BLOCK ? BOLD : "");
 }
 
 /* A grid that is too wide is written in several panels, each of which repeats the name columns. */
@@ -284,7 +277,7 @@ static void write_grid(struct page *page, struct grid *grid)
 
 int render_text(const struct view *view, struct error *err)
 {
-	struct page page = { view, write_heading, write_note, .write_grid = write_grid };
+	struct page page = { view, write_text, .write_grid = write_grid };
 
 	return page_write(&page, err);
 }

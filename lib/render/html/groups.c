@@ -13,10 +13,8 @@ struct grouping {
 	const struct table *t;
 	size_t measures;
 	struct key_list function_keys, part_keys;
-	pair_set functions;
-	ARRAY(struct group) groups; /* for each of those */
-	SET(struct row_key) parts;
-	id_array part_rows; /* one for each of those */
+	MAP(struct id_pair, struct group) groups; /* by module and symbol */
+	MAP(struct row_key, size_t) parts;	  /* with a row of each */
 };
 
 /* To four digits, which are enough for a chart. */
@@ -62,22 +60,21 @@ static void add_part(const struct grouping *g, struct buffer *out, size_t row, u
 	}
 }
 
-static bool add_row(struct grouping *g, uint32_t row)
+static bool add_row(struct grouping *g, size_t row)
 {
 	struct row_key key = *table_row_key(g->t, row);
-	const size_t function =
-		pair_set_add(&g->functions, key.names[KEY_MODULE], key.names[KEY_SYMBOL]);
+	const struct id_pair function = { key.names[KEY_MODULE], key.names[KEY_SYMBOL] };
+	struct group *group = MAP_ADD(g->groups, &function);
 
 	key.names[KEY_MODULE] = key.names[KEY_SYMBOL] = 0;
 
-	const uint32_t part = SET_ADD(g->parts, &key);
+	size_t *part_row = MAP_ADD(g->parts, &key);
 
-	if (SET_FAILED(g->functions) || SET_FAILED(g->parts) ||
-	    !ARRAY_EXTEND(g->groups, function + 1))
+	if (!group || !part_row)
 		return false;
-	g->groups.items[function].row = row;
-	add_part(g, &g->groups.items[function].text, row, part);
-	return part < g->part_rows.count || ARRAY_PUSH(g->part_rows, row);
+	group->row = *part_row = row;
+	add_part(g, &group->text, row, g->parts.last);
+	return true;
 }
 
 static void emit_part_name(struct emitter *e, const struct grouping *g, size_t row)
@@ -112,20 +109,18 @@ void groups_emit(struct emitter *e, const struct table *t, size_t measures)
 		key_list_add(*key == KEY_MODULE || *key == KEY_SYMBOL ? &g.function_keys
 								      : &g.part_keys,
 			     *key);
-	for (uint32_t row = 0; row < t->rows.count && !e->failed; row++)
+	for (size_t row = 0; row < t->rows.count && !e->failed; row++)
 		e->failed = !add_row(&g, row);
 	emit_count(e, "width", measures);
 	emit_open(e, "groups", '[');
-	for (size_t i = 0; i < g.groups.count; i++)
-		emit_group(e, &g, &g.groups.items[i]);
+	for (size_t i = 0; i < g.groups.values.count; i++)
+		emit_group(e, &g, &g.groups.values.items[i]);
 	emit_close(e, ']');
 	labels_emit_keys(e, "keys", &g.part_keys);
 	emit_open(e, "parts", '[');
-	for (size_t i = 0; i < g.part_rows.count; i++)
-		emit_part_name(e, &g, g.part_rows.items[i]);
+	for (size_t i = 0; i < g.parts.values.count; i++)
+		emit_part_name(e, &g, g.parts.values.items[i]);
 	emit_close(e, ']');
-	SET_RELEASE(g.functions);
-	ARRAY_RELEASE(g.groups);
-	SET_RELEASE(g.parts);
-	ARRAY_RELEASE(g.part_rows);
+	MAP_RELEASE(g.groups);
+	MAP_RELEASE(g.parts);
 }

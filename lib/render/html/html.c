@@ -36,23 +36,13 @@ static const unsigned char script[] = {
 
 #define EMBEDDED(bytes) ((struct span){ (const char *)(bytes), sizeof(bytes) })
 
-static void emit_sentence(struct page *page, const char *kind, struct span text)
+static void emit_sentence(struct page *page, enum block_kind kind, struct span text)
 {
 	struct emitter *e = (struct emitter *)page;
 
 	emit_open(e, NULL, '{');
-	emit_text(e, kind, text);
+	emit_text(e, kind == HEADING_BLOCK ? "heading" : "note", text);
 	emit_close(e, '}');
-}
-
-static void emit_heading(struct page *page, struct span text)
-{
-	emit_sentence(page, "heading", text);
-}
-
-static void emit_note(struct page *page, struct span text)
-{
-	emit_sentence(page, "note", text);
 }
 
 /* Each cell is a list of its text and its tone. */
@@ -151,7 +141,7 @@ static int write_document(struct output *out, struct span data, struct error *er
 int render_html(const struct view *view, struct error *err)
 {
 	struct view fixed = *view;
-	struct emitter e = { .page = { &fixed, emit_heading, emit_note, .write_grid = emit_grid } };
+	struct emitter e = { .page = { &fixed, emit_sentence, .write_grid = emit_grid } };
 
 	fixed.width = TEXT_WIDTH;
 

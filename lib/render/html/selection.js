@@ -114,7 +114,7 @@ class Panel {
 				timePlot(timeSeries(parts, id, runs, measure), parts.metric(runs[0])));
 	}
 
-	// "self 1 s → 2 s · with callees 3 s → 4 s"
+	// "own period 1 s → 2 s", and "with callees 3 s → 4 s"
 	costs(id) {
 		const functions = this.details.get("functions");
 		const runs = this.pair.filter(run => functions.measures(run));
