@@ -125,11 +125,12 @@ edited() {
 @test "a report as people save it gives the same result" {
 	local report edit
 	for report in "$REPORTS"/*; do
+		parse-table <"$report" | summarize -f csv >expected.csv
 		for edit in 's/$/\r/' 's/ *$//' '1s/^/\xef\xbb\xbf/' '1i My run, 3 May' G \
 			's/ /\xc2\xa0/g' 's/[0-9.]\+%/\x1b[31m&\x1b[m/'; do
-			same "$(cells <"$report")" "$(sed "$edit" "$report" | cells)"
+			sed "$edit" "$report" | parse-table | summarize -f csv | diff expected.csv -
 		done
-		same "$(cells <"$report")" "$(head -c -1 "$report" | cells)"
+		head -c -1 "$report" | parse-table | summarize -f csv | diff expected.csv -
 	done
 }
 

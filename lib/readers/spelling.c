@@ -40,3 +40,11 @@ void spelling_hyphenate(char name[SPELLING_SIZE], struct span text)
 	}
 	name[len] = '\0';
 }
+
+/* The last three are the narrow no-break space, the thin space and the curly apostrophe. */
+bool spelling_skip_thousands_mark(struct span *text)
+{
+	return span_skip(text, " ") || span_skip(text, "'") || span_skip(text, "_") ||
+	       span_skip(text, NO_BREAK_SPACE) || span_skip(text, "\xe2\x80\xaf") ||
+	       span_skip(text, "\xe2\x80\x89") || span_skip(text, "\xe2\x80\x99");
+}

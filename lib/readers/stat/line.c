@@ -1,7 +1,7 @@
 #include "readers/stat/line.h"
 
 #include "base/array.h"
-#include "base/number.h"
+#include "readers/spelling.h"
 #include "stream/unit.h"
 
 enum {
@@ -25,34 +25,21 @@ const struct stat_line stat_line_empty = {
 	.running = NAN,
 };
 
-/* Removes a locale's thousands separator, if three digits follow it. */
+/* Removes a thousands mark before three digits. In India, all groups but the last have two. */
 static bool skip_group_mark(struct span *text)
 {
-	static const char *const marks[] = { ",",
-					     ".",
-					     " ",
-					     "'",
-					     "\xe2\x80\x99" /* apostrophe */,
-					     NO_BREAK_SPACE,
-					     "\xe2\x80\xaf" /* a narrow one */ };
+	struct span rest = *text;
+	const bool comma = span_skip(&rest, ",");
 
-	for (size_t i = 0; i < COUNT_OF(marks); i++) {
-		struct span rest = *text;
+	if (!comma && !span_skip(&rest, ".") && !spelling_skip_thousands_mark(&rest))
+		return false;
 
-		if (!span_skip(&rest, marks[i]))
-			continue;
+	const struct span group = span_take(&rest, is_digit);
 
-		const struct span after = rest;
-
-		/* In India, all groups but the last have two digits. */
-		const size_t digits = span_take(&rest, is_digit).len;
-
-		if (digits == GROUP_DIGITS || (digits == 2 && i == 0 && span_starts(rest, ","))) {
-			*text = after;
-			return true;
-		}
-	}
-	return false;
+	if (group.len != GROUP_DIGITS && !(group.len == 2 && comma && span_starts(rest, ",")))
+		return false;
+	*text = span_between(group.ptr, span_end(rest));
+	return true;
 }
 
 /*

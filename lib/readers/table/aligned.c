@@ -37,7 +37,7 @@ static void forget_held(struct scanner *s)
 	s->lower = (struct held_line){ .text = s->lower.text };
 }
 
-/* The upper of the two held lines is no header. */
+/* Passes on the upper held line, which has turned out not to be part of a header. */
 static int add_title(const struct scanner *s, struct error *err)
 {
 	if (!s->upper.number || s->probing)
@@ -98,8 +98,8 @@ static bool read_headings(struct scanner *s)
 }
 
 /*
- * Marks the columns of names, and says whether the headings are a profile's. Without a rule that
- * takes a heading of numbers too. gprof's call graph is none: it lists a function at each caller.
+ * Marks the columns of names, and says whether the headings are a profile's: one of names and,
+ * unless there is a rule, one of numbers. gprof's call graph fails, since it repeats functions.
  */
 static bool recognize(struct scanner *s)
 {
@@ -120,7 +120,7 @@ static bool recognize(struct scanner *s)
 	return l->count > 1 && names && measure;
 }
 
-/* Takes the held line as a header if it is one. Under a rule it is, whatever it says. */
+/* Takes the held line as a header if it has known headings, or has a rule under it. */
 static int try_header(struct scanner *s, struct error *err)
 {
 	if (!ARRAY_RESERVE(s->row.cells, MAX_ALIGNED_COLUMNS))

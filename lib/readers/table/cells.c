@@ -10,10 +10,10 @@ enum {
 };
 
 /*
- * Parses a cell, and learns from it what is still open: the column's unit, with times as seconds,
- * and its decimal mark, if the number can have only one.
+ * Parses a cell. If the column has no unit yet it takes the cell's, or seconds for any time; and if
+ * its decimal mark is open and the number allows only one, it takes that.
  */
-static struct numeral examine(struct table_column *c, const struct table_row *row)
+static struct numeral parse_cell(struct table_column *c, const struct table_row *row)
 {
 	struct span cell = row->cells[c->position];
 	/* Python's profilers write the calls of a recursive function as "all/outermost". */
@@ -50,7 +50,7 @@ static int reject(const struct table *t, const struct table_column *c, const str
 			   error_excerpt(row->cells[c->position]).text);
 }
 
-/* A mark that is only customary must make a count whole, and any other number fractional. */
+/* An assumed mark is trusted only if it makes a count whole, or any other number fractional. */
 static int check_mark(struct table *t, struct table_column *c, const struct table_row *row,
 		      const struct numeral *n, struct error *err)
 {
@@ -131,7 +131,7 @@ static int read_number(struct table *t, const struct table_column *c, const stru
 int table_read_value(struct table *t, struct table_column *c, const struct table_row *row,
 		     struct amount *value, struct error *err)
 {
-	const struct numeral n = examine(c, row);
+	const struct numeral n = parse_cell(c, row);
 
 	*value = (struct amount){ 0 };
 	c->is_text = c->is_text || (n.kind == NUMERAL_TEXT && !c->has_numbers && !c->chosen &&
@@ -197,7 +197,7 @@ static int apply_unit_column(struct table *t, const struct table_column *units, 
 	return 0;
 }
 
-/* With nothing else to go by, semicolons are the separator where the comma is the decimal mark. */
+/* Between semicolons the decimal mark is assumed to be a comma, and elsewhere a point. */
 static void survey(const struct table *t, struct table_column *c)
 {
 	size_t numbers = 0, texts = 0;
@@ -207,7 +207,7 @@ static void survey(const struct table *t, struct table_column *c)
 		  : t->reader->dialect.separator == ';' ? DECIMAL_COMMA
 							: DECIMAL_POINT;
 	for (size_t i = 0; i < t->head.rows.count; i++) {
-		const enum numeral_kind kind = examine(c, &t->head.rows.items[i]).kind;
+		const enum numeral_kind kind = parse_cell(c, &t->head.rows.items[i]).kind;
 
 		texts += kind == NUMERAL_TEXT;
 		numbers += kind > NUMERAL_TEXT;

@@ -7,14 +7,15 @@ enum score {
 	SCORE_NONE,
 	SCORE_TEXT,  /* it stands above a row of as many cells with numbers */
 	SCORE_NAMES, /* it has a heading of a column of names */
-	SCORE_CODE,  /* of modules or functions at that */
-	/* The same two, with a heading of numbers, or above some. */
+	SCORE_CODE,  /* that heading is of modules or functions */
+	/* The same two, if it also has a heading of numbers or stands above numbers. */
 	SCORE_NAMES_AND_NUMBERS,
 	SCORE_CODE_AND_NUMBERS,
 };
 
 struct candidate {
-	struct delimited_header header;
+	struct dialect dialect;
+	uint64_t row, line; /* 0 if there is none */
 	size_t width;
 	enum score score;
 };
@@ -51,24 +52,23 @@ static enum score score_headings(const struct split_row *row, bool *measure)
 	return score;
 }
 
-static void offer(struct search *search, struct candidate c, bool numbers)
+static void keep_if_best(struct search *search, struct candidate c, bool numbers)
 {
 	if (numbers && c.score >= SCORE_NAMES)
 		c.score = c.score == SCORE_CODE ? SCORE_CODE_AND_NUMBERS : SCORE_NAMES_AND_NUMBERS;
 	if (c.score > search->best.score ||
-	    (c.score == search->best.score && c.header.line < search->best.header.line))
+	    (c.score == search->best.score && c.line < search->best.line))
 		search->best = c;
 }
 
-/* A number is an unlikely heading, and a function may be called "name". */
-static int consider(void *context, const struct split_row *row, struct error *err)
+/* A row with numbers scores low even with such a heading, as a function may be called "name". */
+static int score_row(void *context, const struct split_row *row, struct error *err)
 {
 	struct search *search = context;
 	const size_t width = row->cells.count;
 	const bool numbers = has_number(row);
 	bool measure = false;
-	struct candidate c = { { search->dialect, row->number, row->line, false },
-			       width,
+	struct candidate c = { search->dialect, row->number, row->line, width,
 			       score_headings(row, &measure) };
 
 	(void)err;
@@ -79,15 +79,15 @@ static int consider(void *context, const struct split_row *row, struct error *er
 	if (numbers && width > 1) {
 		if (!search->previous.score && search->previous.width == width)
 			search->previous.score = SCORE_TEXT;
-		offer(search, search->previous, true);
+		keep_if_best(search, search->previous, true);
 		c.score = c.score ? SCORE_NAMES : SCORE_NONE;
 	}
-	offer(search, c, !numbers && measure);
+	keep_if_best(search, c, !numbers && measure);
 	search->previous = numbers ? (struct candidate){ 0 } : c;
 	return 0;
 }
 
-/* Text that one dialect cannot split may suit another, so only a lack of memory is false. */
+/* False when memory runs out. Text that one dialect cannot split may still suit another. */
 static bool try_dialect(struct search *search, struct dialect dialect, struct span head)
 {
 	struct row_splitter splitter;
@@ -96,13 +96,13 @@ static bool try_dialect(struct search *search, struct dialect dialect, struct sp
 
 	search->dialect = dialect;
 	search->previous = (struct candidate){ 0 };
-	rows_init(&splitter, dialect, consider, search);
+	rows_init(&splitter, dialect, score_row, search);
 	for (uint64_t number = 1; head.len; number++) {
 		struct span line = span_split(&head, end);
 
 		span_chop(&line, "\r");
 		if ((search->best.score == SCORE_CODE_AND_NUMBERS &&
-		     number > search->best.header.line + 1) ||
+		     number > search->best.line + 1) ||
 		    rows_split(&splitter, line, number, true, &cause) < 0)
 			break;
 	}
@@ -118,25 +118,21 @@ static bool has_rule(struct span head)
 	return false;
 }
 
-int table_find_delimited(const struct table_reader *r, struct delimited_header *found,
-			 struct error *err)
+/* False when memory runs out. */
+static bool find_header(struct search *search, struct span head)
 {
-	struct span head = input_head(r->job->in);
 	const struct dialect dialects[] = {
 		{ '|', .markdown = has_rule(head) },
 		{ .separator = '\t' },
 		{ .separator = ';' },
 		{ .separator = ',' },
 	};
-	struct search search = { .options = r->options };
 
 	span_skip(&head, BYTE_ORDER_MARK);
 	for (size_t i = 0; i < COUNT_OF(dialects); i++)
-		if (!try_dialect(&search, dialects[i], head))
-			return error_memory(err);
-	*found = search.best.header;
-	found->certain = search.best.score == SCORE_CODE_AND_NUMBERS;
-	return 0;
+		if (!try_dialect(search, dialects[i], head))
+			return false;
+	return true;
 }
 
 struct row_reader {
@@ -207,7 +203,7 @@ static bool is_next_header(const struct row_reader *d, const struct split_row *r
 	return d->after_gap ? names || measure : names && measure;
 }
 
-/* A comment, a code fence, or words set apart from the table. A row that is cut short is none. */
+/* A comment, a code fence, or words after a blank row; but not a row that is cut short. */
 static bool is_remark(const struct row_reader *d, const struct split_row *row, size_t width)
 {
 	const struct span first = first_filled(row);
@@ -315,8 +311,7 @@ static int take_row(void *context, const struct split_row *row, struct error *er
 	return status;
 }
 
-int table_read_delimited(struct table_reader *r, const struct delimited_header *header,
-			 struct error *err)
+static int read_rows(struct table_reader *r, const struct candidate *header, struct error *err)
 {
 	struct row_reader d = { .reader = r, .header_row = header->row };
 	struct row_splitter splitter;
@@ -337,4 +332,16 @@ int table_read_delimited(struct table_reader *r, const struct delimited_header *
 	rows_release(&splitter);
 	lines_release(&lines);
 	return read == LINE_FAILED ? -1 : status;
+}
+
+int table_read_delimited(struct table_reader *r, uint64_t aligned_line, struct error *err)
+{
+	struct search search = { .options = r->options };
+	const struct candidate *best = &search.best;
+
+	if (!find_header(&search, input_head(r->job->in)))
+		return error_memory(err);
+	if (aligned_line && (best->score != SCORE_CODE_AND_NUMBERS || best->line >= aligned_line))
+		return 0;
+	return best->line ? read_rows(r, best, err) : 0;
 }

@@ -129,7 +129,7 @@ int table_read_row(struct table *t, struct table_row *row, struct error *err)
 	if (t->merged_modules && !row->key.names[ROLE_MODULE] && row->key.names[ROLE_SYMBOL])
 		row->key.names[ROLE_MODULE] = t->last_module;
 	t->last_module = row->key.names[ROLE_MODULE];
-	return table_add_unless_suspect(t, row, values, err);
+	return table_add_or_defer(t, row, values, err);
 }
 
 /* Unknown code may be anywhere, so its rows are always parts. */

@@ -145,8 +145,8 @@ static void count_in(struct figures *f, uint64_t line, struct amount value)
 	f->last_line = line > f->last_line ? line : f->last_line;
 }
 
-int table_add_unless_suspect(struct table *t, const struct table_row *row,
-			     const struct amount *values, struct error *err)
+int table_add_or_defer(struct table *t, const struct table_row *row, const struct amount *values,
+		       struct error *err)
 {
 	const struct span label = label_of(t, row);
 	const enum statistic statistic = statistic_of(label);
@@ -156,7 +156,7 @@ int table_add_unless_suspect(struct table *t, const struct table_row *row,
 		return table_add_entry(t, row, values, err);
 	}
 
-	const struct suspect suspect = {
+	const struct deferred_row c = {
 		.row = *row,
 		.label = statistic ? builder_name(&t->reader->builder, label) : 0,
 		.statistic = statistic ? statistic : STATISTIC_TOTAL,
@@ -171,9 +171,9 @@ int table_add_unless_suspect(struct table *t, const struct table_row *row,
 	if (!table_add_profile(t, &row->key))
 		return error_memory(err);
 	for (size_t m = 0; m < t->metrics.count; m++)
-		if (!ARRAY_PUSH(t->suspect_values, values[m]))
+		if (!ARRAY_PUSH(t->deferred_values, values[m]))
 			return error_memory(err);
-	return ARRAY_PUSH(t->suspects, suspect) ? 0 : error_memory(err);
+	return ARRAY_PUSH(t->deferred, c) ? 0 : error_memory(err);
 }
 
 /* As in the row for "all" threads, for rank "*" of a call site, or for the "mean" of repeats. */
@@ -203,11 +203,11 @@ struct scope {
 
 struct footer_search {
 	struct table *table;
-	size_t subtotals; /* suspects that are the sum of the rows next to them */
+	size_t subtotals; /* deferred rows that are the sum of the rows next to them */
 	MAP(struct scope, struct figures) figures;
 };
 
-enum verdict {
+enum row_kind {
 	IS_DATA,
 	IS_FOOTER,
 	IS_EITHER,
@@ -237,7 +237,7 @@ static bool count_row(struct footer_search *s, const uint32_t *names, uint64_t l
 	return true;
 }
 
-static bool agrees(const struct figures *f, const struct suspect *c)
+static bool agrees(const struct figures *f, const struct deferred_row *c)
 {
 	const double slack = f->real || c->rounded ? ROUNDING * fabs(c->value) : 0;
 
@@ -251,14 +251,15 @@ static bool agrees(const struct figures *f, const struct suspect *c)
 }
 
 /* Agreeing with a single row proves nothing, unless the label is capitalized. */
-static bool is_sum_of(const struct figures *block, const struct suspect *c)
+static bool is_sum_of(const struct figures *block, const struct deferred_row *c)
 {
 	return c->statistic == STATISTIC_TOTAL && (c->capital || block->count > 1) &&
 	       agrees(block, c);
 }
 
 /* A function's value often equals another's, so agreeing with one row proves nothing. */
-static enum verdict judge_lower_case(const struct figures *f, const struct suspect *c, bool last)
+static enum row_kind classify_lower_case(const struct figures *f, const struct deferred_row *c,
+					 bool last)
 {
 	if (!agrees(f, c))
 		return IS_DATA;
@@ -272,7 +273,8 @@ static enum verdict judge_lower_case(const struct figures *f, const struct suspe
 }
 
 /* A total may exceed the sum, since a table may list only the top rows. */
-static enum verdict judge_capitalized(const struct figures *f, const struct suspect *c, bool last)
+static enum row_kind classify_capitalized(const struct figures *f, const struct deferred_row *c,
+					  bool last)
 {
 	if (f->count == 0 || (agrees(f, c) && (last || c->statistic == STATISTIC_TOTAL)))
 		return IS_FOOTER;
@@ -286,15 +288,15 @@ static enum verdict judge_capitalized(const struct figures *f, const struct susp
 }
 
 /* Whether it is about one module, rather than about all. */
-static bool is_in_module(const struct suspect *suspect)
+static bool is_in_module(const struct deferred_row *c)
 {
-	const uint32_t *names = suspect->row.key.names;
+	const uint32_t *names = c->row.key.names;
 
-	return names[ROLE_MODULE] && (names[ROLE_SYMBOL] || !suspect->label);
+	return names[ROLE_MODULE] && (names[ROLE_SYMBOL] || !c->label);
 }
 
-static enum verdict judge(const struct footer_search *s, const struct suspect *c,
-			  const struct figures *f)
+static enum row_kind classify(const struct footer_search *s, const struct deferred_row *c,
+			      const struct figures *f)
 {
 	const struct table *t = s->table;
 	const uint32_t *names = c->row.key.names;
@@ -314,37 +316,37 @@ static enum verdict judge(const struct footer_search *s, const struct suspect *c
 	if (in_no_run || (last && f->footer_line && c->row.line > f->footer_line) ||
 	    (c->capital && ((last && isnan(c->value)) || t->bare_is_module)))
 		return IS_FOOTER;
-	return c->capital ? judge_capitalized(f, c, last) : judge_lower_case(f, c, last);
+	return c->capital ? classify_capitalized(f, c, last) : classify_lower_case(f, c, last);
 }
 
 static int settle(struct footer_search *s, size_t n, bool final, struct error *err)
 {
 	struct table *t = s->table;
-	struct suspect *suspect = &t->suspects.items[n];
-	const struct table_row *row = &suspect->row;
+	struct deferred_row *c = &t->deferred.items[n];
+	const struct table_row *row = &c->row;
 	const uint32_t *names = row->key.names;
-	const struct amount *values = &t->suspect_values.items[n * t->metrics.count];
+	const struct amount *values = &t->deferred_values.items[n * t->metrics.count];
 	struct figures *f =
-		figures_of(s, names, is_in_module(suspect) ? names[ROLE_MODULE] : EVERY_MODULE);
+		figures_of(s, names, is_in_module(c) ? names[ROLE_MODULE] : EVERY_MODULE);
 
 	if (!f)
 		return error_memory(err);
 
-	const enum verdict verdict = judge(s, suspect, f);
+	const enum row_kind kind = classify(s, c, f);
 
-	if (verdict == IS_EITHER && final)
+	if (kind == IS_EITHER && final)
 		return table_error(t->reader, row->line, err,
 				   "'%s' may be a footer or a name; say whether to keep or drop "
 				   "such rows, as in: %s",
-				   error_excerpt(table_name(t, suspect->label)).text,
+				   error_excerpt(table_name(t, c->label)).text,
 				   table_hint(t->reader, "--footers drop"));
-	suspect->settled = verdict != IS_EITHER;
+	c->settled = kind != IS_EITHER;
 	/* A total that agrees shows that the rows in doubt above it were not counted. */
-	if (verdict == IS_FOOTER && row->line > f->last_line && is_sum_of(f, suspect))
+	if (kind == IS_FOOTER && row->line > f->last_line && is_sum_of(f, c))
 		f->footer_line = f->last_line;
-	else if (verdict == IS_FOOTER && row->line > f->last_line && !f->footer_line)
+	else if (kind == IS_FOOTER && row->line > f->last_line && !f->footer_line)
 		f->footer_line = row->line;
-	if (verdict != IS_DATA)
+	if (kind != IS_DATA)
 		return 0;
 	if (!count_row(s, names, row->line, values[0]))
 		return error_memory(err);
@@ -352,8 +354,8 @@ static int settle(struct footer_search *s, size_t n, bool final, struct error *e
 }
 
 /*
- * Suspects are judged from the top, and those found to be data count toward the later ones. What is
- * in doubt waits for a second round, as a footer below it settles the matter.
+ * Deferred rows are classified from the top, and those that are data count toward the later ones.
+ * A row in doubt waits for a second round, as a footer below it may settle the matter.
  */
 static int settle_all(struct footer_search *s, struct error *err)
 {
@@ -364,16 +366,16 @@ static int settle_all(struct footer_search *s, struct error *err)
 		    !count_row(s, t->entries.keys.items[i].names, t->entries.values.items[i].line,
 			       table_value(t, i, t->metrics.items)))
 			return error_memory(err);
-	for (size_t n = 0; n < t->suspects.count; n++) {
-		struct suspect *c = &t->suspects.items[n];
+	for (size_t n = 0; n < t->deferred.count; n++) {
+		struct deferred_row *c = &t->deferred.items[n];
 
 		c->subtotal = is_sum_of(&c->above, c) ||
-			      is_sum_of(n + 1 < t->suspects.count ? &c[1].above : &t->block, c);
+			      is_sum_of(n + 1 < t->deferred.count ? &c[1].above : &t->block, c);
 		s->subtotals += c->subtotal;
 	}
 	for (int round = 1; round <= 2; round++)
-		for (size_t n = 0; n < t->suspects.count; n++)
-			if (!t->suspects.items[n].settled && settle(s, n, round == 2, err) < 0)
+		for (size_t n = 0; n < t->deferred.count; n++)
+			if (!t->deferred.items[n].settled && settle(s, n, round == 2, err) < 0)
 				return -1;
 	return 0;
 }
@@ -381,7 +383,7 @@ static int settle_all(struct footer_search *s, struct error *err)
 int table_drop_footers(struct table *t, struct error *err)
 {
 	struct footer_search s = { .table = t };
-	const int status = t->suspects.count ? settle_all(&s, err) : 0;
+	const int status = t->deferred.count ? settle_all(&s, err) : 0;
 
 	MAP_RELEASE(s.figures);
 	return status;

@@ -24,8 +24,7 @@ struct layout {
 	struct aligned_column columns[MAX_ALIGNED_COLUMNS];
 	size_t count;
 	bool ruled;
-	bool gaps_in_cells; /* some cell has two spaces inside, so gaps do not show where cells end
-			     */
+	bool gaps_in_cells; /* some cell has two spaces inside, so a gap need not end a cell */
 };
 
 /* Whether a line is two or more runs of dashes, dots or equals signs. */

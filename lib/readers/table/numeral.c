@@ -20,15 +20,6 @@ static void add(struct digits *p, struct span s)
 		p->text[p->len++] = s.ptr[i];
 }
 
-/* Besides the ASCII marks: no-break, narrow no-break and thin spaces, and a curly apostrophe. */
-static bool skip_thousands_mark(struct span *rest, enum decimal_mark mark)
-{
-	return span_skip(rest, mark == DECIMAL_POINT ? "," : ".") || span_skip(rest, " ") ||
-	       span_skip(rest, "'") || span_skip(rest, "_") || span_skip(rest, "\xc2\xa0") ||
-	       span_skip(rest, "\xe2\x80\xaf") || span_skip(rest, "\xe2\x80\x89") ||
-	       span_skip(rest, "\xe2\x80\x99");
-}
-
 /* Groups have three digits, or in India two before the last. */
 static bool take_whole_part(struct span *rest, enum decimal_mark mark, struct digits *p)
 {
@@ -36,7 +27,8 @@ static bool take_whole_part(struct span *rest, enum decimal_mark mark, struct di
 	size_t last = 3;
 
 	add(p, first);
-	while (rest->len && skip_thousands_mark(rest, mark)) {
+	while (rest->len && (span_skip(rest, mark == DECIMAL_POINT ? "," : ".") ||
+			     spelling_skip_thousands_mark(rest))) {
 		const struct span group = span_take(rest, is_digit);
 
 		last = group.len;

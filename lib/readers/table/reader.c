@@ -28,8 +28,8 @@ void table_release(struct table *t)
 	MAP_RELEASE(t->profiles);
 	MAP_RELEASE(t->entries);
 	ARRAY_RELEASE(t->setting_hashes);
-	ARRAY_RELEASE(t->suspects);
-	ARRAY_RELEASE(t->suspect_values);
+	ARRAY_RELEASE(t->deferred);
+	ARRAY_RELEASE(t->deferred_values);
 	*t = (struct table){ 0 };
 }
 

@@ -44,8 +44,8 @@ struct table_column {
 	enum derived derived;
 	size_t unit_column; /* the position of each row's unit, or NO_COLUMN */
 	enum decimal_mark mark;
-	bool mark_known; /* rather than customary */
-	bool mark_fixed; /* a value depends on it */
+	bool mark_known; /* shown by a number or an option, rather than assumed */
+	bool mark_fixed; /* a value was read with it, so it cannot change */
 	bool has_numbers, is_text;
 	bool binary_sizes;   /* its kB are KiB */
 	bool in_event_units; /* its units are in the table's event_units */
@@ -81,7 +81,7 @@ struct entry {
 	uint32_t profile;
 	uint32_t next;	  /* in its profile, from 1 */
 	uint32_t repeats; /* with DUPLICATES_REPEATS, how many rows have had these names */
-	role_set sums;	  /* those in which it stands for several, as with the thread "all" */
+	role_set sums;	  /* the roles in which it is a sum, such as the thread "all" */
 };
 
 struct profile_key {
@@ -121,12 +121,12 @@ enum statistic {
 };
 
 /* A row that may be a footer. It is set aside until the table ends. */
-struct suspect {
+struct deferred_row {
 	struct table_row row; /* without its cells */
 	uint32_t label;	      /* 0 for a sum with no label */
 	enum statistic statistic;
 	double value;	      /* of the main metric */
-	struct figures above; /* the rows since the suspect before */
+	struct figures above; /* the rows since the deferred row before it */
 	bool capital, rounded;
 	bool subtotal; /* it is the sum of the rows on one side of it */
 	bool settled;
@@ -137,7 +137,7 @@ struct table_head {
 	ARRAY(struct table_row) rows;
 	ARRAY(struct span) cells;
 	struct arena text;
-	bool full; /* the table may go on */
+	bool full; /* it reached its limit, so the table may have more rows */
 };
 
 struct table {
@@ -162,12 +162,12 @@ struct table {
 
 	MAP(struct profile_key, struct entry_list) profiles;
 	MAP(struct entry_key, struct entry) entries;
-	role_set itemized;	 /* those in which some entry is not a sum */
+	role_set itemized;	 /* the roles in which some entry is not a sum */
 	id_array setting_hashes; /* by entry and setting, of its first row */
 	struct duplicates duplicates;
-	ARRAY(struct suspect) suspects;
-	ARRAY(struct amount) suspect_values; /* by suspect and metric */
-	struct figures block;		     /* the rows since the last suspect */
+	ARRAY(struct deferred_row) deferred;
+	ARRAY(struct amount) deferred_values; /* by deferred row and metric */
+	struct figures block;		      /* the rows since the last deferred row */
 };
 
 struct table_reader {
@@ -181,7 +181,7 @@ struct table_reader {
 	pair_set titles;	  /* of those */
 	struct span main_heading; /* of the first table's main metric */
 	struct buffer title;	  /* the last line of text since the last row */
-	uint32_t event;		  /* as the titles so far give them */
+	uint32_t event;		  /* from the titles so far, as are the factors */
 	double factors[DERIVED_COUNT];
 	bool ignoring;	      /* the rows that come belong to a table that is passed over */
 	struct error refusal; /* why the first such table was */
@@ -233,20 +233,13 @@ static inline bool table_add_profile(struct table *t, const struct entry_key *ke
 /* The user's command line with one more option. It lasts until r->scratch is next used. */
 const char *table_hint(struct table_reader *r, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* delimited.c and aligned.c. The two that find a header look only at the input's first bytes. */
+/* delimited.c and aligned.c */
 
-struct delimited_header {
-	struct dialect dialect;
-	uint64_t row, line; /* 0 if there is none */
-	bool certain;	    /* it has a heading of functions or modules, and numbers */
-};
-
-MUST_CHECK int table_find_delimited(const struct table_reader *r, struct delimited_header *found,
-				    struct error *err);
-MUST_CHECK int table_read_delimited(struct table_reader *r, const struct delimited_header *header,
-				    struct error *err);
-/* Sets *line to that of the first header, or to 0. */
+/* Sets *line to that of the first aligned header in the input's first bytes, or to 0. */
 MUST_CHECK int table_find_aligned(struct table_reader *r, uint64_t *line, struct error *err);
+/* Reads nothing, and leaves r->dialect unset, if it finds no header that beats the aligned one. */
+MUST_CHECK int table_read_delimited(struct table_reader *r, uint64_t aligned_line,
+				    struct error *err);
 MUST_CHECK int table_read_aligned(struct table_reader *r, struct error *err);
 
 /* reader.c */
@@ -293,7 +286,7 @@ struct table_column *table_share_metric(const struct table *t);
 
 /* entries.c */
 
-/* Makes *name the two with a joint between them, or the one that is not empty. */
+/* Appends to a name, with the joint between the two if neither is empty. */
 void table_extend_name(struct table_reader *r, uint32_t *name, const char *joint, struct span more);
 MUST_CHECK int table_read_names(struct table *t, struct table_row *row, struct error *err);
 /* Chooses the setting columns, from t->head. */
@@ -307,17 +300,17 @@ int table_refuse_duplicates(const struct table *t, struct error *err);
 
 /* footers.c */
 
-/* Whether a label names a statistic and cannot be data, in a column of symbols or in another. */
+/* Whether a label can only be a footer's. Fewer can if it stands in a column of symbols. */
 bool table_is_footer_label(struct span label, bool symbol);
 /* Sets t->groups and t->merged_modules, from t->head. */
 void table_find_groups(struct table *t);
 /* Whether its names show a row to be a footer. */
 bool table_is_footer(const struct table *t, const struct table_row *row);
-/* The roles in which a key stands for several rows. */
+/* The roles in which a key's name stands for a sum of other rows. */
 role_set table_find_sums(const struct table *t, const struct entry_key *key);
 /* Adds a row to its entry, or keeps it for table_drop_footers if only arithmetic can tell. */
-MUST_CHECK int table_add_unless_suspect(struct table *t, const struct table_row *row,
-					const struct amount *values, struct error *err);
+MUST_CHECK int table_add_or_defer(struct table *t, const struct table_row *row,
+				  const struct amount *values, struct error *err);
 MUST_CHECK int table_drop_footers(struct table *t, struct error *err);
 
 /* profiles.c. `bench` is the table's name if the input has several, else 0. */

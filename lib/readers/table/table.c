@@ -55,15 +55,12 @@ const char *table_hint(struct table_reader *r, const char *format, ...)
 
 static int read_tables(struct table_reader *r, struct error *err)
 {
-	struct delimited_header delimited;
 	uint64_t aligned_line;
 
-	if (table_find_delimited(r, &delimited, err) < 0 ||
-	    table_find_aligned(r, &aligned_line, err) < 0)
+	if (table_find_aligned(r, &aligned_line, err) < 0 ||
+	    table_read_delimited(r, aligned_line, err) < 0)
 		return -1;
-	if (aligned_line ? delimited.certain && delimited.line < aligned_line : delimited.line)
-		return table_read_delimited(r, &delimited, err);
-	return table_read_aligned(r, err);
+	return r->dialect.separator ? 0 : table_read_aligned(r, err);
 }
 
 static int refuse(const struct table_reader *r, struct error *err)
