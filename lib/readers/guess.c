@@ -64,27 +64,6 @@ static const char *find_mark(struct span head)
 	return NULL;
 }
 
-/* Removes and returns the next line that is neither blank nor a comment; empty at the end. */
-static struct span next_line(struct span *text)
-{
-	while (text->len) {
-		const struct span line = span_trim(span_split(text, '\n'));
-
-		if (line.len && line.ptr[0] != '#')
-			return line;
-	}
-	return SPAN("");
-}
-
-static bool most_lines(struct span text, bool (*test)(struct span line))
-{
-	size_t lines = 0, passed = 0;
-
-	for (struct span line; (line = next_line(&text)).len; lines++)
-		passed += test(line);
-	return 2 * passed > lines;
-}
-
 /* A stack frame, or a time stamp followed by a colon. */
 static bool is_perf_line(struct span line)
 {
@@ -120,20 +99,34 @@ static bool is_table_row(struct span line)
 	return false;
 }
 
-/* Rows such as "f;1 234" look like stacks, but the header above them does not. */
+/*
+ * Goes by most lines. Rows such as "f;1 234" look like stacks too, so the first line that could be
+ * either decides: in a table it is the header, which does not.
+ */
 static const char *guess_unmarked(struct span head)
 {
-	struct span rest = head, line = next_line(&rest);
+	size_t lines = 0, perf = 0, folded = 0, below = 0, rows = 0;
+	struct span first = SPAN("");
 
-	if (matches(STAT_ROW, line))
-		return "parse-stat";
-	while (line.len && !matches("*" SEPARATOR "?*", line) && !is_perf_line(line))
-		line = next_line(&rest);
-	if (!is_perf_line(line) && !is_folded_line(line) && most_lines(rest, is_table_row))
+	while (head.len) {
+		const struct span line = span_trim(span_split(&head, '\n'));
+
+		if (line.len == 0 || line.ptr[0] == '#')
+			continue;
+		if (lines++ == 0 && matches(STAT_ROW, line))
+			return "parse-stat";
+		perf += is_perf_line(line);
+		folded += is_folded_line(line);
+		below += first.len > 0;
+		rows += first.len && is_table_row(line);
+		if (!first.len && (perf || matches("*" SEPARATOR "?*", line)))
+			first = line;
+	}
+	if (!is_perf_line(first) && !is_folded_line(first) && 2 * rows > below)
 		return "parse-table";
-	if (most_lines(head, is_perf_line))
+	if (2 * perf > lines)
 		return "parse-perf";
-	return is_folded_line(line) && most_lines(head, is_folded_line) ? "parse-folded" : NULL;
+	return is_folded_line(first) && 2 * folded > lines ? "parse-folded" : NULL;
 }
 
 /* It has no magic, but starts with a few well-formed fields, and has a backspace for field 1. */
@@ -149,11 +142,6 @@ static bool is_pprof(struct span head)
 	return span_contains(head, "\b");
 }
 
-static bool is_binary(const struct input *in)
-{
-	return memchr(input_head(in).ptr, '\0', input_head(in).len);
-}
-
 const char *guess_parser(const struct input *in)
 {
 	struct span head = input_head(in);
@@ -162,7 +150,7 @@ const char *guess_parser(const struct input *in)
 		return "parse-perf";
 	if (is_pprof(head))
 		return "parse-pprof";
-	if (is_binary(in))
+	if (memchr(head.ptr, '\0', head.len))
 		return NULL;
 	span_skip(&head, BYTE_ORDER_MARK);
 
@@ -173,16 +161,17 @@ const char *guess_parser(const struct input *in)
 
 int guess_refuse_others(const struct input *in, const char *own, struct error *err)
 {
+	const struct span head = input_head(in);
 	const char *parser = guess_parser(in);
 
-	if (input_head(in).len == 0)
+	if (head.len == 0)
 		return error_at(err, in->name, 0, "the input is empty");
-	if (block_is_stream(input_head(in)))
+	if (block_is_stream(head))
 		return error_at(err, in->name, 0,
 				"this is already a stream; give it to join-runs or summarize");
 	if (parser && strcmp(parser, own) != 0)
 		return error_at(err, in->name, 0, "this looks like input for %s", parser);
-	if (!parser && is_binary(in) && strcmp(own, "parse-pprof") != 0)
+	if (!parser && memchr(head.ptr, '\0', head.len) && strcmp(own, "parse-pprof") != 0)
 		return error_at(err, in->name, 0, "this is binary data, not text");
 	return 0;
 }
