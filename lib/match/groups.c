@@ -70,10 +70,10 @@ bool groups_join(struct groups *g, uint32_t a, uint32_t b, enum rule rule, enum 
 }
 
 /*
- * Drops the candidates that have an owner in common with another. One that has all the owners here
- * needs no partner, and is dropped without counting against the others.
+ * Drops the candidates that share an owner, since a run with two of them makes the match ambiguous.
+ * A candidate that already has every owner needs no partner, and does not rule out the others.
  */
-static void drop_rivals(struct groups *g, const uint32_t *first, const uint32_t *end)
+static void drop_ambiguous(struct groups *g, const uint32_t *first, const uint32_t *end)
 {
 	uint32_t *claims = g->claims.items, owners = 0, complete = 0;
 	struct group_item *items = g->items.items;
@@ -121,7 +121,7 @@ static bool merge_alike(struct groups *g, const struct item_key *keys, size_t co
 		group->candidate = true;
 	}
 	if (leaders.count && mode == MERGE_IF_UNAMBIGUOUS)
-		drop_rivals(g, leaders.items, leaders.items + leaders.count);
+		drop_ambiguous(g, leaders.items, leaders.items + leaders.count);
 
 	const bool agreed = details_agree(g, keys, count);
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define HOT_SAMPLES 8 /* so many all fall in one of two runs less than once in 100 times */
+#define HOT_SAMPLES 8 /* chance puts so many in one of two runs under 1% of the time */
 
 static bool has_failed(const struct matcher *m)
 {
@@ -110,7 +110,7 @@ static bool add_inputs(struct matcher *m, struct input_profile *inputs, uint32_t
 	}
 	for (struct use u = { 0 }; next_use(m, &u);)
 		sites[u.occurrence->location] = 0;
-	/* A mere handful of samples is taken at its word, since then nothing would be hot. */
+	/* A run of very few samples sets no threshold, or nothing would count as hot. */
 	m->hot_share = HOT_SHARE;
 	for (size_t i = 0; i < m->runs.count; i++)
 		if (m->runs.items[i].samples >= 3 * HOT_SAMPLES)

@@ -1,6 +1,9 @@
 #include "match/overlap.h"
 
-/* An item is compared with the first few that have one of its hottest few elements. */
+/*
+ * To keep the work linear, an item is compared only with the first MAX_HOLDERS items that have one
+ * of its MAX_PROBES hottest elements.
+ */
 enum {
 	MAX_HOT = 100,
 	MAX_PROBES = 8,
@@ -132,7 +135,7 @@ bool overlap_find_pairs(struct overlap *o)
 	return fine;
 }
 
-/* An item is tied if two partners with the same first owner are equally like it. */
+/* An item is tied, and stays apart, if two partners from one owner are equally like it. */
 bool overlap_finish(struct overlap *o, struct groups *g, enum rule rule)
 {
 	struct id_map partners = { 0 }, tied = { 0 };

@@ -3,7 +3,7 @@
 
 #define MOST_PATH_COMPONENTS 6
 
-/* The leader of the path that a function is sure to be in. For compiled code, no file is. */
+/* The leader of a function's module or script. Compiled code has no sure file, due to inlining. */
 static uint32_t path_of(const struct matcher *m, const struct paths *paths, const struct use *u)
 {
 	if (paths == &m->modules)
@@ -44,7 +44,10 @@ static bool may_be_one_file(const struct matcher *m, struct overlap_pair pair)
 					     span_basename(file_path(m, pair.second)));
 }
 
-/* Adds up the share of each path that some profile lacks. False if one profile has them all. */
+/*
+ * Adds up the share of each path that some profile lacks. True if several profiles have functions
+ * in such paths, without which none can be paired.
+ */
 static bool weigh_leftovers(const struct matcher *m, const struct paths *paths, float *weights)
 {
 	uint32_t inputs = 0, last_input = NO_ITEM;
@@ -182,17 +185,21 @@ static uint32_t folder_of(struct matcher *m, uint32_t file)
 	return names_add(m->names, span_head(end, end.len - span_basename(end).len));
 }
 
-/*
- * Groups the files by folder, and takes two folders as one that was renamed if a file of one name
- * has the same function in both. Lists the files that have any function in `with_code`.
- */
-static bool group_by_folder(struct matcher *m, struct groups *folders, struct id_map *with_code)
+/* What shows that two files of one name differ. */
+struct directories {
+	struct id_map unmoved;	 /* those with a file that every profile has, as ext4/ and xfs/ */
+	struct groups folders;	 /* the files, by their last directory; renamed ones are merged */
+	struct id_map with_code; /* the files that have a directory and a function */
+};
+
+/* A folder was renamed if a file of one name has the same function under both names. */
+static bool group_by_folder(struct matcher *m, struct directories *d)
 {
 	bool fine = true;
 
 	m->keys.count = 0;
 	for (uint32_t i = 0; fine && i < SET_COUNT(m->files.names); i++)
-		fine = groups_see(folders, i, 0) &&
+		fine = groups_see(&d->folders, i, 0) &&
 		       ARRAY_PUSH(m->keys, (struct item_key){ i, .text = folder_of(m, i) });
 	for (const struct site *site = m->sites.items; site < m->sites.items + m->sites.count;
 	     site++) {
@@ -207,44 +214,44 @@ static bool group_by_folder(struct matcher *m, struct groups *folders, struct id
 		struct item_key key = { file, .text = keep_text(m) };
 
 		key.file = function_name(m, site);
-		id_map_add(with_code, file, 0, 0);
+		id_map_add(&d->with_code, file, 0, 0);
 		fine = fine && ARRAY_PUSH(m->keys, key);
 	}
-	return fine && groups_merge(folders, &m->keys, RULE_SHARED_FUNCTIONS, MERGE_ALWAYS);
+	return fine && groups_merge(&d->folders, &m->keys, RULE_SHARED_FUNCTIONS, MERGE_ALWAYS);
 }
 
-/*
- * Files match by ever shorter ends of their paths, unless their directories show them to differ:
- * both hold a file that every profile has, as ext4/ and xfs/ do, or they have no function in
- * common.
- */
+static bool merge_files(struct matcher *m, unsigned components, const struct directories *d)
+{
+	m->keys.count = 0;
+	for (uint32_t i = 0; i < SET_COUNT(m->files.names); i++) {
+		const uint32_t directory = directory_of(m, i);
+		const struct span form = file_form(m, file_path(m, i), components);
+		struct item_key key = { i, .text = names_add(m->names, form) };
+
+		if (id_map_get(&d->unmoved, directory, 0, 0))
+			key.details[0] = directory;
+		if (id_map_get(&d->with_code, i, 0, 0))
+			key.details[1] = groups_leader(&d->folders, i) + 1;
+		if (!ARRAY_PUSH(m->keys, key))
+			return false;
+	}
+	return groups_merge(&m->files.groups, &m->keys, components ? RULE_FILE_NAME : RULE_HASH,
+			    MERGE_IF_UNAMBIGUOUS);
+}
+
+/* Files match by ever shorter ends of their paths. The name alone also needs one folder. */
 bool match_files(struct matcher *m)
 {
-	struct groups *g = &m->files.groups, folders = { 0 };
-	struct id_map unmoved = { 0 }, with_code = { 0 };
+	const struct groups *g = &m->files.groups;
+	struct directories d = { 0 };
 	bool fine = true;
 
 	for (uint32_t i = 0; i < g->items.count; i++)
 		if (groups_is_complete(g, i))
-			id_map_add(&unmoved, directory_of(m, i), 0, 0);
-	for (unsigned n = MOST_PATH_COMPONENTS + 1; fine && n-- > 0 && !groups_are_settled(g);) {
-		fine = n != 1 || group_by_folder(m, &folders, &with_code);
-		m->keys.count = 0;
-		for (uint32_t i = 0; fine && i < g->items.count; i++) {
-			const uint32_t directory = directory_of(m, i);
-			const struct span form = file_form(m, file_path(m, i), n);
-			struct item_key key = { i, .text = names_add(m->names, form) };
-
-			key.details[0] = id_map_get(&unmoved, directory, 0, 0) ? directory : 0;
-			key.details[1] = id_map_get(&with_code, i, 0, 0)
-						 ? groups_leader(&folders, i) + 1
-						 : 0;
-			fine = ARRAY_PUSH(m->keys, key);
-		}
-		fine = fine && groups_merge(g, &m->keys, n ? RULE_FILE_NAME : RULE_HASH,
-					    MERGE_IF_UNAMBIGUOUS);
-	}
-	groups_release(&folders);
-	return ID_MAPS_RELEASE(&unmoved, &with_code) && fine &&
+			id_map_add(&d.unmoved, directory_of(m, i), 0, 0);
+	for (unsigned n = MOST_PATH_COMPONENTS + 1; fine && n-- > 0 && !groups_are_settled(g);)
+		fine = (n != 1 || group_by_folder(m, &d)) && merge_files(m, n, &d);
+	groups_release(&d.folders);
+	return ID_MAPS_RELEASE(&d.unmoved, &d.with_code) && fine &&
 	       (groups_are_settled(g) || match_by_functions(m, &m->files));
 }

@@ -120,7 +120,10 @@ static bool is_anonymous(const struct matcher *m, const struct site *site)
 		span_contains(name, "anonymous") || span_contains(name, "<lambda>"));
 }
 
-/* `site` is the family's first. An edit to a script moves what is below it, however cold. */
+/*
+ * Whether a family's code changed between versions. `site` is its first. In a script, a cold named
+ * function has moved if it is below the last one that stayed in place.
+ */
 static bool has_changed(const struct matcher *m, const struct site *site, struct difference family,
 			struct difference unit)
 {

@@ -136,7 +136,7 @@ static int read_costs(struct callgrind_parser *r, struct span text, struct error
 
 	if (!take_positions(r, &rest, &line))
 		return expected("a position", text, err);
-	/* Callgrind's positions do not count from those of calls and jumps. */
+	/* A relative position counts from the last own cost, never from a call or jump. */
 	if (own && rest.len)
 		r->line = line;
 	r->after_call = r->costs_due = false;

@@ -56,7 +56,7 @@ static struct span without_margin(struct span line, struct span margin)
 	return unwrapped(rest);
 }
 
-/* What precedes only the title is no margin, but a line that the program left unfinished. */
+/* If the line after the title lacks the margin, that was only the program's unfinished line. */
 static struct span read_margin(struct log_parser *r, const struct lines *lines, struct span line)
 {
 	const struct span rest = without_margin(line, buffer_span(&r->margin));
@@ -90,7 +90,7 @@ static int begin_report(struct log_parser *r, const struct tool *tool, struct er
 	return 0;
 }
 
-/* Our titles are all of four words. */
+/* Each title that is read here has two words before "tool results:". */
 static struct span before_title(struct span line)
 {
 	line = span_head(line, span_find_last(line, " tool results:"));
@@ -138,7 +138,7 @@ static int read_line(struct log_parser *r, const struct lines *lines, struct spa
 		line = read_margin(r, lines, line);
 	if (follow_basic_report(r, line, err) < 0)
 		return -1;
-	/* Every label is a plural, so this is half of one. */
+	/* Every label is a plural, so a last line that does not end in "s" was cut. */
 	if (r->tool == basic_counts && !lines->ended && !span_ends(line, "s"))
 		return 0;
 	if (!r->tool || current_report(r)->ended ||

@@ -1,5 +1,4 @@
-/* A profile may ask that some frames, such as its allocator's, be dropped with all that they call.
- */
+/* A profile may ask to drop some frames, such as its allocator's, with all that they call. */
 #ifndef READERS_PPROF_PRUNE_H
 #define READERS_PPROF_PRUNE_H
 
