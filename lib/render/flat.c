@@ -22,7 +22,10 @@ struct position {
 /* Takes f->text, and is missing unless `known`. */
 static void add_spelled(struct flat *f, const char *name, bool known)
 {
-	field_word(f->w, name, known ? buffer_string(&f->text) : NULL);
+	if (known)
+		field_text(f->w, name, buffer_span(&f->text));
+	else
+		field_word(f->w, name, NULL);
 	f->text.len = 0;
 }
 

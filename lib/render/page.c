@@ -79,7 +79,7 @@ void page_end_name(struct page *page, struct span name)
 
 void page_end_remark(struct page *page)
 {
-	const struct grid_remark remark = { page->line.failed ? 0 : grid_rows(&page->grid) - 1,
+	const struct grid_remark remark = { grid_rows(&page->grid) - 1,
 					    keep_in_grid(page, take_line(page)) };
 
 	page->line.failed |= !ARRAY_PUSH(page->grid.remarks, remark);

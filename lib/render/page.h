@@ -68,7 +68,7 @@ struct grid {
 
 static inline size_t grid_rows(const struct grid *grid)
 {
-	return grid->cells.count / grid->columns.count;
+	return grid->columns.count ? grid->cells.count / grid->columns.count : 0;
 }
 
 static inline const struct grid_cell *grid_cell(const struct grid *grid, size_t row, size_t column)
