@@ -7,7 +7,7 @@ SHELL_FILES = .ci/deps .ci/tidy $(shell find .ci lib tests examples -type f \
 ANALYZER_NODES ?= 225000
 SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: test check test-programs sanitize-programs bench accuracy format lint
+.PHONY: test check test-programs sanitize-programs test-threads bench accuracy format lint
 
 $(UNIT_TESTS): ALL_LDLIBS += -lcmocka
 $(UNIT_TESTS) $(TEST_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(LIBRARY)
@@ -23,6 +23,14 @@ check: test-programs
 sanitize-programs: | $(AFTER_DEPS)
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE) -DPROFPIPE_PORTABLE' test-programs
 
+# The tests of parse-perf's threads under ThreadSanitizer. No other program has any.
+THREADED = bin/parse-perf tests/tools/make-profile tests/tools/make-recording tests/unit/chunks
+test-threads: | $(AFTER_DEPS)
+	$(MAKE) BUILD=$(BUILD)/sanitize-thread CC=clang CFLAGS='-O1 -g1 -fsanitize=thread' \
+		LIB_SOURCES='$(wildcard $(patsubst %,lib/%/*.c,base cli proto readers readers/perf* stream symbols))' \
+		$(THREADED:%=$(BUILD)/sanitize-thread/%)
+	TESTS='tests/unit/chunks.c tests/threads.bats' tests/run $(BUILD)/sanitize-thread
+
 test: test-programs sanitize-programs
 	tests/run $(BUILD) $(BUILD)/sanitize
 
@@ -35,8 +43,10 @@ accuracy: all
 format:
 	clang-format -i $(C_FILES)
 
+# clang-tidy also reports clang's warnings, on all but the programs that are there to be profiled.
+tidy/bin/%.c tidy/lib/%.c tidy/tests/unit/%.c tidy/tests/tools/%.c: TIDY_WARNINGS = $(WARNINGS)
 tidy/%.c: %.c | $(AFTER_DEPS)
-	@.ci/tidy $< $(ALL_CPPFLAGS) -Ilib/api -std=c11 \
+	@.ci/tidy $< $(ALL_CPPFLAGS) -Ilib/api -std=c11 $(TIDY_WARNINGS) \
 		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 
 # nm finds two functions of one name in the library: they would link, and one would be lost.
