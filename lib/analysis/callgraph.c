@@ -66,34 +66,23 @@ static inline struct step step_of(struct callgraph *graph, uint32_t stack)
 	return step;
 }
 
+static void add_samples(struct callgraph *graph, double *sum, double samples)
+{
+	graph->failed |= !sum;
+	if (sum)
+		*sum += samples;
+}
+
 void callgraph_add(struct callgraph *graph, uint32_t context, uint32_t stack, double samples)
 {
 	if (callgraph_is_too_large(graph) || !catch_up(graph) ||
 	    !(stack = skip_inlined(graph, stack)))
 		return;
 
-	const struct landing landing = { context, step_of(graph, stack) };
-	const size_t id = SET_ADD(graph->landings, &landing);
+	const struct leaf_step leaf = { context, step_of(graph, stack) };
 
-	graph->failed |= SET_FAILED(graph->landings) || !ARRAY_EXTEND(graph->landed, id + 1);
-	if (graph->failed)
-		return;
-	graph->landed.items[id] += samples;
+	add_samples(graph, MAP_ADD(graph->leaves, &leaf), samples);
 	graph->stack_samples.items[stack] += samples;
-}
-
-static void add_edge(struct callgraph *graph, uint32_t stack, double samples)
-{
-	const struct step step = step_of(graph, stack);
-
-	if (step.caller == NO_FRAME || leaf_of(graph, stack)->stub)
-		return;
-
-	const size_t id = SET_ADD(graph->edges, &step);
-
-	graph->failed |= SET_FAILED(graph->edges) || !ARRAY_EXTEND(graph->passed, id + 1);
-	if (!graph->failed)
-		graph->passed.items[id] += samples;
 }
 
 /* A child's number is above its parent's, so one pass downward sums every subtree. */
@@ -104,8 +93,13 @@ void callgraph_end_dictionary(struct callgraph *graph)
 	for (uint32_t stack = (uint32_t)graph->stack_samples.count;
 	     stack-- > 1 && !callgraph_is_too_large(graph);) {
 		samples[tree_get(&graph->dict->stacks, stack).parent] += samples[stack];
-		if (samples[stack] > 0 && !leaf_of(graph, stack)->inlined)
-			add_edge(graph, stack, samples[stack]);
+		if (samples[stack] == 0 || leaf_of(graph, stack)->inlined)
+			continue;
+
+		const struct step step = step_of(graph, stack);
+
+		if (step.caller != NO_FRAME && !leaf_of(graph, stack)->stub)
+			add_samples(graph, MAP_ADD(graph->edges, &step), samples[stack]);
 	}
 	ARRAY_RELEASE(graph->known);
 	ARRAY_RELEASE(graph->stack_samples);
@@ -114,10 +108,8 @@ void callgraph_end_dictionary(struct callgraph *graph)
 void callgraph_release(struct callgraph *graph)
 {
 	SET_RELEASE(graph->frames);
-	SET_RELEASE(graph->landings);
-	ARRAY_RELEASE(graph->landed);
-	SET_RELEASE(graph->edges);
-	ARRAY_RELEASE(graph->passed);
+	MAP_RELEASE(graph->leaves);
+	MAP_RELEASE(graph->edges);
 	ARRAY_RELEASE(graph->known);
 	ARRAY_RELEASE(graph->stack_samples);
 }

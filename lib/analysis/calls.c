@@ -72,8 +72,7 @@ struct estimate {
 	ARRAY(struct frame_use) uses;
 	ARRAY(struct call_site) sites;
 	id_array next_edges;
-	SET(struct site_credit) credits;
-	ARRAY(double) credited; /* samples, for each of those */
+	MAP(struct site_credit, double) credits; /* samples */
 	bool failed;
 };
 
@@ -161,7 +160,7 @@ static double entry_weight(struct estimate *e, uint32_t leaf)
 }
 
 /* Samples with no caller. These fractions come from other modules, and from the rest of its own. */
-static void add_unknown_callers(struct estimate *e, const struct landing *at, double samples,
+static void add_unknown_callers(struct estimate *e, const struct leaf_step *at, double samples,
 				double outside, double inside)
 {
 	const uint32_t leaf = at->step.callee;
@@ -187,29 +186,11 @@ static void credit_site(struct estimate *e, uint32_t context, uint32_t frame,
 		return;
 
 	const struct site_credit key = { context, site - 1, evidence };
-	const size_t id = SET_ADD(e->credits, &key);
+	double *credited = MAP_ADD(e->credits, &key);
 
-	e->failed |= SET_FAILED(e->credits) || !ARRAY_EXTEND(e->credited, id + 1);
-	if (!e->failed)
-		e->credited.items[id] += samples;
-}
-
-/* Takes in the part of a credit that belongs to one of the functions called at its address. */
-typedef void credit_taker(struct estimate *e, struct site_credit credit, struct step step,
-			  double samples);
-
-/* Splits each address's samples among the functions that it was seen to call. */
-static void split_credits(struct estimate *e, credit_taker *take)
-{
-	for (size_t id = 0; id < e->credited.count && !e->failed; id++) {
-		const struct site_credit credit = e->credits.items[id];
-		const struct call_site *site = &e->sites.items[credit.site];
-
-		for (uint32_t edge = site->first_edge; edge; edge = e->next_edges.items[edge - 1])
-			take(e, credit, e->graph->edges.items[edge - 1],
-			     e->credited.items[id] * e->graph->passed.items[edge - 1] /
-				     site->samples);
-	}
+	e->failed |= !credited;
+	if (credited)
+		*credited += samples;
 }
 
 static void tally_credit(struct estimate *e, struct site_credit credit, struct step step,
@@ -240,7 +221,24 @@ static void add_credit(struct estimate *e, struct site_credit credit, struct ste
 	add_step(e, credit.context, step, samples * weight, samples);
 }
 
-static void weigh_with_stack(struct estimate *e, const struct landing *at, double samples)
+/* Splits each site's samples among the functions that it was seen to call. */
+static void split_credits(struct estimate *e,
+			  void (*take)(struct estimate *, struct site_credit, struct step, double))
+{
+	const struct step *steps = e->graph->edges.keys.items;
+	const double *passed = e->graph->edges.values.items;
+
+	for (size_t id = 0; id < e->credits.values.count && !e->failed; id++) {
+		const struct site_credit credit = e->credits.keys.items[id];
+		const struct call_site *site = &e->sites.items[credit.site];
+
+		for (uint32_t edge = site->first_edge; edge; edge = e->next_edges.items[edge - 1])
+			take(e, credit, steps[edge - 1],
+			     e->credits.values.items[id] * passed[edge - 1] / site->samples);
+	}
+}
+
+static void weigh_with_stack(struct estimate *e, const struct leaf_step *at, double samples)
 {
 	const struct step step = at->step;
 
@@ -267,7 +265,7 @@ static void weigh_with_stack(struct estimate *e, const struct landing *at, doubl
 }
 
 /* The more time a module spends in its own stubs, the more of its calls come from inside. */
-static void weigh_leaf(struct estimate *e, const struct landing *at, double samples)
+static void weigh_leaf(struct estimate *e, const struct leaf_step *at, double samples)
 {
 	const double outside = 1 / sqrt(1 + module_at(e, at->step.callee)->stub_samples);
 
@@ -281,16 +279,17 @@ static double visit_calls(struct estimate *e, enum reach reach, double weight)
 	const struct callgraph *graph = e->graph;
 	double count = 0;
 
-	for (uint32_t i = 0; i < SET_COUNT(graph->edges); i++) {
-		if (reach_of_step(e, graph->edges.items[i]) != reach)
+	for (uint32_t i = 0; i < graph->edges.values.count; i++) {
+		if (reach_of_step(e, graph->edges.keys.items[i]) != reach)
 			continue;
-		add_step(e, graph->landings.items[0].context, graph->edges.items[i], weight, 0);
+		add_step(e, graph->leaves.keys.items[0].context, graph->edges.keys.items[i], weight,
+			 0);
 		count++;
 	}
-	for (uint32_t i = 0; i < SET_COUNT(graph->landings) && e->method >= CALLS_FROM_LEAVES &&
+	for (uint32_t i = 0; i < graph->leaves.values.count && e->method >= CALLS_FROM_LEAVES &&
 			     reach == BETWEEN_MODULES;
 	     i++) {
-		const struct landing *at = &graph->landings.items[i];
+		const struct leaf_step *at = &graph->leaves.keys.items[i];
 
 		if (at->step.caller != NO_FRAME ||
 		    location_at(e, at->step.callee).flags & FRAME_STUB)
@@ -317,16 +316,16 @@ static enum call_method choose_method(const struct callgraph *graph)
 	double user = 0, with_caller = 0;
 	bool offsets = false, addresses = false;
 
-	for (uint32_t i = 0; i < SET_COUNT(graph->landings); i++) {
-		const struct step step = graph->landings.items[i].step;
+	for (uint32_t i = 0; i < graph->leaves.values.count; i++) {
+		const struct step step = graph->leaves.keys.items[i].step;
 		const struct call_frame *leaf = &graph->frames.items[step.callee];
 
 		offsets |= leaf->offset != NO_OFFSET;
 		addresses |= leaf->address != 0;
 		if (graph->agg->locations.items[leaf->location].flags & FRAME_KERNEL)
 			continue;
-		user += graph->landed.items[i];
-		with_caller += step.caller != NO_FRAME ? graph->landed.items[i] : 0;
+		user += graph->leaves.values.items[i];
+		with_caller += step.caller != NO_FRAME ? graph->leaves.values.items[i] : 0;
 	}
 	if (!offsets && !addresses)
 		return CALLS_FROM_NAMES;
@@ -355,17 +354,17 @@ static bool describe_functions(struct estimate *e)
 		if (*lowest == 0 || frame_of(e, id)->address < *lowest)
 			*lowest = frame_of(e, id)->address;
 	}
-	for (uint32_t i = 0; i < SET_COUNT(graph->landings); i++) {
-		const uint32_t leaf = graph->landings.items[i].step.callee;
+	for (uint32_t i = 0; i < graph->leaves.values.count; i++) {
+		const uint32_t leaf = graph->leaves.keys.items[i].step.callee;
 
 		if (location_at(e, leaf).flags & FRAME_STUB)
-			module_at(e, leaf)->stub_samples += graph->landed.items[i];
+			module_at(e, leaf)->stub_samples += graph->leaves.values.items[i];
 	}
-	for (uint32_t i = 0; i < SET_COUNT(graph->edges); i++) {
-		const struct step step = graph->edges.items[i];
+	for (uint32_t i = 0; i < graph->edges.values.count; i++) {
+		const struct step step = graph->edges.keys.items[i];
 
 		function_at(e, step.callee)->called[reach_of_step(e, step)] +=
-			graph->passed.items[i];
+			graph->edges.values.items[i];
 		e->uses.items[step.caller].calls = true;
 	}
 	return true;
@@ -395,7 +394,7 @@ static bool list_sites(struct estimate *e)
 {
 	ARRAY(struct placed_frame) order = { 0 };
 	bool fine = ARRAY_RESERVE(order, e->uses.count) &&
-		    ARRAY_EXTEND(e->next_edges, e->graph->passed.count);
+		    ARRAY_EXTEND(e->next_edges, e->graph->edges.values.count);
 
 	for (int callers = 1; callers >= 0 && fine; callers--)
 		for (uint32_t id = 0; id < e->uses.count; id++)
@@ -407,13 +406,13 @@ static bool list_sites(struct estimate *e)
 	for (size_t i = 0; i < order.count && fine; i++)
 		fine = place_frame(e, order.items[i]);
 	for (uint32_t edge = 0; edge < e->next_edges.count && fine; edge++) {
-		const uint32_t site = e->uses.items[e->graph->edges.items[edge].caller].site;
+		const uint32_t site = e->uses.items[e->graph->edges.keys.items[edge].caller].site;
 
 		if (!site)
 			continue;
 		e->next_edges.items[edge] = e->sites.items[site - 1].first_edge;
 		e->sites.items[site - 1].first_edge = edge + 1;
-		e->sites.items[site - 1].samples += e->graph->passed.items[edge];
+		e->sites.items[site - 1].samples += e->graph->edges.values.items[edge];
 	}
 	ARRAY_RELEASE(order);
 	return fine;
@@ -427,9 +426,9 @@ bool calls_estimate(const struct callgraph *graph)
 	out->sums[SUMS_CALLS] = (struct sums){ metrics, COUNT_OF(metrics), .samples = 1 };
 	out->call_method = e.method;
 	e.failed = !describe_functions(&e) || !list_sites(&e);
-	for (uint32_t i = 0; i < SET_COUNT(graph->landings) && !e.failed; i++)
+	for (uint32_t i = 0; i < graph->leaves.values.count && !e.failed; i++)
 		(e.method == CALLS_FROM_LEAVES ? weigh_leaf : weigh_with_stack)(
-			&e, &graph->landings.items[i], graph->landed.items[i]);
+			&e, &graph->leaves.keys.items[i], graph->leaves.values.items[i]);
 	split_credits(&e, tally_credit);
 	split_credits(&e, add_credit);
 	add_prior(&e);
@@ -438,8 +437,7 @@ bool calls_estimate(const struct callgraph *graph)
 	ARRAY_RELEASE(e.uses);
 	ARRAY_RELEASE(e.sites);
 	ARRAY_RELEASE(e.next_edges);
-	SET_RELEASE(e.credits);
-	ARRAY_RELEASE(e.credited);
+	MAP_RELEASE(e.credits);
 	return !e.failed;
 }
 

@@ -25,8 +25,7 @@ struct step {
 	uint32_t caller; /* NO_FRAME if it is unknown, or across the kernel's boundary */
 };
 
-/* The samples of one context whose stacks end in one step. */
-struct landing {
+struct leaf_step {
 	uint32_t context;
 	struct step step;
 };
@@ -43,11 +42,9 @@ struct callgraph {
 	const struct dict *dict;
 	const id_array *names; /* for each of the dictionary's strings, the aggregate's */
 	SET(struct call_frame) frames;
-	SET(struct landing) landings;
-	ARRAY(double) landed; /* samples, for each of those */
-	SET(struct step) edges;
-	ARRAY(double) passed; /* for each of those, the samples that have it anywhere */
-	size_t size_limit;    /* if not 0, the graph stops growing there, and is useless */
+	MAP(struct leaf_step, double) leaves; /* the samples whose stacks end there */
+	MAP(struct step, double) edges;	      /* the samples that have the step anywhere */
+	size_t size_limit; /* if not 0, the graph stops growing there, and is useless */
 	bool failed;
 	/* For the current dictionary. */
 	ARRAY(struct known_frame) known;
@@ -62,7 +59,7 @@ void callgraph_release(struct callgraph *graph);
 static inline bool callgraph_is_too_large(const struct callgraph *graph)
 {
 	return graph->size_limit &&
-	       SET_COUNT(graph->frames) + graph->landed.count + graph->passed.count >
+	       SET_COUNT(graph->frames) + graph->leaves.values.count + graph->edges.values.count >
 		       graph->size_limit;
 }
 

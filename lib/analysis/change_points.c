@@ -1,7 +1,6 @@
 #include "analysis/change_points.h"
 
-#include "analysis/ramp.h"
-#include "analysis/scaled.h"
+#include "analysis/fit.h"
 #include "analysis/statistics.h"
 
 #include <math.h>
@@ -121,9 +120,7 @@ static int by_gain(const void *left, const void *right)
 {
 	const struct candidate *a = left, *b = right;
 
-	if (a->gain != b->gain)
-		return a->gain > b->gain ? -1 : 1;
-	return (a->step.low > b->step.low) - (a->step.low < b->step.low);
+	return a->gain != b->gain ? COMPARE(b->gain, a->gain) : COMPARE(a->step.low, b->step.low);
 }
 
 /* The seeded intervals: the whole, and then ever shorter ones that overlap by half. */

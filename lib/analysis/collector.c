@@ -96,6 +96,12 @@ static uint32_t location_of_frame(struct collector *c, uint32_t frame)
 	return c->locations.items[frame] - 1;
 }
 
+static uint32_t extend_path(struct collector *c, uint32_t path, uint32_t stack)
+{
+	return aggregate_extend(c->agg, path,
+				location_of_frame(c, tree_get(&c->dict->stacks, stack).frame));
+}
+
 static struct counted_frame count_frame(struct collector *c, uint32_t id)
 {
 	const struct frame *frame = dict_frame(c->dict, id);
@@ -109,48 +115,38 @@ static struct counted_frame count_frame(struct collector *c, uint32_t id)
 	};
 }
 
-/* Takes in what the dictionary has gained. Its stacks are looked at when first used. */
+/* A parent's number is below its child's, so its path is known by then. */
+static bool add_paths(struct collector *c)
+{
+	uint32_t stack = c->paths.count ? (uint32_t)c->paths.count : 1;
+
+	if (!ARRAY_EXTEND(c->paths, c->stacks.count))
+		return false;
+	for (uint32_t *paths = c->paths.items; stack < c->paths.count; stack++)
+		paths[stack] =
+			extend_path(c, paths[tree_get(&c->dict->stacks, stack).parent], stack);
+	return true;
+}
+
+/* Takes in what the dictionary has gained. */
 static bool catch_up(struct collector *c)
 {
 	const struct dict *dict = c->dict;
 
 	names_import(&c->agg->names, &dict->strings, &c->names);
-	c->failed = c->failed || c->agg->names.failed ||
-		    !ARRAY_EXTEND(c->locations, SET_COUNT(dict->frames)) ||
-		    !ARRAY_EXTEND(c->stacks, tree_limit(&dict->stacks)) ||
-		    (c->agg->detail.whole_stacks && !ARRAY_EXTEND(c->paths, c->stacks.count));
-	while (!c->failed && c->contexts.count < SET_COUNT(dict->contexts)) {
-		const uint32_t context = add_context(c, &dict->contexts.items[c->contexts.count]);
 
-		c->failed = !ARRAY_PUSH(c->contexts, context);
-	}
-	while (!c->failed && c->counts_changes && c->counted.count < SET_COUNT(dict->frames)) {
-		const struct counted_frame frame = count_frame(c, (uint32_t)c->counted.count);
+	bool fine = !c->agg->names.failed && ARRAY_EXTEND(c->locations, SET_COUNT(dict->frames)) &&
+		    ARRAY_EXTEND(c->stacks, tree_limit(&dict->stacks)) &&
+		    (!c->agg->detail.whole_stacks || add_paths(c));
 
-		c->failed = !ARRAY_PUSH(c->counted, frame);
-	}
-	c->failed |=
-		aggregate_failed(c->agg) || SET_FAILED(c->out->events) || SET_FAILED(c->functions);
+	for (uint32_t i = (uint32_t)c->contexts.count; i < SET_COUNT(dict->contexts) && fine; i++)
+		fine = ARRAY_PUSH(c->contexts, add_context(c, dict_context(dict, i)));
+	for (uint32_t i = (uint32_t)c->counted.count;
+	     i < SET_COUNT(dict->frames) && c->counts_changes && fine; i++)
+		fine = ARRAY_PUSH(c->counted, count_frame(c, i));
+	c->failed |= !fine || aggregate_failed(c->agg) || SET_FAILED(c->out->events) ||
+		     SET_FAILED(c->functions);
 	return !c->failed;
-}
-
-static uint32_t extend_path(struct collector *c, uint32_t path, uint32_t stack)
-{
-	return aggregate_extend(c->agg, path,
-				location_of_frame(c, tree_get(&c->dict->stacks, stack).frame));
-}
-
-static uint32_t whole_path(struct collector *c, uint32_t stack)
-{
-	uint32_t path;
-
-	for (c->scratch.count = 0; stack && !c->paths.items[stack];
-	     stack = tree_get(&c->dict->stacks, stack).parent)
-		c->failed |= !ARRAY_PUSH(c->scratch, stack);
-	for (path = c->paths.items[stack]; c->scratch.count; c->scratch.count--)
-		path = c->paths.items[ARRAY_LAST(c->scratch)] =
-			extend_path(c, path, ARRAY_LAST(c->scratch));
-	return path;
 }
 
 static uint32_t path_of(struct collector *c, uint32_t stack)
@@ -164,7 +160,7 @@ static uint32_t path_of(struct collector *c, uint32_t stack)
 	if (!stack)
 		return 0;
 	if (c->agg->detail.whole_stacks)
-		return whole_path(c, stack);
+		return c->paths.items[stack];
 	return extend_path(c, caller && has_room ? extend_path(c, 0, caller) : 0, stack);
 }
 

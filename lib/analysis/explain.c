@@ -1,39 +1,14 @@
-#include "analysis/explain.h"
+/* Says where each finding's rise lies, and which findings share a cause. */
+#include "analysis/gate.h"
+#include "analysis/sort.h"
 
 enum {
+	NEAR_CALLERS = 2,  /* a finding this far up another's path shares its cause */
 	USUAL_CALLERS = 4, /* a longer path is shown only to reach a branch */
 };
 
 /* A path goes on while one caller has this much of it, and a cause is named from this share. */
 static const double dominant = 0.75, least_share = 0.15;
-
-int explainer_build(struct explainer *e, const struct dataset *whole, struct error *err)
-{
-	const struct aggregate *agg = whole->rows.agg;
-	const struct plan *plan = whole->plan;
-	bool stacks = false, lines = false;
-
-	*e = (struct explainer){ 0 };
-	for (size_t i = 0; i < agg->profiles.count; i++) {
-		const struct profile *profile = &agg->profiles.items[i];
-
-		stacks |= profile->kind != PROFILE_FLAT && agg->sums.items[i].has_callers;
-		lines |= profile->kind != PROFILE_FLAT && profile->keys & KEY_BIT(KEY_SOURCE);
-	}
-	if (!(plan->keys.set & FRAME_KEYS) || plan_has(plan, KEY_STACK))
-		return 0;
-	if (stacks && breakdown_build(&e->stacks, whole, *plan, KEY_STACK, err) < 0)
-		return -1;
-	if (lines && !plan_has(plan, KEY_SOURCE))
-		return breakdown_build(&e->lines, whole, *plan, KEY_SOURCE, err);
-	return 0;
-}
-
-void explainer_release(struct explainer *e)
-{
-	breakdown_release(&e->stacks);
-	breakdown_release(&e->lines);
-}
 
 /* A part of the rise. `name` is that of its line, or of the last function of `stack`. */
 struct piece {
@@ -143,44 +118,128 @@ static void find_lines(struct group all, struct causes *lines)
 							       .count = 1 };
 }
 
-static bool find_causes(const struct breakdown *b, struct explained_cell cell, enum key key,
-			struct causes *causes)
+/* `t` has the parts of the finding's table, by stack or by source. */
+static bool find_causes(const struct table *t, enum key key, struct finding *f)
 {
-	double rise = 0;
-
-	if (!b->tables.count)
-		return true;
-
-	const struct parts parts = breakdown_parts(b, cell.index, cell.t, cell.row);
-	struct piece *pieces = calloc(parts.end - parts.first + 1, sizeof *pieces), *end = pieces;
+	const struct parts parts = breakdown_parts(t, f->table, f->row);
+	struct piece *pieces = calloc(parts.end - parts.first + 1, sizeof *pieces);
+	struct group all = { pieces, pieces, 0, 0 };
 
 	if (!pieces)
 		return false;
 	for (size_t row = parts.first; row < parts.end; row++) {
-		const uint32_t *names = table_row_key(parts.t, row)->names;
+		const uint32_t name = table_row_key(t, row)->names[key];
 
-		*end = (struct piece){ names[KEY_STACK],
-				       key == KEY_STACK
-					       ? row_map_leaf(&b->data.rows, names[key]).symbol
-					       : names[key],
-				       table_mean(parts.t, row, cell.run, cell.measure) -
-					       table_mean(parts.t, row, 0, cell.measure) };
-		rise += end++->rise;
+		*all.end = (struct piece){
+			key == KEY_STACK ? name : 0,
+			key == KEY_STACK ? row_map_leaf(&t->data->rows, name).symbol : name,
+			table_mean(t, row, f->run, f->measure) - table_mean(t, row, 0, f->measure)
+		};
+		all.rise += all.end++->rise;
 	}
-
-	const struct group all = { pieces, end, rise, 0 };
-
-	if (rise > 0 && key == KEY_STACK)
-		find_paths(&b->data.rows, all, causes);
-	else if (rise > 0)
-		find_lines(all, causes);
+	if (all.rise > 0 && key == KEY_STACK)
+		find_paths(&t->data->rows, all, &f->explanation.paths);
+	else if (all.rise > 0)
+		find_lines(all, &f->explanation.lines);
 	free(pieces);
 	return true;
 }
 
-bool explain(const struct explainer *e, struct explained_cell cell, struct explanation *out)
+/* Whether the report's rows are code, and some profile of stacks can divide them by the key. */
+static bool can_divide(const struct report *report, enum key key)
 {
-	*out = (struct explanation){ 0 };
-	return find_causes(&e->stacks, cell, KEY_STACK, &out->paths) &&
-	       find_causes(&e->lines, cell, KEY_SOURCE, &out->lines);
+	const struct aggregate *agg = report->aggregate;
+	const key_set keys = report->plan.keys.set;
+
+	if (!(keys & FRAME_KEYS) || keys & (KEY_BIT(KEY_STACK) | KEY_BIT(key)))
+		return false;
+	for (size_t i = 0; i < agg->profiles.count; i++)
+		if (agg->profiles.items[i].kind != PROFILE_FLAT &&
+		    (key == KEY_STACK ? agg->sums.items[i].has_callers
+				      : agg->profiles.items[i].keys & KEY_BIT(key)))
+			return true;
+	return false;
+}
+
+static int explain_by(struct gate *gate, const struct report *report, enum key key,
+		      struct error *err)
+{
+	struct breakdown b = { 0 };
+	int status = 0;
+
+	if (!can_divide(report, key))
+		return 0;
+	for (size_t i = 0; i < gate->findings.count && status == 0; i++) {
+		struct finding *f = &gate->findings.items[i];
+
+		if (f->row == TOTAL_ROW || f->concern > CONCERN_UNSURE)
+			continue;
+		if (!b.tables.count)
+			status = breakdown_build(&b, &report->data, key, err);
+		if (status == 0 &&
+		    !find_causes(&b.tables.items[report_index(report, f->table)], key, f))
+			status = error_memory(err);
+	}
+	breakdown_release(&b);
+	return status;
+}
+
+/* A function, in a column of some table. */
+struct column_function {
+	uint32_t table, run, measure, symbol;
+};
+
+/* Findings, and the functions near them on their main paths, that belong together. */
+struct groups {
+	MAP(struct column_function, uint32_t) owners; /* the first finding that has it, plus one */
+	id_array leaders; /* for each finding, an earlier one of its group, or itself */
+};
+
+/*
+ * Two findings share a cause if they have one main caller, or one is near on the other's path.
+ * This looks at the function so far up a finding's path.
+ */
+static bool join_owner(struct groups *g, const struct report *report, const struct finding *f,
+		       uint32_t number, size_t depth)
+{
+	const struct column_function key = {
+		(uint32_t)report_index(report, f->table), (uint32_t)f->run, (uint32_t)f->measure,
+		depth ? f->explanation.paths.items[0].names[depth - 1]
+		      : table_row_key(f->table, f->row)->names[KEY_SYMBOL]
+	};
+	uint32_t *owner = depth <= 1 ? MAP_ADD(g->owners, &key) : MAP_FIND(g->owners, &key);
+
+	if (!owner || !key.symbol)
+		return owner || depth > 1;
+	*owner = *owner ? *owner : number + 1;
+
+	const uint32_t a = find_leader(&g->leaders, number),
+		       b = find_leader(&g->leaders, *owner - 1);
+
+	g->leaders.items[a > b ? a : b] = a > b ? b : a;
+	return true;
+}
+
+int gate_explain(struct gate *gate, const struct report *report, struct error *err)
+{
+	struct finding *findings = gate->findings.items;
+	struct groups g = { 0 };
+	bool fine = true;
+
+	if (explain_by(gate, report, KEY_STACK, err) < 0 ||
+	    explain_by(gate, report, KEY_SOURCE, err) < 0)
+		return -1;
+	for (uint32_t i = 0; i < gate->findings.count && fine; i++)
+		fine = ARRAY_PUSH(g.leaders, i);
+	for (size_t depth = 0; depth <= NEAR_CALLERS; depth++)
+		for (uint32_t i = 0; i < g.leaders.count && fine; i++)
+			fine = findings[i].row == TOTAL_ROW ||
+			       join_owner(&g, report, &findings[i], i, depth);
+	for (uint32_t i = 0, groups = 0; i < g.leaders.count; i++)
+		findings[i].group = find_leader(&g.leaders, i) == i
+					    ? ++groups
+					    : findings[find_leader(&g.leaders, i)].group;
+	MAP_RELEASE(g.owners);
+	ARRAY_RELEASE(g.leaders);
+	return fine ? 0 : error_memory(err);
 }

@@ -1,13 +1,150 @@
 #include "analysis/gate.h"
 
-#include "analysis/coverage.h"
-
-enum {
-	NEAR_CALLERS = 2, /* a finding this far up another's path shares its cause */
-};
+#include "analysis/sort.h"
 
 /* When a total got worse, an unsure row with this much of its rise is listed. */
 static const double telling_share = 0.1;
+
+/* Of a table's baseline, or of the baseline's tables. */
+static const double most_unjudged = 0.2;
+
+/* The part of a baseline that some partial run does not list, and its largest row. */
+struct gap {
+	double share;
+	size_t rows, largest;
+};
+
+/* Where values do not add up, each row counts the same. */
+static struct gap find_gap(const struct table *t, size_t measure)
+{
+	const bool adds_up = source_adds_up(table_column(t, 0, measure)->source);
+	struct gap gap = { 0 };
+	double total = 0, largest = 0;
+
+	for (size_t row = 0; row < t->rows.count; row++) {
+		const struct reading base = table_read(t, row, 0, measure, false);
+		const double weight = adds_up ? fabs(base.moments.mean) : base.present > 0;
+
+		total += weight;
+		if (table_is_shared(t, row, measure) || weight == 0)
+			continue;
+		gap.share += weight;
+		gap.rows++;
+		gap.largest = weight > largest ? row : gap.largest;
+		largest = fmax(largest, weight);
+	}
+	gap.share = total > 0 ? gap.share / total : 0;
+	return gap;
+}
+
+static void describe_table(struct buffer *out, const struct table *t)
+{
+	if (t->bench)
+		buffer_printf(out, " of benchmark '%s'", table_name(t, t->bench).ptr);
+	if (t->event)
+		buffer_printf(out, " in event '%s'", table_name(t, t->event).ptr);
+}
+
+static void describe_measure(struct buffer *out, const struct table *t, size_t run)
+{
+	const struct metric_source *source = table_column(t, run, 0)->source;
+
+	buffer_printf(out, "run '%s' has %s%s", table_run_name(t, run),
+		      !source			   ? "nothing"
+		      : source->unweighted	   ? "unweighted "
+		      : source_is_relative(source) ? "estimated "
+						   : "",
+		      source ? source->metric.name : "");
+	if (source && *source->metric.unit)
+		buffer_printf(out, " (%s)", source->metric.unit);
+	if (t->runs.items[run].spelling)
+		buffer_printf(out, " of %s", table_name(t, t->runs.items[run].spelling).ptr);
+}
+
+/* Says why, if a run's best judged measure leaves too much out. */
+static void check_run(struct buffer *why, const struct table *t, size_t run)
+{
+	struct gap least = { INFINITY, 0, 0 };
+
+	for (size_t m = 0; m < table_measures(t) && least.share > most_unjudged; m++) {
+		const struct gap gap = table_column(t, run, m)->judged ? find_gap(t, m) : least;
+
+		least = gap.share < least.share ? gap : least;
+	}
+	if (isinf(least.share)) {
+		buffer_add_string(why, "nothing to compare");
+		describe_table(why, t);
+		buffer_add_string(why, table_column(t, run, 0)->comparable
+					       ? ": neither more nor less is worse, where "
+					       : ": the runs do not measure the same thing: ");
+		describe_measure(why, t, 0);
+		buffer_add_string(why, ", and ");
+		describe_measure(why, t, run);
+	} else if (least.share > most_unjudged) {
+		buffer_printf(
+			why, "%s%.0f%% of the baseline",
+			t->matched ? "" : "the runs have no row in common: ", 100 * least.share);
+		describe_table(why, t);
+		buffer_printf(why, " could not be judged, as not every run lists '%s'",
+			      error_excerpt(row_map_short_name(&t->data->rows,
+							       t->rows.items[least.largest].key))
+				      .text);
+		if (least.rows > 1)
+			buffer_printf(why, " and %zu more", least.rows - 1);
+		buffer_add_string(why, "; match names with join-runs --alias, or use parse-table "
+				       "--complete if what is absent cost nothing");
+	}
+}
+
+static void check_unpaired(struct buffer *why, const struct report *report)
+{
+	const struct table *example = NULL;
+	double tables = 0, alone = 0;
+
+	for (size_t i = 0; i < report->tables.count; i++) {
+		const struct table *t = &report->tables.items[i];
+
+		if (t->runs.items[0].name != report->data.baseline)
+			continue;
+		tables++;
+		alone += t->runs.count == 1;
+		example = example || t->runs.count > 1 ? example : t;
+	}
+	if (!example || alone <= most_unjudged * tables)
+		return;
+	if (alone == tables) {
+		buffer_add_string(why,
+				  "nothing to compare: no benchmark and event has the baseline "
+				  "and another run");
+		return;
+	}
+	buffer_printf(why, "%.0f of the baseline's %.0f tables could not be judged, such as that",
+		      alone, tables);
+	describe_table(why, example);
+	buffer_add_string(why, ", which no other run has; record them, or leave them out with "
+			       "filter-runs");
+}
+
+/* A gate must not pass on what it did not compare. */
+static int check_coverage(const struct report *report, struct error *err)
+{
+	struct buffer why = { 0 };
+
+	check_unpaired(&why, report);
+	for (size_t i = 0; i < report->tables.count; i++)
+		for (size_t run = 1; run < report->tables.items[i].runs.count && !why.len; run++)
+			check_run(&why, &report->tables.items[i], run);
+	if (!why.len && report->verdicts.count == 0)
+		buffer_add_string(&why,
+				  "nothing to compare: no row with a value is above --min-share");
+
+	const int status = why.failed ? error_memory(err)
+			   : why.len  ? error_set(err, "%s", buffer_string(&why))
+				      : 0;
+
+	buffer_release(&why);
+	return status;
+}
 
 static bool add_finding(struct gate *gate, struct finding finding, enum concern concern)
 {
@@ -71,139 +208,13 @@ static bool check_column(struct gate *gate, const struct report *report, struct 
 	return fine;
 }
 
-/* Findings, and the functions near them on their main paths, that belong together. */
-struct groups {
-	pair_set functions; /* a column of some table, and a symbol */
-	id_array owners;    /* for each of those, the first finding that has it */
-	id_array leaders;   /* for each finding, an earlier one of its group, or itself */
-};
-
-static uint32_t leader_of(const struct groups *g, uint32_t finding)
-{
-	while (g->leaders.items[finding] != finding)
-		finding = g->leaders.items[finding] = g->leaders.items[g->leaders.items[finding]];
-	return finding;
-}
-
-/* With `claim`, a function that no finding has yet becomes this one's. */
-static bool join_owner(struct groups *g, uint32_t finding, struct id_pair function, bool claim)
-{
-	const uint32_t id =
-		claim ? SET_ADD(g->functions, &function) : SET_FIND(g->functions, &function);
-
-	if (!function.second || id == SET_NOT_FOUND)
-		return !claim || ARRAY_EXTEND(g->owners, SET_COUNT(g->functions));
-	if (SET_FAILED(g->functions) || (id == g->owners.count && !ARRAY_PUSH(g->owners, finding)))
-		return false;
-
-	const uint32_t a = leader_of(g, finding), b = leader_of(g, g->owners.items[id]);
-
-	g->leaders.items[a > b ? a : b] = a > b ? b : a;
-	return true;
-}
-
-/* Two findings share a cause if they have one main caller, or one is near on the other's path. */
-static bool group_column(struct groups *g, const struct finding *findings, uint32_t first,
-			 uint32_t end)
-{
-	bool fine = true;
-
-	for (size_t depth = 0; depth <= NEAR_CALLERS; depth++) {
-		for (uint32_t i = first; i < end && fine; i++) {
-			const struct finding *f = &findings[i];
-
-			if (f->row != TOTAL_ROW)
-				fine = join_owner(
-					g, i,
-					(struct id_pair){ first,
-							  depth ? f->explanation.paths.items[0]
-									  .names[depth - 1]
-								: table_row_key(f->table, f->row)
-									  ->names[KEY_SYMBOL] },
-					depth <= 1);
-		}
-	}
-	return fine;
-}
-
-static bool in_one_column(const struct finding *a, const struct finding *b)
-{
-	return a->table == b->table && a->run == b->run && a->measure == b->measure;
-}
-
-static bool group_findings(struct gate *gate)
-{
-	struct finding *findings = gate->findings.items;
-	struct groups g = { 0 };
-	bool fine = true;
-
-	for (uint32_t i = 0; i < gate->findings.count && fine; i++)
-		fine = ARRAY_PUSH(g.leaders, i);
-	for (uint32_t first = 0, end = 0; first < gate->findings.count && fine; first = end) {
-		while (end < gate->findings.count &&
-		       in_one_column(&findings[first], &findings[end]))
-			end++;
-		fine = group_column(&g, findings, first, end);
-	}
-	for (uint32_t i = 0, groups = 0; i < g.leaders.count && fine; i++)
-		findings[i].group =
-			leader_of(&g, i) == i ? ++groups : findings[leader_of(&g, i)].group;
-	SET_RELEASE(g.functions);
-	ARRAY_RELEASE(g.owners);
-	ARRAY_RELEASE(g.leaders);
-	return fine;
-}
-
-static int by_table_and_group(const void *left, const void *right)
-{
-	const struct finding *a = left, *b = right;
-
-	if (a->table != b->table)
-		return COMPARE(a->table, b->table);
-	if (a->concern != b->concern)
-		return COMPARE(a->concern, b->concern);
-	if (a->group != b->group)
-		return COMPARE(a->group, b->group);
-	return COMPARE(a->row, b->row);
-}
-
-static bool needs_explaining(const struct finding *f)
-{
-	return f->row != TOTAL_ROW && f->concern <= CONCERN_UNSURE;
-}
-
-static int explain_findings(struct gate *gate, const struct report *report, struct error *err)
-{
-	struct explainer explainer = { 0 };
-	bool built = false;
-	int status = 0;
-
-	for (size_t i = 0; i < gate->findings.count && status == 0; i++) {
-		struct finding *f = &gate->findings.items[i];
-		const struct explained_cell cell = { report_index(report, f->table), f->table,
-						     f->row, f->run, f->measure };
-
-		if (!needs_explaining(f))
-			continue;
-		status = built ? 0 : explainer_build(&explainer, &report->data, err);
-		built = true;
-		if (status == 0 && !explain(&explainer, cell, &f->explanation))
-			status = error_memory(err);
-	}
-	explainer_release(&explainer);
-	if (status == 0 && !group_findings(gate))
-		return error_memory(err);
-	ARRAY_SORT(gate->findings, by_table_and_group);
-	return status;
-}
-
 int gate_decide(struct gate *gate, const struct report *report, struct gate_rules rules,
 		struct error *err)
 {
 	bool totals = report->plan.keys.count == 0;
 
 	*gate = (struct gate){ .rules = rules };
-	if (coverage_check(report, err) < 0)
+	if (check_coverage(report, err) < 0)
 		return -1;
 	for (size_t i = 0; i < report->tables.count; i++) {
 		const struct table *t = &report->tables.items[i];
@@ -222,7 +233,12 @@ int gate_decide(struct gate *gate, const struct report *report, struct gate_rule
 	}
 	if (rules.totals_only && !totals)
 		return error_set(err, "nothing to compare: this metric has no total to fail on");
-	return explain_findings(gate, report, err);
+	if (gate_explain(gate, report, err) < 0)
+		return -1;
+	return ARRAY_SORT_BY(gate->findings, group) && ARRAY_SORT_BY(gate->findings, concern) &&
+			       ARRAY_SORT_BY(gate->findings, table)
+		       ? 0
+		       : error_memory(err);
 }
 
 void gate_release(struct gate *gate)

@@ -2,8 +2,30 @@
 #ifndef ANALYSIS_GATE_H
 #define ANALYSIS_GATE_H
 
-#include "analysis/explain.h"
 #include "analysis/report.h"
+
+enum {
+	MOST_CAUSES = 3,
+	MOST_CALLERS = 6,
+};
+
+/* A call path or a line. Names are the aggregate's. */
+struct cause {
+	double share;		      /* of the row's rise */
+	uint32_t names[MOST_CALLERS]; /* of the callers, the nearest first; or of the line */
+	size_t count;
+	bool goes_on; /* most of it has further callers in common */
+};
+
+struct causes {
+	struct cause items[MOST_CAUSES]; /* the largest first */
+	size_t count;
+};
+
+/* Where a row's rise lies: under which callers, and on which lines. */
+struct explanation {
+	struct causes paths, lines;
+};
 
 /* In the order in which they are listed. */
 enum concern {
@@ -44,5 +66,8 @@ struct gate {
 MUST_CHECK int gate_decide(struct gate *gate, const struct report *report, struct gate_rules rules,
 			   struct error *err);
 void gate_release(struct gate *gate);
+
+/* A step of gate_decide: gives the findings their explanations and groups. */
+MUST_CHECK int gate_explain(struct gate *gate, const struct report *report, struct error *err);
 
 #endif

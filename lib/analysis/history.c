@@ -32,23 +32,18 @@ bool history_is_long_enough(const struct table *t, size_t measure)
 	return runs > 1 && repeats >= LEAST_REPEATS;
 }
 
-static double total_of(const struct history *h, size_t member)
-{
-	return amount_as_real(table_tally(h->t, TOTAL_ROW, member, h->measure)->value);
-}
-
 /* Where there are no shares, every row is hot. */
 static void weigh_row(struct history *h, uint32_t row, bool adds_up, double min_share)
 {
 	const struct table *t = h->t;
-	const struct link_range links = table_links(t, row, 0, t->members.count);
+	const struct link_range links = table_links(t, row, 0, t->runs.count);
 	struct history_row *r = &h->rows.items[row];
 
 	r->next_name = row;
 	for (const struct link *link = links.first; link < links.end; link++) {
 		const double value =
 			amount_as_real(table_linked_tally(t, *link, h->measure)->value);
-		const double total = total_of(h, link->member);
+		const double total = table_value(t, TOTAL_ROW, link->member, h->measure);
 		const double share = adds_up && total > 0 ? value / total : 1;
 
 		if (isnan(value))
@@ -90,21 +85,19 @@ void history_release(struct history *h)
 	ARRAY_RELEASE(h->scratch);
 }
 
-static void add_tally(struct history_cell *cell, const struct tally *tally)
-{
-	if (tally->value.kind == AMOUNT_MISSING)
-		return;
-	cell->value = (isnan(cell->value) ? 0 : cell->value) + amount_as_real(tally->value);
-	cell->variance += tally->variance;
-}
-
 static void add_row(struct history *h, size_t row)
 {
-	const struct link_range links = table_links(h->t, row, 0, h->t->members.count);
+	const struct link_range links = table_links(h->t, row, 0, h->t->runs.count);
 
-	for (const struct link *link = links.first; link < links.end; link++)
-		add_tally(&h->cells.items[link->member],
-			  table_linked_tally(h->t, *link, h->measure));
+	for (const struct link *link = links.first; link < links.end; link++) {
+		const struct tally *tally = table_linked_tally(h->t, *link, h->measure);
+		struct history_cell *cell = &h->cells.items[link->member];
+
+		if (tally->value.kind == AMOUNT_MISSING)
+			continue;
+		cell->value = (isnan(cell->value) ? 0 : cell->value) + amount_as_real(tally->value);
+		cell->variance += tally->variance;
+	}
 }
 
 /* In a complete repeat, what adds up and did not show up counts as nothing. */
@@ -121,18 +114,12 @@ static void clear_cells(struct history *h)
 
 void history_read(struct history *h, size_t row)
 {
-	clear_cells(h);
-	if (row == TOTAL_ROW) {
-		for (size_t member = 0; member < h->cells.count; member++)
-			add_tally(&h->cells.items[member],
-				  table_tally(h->t, row, member, h->measure));
-	} else {
-		size_t name = row;
+	size_t name = row;
 
-		do
-			add_row(h, name);
-		while ((name = h->rows.items[name].next_name) != row);
-	}
+	clear_cells(h);
+	do
+		add_row(h, name);
+	while (row != TOTAL_ROW && (name = h->rows.items[name].next_name) != row);
 	history_make_points(h);
 	for (size_t i = 0; i < h->points.count && row == TOTAL_ROW; i++)
 		h->points.items[i].value *= exp(history_growth(&h->shifts, h->points.items[i].run));

@@ -22,10 +22,9 @@ struct history {
 	size_t measure;
 	struct detector *detector; /* to be set before any search; the history closes it */
 	ARRAY(struct history_row) rows;
-	double lone_share;   /* that of the rows which are in only one run */
-	ARRAY(double) drift; /* for each member, what its values are divided by */
-	change_point_array
-		shifts; /* lasting changes of all rows alike; only the total keeps them */
+	double lone_share;	   /* that of the rows which are in only one run */
+	ARRAY(double) drift;	   /* for each member, what its values are divided by */
+	change_point_array shifts; /* lasting changes of all rows; only the total keeps them */
 	/* Of the row that was read last. */
 	ARRAY(struct history_cell) cells; /* for each member, as measured */
 	point_array points;
@@ -66,5 +65,8 @@ void history_rename(struct history *h, uint32_t from, uint32_t to);
 
 /* The log of how much some changes have multiplied a level by, at a run. */
 double history_growth(const change_point_array *changes, size_t run);
+
+/* Sets the drift and shifts, and tells the detector what noise is left. False without memory. */
+MUST_CHECK bool history_find_drift(struct history *h, double threshold);
 
 #endif

@@ -1,6 +1,6 @@
-#include "analysis/measure.h"
-
+/* Chooses what a report measures, and finds where each profile has that. */
 #include "analysis/event.h"
+#include "analysis/plan.h"
 
 static const struct {
 	const char *name;
@@ -39,8 +39,7 @@ static enum preference preference_of(const struct metric *metric)
 	return span_is(name, METRIC_SAMPLES) ? PREFER_SAMPLES : PREFER_COST;
 }
 
-/* A reader puts its main metric first. A percentage gives way, as it hides a change of the whole.
- */
+/* A reader puts its main metric first. A percentage is avoided: it hides a change of the whole. */
 static uint32_t main_metric(const struct profile *profile)
 {
 	const struct metric *metrics = profile->metrics.items;
@@ -143,7 +142,9 @@ static bool has_metric(const struct profile *profile, struct span name)
 	return any_source(profile, name).derivation != NOT_MEASURED;
 }
 
-bool every_run_has(const profile_array *profiles, struct trait trait, bool *failed)
+bool every_run_has(const profile_array *profiles,
+		   bool (*has)(const struct profile *, struct span name), struct span name,
+		   bool *failed)
 {
 	struct names all = { 0 }, having = { 0 };
 
@@ -151,7 +152,7 @@ bool every_run_has(const profile_array *profiles, struct trait trait, bool *fail
 		const struct profile *profile = &profiles->items[i];
 
 		names_add(&all, span_of(profile->run));
-		if (trait.test(profile, trait.name))
+		if (has(profile, name))
 			names_add(&having, span_of(profile->run));
 	}
 
@@ -200,8 +201,8 @@ static int add_measure(measure_array *list, struct span name, struct error *err)
 	return ARRAY_PUSH(*list, (struct measure){ .name = name }) ? 0 : error_memory(err);
 }
 
-int measures_parse(measure_array *list, const char *names, const profile_array *profiles,
-		   struct error *err)
+static int measures_parse(measure_array *list, const char *names, const profile_array *profiles,
+			  struct error *err)
 {
 	struct span rest = span_of(names);
 
@@ -219,7 +220,8 @@ int measures_parse(measure_array *list, const char *names, const profile_array *
 	return 0;
 }
 
-int measures_add_stored(measure_array *list, const profile_array *profiles, struct error *err)
+static int measures_add_stored(measure_array *list, const profile_array *profiles,
+			       struct error *err)
 {
 	for (size_t i = 0; i < profiles->count; i++)
 		for (size_t n = 0; n < profiles->items[i].metrics.count; n++)
@@ -253,20 +255,19 @@ static bool main_metrics_agree(const profile_array *profiles)
  */
 static struct span common_metric(const profile_array *profiles, bool *failed)
 {
-	struct trait wanted = { has_metric, SPAN("") };
-	struct span best = SPAN("");
+	struct span name, best = SPAN("");
 	enum preference least = PREFER_OTHER;
 
-	for (size_t n = 0; (wanted.name = nth_metric(profiles->items, n)).len; n++) {
-		const struct metric_source source = any_source(profiles->items, wanted.name);
+	for (size_t n = 0; (name = nth_metric(profiles->items, n)).len; n++) {
+		const struct metric_source source = any_source(profiles->items, name);
 		const enum preference preference = preference_of(&source.metric);
 		bool stored = false;
 
 		for (size_t i = 0; i < profiles->count; i++)
-			stored |= profile_find_metric(&profiles->items[i], wanted.name) >= 0;
+			stored |= profile_find_metric(&profiles->items[i], name) >= 0;
 		if (stored && preference != PREFER_SAMPLES && (!best.len || preference < least) &&
-		    every_run_has(profiles, wanted, failed)) {
-			best = wanted.name;
+		    every_run_has(profiles, has_metric, name, failed)) {
+			best = name;
 			least = preference;
 		}
 	}
@@ -283,8 +284,8 @@ static struct span metric_with_callers(const profile_array *profiles)
 	return SPAN("");
 }
 
-int measures_add_default(measure_array *list, const profile_array *profiles, bool by_caller,
-			 struct error *err)
+static int measures_add_default(measure_array *list, const profile_array *profiles, bool by_caller,
+				struct error *err)
 {
 	struct span name = by_caller ? metric_with_callers(profiles) : SPAN("");
 	bool failed = false;
@@ -292,4 +293,58 @@ int measures_add_default(measure_array *list, const profile_array *profiles, boo
 	if (!name.len && !main_metrics_agree(profiles))
 		name = common_metric(profiles, &failed);
 	return failed ? error_memory(err) : add_measure(list, name, err);
+}
+
+/* Counters have no code to be broken down by, and are shown all together instead. */
+static bool holds_only_counters(const profile_array *profiles)
+{
+	for (size_t i = 0; i < profiles->count; i++)
+		if (profiles->items[i].keys & FRAME_KEYS || profiles->items[i].kind != PROFILE_FLAT)
+			return false;
+	return true;
+}
+
+/* Beside times, most counters are too noisy for a gate; context switches, for example. */
+static bool has_times(const profile_array *profiles)
+{
+	for (size_t i = 0; i < profiles->items[0].metrics.count; i++)
+		if (unit_find(span_of(profiles->items[0].metrics.items[i].unit)).dimension ==
+		    DIMENSION_TIME)
+			return true;
+	return false;
+}
+
+/* A tree shows one metric twice: with each node's callees, and without. */
+static int measure_tree(measure_array *measures, struct error *err)
+{
+	struct measure self = measures->items[0];
+
+	if (measures->count > 1)
+		return error_set(err, "--tree shows one metric");
+	if (span_is(self.name, MEASURE_INCLUSIVE))
+		self.name = SPAN("");
+	measures->items[0] = (struct measure){ self.name, true };
+	return ARRAY_PUSH(*measures, self) ? 0 : error_memory(err);
+}
+
+static int choose_measures(struct plan *plan, const struct query *query,
+			   const profile_array *profiles, struct error *err)
+{
+	if (query->metrics)
+		return measures_parse(&plan->measures, query->metrics, profiles, err);
+	if (query->defaults == METRICS_MAIN)
+		return add_measure(&plan->measures, SPAN(""), err);
+	if (query->defaults == METRICS_STORED ||
+	    (plan->keys.count == 0 && holds_only_counters(profiles) &&
+	     !(query->gating && has_times(profiles))))
+		return measures_add_stored(&plan->measures, profiles, err);
+	return measures_add_default(&plan->measures, profiles, plan_has(plan, KEY_CALLER), err);
+}
+
+int plan_choose_measures(struct plan *plan, const struct query *query,
+			 const profile_array *profiles, struct error *err)
+{
+	if (choose_measures(plan, query, profiles, err) < 0)
+		return -1;
+	return query->tree ? measure_tree(&plan->measures, err) : 0;
 }

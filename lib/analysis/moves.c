@@ -1,4 +1,6 @@
-#include "analysis/moves.h"
+/* Finds the rises that are only cost which moved. */
+#include "analysis/significance.h"
+#include "analysis/sort.h"
 
 enum {
 	MOST_NEIGHBOURS = 1024, /* of one row, that are searched */
@@ -7,12 +9,13 @@ enum {
 /* A renamed function is about as large as it was. */
 static const double rename_tolerance = 1.25;
 /* All code is beside all other under main, so a caller of this much of the total does not count. */
-static const double trunk_share = 0.6;
+static const double most_caller_share = 0.6;
 
 /* A row that rose or fell. */
 struct change {
 	uint32_t row, code;
 	double amount, left; /* what is left has not been matched yet */
+	struct change *next; /* among the falls of its code */
 	bool whole;	     /* it appeared, or vanished */
 	bool significant;    /* beyond its own noise */
 	bool large;	     /* past the threshold */
@@ -20,11 +23,19 @@ struct change {
 
 typedef ARRAY(struct change) change_array;
 
-enum kinship {
-	KIN_CALLER,
-	KIN_NEAR, /* caller or callee, perhaps through code that only one run has */
-	KIN_SIBLING,
-	KIN_CLOSE_SIBLING, /* under a caller that is only a branch of the program */
+enum relation {
+	AS_CALLER,
+	AS_NEAR, /* caller or callee, perhaps through code that only one run has */
+	AS_SIBLING,
+	AS_CLOSE_SIBLING, /* under a caller that is only a branch of the program */
+};
+
+/* What is known of a row that stands for some code. */
+struct code {
+	double cost;	      /* in the baseline */
+	double subtree;	      /* the same with all that it calls, once that is known; else 0 */
+	struct change *falls; /* the largest first */
+	uint32_t search;      /* that last came to it */
 };
 
 struct finder {
@@ -32,11 +43,8 @@ struct finder {
 	const struct dataset *data;
 	uint32_t runs[2]; /* the names of the baseline and the other */
 	change_array rises, falls;
-	ARRAY(struct id_pair) falls_by_code; /* codes, with positions in `falls` */
-	id_array neighbours;		     /* of one rise: codes */
-	id_array seen;			     /* for each code, the search that last came to it */
-	ARRAY(double) costs;		     /* for each code, in the baseline */
-	ARRAY(double) subtrees; /* the same with all that it calls, once that is known; else 0 */
+	ARRAY(struct code) codes;
+	id_array neighbours; /* of one rise: codes */
 	uint32_t search;
 	move_array *moves;
 	bool failed;
@@ -45,13 +53,6 @@ struct finder {
 static bool is_clear(const struct change *c)
 {
 	return c->significant && c->large;
-}
-
-static int by_amount(const void *left, const void *right)
-{
-	const struct change *a = left, *b = right;
-
-	return a->left != b->left ? COMPARE(b->left, a->left) : COMPARE(a->row, b->row);
 }
 
 static bool is_inclusive(const struct finder *f)
@@ -77,7 +78,7 @@ static void list_changes(struct finder *f, double threshold)
 
 		if (!table_is_shared(t, row, f->tester->measure))
 			continue;
-		f->costs.items[c.code] += e.base.moments.mean;
+		f->codes.items[c.code].cost += e.base.moments.mean;
 
 		const double beyond =
 			c.amount / fabs(e.base.moments.mean) - (rose || c.whole ? 0 : usual_fall);
@@ -118,35 +119,35 @@ static struct row_key key_in_any_module(const struct finder *f, const struct cha
  */
 static void match_namesakes(struct finder *f)
 {
-	SET(struct row_key) vanished = { 0 };
-	id_array positions = { 0 }; /* for each of those, in `falls` */
+	MAP(struct row_key, struct change *) vanished = { 0 };
 	size_t kept = 0;
 
-	for (uint32_t n = 0; n < f->falls.count && !f->failed; n++) {
-		const struct row_key key = key_in_any_module(f, &f->falls.items[n]);
+	for (size_t n = 0; n < f->falls.count && !f->failed; n++) {
+		if (!f->falls.items[n].whole)
+			continue;
 
-		if (f->falls.items[n].whole && key.names[KEY_SYMBOL] &&
-		    SET_ADD(vanished, &key) == positions.count)
-			f->failed = SET_FAILED(vanished) || !ARRAY_PUSH(positions, n);
+		const struct row_key key = key_in_any_module(f, &f->falls.items[n]);
+		struct change **first = MAP_ADD(vanished, &key);
+
+		f->failed = !first;
+		if (first && !*first && key.names[KEY_SYMBOL])
+			*first = &f->falls.items[n];
 	}
-	f->failed |= SET_FAILED(vanished);
-	for (size_t r = 0; r < f->rises.count && !f->failed; r++) {
+	for (size_t r = 0; r < f->rises.count; r++) {
 		struct change *rise = &f->rises.items[r];
 		const struct row_key key = key_in_any_module(f, rise);
-		const uint32_t found = rise->whole ? SET_FIND(vanished, &key) : SET_NOT_FOUND;
+		struct change **fall = rise->whole ? MAP_FIND(vanished, &key) : NULL;
 
-		if (found < positions.count) {
-			struct change *fall = &f->falls.items[positions.items[found]];
-
-			transfer(f, rise, fall);
-			rise->whole = fall->whole = fall->significant = fall->large = false;
+		if (fall && *fall) {
+			transfer(f, rise, *fall);
+			rise->whole = (*fall)->whole = (*fall)->significant = (*fall)->large =
+				false;
 		}
 		if (is_clear(rise))
 			f->rises.items[kept++] = *rise;
 	}
 	f->rises.count = kept;
-	SET_RELEASE(vanished);
-	ARRAY_RELEASE(positions);
+	MAP_RELEASE(vanished);
 }
 
 static bool is_in_stacks(const struct finder *f, size_t side, uint32_t code)
@@ -158,9 +159,9 @@ static bool is_in_stacks(const struct finder *f, size_t side, uint32_t code)
 
 static void add_neighbour(struct finder *f, uint32_t code)
 {
-	if (f->seen.items[code] == f->search || f->neighbours.count == MOST_NEIGHBOURS)
+	if (f->codes.items[code].search == f->search || f->neighbours.count == MOST_NEIGHBOURS)
 		return;
-	f->seen.items[code] = f->search;
+	f->codes.items[code].search = f->search;
 	f->neighbours.items[f->neighbours.count++] = code;
 }
 
@@ -204,7 +205,7 @@ static double weigh_subtree(struct finder *f, uint32_t code)
 
 	begin_search(f, code);
 	for (size_t i = 0; i < f->neighbours.count; i++) {
-		cost += f->costs.items[f->neighbours.items[i]];
+		cost += f->codes.items[f->neighbours.items[i]].cost;
 		add_callers_or_callees(f, f->neighbours.items[i], true);
 	}
 	return f->neighbours.count < MOST_NEIGHBOURS ? cost : INFINITY;
@@ -213,20 +214,21 @@ static double weigh_subtree(struct finder *f, uint32_t code)
 static void list_close_siblings(struct finder *f, uint32_t code)
 {
 	const struct call_range calls = dataset_calls(f->data, f->runs[1], code);
-	const double most = trunk_share * table_column(f->tester->t, 0, f->tester->measure)->total;
+	const double most =
+		most_caller_share * table_column(f->tester->t, 0, f->tester->measure)->total;
 
 	for (const struct call *c = calls.first; c < calls.end; c++)
-		if (!c->is_callee && f->subtrees.items[c->other] == 0)
-			f->subtrees.items[c->other] = weigh_subtree(f, c->other);
+		if (!c->is_callee && f->codes.items[c->other].subtree == 0)
+			f->codes.items[c->other].subtree = weigh_subtree(f, c->other);
 	begin_search(f, code);
 	for (const struct call *c = calls.first; c < calls.end; c++)
-		if (!c->is_callee && f->subtrees.items[c->other] < most)
+		if (!c->is_callee && f->codes.items[c->other].subtree < most)
 			add_callers_or_callees(f, c->other, true);
 }
 
-static void list_neighbours(struct finder *f, uint32_t code, enum kinship kinship)
+static void list_neighbours(struct finder *f, uint32_t code, enum relation relation)
 {
-	if (kinship == KIN_CLOSE_SIBLING) {
+	if (relation == AS_CLOSE_SIBLING) {
 		list_close_siblings(f, code);
 		return;
 	}
@@ -235,45 +237,24 @@ static void list_neighbours(struct finder *f, uint32_t code, enum kinship kinshi
 
 	const size_t callers_end = f->neighbours.count;
 
-	for (size_t i = 0; i < (kinship == KIN_SIBLING ? callers_end : kinship == KIN_NEAR); i++)
+	for (size_t i = 0; i < (relation == AS_SIBLING ? callers_end : relation == AS_NEAR); i++)
 		follow_calls(f, f->neighbours.items[i], true);
-}
-
-static int by_code(const void *left, const void *right)
-{
-	const struct id_pair *a = left, *b = right;
-
-	return a->first != b->first ? COMPARE(a->first, b->first) : COMPARE(a->second, b->second);
-}
-
-static size_t first_fall_of(const struct finder *f, uint32_t code)
-{
-	return ARRAY_LOWER_BOUND(f->falls_by_code, (&(struct id_pair){ code, 0 }), by_code);
 }
 
 typedef bool move_rule(const struct change *rise, const struct change *fall);
 
-static void match_neighbours(struct finder *f, enum kinship kinship, move_rule *rule)
+static void match_neighbours(struct finder *f, enum relation relation, move_rule *rule)
 {
 	for (size_t r = 0; r < f->rises.count; r++) {
 		struct change *rise = &f->rises.items[r];
 
 		if (rise->left > 0)
-			list_neighbours(f, rise->code, kinship);
-		for (size_t n = 0; n < f->neighbours.count && rise->left > 0; n++) {
-			const uint32_t code = f->neighbours.items[n];
-
-			for (size_t i = first_fall_of(f, code);
-			     i < f->falls.count && rise->left > 0; i++) {
-				struct change *fall =
-					&f->falls.items[f->falls_by_code.items[i].second];
-
-				if (fall->code != code)
-					break;
+			list_neighbours(f, rise->code, relation);
+		for (size_t n = 0; n < f->neighbours.count && rise->left > 0; n++)
+			for (struct change *fall = f->codes.items[f->neighbours.items[n]].falls;
+			     fall && rise->left > 0; fall = fall->next)
 				if (rule(rise, fall))
 					transfer(f, rise, fall);
-			}
-		}
 	}
 }
 
@@ -345,16 +326,10 @@ static void match_callers(struct finder *f, struct change *rise)
 	const size_t first = f->moves->count;
 	double grown = 0;
 
-	list_neighbours(f, rise->code, KIN_CALLER);
+	list_neighbours(f, rise->code, AS_CALLER);
 	for (size_t n = 1; n < f->neighbours.count; n++) {
-		const uint32_t code = f->neighbours.items[n];
-
-		for (size_t i = first_fall_of(f, code); i < f->falls.count; i++) {
-			const struct change *caller =
-				&f->falls.items[f->falls_by_code.items[i].second];
-
-			if (caller->code != code || f->moves->count == first + MOST_NEIGHBOURS)
-				break;
+		for (const struct change *caller = f->codes.items[f->neighbours.items[n]].falls;
+		     caller && f->moves->count < first + MOST_NEIGHBOURS; caller = caller->next) {
 			if (caller->whole)
 				continue;
 			grown -= caller->amount;
@@ -370,36 +345,23 @@ static void match_callers(struct finder *f, struct change *rise)
 	rise->left = 0;
 }
 
-static int by_destination(const void *left, const void *right)
-{
-	const struct move *a = left, *b = right;
-
-	if (a->to != b->to)
-		return COMPARE(a->to, b->to);
-	return a->amount != b->amount ? COMPARE(b->amount, a->amount) : COMPARE(a->from, b->from);
-}
-
-static bool prepare_search(struct finder *f)
-{
-	for (uint32_t i = 0; i < f->falls.count; i++)
-		if (!ARRAY_PUSH(f->falls_by_code, (struct id_pair){ f->falls.items[i].code, i }))
-			return false;
-	ARRAY_SORT(f->falls_by_code, by_code);
-	return ARRAY_EXTEND(f->seen, f->costs.count) && ARRAY_EXTEND(f->subtrees, f->costs.count) &&
-	       ARRAY_RESERVE(f->neighbours, MOST_NEIGHBOURS);
-}
-
 /* The surer matches come first. Inlining changes no inclusive cost. */
 static void match_all(struct finder *f)
 {
+	for (size_t i = f->falls.count; i-- > 0;) {
+		struct change *fall = &f->falls.items[i];
+
+		fall->next = f->codes.items[fall->code].falls;
+		f->codes.items[fall->code].falls = fall;
+	}
 	if (!is_inclusive(f))
-		match_neighbours(f, KIN_NEAR, is_absorbed);
-	match_neighbours(f, KIN_SIBLING, is_rename);
+		match_neighbours(f, AS_NEAR, is_absorbed);
+	match_neighbours(f, AS_SIBLING, is_rename);
 	match_renames(f);
 	if (!is_inclusive(f)) {
-		match_neighbours(f, KIN_NEAR, is_split);
-		match_neighbours(f, KIN_SIBLING, is_replacement);
-		match_neighbours(f, KIN_CLOSE_SIBLING, is_absorbed);
+		match_neighbours(f, AS_NEAR, is_split);
+		match_neighbours(f, AS_SIBLING, is_replacement);
+		match_neighbours(f, AS_CLOSE_SIBLING, is_absorbed);
 	}
 	for (size_t r = 0; r < f->rises.count && is_inclusive(f); r++)
 		if (f->rises.items[r].whole && f->rises.items[r].left == f->rises.items[r].amount)
@@ -417,20 +379,17 @@ bool moves_find(move_array *moves, const struct tester *tester, double threshold
 			    { t->runs.items[0].name, t->runs.items[tester->run].name },
 			    .moves = moves };
 
-	f.failed = !ARRAY_EXTEND(f.costs, SET_COUNT(t->data->rows.keys));
+	f.failed = !ARRAY_EXTEND(f.codes, SET_COUNT(t->data->rows.keys)) ||
+		   !ARRAY_RESERVE(f.neighbours, MOST_NEIGHBOURS);
 	list_changes(&f, threshold);
 	match_namesakes(&f);
-	ARRAY_SORT(f.rises, by_amount);
-	ARRAY_SORT(f.falls, by_amount);
-	if (!f.failed && f.falls.count && !(f.failed = !prepare_search(&f)))
+	f.failed |= !ARRAY_SORT_FALLING(f.rises, left) || !ARRAY_SORT_FALLING(f.falls, left);
+	if (!f.failed && f.falls.count)
 		match_all(&f);
-	ARRAY_SORT(*moves, by_destination);
 	ARRAY_RELEASE(f.rises);
 	ARRAY_RELEASE(f.falls);
-	ARRAY_RELEASE(f.falls_by_code);
+	ARRAY_RELEASE(f.codes);
 	ARRAY_RELEASE(f.neighbours);
-	ARRAY_RELEASE(f.seen);
-	ARRAY_RELEASE(f.costs);
-	ARRAY_RELEASE(f.subtrees);
-	return !f.failed;
+	return !f.failed && ARRAY_SORT_BY(*moves, from) && ARRAY_SORT_FALLING(*moves, amount) &&
+	       ARRAY_SORT_BY(*moves, to);
 }

@@ -1,10 +1,33 @@
 #include "analysis/noise.h"
 
-#include "analysis/variation.h"
 #include "match/spelling.h"
 
 /* Stands for all the table's benchmarks, of which the noisiest counts. */
 #define ANY_BENCH UINT32_MAX
+
+void variation_metric_name(struct buffer *out, struct span metric)
+{
+	if (span_is(metric, METRIC_SAMPLES))
+		metric.len--;
+	for (size_t i = 0; i < metric.len; i++)
+		buffer_add(out,
+			   metric.ptr[i] == '-' ? SPAN("_") : span_head(span_from(metric, i), 1));
+}
+
+double variation_of(const struct table *t, size_t row, size_t measure)
+{
+	struct moments runs = { 0 };
+
+	for (size_t run = 0; run < t->runs.count; run++) {
+		const struct reading r = table_read(t, row, run, measure, false);
+		const double deviation = moments_deviation(&r.moments);
+		const double percent = deviation == 0 ? 0 : 100 * deviation / fabs(r.moments.mean);
+
+		if (r.present && isfinite(percent))
+			moments_add(&runs, percent);
+	}
+	return runs.n ? runs.mean : NAN;
+}
 
 /* A table may spell a function mangled, and a profile without its arguments. */
 static struct span loose_name(struct noise *noise, enum key key, struct span name)
@@ -15,12 +38,11 @@ static struct span loose_name(struct noise *noise, enum key key, struct span nam
 
 static bool add_value(struct noise *noise, struct noise_key key, double fraction)
 {
-	const size_t id = SET_ADD(noise->keys, &key);
+	double *largest = MAP_ADD(noise->fractions, &key);
 
-	if (SET_FAILED(noise->keys) || !ARRAY_EXTEND(noise->fractions, id + 1))
-		return false;
-	noise->fractions.items[id] = fmax(noise->fractions.items[id], fraction);
-	return true;
+	if (largest)
+		*largest = fmax(*largest, fraction);
+	return largest != NULL;
 }
 
 /* The number of the metric that a column is the variation of, or 0. */
@@ -66,7 +88,7 @@ int noise_load(struct noise *noise, const struct aggregate *table, struct error 
 		     e++)
 			if (!add_entry(noise, table, i, e))
 				return error_memory(err);
-	if (SET_COUNT(noise->keys) == 0)
+	if (noise->fractions.values.count == 0)
 		return error_at(
 			err, table->profiles.count ? table->profiles.items[0].origin : "--noise", 0,
 			"no values in a METRIC" VARIATION_SUFFIX
@@ -77,8 +99,7 @@ int noise_load(struct noise *noise, const struct aggregate *table, struct error 
 void noise_release(struct noise *noise)
 {
 	names_release(&noise->names);
-	SET_RELEASE(noise->keys);
-	ARRAY_RELEASE(noise->fractions);
+	MAP_RELEASE(noise->fractions);
 	buffer_release(&noise->scratch);
 }
 
@@ -97,10 +118,10 @@ static double look_up(const struct noise *noise, struct noise_key key, struct sp
 	for (size_t i = 0; i < COUNT_OF(benches) && key.name && key.metric; i++) {
 		key.bench = benches[i];
 
-		const uint32_t id = SET_FIND(noise->keys, &key);
+		const double *fraction = MAP_FIND(noise->fractions, &key);
 
-		if (id != SET_NOT_FOUND)
-			return noise->fractions.items[id];
+		if (fraction)
+			return *fraction;
 	}
 	return NAN;
 }

@@ -1,8 +1,21 @@
-/* A table of variation, for looking up how noisy a row is known to be. All zeros is empty. */
+/* Tables of variation: each function's and module's noise from repeat to repeat. */
 #ifndef ANALYSIS_NOISE_H
 #define ANALYSIS_NOISE_H
 
 #include "analysis/table.h"
+
+/* How a table of variation names a function, and a metric's column. */
+#define VARIATION_FUNCTION_MARK "[.] "
+#define VARIATION_SUFFIX "_variation_average"
+
+/* Adds the metric's name as such a table spells it, without the suffix. */
+void variation_metric_name(struct buffer *out, struct span metric);
+
+/*
+ * The sample standard deviation over the mean across a run's repeats, in percent, averaged over
+ * the runs that have repeats of the row. NAN if none has.
+ */
+double variation_of(const struct table *t, size_t row, size_t measure);
 
 struct noise_key {
 	uint32_t bench;
@@ -10,10 +23,10 @@ struct noise_key {
 	uint32_t name, metric;
 };
 
+/* Such a table, for looking up how noisy a row is known to be. All zeros is empty. */
 struct noise {
 	struct names names;
-	SET(struct noise_key) keys;
-	ARRAY(double) fractions; /* for each key */
+	MAP(struct noise_key, double) fractions;
 	struct buffer scratch;
 };
 

@@ -175,59 +175,9 @@ static int choose_keys(struct plan *plan, const struct query *query, const struc
 		key_list_add(&plan->keys, KEY_STACK);
 	for (enum key key = KEY_MODULE; key <= KEY_SYMBOL && !query->has_keys && !query->tree;
 	     key++)
-		if (every_run_has(&agg->profiles, (struct trait){ has_key, span_of(key_name(key)) },
-				  &failed))
+		if (every_run_has(&agg->profiles, has_key, span_of(key_name(key)), &failed))
 			key_list_add(&plan->keys, key);
 	return failed ? error_memory(err) : 0;
-}
-
-/* Counters have no code to be broken down by, and are shown all together instead. */
-static bool holds_only_counters(const profile_array *profiles)
-{
-	for (size_t i = 0; i < profiles->count; i++)
-		if (profiles->items[i].keys & FRAME_KEYS || profiles->items[i].kind != PROFILE_FLAT)
-			return false;
-	return true;
-}
-
-/* Counters that come with times are a real machine's. Most of them, such as context switches, are
- * noise. */
-static bool has_times(const profile_array *profiles)
-{
-	for (size_t i = 0; i < profiles->items[0].metrics.count; i++)
-		if (unit_find(span_of(profiles->items[0].metrics.items[i].unit)).dimension ==
-		    DIMENSION_TIME)
-			return true;
-	return false;
-}
-
-/* A tree shows one metric twice: with each node's callees, and without. */
-static int measure_tree(measure_array *measures, struct error *err)
-{
-	struct measure self = measures->items[0];
-
-	if (measures->count > 1)
-		return error_set(err, "--tree shows one metric");
-	if (span_is(self.name, MEASURE_INCLUSIVE))
-		self.name = SPAN("");
-	measures->items[0] = (struct measure){ self.name, true };
-	return ARRAY_PUSH(*measures, self) ? 0 : error_memory(err);
-}
-
-static int choose_measures(struct plan *plan, const struct query *query,
-			   const profile_array *profiles, struct error *err)
-{
-	if (query->metrics)
-		return measures_parse(&plan->measures, query->metrics, profiles, err);
-	if (query->defaults == METRICS_MAIN)
-		return ARRAY_PUSH(plan->measures, (struct measure){ .name = SPAN("") })
-			       ? 0
-			       : error_memory(err);
-	if (query->defaults == METRICS_STORED ||
-	    (plan->keys.count == 0 && holds_only_counters(profiles) &&
-	     !(query->gating && has_times(profiles))))
-		return measures_add_stored(&plan->measures, profiles, err);
-	return measures_add_default(&plan->measures, profiles, plan_has(plan, KEY_CALLER), err);
 }
 
 int plan_make(struct plan *plan, const struct query *query, const struct aggregate *agg,
@@ -237,10 +187,9 @@ int plan_make(struct plan *plan, const struct query *query, const struct aggrega
 			       .groups_runtimes = query->across != 0 };
 	if (agg->profiles.count == 0)
 		return error_set(err, "the stream holds no profiles");
-	if (choose_keys(plan, query, agg, err) < 0 ||
-	    choose_measures(plan, query, &agg->profiles, err) < 0)
-		return -1;
-	return query->tree ? measure_tree(&plan->measures, err) : 0;
+	return choose_keys(plan, query, agg, err) < 0
+		       ? -1
+		       : plan_choose_measures(plan, query, &agg->profiles, err);
 }
 
 void plan_release(struct plan *plan)

@@ -1,9 +1,6 @@
 #include "analysis/report.h"
 
-#include "analysis/call_tree.h"
 #include "analysis/calls.h"
-#include "analysis/compare.h"
-#include "analysis/pairing.h"
 
 struct cell report_cell(const struct report *report, const struct table *t, size_t row, size_t run,
 			size_t measure)
@@ -65,16 +62,16 @@ size_t report_intervals(const struct report *report)
 void report_timeline(const struct report *report, const struct table *t, size_t row, size_t run,
 		     size_t measure, double *values, size_t count, size_t merged)
 {
-	const struct parts parts =
-		breakdown_parts(&report->timeline, report_index(report, t), t, row);
+	const struct table *times = &report->timeline.tables.items[report_index(report, t)];
+	const struct parts parts = breakdown_parts(times, t, row);
 
 	for (size_t i = 0; i < count; i++)
 		values[i] = 0;
 	for (size_t part = parts.first; part < parts.end; part++) {
-		const struct row_key *key = table_row_key(parts.t, part);
+		const struct row_key *key = table_row_key(times, part);
 
 		if (key->names[KEY_TIME] && key->interval / merged < count)
-			values[key->interval / merged] += table_mean(parts.t, part, run, measure);
+			values[key->interval / merged] += table_mean(times, part, run, measure);
 	}
 }
 
@@ -95,10 +92,7 @@ struct overview_sums {
 	struct moments log_ratios, means, misplaced;
 };
 
-struct overviewer {
-	SET(struct overview_key) keys;
-	ARRAY(struct overview_sums) sums;
-};
+typedef MAP(struct overview_key, struct overview_sums) overview_map;
 
 static void add_if_known(struct moments *m, double x)
 {
@@ -111,20 +105,18 @@ static double mean_if_known(const struct moments *m)
 	return m->n ? m->mean : NAN;
 }
 
-static bool add_to_overview(struct report *report, struct overviewer *o, const struct table *t,
+static bool add_to_overview(struct report *report, overview_map *map, const struct table *t,
 			    size_t run, size_t measure)
 {
 	const struct overview_key key = { t->runs.items[run].name, t->runs.items[0].name, t->event,
 					  (uint32_t)measure };
 	const struct agreement *agreement = &table_column(t, run, measure)->agreement;
-	const size_t id = SET_ADD(o->keys, &key);
+	struct overview_sums *sums = MAP_ADD(*map, &key);
 
-	if (SET_FAILED(o->keys) || !ARRAY_EXTEND(o->sums, id + 1) ||
-	    !ARRAY_EXTEND(report->overviews, id + 1))
+	if (!sums || !ARRAY_EXTEND(report->overviews, map->values.count))
 		return false;
 
-	struct overview_sums *sums = &o->sums.items[id];
-	struct overview *view = &report->overviews.items[id];
+	struct overview *view = &report->overviews.items[sums - map->values.items];
 	const double max =
 		sums->tables++ ? fmax(view->agreement.max, agreement->max) : agreement->max;
 
@@ -146,7 +138,7 @@ static bool add_to_overview(struct report *report, struct overviewer *o, const s
 
 static bool make_overviews(struct report *report)
 {
-	struct overviewer o = { 0 };
+	overview_map map = { 0 };
 	bool fine = true;
 
 	if (report->tables.items[0].bench == ARRAY_LAST(report->tables).bench)
@@ -156,54 +148,10 @@ static bool make_overviews(struct report *report)
 		const size_t measures = table_measures(t);
 
 		for (size_t c = measures; c < t->columns.count && fine; c++)
-			fine = add_to_overview(report, &o, t, c / measures, c % measures);
+			fine = add_to_overview(report, &map, t, c / measures, c % measures);
 	}
-	SET_RELEASE(o.keys);
-	ARRAY_RELEASE(o.sums);
+	MAP_RELEASE(map);
 	return fine;
-}
-
-/*
- * What the slowest part takes beyond the mean is the time that an even split would save. Waiting
- * only mirrors that, so the runtimes follow the work; last come the rows too small to matter.
- */
-static void weigh_imbalance(const struct report *report, struct table *t)
-{
-	for (size_t row = 0; row < t->rows.count; row++) {
-		double *cost = &t->rows.items[row].difference;
-
-		*cost = t->rows.items[row].size < report->query.min_share	     ? -2
-			: row_map_is_runtime(&t->data->rows, t->rows.items[row].key) ? -1
-										     : 0;
-		for (size_t run = 0; run < t->runs.count && *cost >= 0;
-		     run = table_next_run(t, row, run)) {
-			const struct spread s = spreads_get(&report->spreads, t, row, run, 0);
-
-			*cost = fmax(*cost, s.max - s.mean);
-		}
-	}
-}
-
-static bool is_inclusive_list(const struct plan *plan)
-{
-	return plan->keys.set & FRAME_KEYS && !(plan->keys.set & PATH_KEYS) &&
-	       span_is(plan->measures.items[0].name, MEASURE_INCLUSIVE);
-}
-
-static bool order_rows(const struct report *report, struct table *t)
-{
-	const struct query *query = &report->query;
-
-	if (query->tree)
-		return call_tree_arrange(t, query->min_share, query->ordered_rows);
-	if (query->across)
-		weigh_imbalance(report, t);
-	else if (is_inclusive_list(&report->plan) && t->runs.count > 1 &&
-		 !call_tree_demote_callers(t))
-		return false;
-	if (!query->unordered)
-		compare_order_rows(t, query->ordered_rows);
-	return true;
 }
 
 static int make_tables(struct report *report, struct error *err)
@@ -211,7 +159,7 @@ static int make_tables(struct report *report, struct error *err)
 	const enum key parts = query_parts(&report->query);
 
 	if (dataset_build(&report->data, report->aggregate, &report->plan, err) < 0 ||
-	    pairing_make_tables(&report->tables, &report->data, err) < 0)
+	    tables_make(&report->tables, &report->data, err) < 0)
 		return -1;
 	report->names_bench = plan_has(&report->plan, KEY_BENCH);
 	report->names_event = plan_has(&report->plan, KEY_EVENT);
@@ -220,11 +168,11 @@ static int make_tables(struct report *report, struct error *err)
 
 		report->names_bench |= t->bench != 0;
 		report->names_event |= t->event != 0;
-		if (compare_table(t, err) < 0)
+		if (table_compare(t, err) < 0)
 			return -1;
 	}
 	if (report->query.timeline &&
-	    breakdown_build(&report->timeline, &report->data, report->plan, KEY_TIME, err) < 0)
+	    breakdown_build(&report->timeline, &report->data, KEY_TIME, err) < 0)
 		return -1;
 	return parts == KEY_BENCH ? 0 : spreads_build(&report->spreads, &report->data, parts, err);
 }
@@ -235,16 +183,16 @@ int report_build(struct report *report, struct aggregate *agg, const struct quer
 	*report = (struct report){ agg, *query, .verdicts.criteria = DEFAULT_CRITERIA };
 	if (plan_make(&report->plan, query, agg, err) < 0)
 		return -1;
-	report->plan.needs_calls = query->needs_calls ||
-				   (criteria && verdicts_are_due(criteria, &agg->profiles)) ||
-				   (is_inclusive_list(&report->plan) && agg->profiles.count > 1);
+	report->plan.needs_calls =
+		query->needs_calls || (criteria && verdicts_are_due(criteria, &agg->profiles)) ||
+		(plan_is_inclusive_list(&report->plan) && agg->profiles.count > 1);
 	if (make_tables(report, err) < 0)
 		return -1;
 
 	bool fine = !criteria || verdicts_find(&report->verdicts, criteria, &report->tables);
 
 	for (size_t i = 0; i < report->tables.count && fine; i++)
-		fine = order_rows(report, &report->tables.items[i]);
+		fine = report_order_rows(report, &report->tables.items[i]);
 	return fine && make_overviews(report) ? 0 : error_memory(err);
 }
 

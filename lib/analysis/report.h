@@ -2,7 +2,6 @@
 #ifndef ANALYSIS_REPORT_H
 #define ANALYSIS_REPORT_H
 
-#include "analysis/breakdown.h"
 #include "analysis/spread.h"
 #include "analysis/verdict.h"
 
@@ -51,6 +50,9 @@ struct cell {
 MUST_CHECK int report_build(struct report *report, struct aggregate *agg, const struct query *query,
 			    const struct criteria *criteria, struct error *err);
 void report_release(struct report *report);
+
+/* A step of report_build. False when memory runs out. */
+MUST_CHECK bool report_order_rows(const struct report *report, struct table *t);
 
 /* The row may be TOTAL_ROW. */
 struct cell report_cell(const struct report *report, const struct table *t, size_t row, size_t run,

@@ -1,10 +1,17 @@
 #include "analysis/search.h"
 
-#include "analysis/machine.h"
-
 enum {
 	WINDOW_RUNS = 6,    /* on each side of a step, to tell what moved */
 	CLEAR_SAMPLES = 16, /* with so many, a row is never absent by chance */
+};
+
+/* The parts of a change that must have moved, as for the verdict `moved`. */
+static const double most_of_rise = 0.5, most_of_fall = 0.75;
+
+/* To tell what moved at a run, those from `first` up to it are the baseline of those up to `end`.
+ */
+struct window {
+	size_t first, run, end;
 };
 
 static bool has_total(const struct history *h)
@@ -39,10 +46,10 @@ static bool stands(const struct search *s, size_t row, struct change_point c)
 	if (row == TOTAL_ROW)
 		return true;
 	if (fmax(c.before, c.after) * h->drift.items[h->t->runs.items[c.run].first] <
-	    s->criteria->min_share * total)
+	    s->criteria.min_share * total)
 		return false;
 	c.after *= search_shift_near(s, &c);
-	return sign * change_point_size(&c) > s->criteria->threshold;
+	return sign * change_point_size(&c) > s->criteria.threshold;
 }
 
 static bool add_change(struct search *s, struct row_change e)
@@ -72,7 +79,7 @@ static bool is_clear(const struct search *s, struct link link)
 	const double value = amount_as_real(tally->value);
 	const uint32_t run = h->t->members.items[link.member].run;
 
-	return value >= s->criteria->min_share * table_column(h->t, run, h->measure)->total &&
+	return value >= s->criteria.min_share * table_column(h->t, run, h->measure)->total &&
 	       value * value >= CLEAR_SAMPLES * tally->variance;
 }
 
@@ -109,8 +116,7 @@ static struct window widest_window(const struct search *s, size_t run)
 	return w;
 }
 
-/* It stops short of the other changes of the rows that step at the run. False if nothing happened.
- */
+/* It leaves out the other changes of the rows that step at the run. False if none does. */
 static bool find_window(const struct search *s, size_t run, struct window *w)
 {
 	const struct row_change *all = s->changes.items;
@@ -128,6 +134,109 @@ static bool find_window(const struct search *s, size_t run, struct window *w)
 			w->end = all[i + 1].at.run;
 	}
 	return any;
+}
+
+/* Adds the revisions from `first` up to `end` as repeats of one run, named as `nearest` is. */
+static bool add_side(struct table *pair, const struct search *s, size_t first, size_t end,
+		     size_t nearest)
+{
+	const struct table *t = s->history.t;
+	struct table_run side = t->runs.items[nearest];
+
+	side.first = (uint32_t)pair->members.count;
+	for (size_t m = t->runs.items[first].first; m < t->runs.items[end - 1].end; m++) {
+		const struct member member = { t->members.items[m].series,
+					       (uint32_t)pair->runs.count };
+
+		if (!history_uses_run(t, t->members.items[m].run, s->history.measure))
+			continue;
+		side.complete &= member.series->complete;
+		if (!ARRAY_PUSH(pair->members, member))
+			return false;
+	}
+	side.end = (uint32_t)pair->members.count;
+	return ARRAY_PUSH(pair->runs, side);
+}
+
+static bool index_rows(struct search *s)
+{
+	const struct table *t = s->history.t;
+
+	if (!ARRAY_EXTEND(s->rows_by_key, SET_COUNT(t->data->rows.keys)))
+		return false;
+	for (uint32_t row = 0; row < t->rows.count; row++)
+		s->rows_by_key.items[t->rows.items[row].key] = row;
+	return true;
+}
+
+static bool is_absent(const struct search *s, uint32_t row, size_t first, size_t end)
+{
+	const struct table *t = s->history.t;
+	const struct link_range links = table_links(t, row, first, end);
+
+	for (const struct link *link = links.first; link < links.end; link++)
+		if (amount_as_real(table_linked_tally(t, *link, s->history.measure)->value) > 0)
+			return false;
+	return true;
+}
+
+/* Whether a row has most of what the row with this key had. */
+static bool takes_over(const struct search *s, const struct table *pair, size_t row, uint32_t key)
+{
+	size_t from = 0;
+
+	while (pair->rows.items[from].key != key)
+		from++;
+	return table_mean(pair, row, 1, s->history.measure) >=
+	       most_of_fall * table_mean(pair, from, 0, s->history.measure);
+}
+
+static bool list_moves(struct search *s, struct window w, const struct table *pair,
+		       const struct verdicts *verdicts)
+{
+	for (size_t row = 0; row < pair->rows.count; row++) {
+		const struct judgement j = verdicts_get(verdicts, pair, row, 1, s->history.measure);
+		const uint32_t own = s->rows_by_key.items[pair->rows.items[row].key],
+			       other = s->rows_by_key.items[j.partner];
+		struct window_move move = { .gained = j.over_threshold,
+					    .from = j.over_threshold ? other : own,
+					    .to = j.over_threshold ? own : other };
+
+		if (!j.partners)
+			continue;
+		move.explained =
+			j.verdict == VERDICT_MOVED || (!move.gained && j.moved >= most_of_fall);
+		move.renamed =
+			is_absent(s, move.from, w.run, w.end) &&
+			is_absent(s, move.to, w.first, w.run) &&
+			(j.partners == 1 && (move.gained ? takes_over(s, pair, row, j.partner)
+							 : j.moved >= most_of_rise));
+		if (!ARRAY_PUSH(s->window_moves, move))
+			return false;
+	}
+	return true;
+}
+
+static int judge_window(struct search *s, struct window w, table_array *tables,
+			struct verdicts *verdicts, struct error *err)
+{
+	if ((!s->rows_by_key.count && !index_rows(s)) ||
+	    !ARRAY_PUSH(*tables, (struct table){ .data = s->history.t->data }))
+		return error_memory(err);
+
+	struct table *pair = tables->items;
+
+	s->window_moves.count = 0;
+	if (!add_side(pair, s, w.first, w.run, w.run - 1) ||
+	    !add_side(pair, s, w.run, w.end, w.run))
+		return error_memory(err);
+	if (pair->runs.items[0].end == 0 || pair->runs.items[1].first == pair->members.count)
+		return 0;
+	if (table_fill(pair, &s->scratch, err) < 0 || table_compare(pair, err) < 0)
+		return -1;
+	return verdicts_find(verdicts, &s->criteria, tables) && list_moves(s, w, pair, verdicts)
+		       ? 0
+		       : error_memory(err);
 }
 
 static bool is_near(const struct row_change *e, size_t run)
@@ -154,19 +263,20 @@ static bool drop_step(struct search *s, size_t row, bool rise, size_t run)
 static bool note_move(struct search *s, const struct window_move *move, uint32_t run)
 {
 	for (size_t i = s->moves.count; i-- > 0 && s->moves.items[i].run + WINDOW_RUNS / 2 > run;) {
-		const struct row_move *known = &s->moves.items[i];
+		const struct trend_move *known = &s->moves.items[i];
 
 		if (known->from == move->from && (known->to == move->to || known->renamed))
 			return true;
 	}
-	return ARRAY_PUSH(s->moves, (struct row_move){ move->from, move->to, run, move->renamed });
+	return ARRAY_PUSH(s->moves, (struct trend_move){ s->history.t, s->history.measure, run,
+							 move->from, move->to, move->renamed });
 }
 
 /* Takes in the renames of the last window, or else its other moves. */
 static bool take_moves(struct search *s, uint32_t run, bool renames)
 {
-	for (size_t i = 0; i < s->finder.moves.count; i++) {
-		const struct window_move *move = &s->finder.moves.items[i];
+	for (size_t i = 0; i < s->window_moves.count; i++) {
+		const struct window_move *move = &s->window_moves.items[i];
 		const size_t row = move->gained ? move->to : move->from;
 
 		if (move->renamed != renames)
@@ -183,7 +293,7 @@ static bool take_moves(struct search *s, uint32_t run, bool renames)
 static void drop_moved_steps(struct search *s, size_t row, uint32_t name)
 {
 	for (size_t i = 0; i < s->moves.count; i++) {
-		const struct row_move *move = &s->moves.items[i];
+		const struct trend_move *move = &s->moves.items[i];
 
 		if (!move->renamed && (name == move->from || name == move->to))
 			drop_step(s, row, name == move->to, move->run);
@@ -207,21 +317,33 @@ static bool test_renamed(struct search *s, uint32_t row)
 	return true;
 }
 
+static int find_moves_at(struct search *s, uint32_t run, struct error *err)
+{
+	table_array tables = { 0 };
+	struct verdicts verdicts = { 0 };
+	struct window w;
+
+	if (!find_window(s, run, &w))
+		return 0;
+
+	const int status = judge_window(s, w, &tables, &verdicts, err);
+
+	verdicts_release(&verdicts);
+	tables_release(&tables);
+	return status < 0 || (take_moves(s, run, true) && take_moves(s, run, false))
+		       ? status
+		       : error_memory(err);
+}
+
 static int follow_moves(struct search *s, struct error *err)
 {
 	const struct history *h = &s->history;
-	struct window w;
 
 	if (!find_successions(s))
 		return error_memory(err);
-	for (uint32_t run = 1; run < h->t->runs.count; run++) {
-		if (!find_window(s, run, &w))
-			continue;
-		if (window_find_moves(&s->finder, w, err) < 0)
+	for (uint32_t run = 1; run < h->t->runs.count; run++)
+		if (find_moves_at(s, run, err) < 0)
 			return -1;
-		if (!take_moves(s, run, true) || !take_moves(s, run, false))
-			return error_memory(err);
-	}
 	for (uint32_t row = 0; row < h->rows.count; row++)
 		if (h->rows.items[row].next_name != row && is_tested(h, row) &&
 		    !test_renamed(s, row))
@@ -233,8 +355,8 @@ int search_run(struct search *s, double alpha, struct error *err)
 {
 	struct history *h = &s->history;
 
-	h->detector = detector_open(h->t->runs.count, alpha, s->criteria->threshold);
-	if (!h->detector || !machine_find_drift(h, s->criteria->threshold))
+	h->detector = detector_open(h->t->runs.count, alpha, s->criteria.threshold);
+	if (!h->detector || !history_find_drift(h, s->criteria.threshold))
 		return error_memory(err);
 	for (size_t row = 0; row < h->rows.count; row++)
 		if (is_tested(h, row) && !test_row(s, row))
@@ -247,7 +369,8 @@ int search_run(struct search *s, double alpha, struct error *err)
 bool search_init(struct search *s, const struct table *t, size_t measure,
 		 const struct criteria *criteria)
 {
-	*s = (struct search){ criteria, .finder = { t, measure, .criteria = *criteria } };
+	*s = (struct search){ .criteria = *criteria };
+	s->criteria.single_runs = true;
 	if (!history_init(&s->history, t, measure, criteria->min_share))
 		return false;
 	s->tests = has_total(&s->history);
@@ -259,8 +382,10 @@ bool search_init(struct search *s, const struct table *t, size_t measure,
 void search_release(struct search *s)
 {
 	history_release(&s->history);
-	window_finder_release(&s->finder);
 	ARRAY_RELEASE(s->changes);
 	ARRAY_RELEASE(s->moves);
 	ARRAY_RELEASE(s->successions);
+	ARRAY_RELEASE(s->window_moves);
+	ARRAY_RELEASE(s->rows_by_key);
+	ARRAY_RELEASE(s->scratch);
 }

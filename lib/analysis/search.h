@@ -2,8 +2,7 @@
 #ifndef ANALYSIS_SEARCH_H
 #define ANALYSIS_SEARCH_H
 
-#include "analysis/history.h"
-#include "analysis/window.h"
+#include "analysis/trend.h"
 
 struct row_change {
 	size_t row; /* may be TOTAL_ROW */
@@ -12,20 +11,24 @@ struct row_change {
 	bool dropped;  /* it only moved, or the row was tested again with its former names */
 };
 
-struct row_move {
-	uint32_t from, to, run;
-	bool renamed;
+/* What one of two rows says of cost that went between them. Rows are positions in the table. */
+struct window_move {
+	uint32_t from, to;
+	bool gained;	/* it is `to` that says so */
+	bool explained; /* nothing else happened to that row */
+	bool renamed;	/* `from` vanished, and `to` is new and has its cost */
 };
 
 struct search {
-	const struct criteria *criteria;
+	struct criteria criteria;
 	struct history history;
 	size_t tests;			  /* how many rows and totals are to be tested */
 	ARRAY(struct row_change) changes; /* those of a row together, in order of run */
-	ARRAY(struct row_move) moves;	  /* in order of run */
-	ARRAY(bool)
-	successions; /* for each run: a hot row starts there, and another has just ended */
-	struct window_finder finder;
+	ARRAY(struct trend_move) moves;	  /* in order of run */
+	/* For each run: a hot row starts there, and another has just ended. */
+	ARRAY(bool) successions;
+	ARRAY(struct window_move) window_moves;
+	id_array rows_by_key, scratch;
 };
 
 /* False when memory runs out; release it either way. */

@@ -24,20 +24,6 @@ static size_t repeats_of(const struct tester *tester)
 	       table_column(tester->t, tester->run, tester->measure)->repeats;
 }
 
-void tester_choose(struct tester *tester, const struct table *t, size_t run, size_t measure)
-{
-	const size_t before = tester->t ? repeats_of(tester) : 0;
-
-	tester->t = t;
-	tester->run = run;
-	tester->measure = measure;
-
-	const size_t n = repeats_of(tester);
-
-	for (enum level level = 0; level < LEVEL_COUNT && n != before; level++)
-		tester->student[level] = n > 2 ? student_critical(tester->alphas[level], n - 2) : 0;
-}
-
 static double *drift_of(const struct table *t, size_t member, size_t measure)
 {
 	return &t->drift.items[member * table_measures(t) + measure];
@@ -46,13 +32,6 @@ static double *drift_of(const struct table *t, size_t member, size_t measure)
 static bool is_measured(const struct table *t, size_t member, size_t measure)
 {
 	return t->members.items[member].series->sources[measure].derivation != NOT_MEASURED;
-}
-
-static double log_value(const struct table *t, size_t row, size_t member, size_t measure)
-{
-	const struct tally *tally = table_tally(t, row, member, measure);
-
-	return tally ? log(amount_as_real(tally->value)) : NAN;
 }
 
 struct anchor {
@@ -73,7 +52,7 @@ static bool find_anchors(anchor_array *anchors, const struct table *t, size_t me
 			continue;
 		for (size_t member = 0; member < t->members.count && isfinite(logs.mean); member++)
 			if (is_measured(t, member, measure))
-				moments_add(&logs, log_value(t, row, member, measure));
+				moments_add(&logs, log(table_value(t, row, member, measure)));
 		if (isfinite(logs.mean) && !ARRAY_PUSH(*anchors, (struct anchor){ row, logs.mean }))
 			return false;
 	}
@@ -96,14 +75,13 @@ bool drift_find(struct table *t, size_t measure, double min_share)
 	for (size_t member = 0; member < t->members.count && fine; member++) {
 		double *drift = drift_of(t, member, measure);
 
-		*drift = relative
-				 ? amount_as_real(table_tally(t, TOTAL_ROW, member, measure)->value)
-				 : NAN;
+		*drift = relative ? table_value(t, TOTAL_ROW, member, measure) : NAN;
 		if (relative || anchors.count < MIN_DRIFT_ROWS || !is_measured(t, member, measure))
 			continue;
 		for (size_t i = 0; i < anchors.count; i++)
-			ratios.items[i] = log_value(t, anchors.items[i].row, member, measure) -
-					  anchors.items[i].log_mean;
+			ratios.items[i] =
+				log(table_value(t, anchors.items[i].row, member, measure)) -
+				anchors.items[i].log_mean;
 		*drift = exp(median(ratios.items, anchors.count));
 	}
 	ARRAY_RELEASE(anchors);
@@ -127,7 +105,7 @@ static double standard_error(const struct moments *a, const struct moments *b)
 }
 
 /* A shift between the runs that is beyond the drift within them is the program's, and stays in. */
-void drift_decide(const struct tester *tester)
+static void decide_scaling(const struct tester *tester)
 {
 	struct column *column = table_column(tester->t, tester->run, tester->measure);
 	const struct moments base = log_drifts(tester->t, 0, tester->measure);
@@ -141,12 +119,27 @@ void drift_decide(const struct tester *tester)
 	column->shift = base.n && own.n && !relative ? expm1(own.mean - base.mean) : 0;
 }
 
+void tester_choose(struct tester *tester, const struct table *t, size_t run, size_t measure)
+{
+	const size_t before = tester->t ? repeats_of(tester) : 0;
+
+	tester->t = t;
+	tester->run = run;
+	tester->measure = measure;
+
+	const size_t n = repeats_of(tester);
+
+	for (enum level level = 0; level < LEVEL_COUNT && n != before; level++)
+		tester->student[level] = n > 2 ? student_critical(tester->alphas[level], n - 2) : 0;
+	decide_scaling(tester);
+}
+
 static bool is_scaled(const struct tester *tester)
 {
 	return table_column(tester->t, tester->run, tester->measure)->scaled;
 }
 
-static struct evidence read_row(const struct tester *tester, size_t row, bool scaled)
+struct evidence evidence_read(const struct tester *tester, size_t row, bool scaled)
 {
 	struct evidence e = { table_read(tester->t, row, 0, tester->measure, scaled),
 			      table_read(tester->t, row, tester->run, tester->measure, scaled), 0 };
@@ -157,12 +150,7 @@ static struct evidence read_row(const struct tester *tester, size_t row, bool sc
 
 struct evidence evidence_of_row(const struct tester *tester, size_t row)
 {
-	return read_row(tester, row, is_scaled(tester) && row != TOTAL_ROW);
-}
-
-struct evidence evidence_as_measured(const struct tester *tester, size_t row)
-{
-	return read_row(tester, row, false);
+	return evidence_read(tester, row, is_scaled(tester) && row != TOTAL_ROW);
 }
 
 static struct reading read_sum(const struct tester *tester, size_t run,
@@ -178,14 +166,14 @@ static struct reading read_sum(const struct tester *tester, size_t run,
 		if (!is_measured(t, member, tester->measure))
 			continue;
 		for (size_t i = 0; i < count; i++) {
-			const struct tally *tally =
+			const struct tally tally =
 				table_tally(t, terms[i].row, member, tester->measure);
 			const double weight = terms[i].weight / drift;
 
-			if (!tally || tally->value.kind == AMOUNT_MISSING)
+			if (tally.value.kind == AMOUNT_MISSING)
 				continue;
-			sum += weight * amount_as_real(tally->value);
-			reading.sampling_variance += weight * weight * tally->variance;
+			sum += weight * amount_as_real(tally.value);
+			reading.sampling_variance += weight * weight * tally.variance;
 		}
 		moments_add(&reading.moments, sum);
 	}

@@ -27,24 +27,23 @@ struct tester {
 
 /* Sets the critical values that do not depend on the column. */
 void tester_init(struct tester *tester, size_t rows, size_t totals);
-void tester_choose(struct tester *tester, const struct table *t, size_t run, size_t measure);
 
 /* Finds each repeat's drift, for all runs of a measure. False when memory runs out. */
 MUST_CHECK bool drift_find(struct table *t, size_t measure, double min_share);
 
-/* Decides whether the chosen column's rows are tested with the drift taken out. */
-void drift_decide(const struct tester *tester);
+/* It also decides whether the column's rows are tested with that drift taken out. */
+void tester_choose(struct tester *tester, const struct table *t, size_t run, size_t measure);
 
-/* The evidence about a row, in the metric's unit and with any drift taken out. */
+/* The evidence about a row, in the metric's unit. */
 struct evidence {
 	struct reading base, own;
 	double difference;
 };
 
-struct evidence evidence_of_row(const struct tester *tester, size_t row);
+struct evidence evidence_read(const struct tester *tester, size_t row, bool scaled);
 
-/* The same with the drift left in. */
-struct evidence evidence_as_measured(const struct tester *tester, size_t row);
+/* The same, with the drift taken out where the column is scaled. */
+struct evidence evidence_of_row(const struct tester *tester, size_t row);
 
 struct weighted_row {
 	size_t row;
@@ -67,5 +66,18 @@ static inline bool evidence_is_clear(const struct tester *tester, const struct e
 /* About how many repeats of each run would narrow the margin to this. */
 size_t evidence_repeats_needed(const struct tester *tester, const struct evidence *e,
 			       enum level level, double wanted_margin);
+
+/* Cost that only moved: by a rename, by inlining, or by a split. Rows are positions. */
+struct move {
+	uint32_t to, from;
+	double amount;
+	double part; /* of all that `from` lost */
+	bool within; /* `from` lost nothing: it is a caller, and includes `to` */
+};
+
+typedef ARRAY(struct move) move_array;
+
+/* Adds the chosen column's moves, in order of `to`, the largest first. False without memory. */
+MUST_CHECK bool moves_find(move_array *moves, const struct tester *tester, double threshold);
 
 #endif

@@ -1,59 +1,58 @@
 #include "analysis/sort.h"
 
-enum {
-	DIGIT_BITS = 11,
-	DIGITS = 1 << DIGIT_BITS,
-};
-
-struct layout {
-	size_t count, size, key_offset, key_size;
-};
-
-static uint64_t key_of(const char *items, struct layout l, size_t i)
+static inline uint64_t key_of(const char *items, size_t i, struct sort_key key)
 {
-	const void *key = items + i * l.size + l.key_offset;
+	const char *field = items + i * key.item_size + key.offset;
+	uint32_t narrow;
+	uint64_t wide;
 
-	return l.key_size == sizeof(uint32_t) ? *(const uint32_t *)key : *(const uint64_t *)key;
+	if (key.size == sizeof narrow) {
+		memcpy(&narrow, field, sizeof narrow);
+		return narrow;
+	}
+	memcpy(&wide, field, sizeof wide);
+	/* Negative doubles are in falling order as they are, after the others. */
+	return key.real && wide <= INT64_MAX ? INT64_MAX - wide : wide;
 }
 
-static void sort_by_digit(char *to, const char *from, struct layout l, unsigned shift)
+static void sort_by_byte(char *to, const char *from, size_t count, struct sort_key key,
+			 unsigned shift)
 {
-	size_t starts[DIGITS + 1] = { 0 };
+	size_t starts[UINT8_MAX + 2] = { 0 };
 
-	for (size_t i = 0; i < l.count; i++)
-		starts[(key_of(from, l, i) >> shift) % DIGITS + 1]++;
-	for (size_t digit = 1; digit < DIGITS; digit++)
-		starts[digit] += starts[digit - 1];
-	for (size_t i = 0; i < l.count; i++)
-		memcpy(to + starts[(key_of(from, l, i) >> shift) % DIGITS]++ * l.size,
-		       from + i * l.size, l.size);
+	for (size_t i = 0; i < count; i++)
+		starts[(uint8_t)(key_of(from, i, key) >> shift) + 1]++;
+	for (size_t byte = 1; byte <= UINT8_MAX; byte++)
+		starts[byte] += starts[byte - 1];
+	for (size_t i = 0; i < count; i++)
+		memcpy(to + starts[(uint8_t)(key_of(from, i, key) >> shift)]++ * key.item_size,
+		       from + i * key.item_size, key.item_size);
 }
 
-/* Only the digits in which some keys differ take a pass. */
-bool radix_sort(void *items, size_t count, size_t size, const void *key, size_t key_size)
+/* Only the bytes in which some keys differ take a pass. */
+bool radix_sort(void *items, size_t count, struct sort_key key)
 {
-	const struct layout l = { count, size, (size_t)((const char *)key - (char *)items),
-				  key_size };
 	uint64_t differing = 0;
 
 	for (size_t i = 1; i < count; i++)
-		differing |= key_of(items, l, i) ^ key_of(items, l, 0);
+		differing |= key_of(items, i, key) ^ key_of(items, 0, key);
+	if (!differing)
+		return true;
 
-	char *spare = differing ? malloc(count * size) : NULL, *from = items;
+	char *spare = malloc(count * key.item_size), *from = items;
 
-	for (unsigned shift = 0; shift < 64 && spare; shift += DIGIT_BITS) {
+	if (!spare)
+		return false;
+	for (unsigned shift = 0; shift < 64; shift += 8) {
 		char *to = from == items ? spare : items;
 
-		if ((differing >> shift) % DIGITS == 0)
-			continue;
-		sort_by_digit(to, from, l, shift);
-		from = to;
+		if ((uint8_t)(differing >> shift)) {
+			sort_by_byte(to, from, count, key, shift);
+			from = to;
+		}
 	}
 	if (from != items)
-		memcpy(items, from, count * size);
-
-	const bool fine = spare || !differing;
-
+		memcpy(items, from, count * key.item_size);
 	free(spare);
-	return fine;
+	return true;
 }

@@ -1,17 +1,38 @@
-/* A stable sort by an unsigned field, in linear time. For several fields, sort by the last first.
+/*
+ * Ordering and grouping. The sorts are stable, and go by one field of an array's items, in linear
+ * time. To order by several fields, sort by the last of them first. Both are false when memory runs
+ * out.
  */
 #ifndef ANALYSIS_SORT_H
 #define ANALYSIS_SORT_H
 
 #include "base/array.h"
 
-/* The field has 32 or 64 bits. False when memory runs out. */
-#define ARRAY_SORT_BY(a, field)                                                                    \
-	((a).count < 2 || radix_sort((a).items, (a).count, sizeof *(a).items, &(a).items->field,   \
-				     sizeof((a).items->field)))
+/* By an unsigned field of 32 or 64 bits, the least first. */
+#define ARRAY_SORT_BY(a, field) RADIX_SORT(a, field, false)
+/* By a double, the greatest first. */
+#define ARRAY_SORT_FALLING(a, field) RADIX_SORT(a, field, true)
 
-/* The macro's workings. `key` is the field of the first item. */
-MUST_CHECK bool radix_sort(void *items, size_t count, size_t size, const void *key,
-			   size_t key_size);
+/* The macros' workings. */
+#define RADIX_SORT(a, field, real)                                                                 \
+	((a).count < 2 ||                                                                          \
+	 radix_sort((a).items, (a).count,                                                          \
+		    (struct sort_key){ sizeof *(a).items, offsetof(__typeof__(*(a).items), field), \
+				       sizeof((a).items->field), real }))
+
+struct sort_key {
+	size_t item_size, offset, size;
+	bool real;
+};
+
+MUST_CHECK bool radix_sort(void *items, size_t count, struct sort_key key);
+
+/* Union-find: each id names one nearer to its group's leader, who names itself. */
+static inline uint32_t find_leader(const id_array *leaders, uint32_t id)
+{
+	while (leaders->items[id] != id)
+		id = leaders->items[id] = leaders->items[leaders->items[id]];
+	return id;
+}
 
 #endif

@@ -177,61 +177,51 @@ void spreads_release(struct spreads *s)
 	ARRAY_RELEASE(s->series);
 }
 
-/* The sums of a run's repeats. */
-struct spread_sums {
-	struct spread sum;
-	double record; /* the largest cost so far */
-	size_t repeats;
-};
-
-static void add_repeat(struct spread_sums *to, const struct spreads *s, const struct table *t,
-		       size_t member, size_t position)
+/* Adds one repeat's figures to the sums. *record is the largest cost so far. */
+static void add_repeat(struct spread *sum, const struct spread *own, size_t parts, double *record)
 {
-	const struct series_spreads *series =
-		&s->series.items[t->members.items[member].series - t->data->series.items];
-	const struct spread *own = &series->costs[position];
-
-	if (!own->parts)
-		return;
-	if (own->max > to->record) {
-		to->record = own->max;
-		to->sum.slowest_rank = own->slowest_rank;
-		to->sum.slowest = own->slowest;
+	if (own->max > *record) {
+		*record = own->max;
+		sum->slowest_rank = own->slowest_rank;
+		sum->slowest = own->slowest;
 	}
-	to->sum.min += own->parts < series->parts ? fmin(own->min, 0) : own->min;
-	to->sum.max += own->parts < series->parts ? fmax(own->max, 0) : own->max;
-	to->sum.mean += own->mean / (double)series->parts;
-	to->sum.parts = series->parts > to->sum.parts ? series->parts : to->sum.parts;
-	to->repeats++;
+	sum->min += own->parts < parts ? fmin(own->min, 0) : own->min;
+	sum->max += own->parts < parts ? fmax(own->max, 0) : own->max;
+	sum->mean += own->mean / (double)parts;
+	sum->parts = parts > sum->parts ? parts : sum->parts;
 }
 
 struct spread spreads_get(const struct spreads *s, const struct table *t, size_t row, size_t run,
 			  size_t measure)
 {
 	const struct column *column = table_column(t, run, measure);
-	const struct table_run *r = &t->runs.items[run];
-	const size_t measures = table_measures(t);
-	struct spread_sums all = { 0 };
+	const struct link_range links =
+		table_links(t, row == WORK_ROW ? TOTAL_ROW : row, run, run + 1);
+	struct spread sum = { 0 };
+	double record = 0, present = 0;
 
-	if (!s->series.count || !column->source || !source_adds_up(column->source))
-		return all.sum;
-	if (row < WORK_ROW) {
-		const struct link_range links = table_links(t, row, r->first, r->end);
+	if (!s->series.count || !column->source || !source_adds_up(column->source) ||
+	    (row >= WORK_ROW && column->source->derivation == DERIVED_INCLUSIVE &&
+	     t->data->plan->keys.set & FRAME_KEYS))
+		return sum;
+	for (const struct link *link = links.first; link < links.end; link++) {
+		const struct series_spreads *series =
+			&s->series.items[t->members.items[link->member].series -
+					 t->data->series.items];
+		const size_t slot = row == WORK_ROW    ? WORK_SLOT
+				    : row == TOTAL_ROW ? TOTAL_SLOT
+						       : FIRST_ENTRY_SLOT + link->entry;
+		const struct spread *own = &series->costs[slot * table_measures(t) + measure];
 
-		for (const struct link *link = links.first; link < links.end; link++)
-			add_repeat(&all, s, t, link->member,
-				   (FIRST_ENTRY_SLOT + link->entry) * measures + measure);
-	} else if (column->source->derivation != DERIVED_INCLUSIVE ||
-		   !(t->data->plan->keys.set & FRAME_KEYS)) {
-		for (size_t member = r->first; member < r->end; member++)
-			add_repeat(&all, s, t, member,
-				   (row == WORK_ROW ? WORK_SLOT : TOTAL_SLOT) * measures + measure);
+		if (own->parts)
+			add_repeat(&sum, own, series->parts, &record);
+		present += own->parts > 0;
 	}
 
-	const double repeats = fmax(1, fmax((double)all.repeats, column->complete_repeats));
+	const double repeats = fmax(1, fmax(present, column->complete_repeats));
 
-	all.sum.min /= repeats;
-	all.sum.mean /= repeats;
-	all.sum.max /= repeats;
-	return all.sum;
+	sum.min /= repeats;
+	sum.mean /= repeats;
+	sum.max /= repeats;
+	return sum;
 }

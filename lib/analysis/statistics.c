@@ -44,15 +44,12 @@ double median(double *values, size_t count)
 	return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-/* Two-sided tail probabilities. Student's has a closed form for whole degrees of freedom. */
-static double normal_tail(double z, size_t degrees)
+/* The two-sided tail probability. Student's has a closed form for whole degrees of freedom. */
+static double tail(double t, size_t degrees)
 {
-	(void)degrees;
-	return erfc(z / M_SQRT2);
-}
+	if (degrees == 0)
+		return erfc(t / M_SQRT2);
 
-static double student_tail(double t, size_t degrees)
-{
 	const double angle = atan(t / sqrt((double)degrees)), cosine = cos(angle);
 	const size_t odd = degrees % 2;
 	double term = odd ? cosine : 1, sum = 0;
@@ -64,7 +61,7 @@ static double student_tail(double t, size_t degrees)
 	return 1 - (odd ? M_2_PI * (angle + sin(angle) * sum) : sin(angle) * sum);
 }
 
-static double invert(double (*tail)(double x, size_t degrees), double alpha, size_t degrees)
+double student_critical(double alpha, size_t degrees)
 {
 	double low = 0, high = 1;
 
@@ -80,12 +77,7 @@ static double invert(double (*tail)(double x, size_t degrees), double alpha, siz
 
 double normal_critical(double alpha)
 {
-	return invert(normal_tail, alpha, 0);
-}
-
-double student_critical(double alpha, size_t degrees)
-{
-	return invert(student_tail, alpha, degrees);
+	return student_critical(alpha, 0);
 }
 
 struct interval wilson_interval(double part, double whole)

@@ -29,7 +29,7 @@ double median(double *values, size_t count);
 
 /* The value that a variable exceeds, in either direction, with probability alpha. */
 double normal_critical(double alpha);
-double student_critical(double alpha, size_t degrees);
+double student_critical(double alpha, size_t degrees); /* 0 degrees stands for infinitely many */
 
 /* Wilson's 95% interval for a proportion. */
 struct interval wilson_interval(double part, double whole);

@@ -1,149 +1,5 @@
 #include "analysis/table.h"
 
-#include "analysis/event.h"
-
-/* row_of gives, for each of the dataset's rows, the table's plus one. */
-static bool visit_entries(struct table *t, uint32_t *row_of, bool counting)
-{
-	for (uint32_t member = 0; member < t->members.count; member++) {
-		const id_array *keys = &t->members.items[member].series->rows;
-
-		for (uint32_t entry = 0; entry < keys->count; entry++) {
-			const uint32_t key = keys->items[entry];
-
-			if (!row_of[key]) {
-				const struct row row = { key, .number = (uint32_t)t->rows.count };
-
-				if (!ARRAY_PUSH(t->rows, row))
-					return false;
-				row_of[key] = (uint32_t)t->rows.count;
-			}
-
-			const uint32_t link = t->rows.items[row_of[key] - 1].end++;
-
-			if (!counting)
-				t->links.items[link] = (struct link){ member, entry };
-		}
-	}
-	return true;
-}
-
-static bool link_rows(struct table *t, id_array *row_of)
-{
-	uint32_t links = 0;
-
-	if (!ARRAY_EXTEND(*row_of, SET_COUNT(t->data->rows.keys)) ||
-	    !visit_entries(t, row_of->items, true))
-		return false;
-	for (size_t i = 0; i < t->rows.count; i++) {
-		struct row *row = &t->rows.items[i];
-
-		row->first = links;
-		links += row->end;
-		row->end = row->first;
-	}
-	if (!ARRAY_EXTEND(t->links, links + (size_t)1) || !visit_entries(t, row_of->items, false))
-		return false;
-	for (size_t i = 0; i < t->rows.count; i++)
-		row_of->items[t->rows.items[i].key] = 0;
-	return true;
-}
-
-/* Folded stacks do not say what they count, and are called either by the size of their numbers. */
-static bool is_plain_count(const struct metric_source *source)
-{
-	return !source->has_event && (strcmp(source->metric.name, METRIC_SAMPLES) == 0 ||
-				      strcmp(source->metric.name, "weight") == 0);
-}
-
-/* Times and sizes have been converted to one unit, and their names may differ. */
-static bool measure_alike(const struct metric_source *a, const struct metric_source *b)
-{
-	return (a->unit.dimension || (is_plain_count(a) && is_plain_count(b)) ||
-		strcmp(a->metric.name, b->metric.name) == 0) &&
-	       strcmp(a->metric.unit, b->metric.unit) == 0 && a->unweighted == b->unweighted &&
-	       source_is_relative(a) == source_is_relative(b);
-}
-
-static bool events_alike(const struct table *t, size_t run, const struct metric_source *source)
-{
-	const struct table_run *base = t->runs.items, *own = base + run;
-
-	return !base->event || !own->event || base->event == own->event ||
-	       (source->unit.dimension == DIMENSION_TIME &&
-		event_same_modes(table_name(t, base->spelling), table_name(t, own->spelling)));
-}
-
-/* A run without records has no event, and so no unit: it measured nothing of whatever kind. */
-static bool is_comparable(const struct table *t, size_t run, size_t measure)
-{
-	const struct column *own = table_column(t, run, measure),
-			    *base = table_column(t, 0, measure);
-
-	if (!own->source || !base->source || source_is_relative(own->source) ||
-	    source_is_relative(base->source))
-		return false;
-	if (own->empty || base->empty)
-		return strcmp(own->source->metric.name, base->source->metric.name) == 0;
-	return measure_alike(own->source, base->source) && events_alike(t, run, own->source);
-}
-
-static int describe_column(struct table *t, size_t run, size_t measure, struct error *err)
-{
-	struct column *column = table_column(t, run, measure);
-
-	column->empty = true;
-	for (size_t i = t->runs.items[run].first; i < t->runs.items[run].end; i++) {
-		const struct series *series = t->members.items[i].series;
-		const struct metric_source *source = &series->sources[measure];
-		const bool empty = !series->spelling && !series->rows.count;
-
-		if (source->derivation == NOT_MEASURED)
-			continue;
-		if (!column->empty && !empty && !measure_alike(column->source, source))
-			return error_set(err,
-					 "the repeats of run '%s' measure '%s' in different ways",
-					 table_run_name(t, run), source->metric.name);
-		column->source = column->empty ? source : column->source;
-		column->empty &= empty;
-		column->repeats++;
-		column->complete_repeats += series->complete && source_adds_up(source);
-		if (series->call_method > column->call_method)
-			column->call_method = series->call_method;
-	}
-	column->comparable = is_comparable(t, run, measure);
-	return 0;
-}
-
-int table_fill(struct table *t, id_array *scratch, struct error *err)
-{
-	const size_t measures = table_measures(t);
-
-	if (!link_rows(t, scratch) || !ARRAY_EXTEND(t->columns, t->runs.count * measures))
-		return error_memory(err);
-	for (size_t i = 0; i < t->columns.count; i++)
-		if (describe_column(t, i / measures, i % measures, err) < 0)
-			return -1;
-	return 0;
-}
-
-void tables_release(table_array *tables)
-{
-	for (size_t i = 0; i < tables->count; i++) {
-		struct table *t = &tables->items[i];
-
-		ARRAY_RELEASE(t->members);
-		ARRAY_RELEASE(t->runs);
-		ARRAY_RELEASE(t->columns);
-		ARRAY_RELEASE(t->rows);
-		ARRAY_RELEASE(t->links);
-		ARRAY_RELEASE(t->shared);
-		ARRAY_RELEASE(t->totals);
-		ARRAY_RELEASE(t->drift);
-	}
-	ARRAY_RELEASE(*tables);
-}
-
 struct span table_row_name(const struct table *t, size_t row, enum key key)
 {
 	return row_map_key_name(&t->data->rows, t->rows.items[row].key, key);
@@ -159,78 +15,74 @@ struct span table_metric_name(const struct table *t, size_t run, size_t measure)
 				   : wanted->name;
 }
 
-/* The first of the links from `first` up to `end` whose member is at least this one. */
-static const struct link *find_link(const struct link *first, const struct link *end, size_t member)
+/* A row's first link to this member or a later one. With few gaps there is little to search. */
+static const struct link *find_link(const struct table *t, const struct row *row, size_t member)
 {
-	while (first < end) {
-		const struct link *middle = first + (end - first) / 2;
+	const struct link *links = t->links.items + row->first;
+	const size_t count = row->end - row->first, gaps = t->members.count - count;
+	size_t low = member > gaps ? member - gaps : 0, high = member < count ? member : count;
 
-		if (middle->member < member)
-			first = middle + 1;
+	while (low < high) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (links[middle].member < member)
+			low = middle + 1;
 		else
-			end = middle;
+			high = middle;
 	}
-	return first;
+	return links + low;
 }
 
 struct link_range table_links(const struct table *t, size_t row, size_t first, size_t end)
 {
-	const struct link *all = t->links.items + t->rows.items[row].first;
-	const struct link *last = t->links.items + t->rows.items[row].end;
-	struct link_range range = { find_link(all, last, first), NULL };
+	const struct link *last = t->links.items + table_row(t, row)->end;
+	struct link_range range = { find_link(t, table_row(t, row), t->runs.items[first].first),
+				    NULL };
 
-	for (range.end = range.first; range.end < last && range.end->member < end;)
+	for (range.end = range.first;
+	     range.end < last && range.end->member < t->runs.items[end - 1].end;)
 		range.end++;
 	return range;
 }
 
 size_t table_next_run(const struct table *t, size_t row, size_t run)
 {
-	const struct link *first = t->links.items + t->rows.items[row].first;
-	const struct link *end = t->links.items + t->rows.items[row].end;
+	const struct row *r = table_row(t, row);
 
-	if (first->member < t->runs.items[0].end)
+	if (t->links.items[r->first].member < t->runs.items[0].end)
 		return run + 1;
-	first = find_link(first, end, t->runs.items[run].end);
-	return first < end ? t->members.items[first->member].run : t->runs.count;
+
+	const struct link *next = find_link(t, r, t->runs.items[run].end);
+
+	return next < t->links.items + r->end ? t->members.items[next->member].run : t->runs.count;
 }
 
-const struct tally *table_tally(const struct table *t, size_t row, size_t member, size_t measure)
+struct tally table_tally(const struct table *t, size_t row, size_t member, size_t measure)
 {
-	if (row == TOTAL_ROW)
-		return &t->totals.items[member * table_measures(t) + measure];
+	const struct link *link = find_link(t, table_row(t, row), member);
 
-	const struct link_range range = table_links(t, row, member, member + 1);
-
-	return range.first < range.end ? table_linked_tally(t, *range.first, measure) : NULL;
+	if (link == t->links.items + table_row(t, row)->end || link->member != member)
+		return (struct tally){ 0 };
+	return *table_linked_tally(t, *link, measure);
 }
 
-struct running_reading {
-	struct reading reading;
-	struct amount sum;
-	size_t zeros; /* complete repeats that lack the row */
-};
-
-static void add_repeat(struct running_reading *r, const struct tally *tally, double drift,
-		       bool complete)
+static void add_repeat(struct reading *reading, const struct tally *tally, double drift)
 {
-	const struct amount value =
-		drift == 1 ? tally->value : amount_real(amount_as_real(tally->value) / drift);
+	const double value = amount_as_real(tally->value) / drift;
 
-	if (tally->value.kind == AMOUNT_MISSING)
-		return;
-	r->zeros -= complete;
-	r->reading.present++;
-	r->reading.support += tally->support;
-	r->reading.sampling_variance += tally->variance / (drift * drift);
-	moments_add(&r->reading.moments, amount_as_real(value));
-	if (!amount_add(&r->sum, value))
-		r->sum = amount_real(NAN);
+	reading->present++;
+	reading->support += tally->support;
+	reading->sampling_variance += tally->variance / (drift * drift);
+	moments_add(&reading->moments, value);
+	if (!amount_add(&reading->value, drift == 1 ? tally->value : amount_real(value)))
+		reading->value = amount_real(NAN);
 }
 
 /* Counts stay exact where their mean is whole. */
 static struct amount mean_of(struct amount sum, const struct moments *m)
 {
+	if (m->n == 1)
+		return sum;
 	if (sum.kind == AMOUNT_COUNT && sum.count % m->n == 0)
 		return amount_count(sum.count / m->n);
 	return amount_real(isfinite(amount_as_real(sum)) ? amount_as_real(sum) / (double)m->n
@@ -241,36 +93,29 @@ static struct amount mean_of(struct amount sum, const struct moments *m)
 struct reading table_read(const struct table *t, size_t row, size_t run, size_t measure,
 			  bool scaled)
 {
-	const struct table_run *r = &t->runs.items[run];
 	const struct column *column = table_column(t, run, measure);
-	const struct link_range links =
-		row == TOTAL_ROW ? (struct link_range){ 0 } : table_links(t, row, r->first, r->end);
-	const size_t count =
-		row == TOTAL_ROW ? r->end - r->first : (size_t)(links.end - links.first);
-	struct running_reading sum = { .zeros = column->complete_repeats };
+	const struct link_range links = table_links(t, row, run, run + 1);
+	struct reading reading = { 0 };
+	size_t zeros = column->complete_repeats;
 
-	for (size_t i = 0; i < count; i++) {
-		const size_t member = links.first ? links.first[i].member : r->first + i;
-		const struct series *series = t->members.items[member].series;
+	for (const struct link *link = links.first; link < links.end; link++) {
+		const struct series *series = t->members.items[link->member].series;
+		const struct tally *tally = table_linked_tally(t, *link, measure);
 
-		add_repeat(&sum,
-			   links.first ? table_linked_tally(t, links.first[i], measure)
-				       : table_tally(t, TOTAL_ROW, member, measure),
-			   scaled ? t->drift.items[member * table_measures(t) + measure] : 1,
-			   series->complete && source_adds_up(&series->sources[measure]));
+		if (tally->value.kind == AMOUNT_MISSING)
+			continue;
+		zeros -= series->complete && source_adds_up(&series->sources[measure]);
+		add_repeat(&reading, tally,
+			   scaled ? t->drift.items[link->member * table_measures(t) + measure] : 1);
 	}
-
-	struct reading *reading = &sum.reading;
-
-	moments_add_zeros(&reading->moments, sum.zeros);
-	if (reading->present) {
-		reading->value = mean_of(sum.sum, &reading->moments);
-		reading->sampling_variance /= (double)(reading->moments.n * reading->moments.n);
-	} else if (sum.zeros &&
-		   (!column->source->metric.real || column->source->metric.estimated)) {
-		reading->value = amount_count(0);
+	moments_add_zeros(&reading.moments, zeros);
+	if (reading.present) {
+		reading.value = mean_of(reading.value, &reading.moments);
+		reading.sampling_variance /= (double)(reading.moments.n * reading.moments.n);
+	} else if (zeros && (!column->source->metric.real || column->source->metric.estimated)) {
+		reading.value = amount_count(0);
 	}
-	return *reading;
+	return reading;
 }
 
 double table_share(const struct table *t, size_t row, size_t run, size_t measure,
@@ -302,4 +147,170 @@ bool table_add_rows(const struct table *t, size_t first, size_t end, size_t run,
 		*share += isnan(own) ? 0 : own;
 	}
 	return true;
+}
+
+static bool measures_anything(const struct table *t, size_t run)
+{
+	for (size_t m = 0; m < table_measures(t); m++)
+		if (table_column(t, run, m)->source)
+			return true;
+	return false;
+}
+
+static bool has_value(const struct table *t, struct link_range links, size_t measure)
+{
+	for (const struct link *link = links.first; link < links.end; link++)
+		if (table_linked_tally(t, *link, measure)->value.kind != AMOUNT_MISSING)
+			return true;
+	return false;
+}
+
+static void match_row(struct table *t, size_t row, const id_array *partial_runs)
+{
+	bool *shared = &t->shared.items[row * table_measures(t)], matched = true;
+
+	for (size_t m = 0; m < table_measures(t); m++)
+		shared[m] = has_value(t, table_links(t, row, 0, t->runs.count), m);
+	for (size_t i = 0; i < partial_runs->count && matched; i++) {
+		const uint32_t run = partial_runs->items[i];
+		const struct link_range links = table_links(t, row, run, run + 1);
+
+		matched = links.first < links.end;
+		for (size_t m = 0; m < table_measures(t); m++)
+			shared[m] &= matched &&
+				     (!table_column(t, run, m)->source || has_value(t, links, m));
+	}
+	t->rows.items[row].matched = matched;
+	t->matched += matched;
+}
+
+static bool match_rows(struct table *t)
+{
+	id_array partial_runs = { 0 };
+	bool fine = ARRAY_EXTEND(t->shared, t->rows.count * table_measures(t));
+
+	for (uint32_t run = 0; run < t->runs.count && fine; run++)
+		if (!t->runs.items[run].complete && measures_anything(t, run))
+			fine = ARRAY_PUSH(partial_runs, run);
+	for (size_t row = 0; row < t->rows.count && fine; row++)
+		match_row(t, row, &partial_runs);
+	ARRAY_RELEASE(partial_runs);
+	return fine;
+}
+
+static int add_to_totals(struct table *t, size_t row, size_t measure, struct error *err)
+{
+	for (uint32_t i = t->rows.items[row].first; i < t->rows.items[row].end; i++) {
+		const struct link link = t->links.items[i];
+		const struct series *series = t->members.items[link.member].series;
+		const struct metric_source *source = &series->sources[measure];
+
+		if (source->derivation != DERIVED_INCLUSIVE &&
+		    !tally_add(&t->totals.items[link.member * table_measures(t) + measure],
+			       table_linked_tally(t, link, measure), source->metric.combine))
+			return error_set(err, "the total of '%s' in run '%s' overflows",
+					 source->metric.name, table_name(t, series->run).ptr);
+	}
+	return 0;
+}
+
+/* Inclusive rows overlap, so their total is the profile's own. */
+static int add_up(struct table *t, size_t measure, struct error *err)
+{
+	for (size_t row = 0; row < t->rows.count; row++)
+		if (table_is_shared(t, row, measure) && add_to_totals(t, row, measure, err) < 0)
+			return -1;
+	for (size_t member = 0; member < t->members.count; member++) {
+		const struct series *series = t->members.items[member].series;
+		const struct metric_source *source = &series->sources[measure];
+		struct tally *total = &t->totals.items[member * table_measures(t) + measure];
+
+		if (source->derivation == DERIVED_INCLUSIVE)
+			*total = series->wholes[measure];
+		else if (source->metric.combine == COMBINE_NONE && t->rows.count > 1)
+			total->value = (struct amount){ 0 };
+	}
+	return 0;
+}
+
+/* Where repeats of a partial run list different rows, the rows' means are what must add up. */
+static double share_total(const struct table *t, size_t run, size_t measure)
+{
+	const struct table_run *r = &t->runs.items[run];
+	const struct metric_source *source = table_column(t, run, measure)->source;
+	double total = 0;
+
+	if (!source || !source_adds_up(source))
+		return NAN;
+	if (r->complete || r->end - r->first == 1)
+		total = table_mean(t, TOTAL_ROW, run, measure);
+	else
+		for (size_t row = 0; row < t->rows.count; row++)
+			if (table_is_shared(t, row, measure))
+				total += table_mean(t, row, run, measure);
+	return total > 0 ? total : NAN;
+}
+
+/* A row's difference is of values where they compare, as a part of the baseline's total. */
+static void compare_cell(struct table *t, size_t row, size_t run, size_t measure,
+			 const struct reading *base)
+{
+	struct column *column = table_column(t, run, measure);
+	const double base_total = table_column(t, 0, measure)->total;
+	const struct reading own = run ? table_read(t, row, run, measure, false) : *base;
+	const double gap = fabs(table_share(t, row, run, measure, &own) -
+				table_share(t, row, 0, measure, base));
+	const double change =
+		fabs(own.moments.mean - base->moments.mean) / (isnan(base_total) ? 1 : base_total);
+	struct row *r = &t->rows.items[row];
+
+	if (table_is_shared(t, row, measure)) {
+		column->agreement.mean += gap;
+		column->agreement.max = fmax(column->agreement.max, gap);
+	}
+	if (measure > 0)
+		return;
+	r->size = fmax(r->size, own.moments.mean / (isnan(column->total) ? 1 : column->total));
+	if (r->matched)
+		r->difference = fmax(r->difference, column->comparable ? change : gap);
+}
+
+static void compare_runs(struct table *t, size_t measure)
+{
+	size_t shared = 0;
+
+	for (size_t run = 0; run < t->runs.count; run++)
+		table_column(t, run, measure)->total = share_total(t, run, measure);
+	for (size_t row = 0; row < t->rows.count; row++) {
+		const struct reading base = table_read(t, row, 0, measure, false);
+
+		for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run))
+			compare_cell(t, row, run, measure, &base);
+		shared += table_is_shared(t, row, measure);
+	}
+	for (size_t run = 0; run < t->runs.count; run++) {
+		struct column *column = table_column(t, run, measure);
+		const double sum = column->agreement.mean;
+
+		if (run == 0 || shared == 0 ||
+		    isnan(sum + column->total + table_column(t, 0, measure)->total))
+			column->agreement = (struct agreement){ NAN, NAN, NAN };
+		else
+			column->agreement = (struct agreement){
+				sum / (double)shared, column->agreement.max,
+				column->source->derivation == DERIVED_INCLUSIVE ? NAN : sum / 2
+			};
+	}
+}
+
+int table_compare(struct table *t, struct error *err)
+{
+	if (!match_rows(t) || !ARRAY_EXTEND(t->totals, t->members.count * table_measures(t)))
+		return error_memory(err);
+	for (size_t m = 0; m < table_measures(t); m++) {
+		if (add_up(t, m, err) < 0)
+			return -1;
+		compare_runs(t, m);
+	}
+	return 0;
 }

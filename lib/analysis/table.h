@@ -37,6 +37,8 @@ struct link {
 	uint32_t member, entry;
 };
 
+#define TOTAL_ENTRY UINT32_MAX
+
 struct link_range {
 	const struct link *first, *end;
 };
@@ -69,8 +71,9 @@ struct table {
 	ARRAY(struct table_run) runs;
 	ARRAY(struct column) columns; /* for each run and measure */
 	ARRAY(struct row) rows;
+	struct row total; /* it has a link, with TOTAL_ENTRY, to every member */
 	ARRAY(struct link) links;
-	/* The rest is set by compare_table, which puts the matched rows first. */
+	/* The rest is set by table_compare. */
 	size_t matched;
 	ARRAY(bool) shared;	    /* for each row's number and measure; see table_is_shared */
 	ARRAY(struct tally) totals; /* for each member and measure */
@@ -88,9 +91,15 @@ struct reading {
 	size_t present;		  /* repeats in which the row showed up */
 };
 
+/* Adds a table for each benchmark and event, with its rows in no order. */
+MUST_CHECK int tables_make(table_array *tables, const struct dataset *data, struct error *err);
+void tables_release(table_array *tables);
+
 /* Finds the columns and rows of a table that has its runs. `scratch` starts empty and is reused. */
 MUST_CHECK int table_fill(struct table *t, id_array *scratch, struct error *err);
-void tables_release(table_array *tables);
+
+/* Finds which rows match, their totals, and how far the runs disagree. */
+MUST_CHECK int table_compare(struct table *t, struct error *err);
 
 static inline size_t table_measures(const struct table *t)
 {
@@ -112,6 +121,11 @@ static inline const char *table_run_name(const struct table *t, size_t run)
 	return table_name(t, t->runs.items[run].name).ptr;
 }
 
+static inline const struct row *table_row(const struct table *t, size_t row)
+{
+	return row == TOTAL_ROW ? &t->total : &t->rows.items[row];
+}
+
 static inline const struct row_key *table_row_key(const struct table *t, size_t row)
 {
 	return &t->data->rows.keys.items[t->rows.items[row].key];
@@ -120,6 +134,8 @@ static inline const struct row_key *table_row_key(const struct table *t, size_t 
 static inline const struct tally *table_linked_tally(const struct table *t, struct link link,
 						     size_t measure)
 {
+	if (link.entry == TOTAL_ENTRY)
+		return &t->totals.items[link.member * table_measures(t) + measure];
 	return &t->members.items[link.member]
 			.series->tallies.items[link.entry * table_measures(t) + measure];
 }
@@ -130,7 +146,7 @@ struct span table_row_name(const struct table *t, size_t row, enum key key);
 /* The metric's name in one run; where the run lacks it, the measure's. */
 struct span table_metric_name(const struct table *t, size_t run, size_t measure);
 
-/* The links of a row, other than TOTAL_ROW, in the members from `first` up to `end`. */
+/* The links of a row in the runs from `first` up to `end`. */
 struct link_range table_links(const struct table *t, size_t row, size_t first, size_t end);
 
 /*
@@ -139,8 +155,13 @@ struct link_range table_links(const struct table *t, size_t row, size_t first, s
  */
 size_t table_next_run(const struct table *t, size_t row, size_t run);
 
-/* One repeat's tally, or NULL if the row is absent there. */
-const struct tally *table_tally(const struct table *t, size_t row, size_t member, size_t measure);
+/* One repeat's tally, whose value is missing if the row is absent there. */
+struct tally table_tally(const struct table *t, size_t row, size_t member, size_t measure);
+
+static inline double table_value(const struct table *t, size_t row, size_t member, size_t measure)
+{
+	return amount_as_real(table_tally(t, row, member, measure).value);
+}
 
 /* With `scaled`, each repeat's value is first divided by its drift. */
 struct reading table_read(const struct table *t, size_t row, size_t run, size_t measure,
@@ -168,5 +189,28 @@ bool table_reaches(const struct table *t, size_t row, size_t run, size_t measure
 /* Adds a run's readings of several rows to *value and their shares to *share. False on overflow. */
 MUST_CHECK bool table_add_rows(const struct table *t, size_t first, size_t end, size_t run,
 			       size_t measure, struct amount *value, double *share);
+
+/* Tables with what they rest on. It points into itself, so it must not be moved. */
+struct breakdown {
+	struct plan plan;
+	struct dataset data;
+	table_array tables;
+};
+
+/* The aggregate must have kept the plan's detail. Release the breakdown whatever the result. */
+MUST_CHECK int breakdown_make(struct breakdown *b, struct aggregate *agg, struct plan plan,
+			      struct error *err);
+
+/* The same with a dataset's plan and one key more. The tables have the same runs as that one's. */
+MUST_CHECK int breakdown_build(struct breakdown *b, const struct dataset *whole, enum key key,
+			       struct error *err);
+void breakdown_release(struct breakdown *b);
+
+struct parts {
+	size_t first, end;
+};
+
+/* The rows of such a table that are the parts of a row, which may be TOTAL_ROW, of the whole. */
+struct parts breakdown_parts(const struct table *t, const struct table *whole, size_t row);
 
 #endif

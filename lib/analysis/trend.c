@@ -87,14 +87,9 @@ static bool add_results(struct trend *trend, struct search *s)
 	for (size_t i = 0; i < s->changes.count; i++)
 		if (!s->changes.items[i].dropped && !add_change(trend, s, &s->changes.items[i]))
 			return false;
-	for (size_t i = 0; i < s->moves.count; i++) {
-		const struct row_move *m = &s->moves.items[i];
-
-		if (!ARRAY_PUSH(trend->moves,
-				(struct trend_move){ s->history.t, s->history.measure, m->run,
-						     m->from, m->to, m->renamed }))
+	for (size_t i = 0; i < s->moves.count; i++)
+		if (!ARRAY_PUSH(trend->moves, s->moves.items[i]))
 			return false;
-	}
 	return true;
 }
 
@@ -134,13 +129,12 @@ static int by_importance(const void *left, const void *right)
 	const struct trend_line *a = left, *b = right;
 
 	if (a->table != b->table)
-		return a->table < b->table ? -1 : 1;
+		return COMPARE(a->table, b->table);
 	if ((a->row == TOTAL_ROW) != (b->row == TOTAL_ROW))
-		return a->row == TOTAL_ROW ? -1 : 1;
+		return COMPARE(b->row, a->row);
 	if (a->importance != b->importance)
-		return a->importance > b->importance ? -1 : 1;
-	return a->row != b->row ? (a->row > b->row) - (a->row < b->row)
-				: (a->measure > b->measure) - (a->measure < b->measure);
+		return COMPARE(b->importance, a->importance);
+	return a->row != b->row ? COMPARE(a->row, b->row) : COMPARE(a->measure, b->measure);
 }
 
 int trend_find(struct trend *trend, const struct report *report, const struct criteria *criteria,

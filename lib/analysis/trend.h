@@ -45,8 +45,7 @@ struct trend {
 	double threshold;
 };
 
-/* Whether some hot function goes on under another module's name, as when builds have their own
- * folders. */
+/* Whether a hot function goes on in another module, as when each build has its own folder. */
 bool trend_modules_vary(const struct report *report);
 
 /* The report needs no verdicts, and must outlast the trend. Release it whatever the result. */

@@ -1,7 +1,7 @@
 #include "analysis/verdict.h"
 
-#include "analysis/moves.h"
 #include "analysis/noise.h"
+#include "analysis/sort.h"
 
 enum {
 	NOISE_MULTIPLE = 2,
@@ -21,8 +21,7 @@ const char *verdict_name(enum verdict verdict)
 static struct judged_cell cell_at(const struct verdicts *v, const struct table *t, size_t row,
 				  size_t run, size_t measure)
 {
-	return (struct judged_cell){ (uint32_t)(t - v->tables),
-				     row == TOTAL_ROW ? UINT32_MAX : t->rows.items[row].number,
+	return (struct judged_cell){ (uint32_t)(t - v->tables), table_row(t, row)->number,
 				     (uint32_t)(run * table_measures(t) + measure) };
 }
 
@@ -30,9 +29,8 @@ static struct judgement *find(const struct verdicts *v, const struct table *t, s
 			      size_t run, size_t measure)
 {
 	const struct judged_cell cell = cell_at(v, t, row, run, measure);
-	const uint32_t id = SET_FIND(v->cells, &cell);
 
-	return id == SET_NOT_FOUND ? NULL : &v->judgements.items[id];
+	return MAP_FIND(v->cells, &cell);
 }
 
 struct judgement verdicts_get(const struct verdicts *verdicts, const struct table *t, size_t row,
@@ -68,17 +66,24 @@ static bool can_judge(const struct criteria *criteria, const struct table *t, si
 	       (criteria->single_runs || base->repeats + own->repeats > 2);
 }
 
-static void add_cell(struct verdicts *v, const struct table *t, size_t row, size_t run,
+/* The cells that are to be tested. */
+struct cell_list {
+	const struct verdicts *verdicts;
+	ARRAY(struct judged_cell) cells;
+	size_t totals; /* how many of them are */
+	bool failed;
+};
+
+static void add_cell(struct cell_list *list, const struct table *t, size_t row, size_t run,
 		     size_t measure)
 {
-	const struct judged_cell cell = cell_at(v, t, row, run, measure);
-
-	SET_ADD(v->cells, &cell);
+	list->failed |= !ARRAY_PUSH(list->cells, cell_at(list->verdicts, t, row, run, measure));
+	list->totals += row == TOTAL_ROW;
 }
 
-static void list_rows(struct verdicts *v, const struct table *t, size_t measure)
+static void list_rows(struct cell_list *list, const struct table *t, size_t measure)
 {
-	const double floor = v->criteria.min_share;
+	const double floor = list->verdicts->criteria.min_share;
 
 	for (size_t row = 0; row < t->rows.count; row++) {
 		if (!table_is_shared(t, row, measure) ||
@@ -91,33 +96,27 @@ static void list_rows(struct verdicts *v, const struct table *t, size_t measure)
 		for (size_t run = 0; (run = table_next_run(t, row, run)) < t->runs.count;)
 			if (table_column(t, run, measure)->judged &&
 			    (in_base || table_reaches(t, row, run, measure, floor)))
-				add_cell(v, t, row, run, measure);
+				add_cell(list, t, row, run, measure);
 	}
 }
 
-/* Lists the cells to test, and returns how many of them are totals. */
-static size_t list_cells(struct verdicts *v, struct table *t)
+static void list_cells(struct cell_list *list, struct table *t, size_t measure)
 {
-	size_t totals = 0;
+	const struct criteria *criteria = &list->verdicts->criteria;
+	bool any = false;
 
-	for (size_t measure = 0; measure < table_measures(t); measure++) {
-		bool any = false;
+	for (size_t run = 0; run < t->runs.count; run++) {
+		struct column *column = table_column(t, run, measure);
 
-		for (size_t run = 0; run < t->runs.count; run++) {
-			struct column *column = table_column(t, run, measure);
-
-			any |= column->judged = can_judge(&v->criteria, t, run, measure);
-			if (column->judged && column->comparable &&
-			    source_adds_up(column->source) && t->matched > 0 &&
-			    t->data->plan->keys.count > 0) {
-				add_cell(v, t, TOTAL_ROW, run, measure);
-				totals++;
-			}
-		}
-		if (any)
-			list_rows(v, t, measure);
+		any |= column->judged = can_judge(criteria, t, run, measure);
+		if (column->judged && column->comparable && source_adds_up(column->source) &&
+		    t->matched > 0 && t->data->plan->keys.count > 0)
+			add_cell(list, t, TOTAL_ROW, run, measure);
 	}
-	return totals;
+	if (!any)
+		return;
+	list_rows(list, t, measure);
+	list->failed |= !drift_find(t, measure, criteria->min_share);
 }
 
 /* A total is as noisy as its rows, each by its share. */
@@ -178,7 +177,7 @@ static size_t repeats_needed(const struct tester *tester, size_t row, const stru
 			     bool changes_agree)
 {
 	const struct evidence e =
-		changes_agree ? evidence_of_row(tester, row) : evidence_as_measured(tester, row);
+		changes_agree ? evidence_of_row(tester, row) : evidence_read(tester, row, false);
 	const double size = fabs(e.difference), allowed = j->threshold * fabs(e.base.moments.mean);
 
 	return evidence_repeats_needed(tester, &e,
@@ -322,86 +321,53 @@ static bool cost_can_move(const struct table *t, const struct column *column)
 	       column->source->metric.direction == HIGHER_IS_WORSE;
 }
 
-/* Judges the cells from `first` on that are of one column, and returns where they end. */
-static size_t judge_column(struct verdicts *v, struct tester *tester, const id_array *order,
-			   size_t first, bool *failed)
+/* Judges the cells from *next on that are of one column, and moves past them. */
+static bool judge_column(struct verdicts *v, struct tester *tester, const struct cell_list *list,
+			 size_t *next)
 {
-	const struct judged_cell *cells = v->cells.items, *own = &cells[order->items[first]];
-	const struct table *t = &v->tables[own->table];
+	const struct judged_cell *first = &list->cells.items[*next], *cell = first;
+	const struct table *t = &v->tables[first->table];
 	bool rose = false;
-	size_t end = first;
 
-	tester_choose(tester, t, own->column / table_measures(t), own->column % table_measures(t));
-	drift_decide(tester);
-	for (; end < order->count && cells[order->items[end]].table == own->table &&
-	       cells[order->items[end]].column == own->column;
-	     end++) {
-		const uint32_t id = order->items[end];
-		const size_t row = cells[id].row == UINT32_MAX ? TOTAL_ROW : cells[id].row;
+	tester_choose(tester, t, first->column / table_measures(t),
+		      first->column % table_measures(t));
+	for (; *next < list->cells.count && cell->table == first->table &&
+	       cell->column == first->column;
+	     cell++, ++*next) {
+		struct judgement *j = MAP_ADD(v->cells, cell);
 
-		v->judgements.items[id] = judge(&v->criteria, tester, row);
-		rose |= v->judgements.items[id].over_threshold;
-	}
-	if (rose && cost_can_move(t, &t->columns.items[own->column]))
-		*failed = !find_moves(v, tester);
-	return end;
-}
-
-static int by_column(const void *left, const void *right, void *cells)
-{
-	const struct judged_cell *all = cells;
-	const struct judged_cell *a = &all[*(const uint32_t *)left],
-				 *b = &all[*(const uint32_t *)right];
-
-	if (a->table != b->table)
-		return COMPARE(a->table, b->table);
-	return COMPARE(a->column, b->column);
-}
-
-static bool find_drifts(struct table *t, double min_share)
-{
-	for (size_t measure = 0; measure < table_measures(t); measure++) {
-		bool judged = false;
-
-		for (size_t run = 0; run < t->runs.count; run++)
-			judged |= table_column(t, run, measure)->judged;
-		if (judged && !drift_find(t, measure, min_share))
+		if (!j)
 			return false;
+		*j = judge(&v->criteria, tester,
+			   cell->row == t->total.number ? TOTAL_ROW : cell->row);
+		rose |= j->over_threshold;
 	}
-	return true;
+	return !rose || !cost_can_move(t, &t->columns.items[first->column]) ||
+	       find_moves(v, tester);
 }
 
 bool verdicts_find(struct verdicts *verdicts, const struct criteria *criteria, table_array *tables)
 {
+	struct cell_list list = { .verdicts = verdicts };
 	struct tester tester;
-	id_array order = { 0 };
-	size_t totals = 0;
-	bool failed = false;
 
 	*verdicts = (struct verdicts){ .criteria = *criteria, .tables = tables->items };
-	for (size_t i = 0; i < tables->count && !failed; i++) {
-		totals += list_cells(verdicts, &tables->items[i]);
-		failed = !find_drifts(&tables->items[i], criteria->min_share);
-	}
+	for (size_t i = 0; i < tables->count; i++)
+		for (size_t measure = 0; measure < table_measures(&tables->items[i]); measure++)
+			list_cells(&list, &tables->items[i], measure);
 
-	const uint32_t count = SET_COUNT(verdicts->cells);
+	bool fine = !list.failed && ARRAY_SORT_BY(list.cells, column) &&
+		    ARRAY_SORT_BY(list.cells, table);
 
-	failed =
-		failed || SET_FAILED(verdicts->cells) || !ARRAY_EXTEND(verdicts->judgements, count);
-	for (uint32_t id = 0; id < count && !failed; id++)
-		failed = !ARRAY_PUSH(order, id);
-	if (order.count && !failed) {
-		qsort_r(order.items, count, sizeof *order.items, by_column, verdicts->cells.items);
-		tester_init(&tester, count - totals, totals);
-	}
-	for (size_t first = 0; first < order.count && !failed;)
-		first = judge_column(verdicts, &tester, &order, first, &failed);
-	ARRAY_RELEASE(order);
-	return !failed;
+	verdicts->count = list.cells.count;
+	tester_init(&tester, list.cells.count - list.totals, list.totals);
+	for (size_t next = 0; next < list.cells.count && fine;)
+		fine = judge_column(verdicts, &tester, &list, &next);
+	ARRAY_RELEASE(list.cells);
+	return fine;
 }
 
 void verdicts_release(struct verdicts *verdicts)
 {
-	SET_RELEASE(verdicts->cells);
-	ARRAY_RELEASE(verdicts->judgements);
+	MAP_RELEASE(verdicts->cells);
 }

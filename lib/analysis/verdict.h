@@ -41,14 +41,14 @@ struct judgement {
 };
 
 struct judged_cell {
-	uint32_t table, row, column; /* the row goes by its number; the total's is UINT32_MAX */
+	uint32_t table, row, column; /* the row goes by its number */
 };
 
 struct verdicts {
 	struct criteria criteria;
 	const struct table *tables;
-	SET(struct judged_cell) cells;
-	ARRAY(struct judgement) judgements; /* for each of those */
+	MAP(struct judged_cell, struct judgement) cells;
+	size_t count; /* of those */
 };
 
 /* False if no run can get verdicts. Only profiles that were named on purpose can be repeats. */

@@ -111,7 +111,7 @@ static void write_headline(struct page *page)
 		if (counts[i])
 			buffer_printf(&page->line, "%zu %s, ", counts[i], verdict_name(kinds[i]));
 	page_heading(page, "%s%zu rows and totals compared at a threshold of %g%%",
-		     gate->findings.count ? "of " : "", (size_t)SET_COUNT(verdicts->cells),
+		     gate->findings.count ? "of " : "", verdicts->count,
 		     100 * verdicts->criteria.threshold);
 }
 

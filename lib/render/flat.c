@@ -366,7 +366,7 @@ static void write_doubt(struct flat *f, size_t i)
 static struct flat start(const struct view *view, struct field_writer *w)
 {
 	const struct report *report = view->report;
-	struct flat f = { view, report, w, .verdicts = SET_COUNT(report->verdicts.cells) > 0 };
+	struct flat f = { view, report, w, .verdicts = report->verdicts.count > 0 };
 
 	for (size_t i = 0; i < report->tables.count; i++) {
 		const struct table *t = &report->tables.items[i];

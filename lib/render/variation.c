@@ -1,6 +1,7 @@
 #include "render/variation.h"
 
-#include "analysis/variation.h"
+#include "analysis/noise.h"
+#include "analysis/report.h"
 #include "base/escape.h"
 #include "base/number.h"
 

@@ -1,4 +1,3 @@
-#include "analysis/pairing.h"
 #include "render/figure.h"
 #include "render/html/data.h"
 
@@ -63,15 +62,6 @@ static struct plan own_cost_only(struct plan plan)
 	return plan;
 }
 
-/* Release it whatever the result. */
-static int build_tables(const struct detailer *d, struct breakdown *b, struct plan plan)
-{
-	*b = (struct breakdown){ .plan = plan };
-	if (dataset_build(&b->data, d->agg, &b->plan, d->err) < 0)
-		return -1;
-	return pairing_make_tables(&b->tables, &b->data, d->err);
-}
-
 static void emit_runs(struct emitter *e, const struct table *t)
 {
 	emit_open(e, "runs", '[');
@@ -113,11 +103,11 @@ static bool is_large(const table_array *tables)
 static int emit_breakdown(const struct detailer *d, const char *field, struct plan plan)
 {
 	struct breakdown b;
-	int status = build_tables(d, &b, own_cost_only(plan));
+	int status = breakdown_make(&b, d->agg, own_cost_only(plan), d->err);
 
 	if (status == 0 && plan.measures.count > 1 && !is_large(&b.tables)) {
 		breakdown_release(&b);
-		status = build_tables(d, &b, plan);
+		status = breakdown_make(&b, d->agg, plan, d->err);
 	}
 	if (status == 0)
 		emit_tables(d->e, field, &b.tables,
@@ -250,8 +240,8 @@ static int emit_metric(struct detailer *d, struct span name)
 	emit_open(d->e, NULL, '{');
 	emit_text(d->e, "metric", name);
 
-	const bool fine =
-		build_tables(d, &functions, plan) == 0 && emit_functions(d, &functions) == 0;
+	const bool fine = breakdown_make(&functions, d->agg, plan, d->err) == 0 &&
+			  emit_functions(d, &functions) == 0;
 
 	if (!fine)
 		emit_word(d->e, "failure", d->err->text);

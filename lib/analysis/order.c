@@ -1,7 +1,9 @@
-#include "analysis/call_tree.h"
+/* Puts a table's rows in the order in which they are shown. */
+#include "analysis/report.h"
+#include "analysis/sort.h"
 
 /* A caller says the same as its callee if they differ by less than this part. */
-static const double likeness = 0.1;
+static const double close_enough = 0.1;
 
 /* What is known of each of the dataset's stacks. 0 is above the roots. */
 struct tree_node {
@@ -10,12 +12,17 @@ struct tree_node {
 	double weight;			    /* its own or its heaviest callee's */
 };
 
+struct kept_node {
+	uint32_t stack;
+	double weight;
+};
+
 struct arranger {
 	struct table *t;
 	const struct row_map *rows;
 	ARRAY(struct tree_node) nodes;
-	id_array kept;	   /* stacks that reach the least floor, the lightest first */
-	struct row *order; /* room for those, and one more */
+	ARRAY(struct kept_node) kept; /* those that reach the least floor, the heaviest first */
+	struct row *order;	      /* room for those, and one more */
 	size_t listed;
 };
 
@@ -44,31 +51,22 @@ static double weigh(struct arranger *a, bool by_difference)
 	return nodes[0].weight;
 }
 
-static int by_weight(const void *left, const void *right, void *nodes)
-{
-	const struct tree_node *all = nodes;
-	const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-
-	if (all[a].weight != all[b].weight)
-		return COMPARE(all[a].weight, all[b].weight);
-	return COMPARE(b, a);
-}
-
 static bool link_children(struct arranger *a, double floor)
 {
 	struct tree_node *nodes = a->nodes.items;
 
 	for (uint32_t stack = 1; stack < a->nodes.count; stack++)
 		if (nodes[stack].row_plus_one && nodes[stack].weight >= floor &&
-		    !ARRAY_PUSH(a->kept, stack))
+		    !ARRAY_PUSH(a->kept, (struct kept_node){ stack, nodes[stack].weight }))
 			return false;
-	if (a->kept.count)
-		qsort_r(a->kept.items, a->kept.count, sizeof *a->kept.items, by_weight, nodes);
-	for (size_t i = 0; i < a->kept.count; i++) {
-		struct tree_node *parent = &nodes[row_map_parent(a->rows, a->kept.items[i])];
+	if (!ARRAY_SORT_FALLING(a->kept, weight))
+		return false;
+	for (size_t i = a->kept.count; i-- > 0;) {
+		const uint32_t stack = a->kept.items[i].stack;
+		struct tree_node *parent = &nodes[row_map_parent(a->rows, stack)];
 
-		nodes[a->kept.items[i]].next_sibling = parent->first_child;
-		parent->first_child = a->kept.items[i];
+		nodes[stack].next_sibling = parent->first_child;
+		parent->first_child = stack;
 	}
 	return true;
 }
@@ -89,8 +87,8 @@ static bool is_chained(const struct arranger *a, uint32_t stack, double floor)
 	const uint32_t child = if_heavy(a, a->nodes.items[stack].first_child, floor);
 
 	return child && !if_heavy(a, a->nodes.items[child].next_sibling, floor) &&
-	       is_close(row_at(a, stack)->size, row_at(a, child)->size, likeness / 5) &&
-	       is_close(row_at(a, stack)->difference, row_at(a, child)->difference, likeness);
+	       is_close(row_at(a, stack)->size, row_at(a, child)->size, close_enough / 5) &&
+	       is_close(row_at(a, stack)->difference, row_at(a, child)->difference, close_enough);
 }
 
 /* Lists the nodes depth first, and returns how many lines they take. */
@@ -143,7 +141,12 @@ static bool arrange(struct arranger *a, double floor, size_t most)
 	return true;
 }
 
-bool call_tree_arrange(struct table *t, double min_share, size_t most)
+/*
+ * Makes a table by stack a tree from the root. It keeps the nodes of at least this share, or in a
+ * comparison those that changed by as much, with their callers. With `most` other than 0, the floor
+ * rises until the tree has only so many lines.
+ */
+static bool arrange_tree(struct table *t, double min_share, size_t most)
 {
 	struct arranger a = { t, .rows = &t->data->rows };
 	const bool fine = !t->rows.count || arrange(&a, min_share, most);
@@ -160,15 +163,6 @@ struct chains {
 	id_array leaders; /* for each row, one nearer to the end of its chain, or itself */
 };
 
-static uint32_t end_of_chain(const struct chains *chains, uint32_t row)
-{
-	uint32_t *leaders = chains->leaders.items;
-
-	while (leaders[row] != row)
-		row = leaders[row] = leaders[leaders[row]];
-	return row;
-}
-
 /* The end of a chain is its lightest row or, among equals, the callee. */
 static void join_callees(const struct table *t, uint32_t row, struct call_range calls,
 			 struct chains *chains)
@@ -179,11 +173,11 @@ static void join_callees(const struct table *t, uint32_t row, struct call_range 
 		const uint32_t at = chains->row_of.items[c->other];
 
 		if (!c->is_callee || !at ||
-		    !is_close(rows[row].difference, rows[at - 1].difference, likeness))
+		    !is_close(rows[row].difference, rows[at - 1].difference, close_enough))
 			continue;
 
-		const uint32_t caller = end_of_chain(chains, row),
-			       callee = end_of_chain(chains, at - 1);
+		const uint32_t caller = find_leader(&chains->leaders, row),
+			       callee = find_leader(&chains->leaders, at - 1);
 
 		if (rows[callee].size <= rows[caller].size)
 			chains->leaders.items[caller] = callee;
@@ -192,7 +186,8 @@ static void join_callees(const struct table *t, uint32_t row, struct call_range 
 	}
 }
 
-bool call_tree_demote_callers(struct table *t)
+/* A row that changed only because one callee did keeps as its difference what it adds to that. */
+static bool demote_callers(struct table *t)
 {
 	struct chains chains = { 0 };
 	struct row *rows = t->rows.items;
@@ -210,10 +205,116 @@ bool call_tree_demote_callers(struct table *t)
 				     dataset_calls(t->data, t->runs.items[run].name, rows[row].key),
 				     &chains);
 	for (uint32_t row = 0; row < count; row++)
-		if (end_of_chain(&chains, row) != row)
-			rows[row].difference = fabs(rows[row].difference -
-						    rows[end_of_chain(&chains, row)].difference);
+		if (find_leader(&chains.leaders, row) != row)
+			rows[row].difference =
+				fabs(rows[row].difference -
+				     rows[find_leader(&chains.leaders, row)].difference);
 	ARRAY_RELEASE(chains.row_of);
 	ARRAY_RELEASE(chains.leaders);
 	return fine;
+}
+
+/* Numbers within names go by their value, so that rank-2 comes before rank-10. */
+static int compare_names(struct span a, struct span b)
+{
+	const int order = strverscmp(a.ptr, b.ptr);
+
+	return order ? order : span_compare(a, b);
+}
+
+static int compare_rows(const void *left, const void *right, void *table)
+{
+	const struct row *a = left, *b = right;
+	const struct table *t = table;
+	const struct row_key *x = &t->data->rows.keys.items[a->key];
+	const struct row_key *y = &t->data->rows.keys.items[b->key];
+
+	if (plan_has(t->data->plan, KEY_TIME) && x->interval != y->interval)
+		return COMPARE(x->interval, y->interval);
+	if (a->difference != b->difference)
+		return COMPARE(b->difference, a->difference);
+	if (a->size != b->size)
+		return COMPARE(b->size, a->size);
+	for (enum key key = 0; key < ROW_KEY_COUNT; key++)
+		if (x->names[key] != y->names[key] && key != KEY_STACK)
+			return compare_names(table_name(t, x->names[key]),
+					     table_name(t, y->names[key]));
+	return COMPARE(x->names[KEY_STACK], y->names[KEY_STACK]);
+}
+
+static void swap_rows(struct row *a, struct row *b)
+{
+	const struct row held = *a;
+
+	*a = *b;
+	*b = held;
+}
+
+/*
+ * Brings the first `wanted` rows to the front, in order. Those that might be among them are
+ * gathered behind these, and sorted in with them whenever they are as many.
+ */
+static void sort_rows(struct table *t, struct row *rows, size_t count, size_t wanted)
+{
+	size_t gathered = wanted && wanted < count / 2 ? wanted : count;
+
+	qsort_r(rows, gathered, sizeof *rows, compare_rows, t);
+	for (size_t i = gathered; i < count; i++) {
+		if (compare_rows(&rows[i], &rows[wanted - 1], t) < 0)
+			swap_rows(&rows[i], &rows[gathered++]);
+		if (gathered == 2 * wanted || i + 1 == count) {
+			qsort_r(rows, gathered, sizeof *rows, compare_rows, t);
+			gathered = wanted;
+		}
+	}
+}
+
+/* The matched rows go first. Only so many of each part get their order, or all for 0. */
+static void order_parts(struct table *t, size_t wanted)
+{
+	struct row *rows = t->rows.items;
+
+	if (t->rows.count == 0)
+		return;
+	for (size_t i = 0, matched = 0; i < t->rows.count; i++)
+		if (rows[i].matched)
+			swap_rows(&rows[i], &rows[matched++]);
+	sort_rows(t, rows, t->matched, wanted);
+	sort_rows(t, rows + t->matched, t->rows.count - t->matched, wanted);
+}
+
+/*
+ * What the slowest part takes beyond the mean is the time that an even split would save. Waiting
+ * only mirrors that, so the runtimes follow the work; last come the rows too small to matter.
+ */
+static void weigh_imbalance(const struct report *report, struct table *t)
+{
+	for (size_t row = 0; row < t->rows.count; row++) {
+		double *cost = &t->rows.items[row].difference;
+
+		*cost = t->rows.items[row].size < report->query.min_share	     ? -2
+			: row_map_is_runtime(&t->data->rows, t->rows.items[row].key) ? -1
+										     : 0;
+		for (size_t run = 0; run < t->runs.count && *cost >= 0;
+		     run = table_next_run(t, row, run)) {
+			const struct spread s = spreads_get(&report->spreads, t, row, run, 0);
+
+			*cost = fmax(*cost, s.max - s.mean);
+		}
+	}
+}
+
+bool report_order_rows(const struct report *report, struct table *t)
+{
+	const struct query *query = &report->query;
+
+	if (query->tree)
+		return arrange_tree(t, query->min_share, query->ordered_rows);
+	if (query->across)
+		weigh_imbalance(report, t);
+	else if (plan_is_inclusive_list(&report->plan) && t->runs.count > 1 && !demote_callers(t))
+		return false;
+	if (!query->unordered)
+		order_parts(t, query->ordered_rows);
+	return true;
 }
