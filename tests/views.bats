@@ -102,6 +102,15 @@ listed_ranks() {
 	COLUMNS=300 summarize --by thread a.prs | grep -E 'imbalance 1.00.*33.3% is in the OpenMP or MPI runtime.*imbalance of 1.50'
 }
 
+@test "the spread of a total is that of what the total counts" {
+	{
+		sample -t 1 -n 30 '/a!f+0x0' '/a!main+0x40!2040'
+		sample -t 2 -n 10 '/b!g+0x0!3000' '/a!f+0x80!1080' '/a!main+0x40!2040'
+	} | parse-perf >a.prs
+	summarize --by total --metric calls --across thread --format json a.prs | holds '.cells[0] | [.value, .min, .max] == [40, 10, 30]'
+	summarize --tree --across thread --format json a.prs | holds '.totals | map(.imbalance) == [1.5, 1.5]'
+}
+
 @test "with repeats, the spread is the mean of theirs, whatever the thread ids" {
 	for first in 10 20; do
 		{ sample -t $first -p $((first * 30)) '/a!f' && sample -t $((first + 1)) -p 100 '/a!f'; } | parse-perf --run a
