@@ -42,6 +42,7 @@ static int find_sources(struct series_builder *b, uint32_t number, uint32_t flag
 		*source = measure_source(profile, names_get(&agg->names, series->spelling), flags,
 					 b->rows->plan->measures.items[m]);
 		convert(&b->measures.items[m]);
+		b->inclusive |= source->derivation == DERIVED_INCLUSIVE;
 		if (!series->sources[m].derivation)
 			series->sources[m] = *source;
 		if (source_is_relative(source) && method == CALLS_NOT_ESTIMATED)
@@ -84,57 +85,101 @@ static struct tally *tally_of(const struct series_builder *b, uint32_t row, size
 	return &b->series->tallies.items[b->known.items[row].entry * b->measures.count + measure];
 }
 
-/* Charges the row of a path, or if it is inclusive that of each frame, but no row twice. */
-static int charge(struct series_builder *b, uint32_t context_row, uint32_t path, size_t measure,
+static int fail_overflow(const struct series_builder *b, size_t measure)
+{
+	return error_set(b->err, "the sum of '%s' in run '%s' overflows",
+			 b->measures.items[measure].source.metric.name,
+			 names_get(&b->rows->agg->names, b->series->run).ptr);
+}
+
+static uint32_t code_of(struct series_builder *b, uint32_t path)
+{
+	return row_map_code(b->rows, row_map_path(b->rows, b->context_row, path));
+}
+
+/* Notes a path's last call, or with `all` each that no earlier path of the group had. */
+static void note_calls(struct series_builder *b, uint32_t path, bool all)
+{
+	uint32_t callee = code_of(b, path), parent;
+
+	while ((parent = aggregate_parent(b->rows->agg, path)) &&
+	       !(all && b->paths.items[path].noted == b->groups)) {
+		const uint32_t caller = code_of(b, parent);
+
+		if (caller != callee)
+			pair_set_add(&b->calls, caller, callee);
+		if (!all)
+			break;
+		b->paths.items[path].noted = b->groups;
+		path = parent;
+		callee = caller;
+	}
+}
+
+/* Charges the row of a path, or for an inclusive measure that of each frame, but no row twice. */
+static int charge(struct series_builder *b, uint32_t path, size_t measure,
 		  const struct tally *tally)
 {
 	const struct metric_source *source = &b->measures.items[measure].source;
-	const bool inclusive = source->derivation == DERIVED_INCLUSIVE;
+	const bool all = source->derivation == DERIVED_INCLUSIVE;
 	const enum combine combine = source->metric.combine;
 	const uint64_t number = ++b->charges;
-	bool fits = !inclusive || tally_add(&b->series->wholes[measure], tally, combine);
+
+	if (!tally->value.kind && tally->support == 0)
+		return 0;
+	if (b->notes_calls)
+		note_calls(b, path, all);
+
+	bool fits = !all || tally_add(&b->series->wholes[measure], tally, combine);
 
 	do {
-		const uint32_t row = row_map_path(b->rows, context_row, path);
+		const uint32_t row = row_map_path(b->rows, b->context_row, path);
 
 		if (!enter_row(b, row))
 			return error_memory(b->err);
 		if (b->known.items[row].charge != number)
 			fits &= tally_add(tally_of(b, row, measure), tally, combine);
 		b->known.items[row].charge = number;
-	} while (inclusive && (path = aggregate_parent(b->rows->agg, path)));
-	return fits ? 0
-		    : error_set(b->err, "the sum of '%s' in run '%s' overflows",
-				source->metric.name,
-				names_get(&b->rows->agg->names, b->series->run).ptr);
+	} while (all && (path = aggregate_parent(b->rows->agg, path)));
+	return fits ? 0 : fail_overflow(b, measure);
 }
 
-static uint32_t code_of(struct series_builder *b, uint32_t context_row, uint32_t path)
+/* Many contexts may have one path, which then need be walked only once. */
+static int postpone(struct series_builder *b, uint32_t path, size_t measure,
+		    const struct tally *tally)
 {
-	return row_map_code(b->rows, row_map_path(b->rows, context_row, path));
-}
+	if (!ARRAY_EXTEND(b->paths, tree_limit(&b->rows->agg->paths)))
+		return error_memory(b->err);
 
-/* Notes a path's last call, or with `all` each that no earlier path of the group had. */
-static void note_calls(struct series_builder *b, uint32_t context_row, uint32_t path, bool all)
-{
-	uint32_t callee = code_of(b, context_row, path), parent;
+	uint32_t *at = &b->paths.items[path].pending;
 
-	while ((parent = aggregate_parent(b->rows->agg, path)) &&
-	       b->noted.items[path] != b->groups) {
-		const uint32_t caller = code_of(b, context_row, parent);
-
-		if (caller != callee)
-			pair_set_add(&b->calls, caller, callee);
-		if (!all)
-			break;
-		b->noted.items[path] = b->groups;
-		path = parent;
-		callee = caller;
+	if (*at >= b->pending.count || b->pending.items[*at] != path) {
+		*at = (uint32_t)b->pending.count;
+		if (!ARRAY_PUSH(b->pending, path) ||
+		    !ARRAY_EXTEND(b->pending_sums, b->pending.count * b->measures.count))
+			return error_memory(b->err);
 	}
+	return tally_add(&b->pending_sums.items[*at * b->measures.count + measure], tally,
+			 b->measures.items[measure].source.metric.combine)
+		       ? 0
+		       : fail_overflow(b, measure);
+}
+
+static int end_group(struct series_builder *b)
+{
+	const struct tally *sum = b->pending_sums.items;
+
+	b->groups++;
+	for (size_t i = 0; i < b->pending.count; i++)
+		for (size_t m = 0; m < b->measures.count; m++)
+			if (charge(b, b->pending.items[i], m, sum++) < 0)
+				return -1;
+	b->pending.count = b->pending_sums.count = 0;
+	return 0;
 }
 
 /* A call counts if it comes from outside the row or, where rows are not code, the function. */
-static bool enters_row(struct series_builder *b, uint32_t context_row, uint32_t path)
+static bool enters_row(struct series_builder *b, uint32_t path)
 {
 	const struct aggregate *agg = b->rows->agg;
 	const uint32_t parent = aggregate_parent(agg, path);
@@ -146,9 +191,9 @@ static bool enters_row(struct series_builder *b, uint32_t context_row, uint32_t 
 	if (!(b->rows->plan->keys.set & FRAME_KEYS))
 		return caller.module != callee.module || caller.symbol != callee.symbol;
 
-	const uint32_t code = code_of(b, context_row, parent);
+	const uint32_t code = code_of(b, parent);
 
-	return code != code_of(b, context_row, path);
+	return code != code_of(b, path);
 }
 
 static int add_measure(struct series_builder *b, struct posting p, size_t measure)
@@ -160,20 +205,16 @@ static int add_measure(struct series_builder *b, struct posting p, size_t measur
 	struct tally tally =
 		sums_get(&agg->sums.items[p.profile].sums[p.kind], p.entry, source->index);
 
-	if ((!tally.value.kind && tally.support == 0) ||
-	    (source->derivation == DERIVED_STACK_CHANGES && aggregate_is_folded(agg, path)) ||
-	    (source->metric.combine == COMBINE_CALLS && !enters_row(b, p.group, path)))
+	if ((source->derivation == DERIVED_STACK_CHANGES && aggregate_is_folded(agg, path)) ||
+	    (source->metric.combine == COMBINE_CALLS && !enters_row(b, path)))
 		return 0;
 	if (factor != 1 && tally.value.kind) {
 		tally.value = amount_real(amount_as_real(tally.value) * factor);
 		tally.variance *= factor * factor;
 	}
-	if (b->notes_calls)
-		note_calls(b, p.group, path, source->derivation == DERIVED_INCLUSIVE);
-	return charge(b, p.group, path, measure, &tally);
+	return b->inclusive ? postpone(b, path, measure, &tally) : charge(b, path, measure, &tally);
 }
 
-/* Its group is the row of its context. */
 static int add_posting(struct series_builder *b, struct posting p)
 {
 	const struct aggregate *agg = b->rows->agg;
@@ -183,7 +224,7 @@ static int add_posting(struct series_builder *b, struct posting p)
 		b->series->samples += sums_get(sums, p.entry, (size_t)sums->samples).support;
 	/* A partial profile speaks for the rows that it lists, even those without a value. */
 	if (!agg->profiles.items[p.profile].complete &&
-	    !enter_row(b, row_map_path(b->rows, p.group, posting_entry(agg, p).second)))
+	    !enter_row(b, row_map_path(b->rows, b->context_row, posting_entry(agg, p).second)))
 		return error_memory(b->err);
 	for (size_t m = 0; m < b->measures.count; m++)
 		if (b->measures.items[m].source.derivation &&
@@ -225,15 +266,18 @@ int series_add(struct series_builder *b, struct postings postings)
 	for (size_t i = 0; i < postings.count; i++) {
 		const struct posting p = postings.items[i];
 		const uint32_t flags = agg->contexts.items[posting_entry(agg, p).first].flags;
+		const bool same_sources = p.profile == known.first && flags == known.second;
 
-		if ((p.profile != known.first || flags != known.second) &&
-		    find_sources(b, p.profile, flags) < 0)
+		if (((!same_sources || p.group != b->context_row) && end_group(b) < 0) ||
+		    (!same_sources && find_sources(b, p.profile, flags) < 0))
 			return -1;
 		known = (struct id_pair){ p.profile, flags };
-		b->groups += i == 0 || p.group != postings.items[i - 1].group;
+		b->context_row = p.group;
 		if (add_posting(b, p) < 0)
 			return -1;
 	}
+	if (end_group(b) < 0)
+		return -1;
 	return row_map_failed(b->rows) || SET_FAILED(b->calls) ? error_memory(b->err) : 0;
 }
 
@@ -282,8 +326,7 @@ int series_begin(struct series_builder *b, struct series *series)
 	series->sources = calloc(measures, sizeof *series->sources);
 	series->wholes = calloc(measures, sizeof *series->wholes);
 	if (!series->sources || !series->wholes || !ARRAY_EXTEND(b->measures, measures) ||
-	    !ARRAY_EXTEND(b->contexts, SET_COUNT(agg->contexts)) ||
-	    (b->notes_calls && !ARRAY_EXTEND(b->noted, tree_limit(&agg->paths))))
+	    !ARRAY_EXTEND(b->contexts, SET_COUNT(agg->contexts)))
 		return error_memory(b->err);
 	return 0;
 }
@@ -295,7 +338,9 @@ void series_builder_release(struct series_builder *b)
 	ARRAY_RELEASE(b->measures);
 	ARRAY_RELEASE(b->known);
 	ARRAY_RELEASE(b->contexts);
-	ARRAY_RELEASE(b->noted);
+	ARRAY_RELEASE(b->pending);
+	ARRAY_RELEASE(b->pending_sums);
+	ARRAY_RELEASE(b->paths);
 }
 
 void series_release(struct series *series)

@@ -62,6 +62,11 @@ struct known_row {
 	uint64_t charge;
 };
 
+struct known_path {
+	uint32_t pending; /* its position among those, if it is one */
+	uint32_t noted;	  /* the last group that noted all its calls */
+};
+
 /* How a measure is had in the current profile. */
 struct conversion {
 	struct metric_source source;
@@ -79,7 +84,12 @@ struct series_builder {
 	ARRAY(struct conversion) measures;
 	ARRAY(struct known_row) known;
 	ARRAY(struct id_pair) contexts; /* for each: a profile plus one, and its row there */
-	id_array noted;			/* for each path, the last group that noted all its calls */
+	/* A group is consecutive postings with one context's row and the same sources. */
+	uint32_t context_row;
+	bool inclusive;			  /* some source is, so the group is summed by path first */
+	id_array pending;		  /* those paths */
+	ARRAY(struct tally) pending_sums; /* for each of those and measure */
+	ARRAY(struct known_path) paths;
 	uint32_t series_count, groups;
 	uint64_t charges;
 };
