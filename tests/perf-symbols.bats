@@ -229,6 +229,20 @@ ID=00112233445566778899aabbccddeeff00112233
 	grep "100% of the stacks were cut short in code without usable unwind tables" errors
 }
 
+@test "a stack that reaches main is not noted as cut short" {
+	build_snapshot
+	local short=0 enough=65536 size
+	while ((enough - short > 64)); do
+		size=$(((short + enough) / 16 * 8))
+		./snapshot $size | make-recording >perf.data
+		if [[ $(own_frames .symbol perf.data 2>/dev/null) == *main* ]]; then enough=$size; else short=$size; fi
+	done
+	# The depth varies a little from run to run, and main's own frame is far larger.
+	./snapshot $((enough + 128)) | make-recording >perf.data
+	same main "$(own_frames .symbol perf.data 2>errors | tail -1)"
+	same "" "$(sed -n '/cut short/p' errors)"
+}
+
 @test "--lines adds each frame's line, and the functions inlined there" {
 	line_of() { grep -n "$1" "$SCRIPTS/snapshot.c" | cut -d : -f 1; }
 	for flags in -gdwarf-4 -gdwarf-5 '-g -gsplit-dwarf'; do

@@ -159,6 +159,20 @@ static void count_own_sample(const struct sample_writer *w)
 		w->locations.machine->dsos.items[dso]->own_samples++;
 }
 
+/* A stack that has one of these functions can have lost only start-up code. */
+static bool reaches_start(const struct dict *dict, uint32_t stack)
+{
+	for (; stack && !dict_failed(dict); stack = tree_get(&dict->stacks, stack).parent) {
+		const struct frame *frame = dict_frame(dict, tree_get(&dict->stacks, stack).frame);
+		const struct span name = dict_string(dict, frame->symbol);
+
+		if (span_is(name, "main") || span_is(name, "start_thread") ||
+		    span_starts(name, "__libc_start_"))
+			return true;
+	}
+	return false;
+}
+
 int sample_writer_write(struct sample_writer *w, struct perf_record record, struct error *err)
 {
 	const struct event *event =
@@ -179,7 +193,8 @@ int sample_writer_write(struct sample_writer *w, struct perf_record record, stru
 	w->samples++;
 	if (w->locations.search->wants_lines && w->chain.depth && !w->locations.failed)
 		count_own_sample(w);
-	w->ends[w->chain.end]++;
+	if (w->chain.end != CALLCHAIN_WHOLE && !reaches_start(&w->out->dict, stack))
+		w->ends[w->chain.end]++;
 	if (event->attr.sample_type & PERF_SAMPLE_READ)
 		return write_counters(w, &sample, stack, err);
 	return write_record(w, &sample, event, stack, err);
