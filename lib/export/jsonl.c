@@ -52,9 +52,10 @@ static void add_frame(struct buffer *out, const struct dict *dict, const struct 
 		buffer_printf(out, ",\"address\":\"0x%" PRIx64 "\"", frame->address);
 	else
 		buffer_add_string(out, ",\"address\":null");
-	buffer_printf(out, ",\"inlined\":%s,\"kernel\":%s}",
-		      frame->flags & FRAME_INLINED ? "true" : "false",
-		      frame->flags & FRAME_KERNEL ? "true" : "false");
+	buffer_add_string(out, frame->flags & FRAME_INLINED ? ",\"inlined\":true"
+							    : ",\"inlined\":false");
+	buffer_add_string(out,
+			  frame->flags & FRAME_KERNEL ? ",\"kernel\":true}" : ",\"kernel\":false}");
 }
 
 static void add_context(struct buffer *out, const struct dict *dict, const struct context *context)
