@@ -93,7 +93,7 @@ static void declare_views(struct report_builder *r)
 	struct profile *profile = &r->b->profile;
 	key_set parts = 0;
 
-	for (uint32_t i = 0; i < r->counters.values.count; i++) {
+	for (uint32_t i = 0; i < SET_COUNT(r->counters.keys); i++) {
 		const struct stat_key *key = &r->counters.keys.items[i];
 
 		r->breakdowns |= view_of(key);
@@ -113,9 +113,10 @@ static void declare_views(struct report_builder *r)
  * perf scales each count up to the whole time. For a task that moved between kinds of core, the
  * sum would then count that time once for each kind, so each is weighted by its share of the time.
  */
-static int add_counter(struct report_builder *r, const struct stat_key *key,
-		       const struct counter *c, struct error *err)
+static int add_counter(struct report_builder *r, size_t id, struct error *err)
 {
+	const struct stat_key *key = &r->counters.keys.items[id];
+	const struct counter *c = &r->counters.values.items[id];
 	const bool moved = !r->system_wide && !key->cpu && c->scaled > 1 &&
 			   c->scaled == c->readings && c->running > 0;
 	const struct amount value =
@@ -188,9 +189,10 @@ static int add_ratio(struct report_builder *r, size_t dividend, struct error *er
 	return 0;
 }
 
-static int add_spread(struct report_builder *r, const struct stat_key *key, const struct counter *c,
-		      struct error *err)
+static int add_spread(struct report_builder *r, size_t id, struct error *err)
 {
+	const struct stat_key *key = &r->counters.keys.items[id];
+	const struct counter *c = &r->counters.values.items[id];
 	const struct metric metric = { spell(r, name_of(r, key->event), "-spread", SPAN("")), "%",
 				       COMBINE_NONE, NEITHER_IS_WORSE, .real = true };
 
@@ -215,7 +217,7 @@ static void note_uncounted(struct report_builder *r)
 	struct names listed = { 0 };
 
 	r->text.len = 0;
-	for (uint32_t i = 0; i < r->counters.values.count && names_limit(&listed) <= MAX_METRICS;
+	for (uint32_t i = 0; i < SET_COUNT(r->counters.keys) && names_limit(&listed) <= MAX_METRICS;
 	     i++) {
 		const struct span name = name_of(r, r->counters.keys.items[i].event);
 		const uint32_t next = names_limit(&listed);
@@ -233,12 +235,9 @@ static void note_uncounted(struct report_builder *r)
 
 static int build(struct report_builder *r, struct error *err)
 {
-	const struct stat_key *keys = r->counters.keys.items;
-	const struct counter *counters = r->counters.values.items;
-
 	declare_views(r);
-	for (size_t i = 0; i < r->counters.values.count; i++)
-		if (add_counter(r, &keys[i], &counters[i], err) < 0)
+	for (size_t i = 0; i < SET_COUNT(r->counters.keys); i++)
+		if (add_counter(r, i, err) < 0)
 			return -1;
 	if (choose_main_metric(r->b, err) < 0)
 		return -1;
@@ -247,8 +246,8 @@ static int build(struct report_builder *r, struct error *err)
 	for (size_t i = 0, events = r->b->profile.metrics.count; i < events; i++)
 		if (add_ratio(r, i, err) < 0)
 			return -1;
-	for (size_t i = 0; i < r->counters.values.count; i++)
-		if (add_spread(r, &keys[i], &counters[i], err) < 0)
+	for (size_t i = 0; i < SET_COUNT(r->counters.keys); i++)
+		if (add_spread(r, i, err) < 0)
 			return -1;
 	return 0;
 }

@@ -207,10 +207,12 @@ bool table_has_header(const struct table *t, const struct split_row *row)
 /* After its main table, a report in aligned text often goes on to other things. */
 static bool is_off_topic(const struct table_reader *r, const struct table *t)
 {
+	if (!r->table.header_line || r->dialect.separator)
+		return false;
 	for (size_t i = 0; i < t->metrics.count; i++)
 		if (span_equal(t->metrics.items[i].text, r->main_heading))
 			return false;
-	return r->table.header_line && !r->dialect.separator;
+	return true;
 }
 
 /* A table that cannot be used is an error only if no other can. */
