@@ -7,6 +7,12 @@ enum {
 /* Stands in the variance of a metric that does not combine, once it has had a second value. */
 #define AMBIGUOUS INFINITY
 
+static bool is_same(const struct location *a, const struct location *b)
+{
+	return a->module == b->module && a->symbol == b->symbol && a->source == b->source &&
+	       a->host == b->host && a->flags == b->flags;
+}
+
 uint32_t aggregate_add_location(struct aggregate *agg, const struct location *location)
 {
 	if (!ARRAY_EXTEND(agg->symbol_locations, (size_t)location->symbol + 1))
@@ -14,8 +20,7 @@ uint32_t aggregate_add_location(struct aggregate *agg, const struct location *lo
 
 	uint32_t *last = &agg->symbol_locations.items[location->symbol];
 
-	if (*last >= SET_COUNT(agg->locations) ||
-	    memcmp(&agg->locations.items[*last], location, sizeof *location) != 0)
+	if (*last >= SET_COUNT(agg->locations) || !is_same(&agg->locations.items[*last], location))
 		*last = SET_ADD(agg->locations, location);
 	return *last;
 }
@@ -116,49 +121,58 @@ struct tally sums_get(const struct sums *sums, uint32_t entry, size_t metric)
 	return tally;
 }
 
-/* What a path became in the profile with this number plus one. */
-struct renamed {
-	uint32_t profile, id;
-};
+static void pair_names(struct renamer *r, uint32_t ours, uint32_t theirs)
+{
+	if (ours && theirs) {
+		r->ours.items[theirs] = ours;
+		r->theirs.items[ours] = theirs;
+	}
+}
 
-/* Profiles mostly rename a location alike, so the last answer is kept. */
-struct renamed_location {
-	bool has_key, has_entry;
-	struct location key, entry;
-	uint32_t id;
-};
+/* Looks for the names that either table has gained in the other. */
+static bool match_names(struct renamer *r)
+{
+	const struct names *ours = &r->agg->names, *theirs = &r->renames->names;
+	uint32_t our_next = (uint32_t)r->theirs.count, their_next = (uint32_t)r->ours.count;
 
-struct renamer {
-	struct aggregate *agg;
-	const struct renames *renames;
-	uint32_t profile; /* its number in the input */
-	ARRAY(struct renamed) paths;
-	ARRAY(struct renamed_location) locations;
-	id_array pending;
-};
+	if (!ARRAY_EXTEND(r->theirs, names_limit(ours)) ||
+	    !ARRAY_EXTEND(r->ours, names_limit(theirs)))
+		return false;
+	for (; our_next < r->theirs.count; our_next++)
+		pair_names(r, our_next, names_find(theirs, names_get(ours, our_next)));
+	for (; their_next < r->ours.count; their_next++)
+		pair_names(r, names_find(ours, names_get(theirs, their_next)), their_next);
+	return true;
+}
+
+/* A name that the renames do not have matches none of their entries. */
+static uint32_t their_name(const struct renamer *r, uint32_t name)
+{
+	return r->theirs.items[name] || !name ? r->theirs.items[name] : UINT32_MAX;
+}
+
+static uint32_t our_name(struct renamer *r, uint32_t name)
+{
+	return r->ours.items[name] ? r->ours.items[name]
+				   : names_add(&r->agg->names, names_get(&r->renames->names, name));
+}
 
 static uint32_t rename_location(struct renamer *r, uint32_t id)
 {
-	struct renamed_location *known = &r->locations.items[id];
-	const struct location from = r->agg->locations.items[id];
-
-	if (!known->has_key)
-		known->key = renames_key(r->renames, &r->agg->names, from);
-	known->has_key = true;
-
-	const struct location *entry = renames_find(r->renames, r->profile, known->key);
+	struct location at = r->agg->locations.items[id];
+	const struct location key = { their_name(r, at.module), their_name(r, at.symbol),
+				      their_name(r, at.source), their_name(r, at.host), 0 };
+	const struct location *entry = renames_find(r->renames, r->done, key);
 
 	if (!entry)
 		return id;
-	if (!known->has_entry || memcmp(entry, &known->entry, sizeof *entry) != 0) {
-		const struct location to =
-			renames_apply(r->renames, r->profile, &r->agg->names, from);
-
-		known->has_entry = true;
-		known->entry = *entry;
-		known->id = aggregate_add_location(r->agg, &to);
+	at.module = our_name(r, entry->module);
+	if (!entry->flags) {
+		at.symbol = our_name(r, entry->symbol);
+		at.source = our_name(r, entry->source);
+		at.host = our_name(r, entry->host);
 	}
-	return known->id;
+	return aggregate_add_location(r->agg, &at);
 }
 
 static bool rename_path(struct renamer *r, uint32_t *path)
@@ -166,14 +180,14 @@ static bool rename_path(struct renamer *r, uint32_t *path)
 	struct tree *paths = &r->agg->paths;
 	uint32_t at = *path;
 
-	for (; at && r->paths.items[at].profile != r->profile + 1; at = tree_get(paths, at).parent)
+	for (; at && r->paths.items[at].profile != r->done + 1; at = tree_get(paths, at).parent)
 		if (!ARRAY_PUSH(r->pending, at))
 			return false;
-	for (*path = r->paths.items[at].id; r->pending.count; r->pending.count--) {
+	for (*path = r->paths.items[at].path; r->pending.count; r->pending.count--) {
 		at = ARRAY_LAST(r->pending);
 		*path = aggregate_extend(r->agg, *path,
 					 rename_location(r, tree_get(paths, at).frame));
-		r->paths.items[at] = (struct renamed){ r->profile + 1, *path };
+		r->paths.items[at] = (struct renamed_path){ r->done + 1, *path };
 	}
 	return !aggregate_failed(r->agg);
 }
@@ -181,6 +195,8 @@ static bool rename_path(struct renamer *r, uint32_t *path)
 /* Entries that come to have one path stay apart; every view adds such entries up anyway. */
 static bool rename_profile(struct renamer *r, struct profile_sums *profile)
 {
+	if (!match_names(r) || !ARRAY_EXTEND(r->paths, tree_limit(&r->agg->paths)))
+		return false;
 	for (struct sums *s = profile->sums; s < profile->sums + SUMS_KIND_COUNT; s++)
 		for (uint32_t i = 0; i < SET_COUNT(s->entries); i++)
 			if (!rename_path(r, &s->entries.items[i].second))
@@ -188,23 +204,27 @@ static bool rename_profile(struct renamer *r, struct profile_sums *profile)
 	return true;
 }
 
-bool aggregate_rename(struct aggregate *agg, const struct renames *renames, size_t first)
+bool renamer_advance(struct renamer *r, size_t count)
 {
-	struct renamer r = { .agg = agg, .renames = renames };
-	bool fine = true;
+	for (; r->done < count; r->done++) {
+		struct profile *profile = &r->agg->profiles.items[r->first + r->done];
 
-	for (size_t i = first; i < agg->profiles.count && fine; i++, r.profile++) {
-		renames_label(renames, r.profile, &agg->profiles.items[i]);
-		fine = !agg->profiles.items[i].arena.failed &&
-		       (!renames_touch(renames, r.profile) ||
-			(ARRAY_EXTEND(r.paths, tree_limit(&agg->paths)) &&
-			 ARRAY_EXTEND(r.locations, SET_COUNT(agg->locations)) &&
-			 rename_profile(&r, &agg->sums.items[i])));
+		renames_label(r->renames, r->done, profile);
+		if (profile->arena.failed ||
+		    (renames_touch(r->renames, r->done) &&
+		     !rename_profile(r, &r->agg->sums.items[r->first + r->done])))
+			return false;
+		MAP_RELEASE(r->renames->profiles.items[r->done].locations);
 	}
-	ARRAY_RELEASE(r.paths);
-	ARRAY_RELEASE(r.locations);
-	ARRAY_RELEASE(r.pending);
-	return fine;
+	return true;
+}
+
+void renamer_release(struct renamer *r)
+{
+	ARRAY_RELEASE(r->ours);
+	ARRAY_RELEASE(r->theirs);
+	ARRAY_RELEASE(r->paths);
+	ARRAY_RELEASE(r->pending);
 }
 
 void aggregate_release(struct aggregate *agg)

@@ -112,9 +112,26 @@ uint32_t aggregate_extend(struct aggregate *agg, uint32_t parent, uint32_t locat
 uint32_t aggregate_add_entry(struct aggregate *agg, enum sums_kind kind, uint32_t context,
 			     uint32_t path);
 
-/* Gives the profiles from `first` on the names that followed them. False when memory runs out. */
-MUST_CHECK bool aggregate_rename(struct aggregate *agg, const struct renames *renames,
-				 size_t first);
+/* What a path became in the profile with this number plus one. */
+struct renamed_path {
+	uint32_t profile, path;
+};
+
+/* Applies the names that follow an input's records. Set the first three fields and zero the rest.
+ */
+struct renamer {
+	struct aggregate *agg;
+	struct renames *renames;
+	size_t first;	       /* the input's first profile in the aggregate */
+	uint32_t done;	       /* how many of its profiles have their names */
+	id_array ours, theirs; /* for each name of the renames the aggregate's, and back; or 0 */
+	ARRAY(struct renamed_path) paths;
+	id_array pending;
+};
+
+/* Renames the input's first `count` profiles, and frees their renames. False without memory. */
+MUST_CHECK bool renamer_advance(struct renamer *r, size_t count);
+void renamer_release(struct renamer *r);
 
 /* The last location of a path. That of the empty path is all unknown. */
 static inline struct location aggregate_leaf(const struct aggregate *agg, uint32_t path)

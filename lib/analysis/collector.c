@@ -30,7 +30,7 @@ struct collector {
 	struct aggregate *agg;
 	struct profile_sums *out;
 	const struct dict *dict;
-	bool flat, others_follow, keeps_callers;
+	bool flat, joined, inputs_follow, keeps_callers;
 	bool estimates_calls, counts_changes, failed;
 	struct callgraph graph;
 	/* For each entry of the current dictionary: the aggregate's number, or what is known. */
@@ -280,7 +280,8 @@ static void limit_calls(struct collector *c)
 
 	c->graph.size_limit = asked ? 0 : MAX_UNASKED_GRAPH_SIZE;
 	if (callgraph_is_too_large(&c->graph) ||
-	    (!asked && !c->others_follow && tree_limit(&c->dict->stacks) > MAX_UNASKED_STACKS)) {
+	    (!asked && !c->joined && !c->inputs_follow &&
+	     tree_limit(&c->dict->stacks) > MAX_UNASKED_STACKS)) {
 		c->estimates_calls = false;
 		callgraph_release(&c->graph);
 	}
@@ -336,7 +337,8 @@ static bool collector_init(struct collector *c, struct aggregate *agg, const str
 	*c = (struct collector){ .agg = agg,
 				 .out = &ARRAY_LAST(agg->sums),
 				 .dict = &reader->dict,
-				 .others_follow = joined || !last,
+				 .joined = joined,
+				 .inputs_follow = !last,
 				 .keeps_callers = agg->detail.callers || joined || profile->named,
 				 .flat = profile->kind == PROFILE_FLAT,
 				 .estimates_calls = sampled && agg->detail.calls,
@@ -379,22 +381,36 @@ static int read_records(struct collector *c, struct reader *reader, struct error
 	return c->failed ? error_memory(err) : 0;
 }
 
+/* Reads on to the next profile. One has all its renames once the labels of the next have come. */
+static enum read_status next_profile(struct reader *reader, struct renamer *renamer,
+				     struct error *err)
+{
+	enum block_type type;
+
+	do {
+		type = reader_next_block(reader, err);
+		if (type == BLOCK_LABELS && !renamer_advance(renamer, reader->renames.labelled - 1))
+			return error_memory(err);
+	} while (type > BLOCK_END_OF_INPUT && type != BLOCK_PROFILE);
+	return type == BLOCK_PROFILE ? READ_PROFILE : type == BLOCK_FAILED ? READ_FAILED : READ_END;
+}
+
 /*
  * Returns what follows the profile. That may settle that its calls are not wanted, so its last
  * dictionary is kept from the reader until then.
  */
-static enum read_status end_profile(struct collector *c, struct reader *reader, bool last,
-				    struct error *err)
+static enum read_status end_profile(struct collector *c, struct reader *reader,
+				    struct renamer *renamer, struct error *err)
 {
 	struct dict dict = reader->dict;
-	struct record_batch none;
 
 	reader->dict = (struct dict){ 0 };
 	c->dict = c->graph.dict = &dict;
 
-	const enum read_status next = reader_next_batch(reader, &none, err);
+	const enum read_status next = next_profile(reader, renamer, err);
 
-	if (next != READ_FAILED && (next == READ_PROFILE || !last || calls_are_asked(c->agg))) {
+	if (next != READ_FAILED &&
+	    (next == READ_PROFILE || c->inputs_follow || calls_are_asked(c->agg))) {
 		end_dictionary(c);
 		c->failed = c->failed || (c->estimates_calls && !calls_estimate(&c->graph));
 	}
@@ -407,25 +423,26 @@ static enum read_status end_profile(struct collector *c, struct reader *reader, 
 
 int aggregate_add(struct aggregate *agg, struct input *in, bool last, struct error *err)
 {
-	const size_t first = agg->profiles.count;
 	struct reader reader;
-	struct record_batch none;
+	struct renamer renamer = { agg, &reader.renames, .first = agg->profiles.count };
 
 	reader_init(&reader, in);
 	reader.renames_later = true;
 
-	enum read_status status = reader_next_batch(&reader, &none, err);
+	enum read_status status = next_profile(&reader, &renamer, err);
 
 	while (status == READ_PROFILE) {
 		struct collector c = { 0 };
 
 		status = !collector_init(&c, agg, &reader, last) ? error_memory(err)
-			 : read_records(&c, &reader, err) < 0	 ? READ_FAILED
-							      : end_profile(&c, &reader, last, err);
+			 : read_records(&c, &reader, err) < 0
+				 ? READ_FAILED
+				 : end_profile(&c, &reader, &renamer, err);
 		collector_release(&c);
 	}
-	if (status == READ_END && !aggregate_rename(agg, &reader.renames, first))
+	if (status == READ_END && !renamer_advance(&renamer, reader.profile_count))
 		status = error_memory(err);
+	renamer_release(&renamer);
 	reader_release(&reader);
 	return status == READ_END ? 0 : -1;
 }

@@ -1,16 +1,15 @@
-/*
- * Ordering and grouping. The sorts are stable, and go by one field of an array's items, in linear
- * time. To order by several fields, sort by the last of them first. Both are false when memory runs
- * out.
- */
+/* Ordering and grouping. */
 #ifndef ANALYSIS_SORT_H
 #define ANALYSIS_SORT_H
 
 #include "base/array.h"
 
-/* By an unsigned field of 32 or 64 bits, the least first. */
+/*
+ * A stable sort by an unsigned field of 32 or 64 bits, in linear time. To order by several fields,
+ * sort by the last of them first. False when memory runs out.
+ */
 #define ARRAY_SORT_BY(a, field) RADIX_SORT(a, field, false)
-/* By a double, the greatest first. */
+/* The same by a double, the greatest first. */
 #define ARRAY_SORT_FALLING(a, field) RADIX_SORT(a, field, true)
 
 /* The macros' workings. */
