@@ -273,7 +273,7 @@ static bool calls_are_asked(const struct aggregate *agg)
 	return agg->detail.calls == CALLS_WANTED || agg->counts_calls;
 }
 
-/* Most profiles are never compared with counted calls, and a large one is not worth the gamble. */
+/* Few profiles are compared with counted calls, so a large one is estimated only if asked. */
 static void limit_calls(struct collector *c)
 {
 	const bool asked = calls_are_asked(c->agg);

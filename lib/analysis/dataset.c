@@ -39,7 +39,7 @@ static int add_series(void *filler, struct series_input *input)
 	     !take_calls(data, &b->calls)) ||
 	    !ARRAY_PUSH(data->series, input->series))
 		return error_memory(b->err);
-	if (series_begin(b, &ARRAY_LAST(data->series)) < 0 || series_add(b, input->postings) < 0)
+	if (series_begin(b, &ARRAY_LAST(data->series)) < 0 || series_add(b, input->refs) < 0)
 		return -1;
 	return series_add_idle(b, input);
 }

@@ -300,8 +300,7 @@ static void match_renames(struct finder *f)
 	}
 }
 
-/* What vanished may have become new code anywhere, or old code if stacks do not say where it was.
- */
+/* What vanished may have become new code anywhere, or old code if no stack shows where it was. */
 static void match_the_rest(struct finder *f, bool to_new_code)
 {
 	for (size_t r = 0, n = 0; r < f->rises.count && n < f->falls.count;) {

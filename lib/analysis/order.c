@@ -191,14 +191,12 @@ static bool demote_callers(struct table *t)
 {
 	struct chains chains = { 0 };
 	struct row *rows = t->rows.items;
-	const bool fine = ARRAY_EXTEND(chains.row_of, SET_COUNT(t->data->rows.keys)) &&
-			  ARRAY_EXTEND(chains.leaders, t->rows.count);
+	const bool fine =
+		table_index_rows(t, &chains.row_of) && ARRAY_EXTEND(chains.leaders, t->rows.count);
 	const size_t count = fine ? chains.leaders.count : 0;
 
-	for (uint32_t row = 0; row < count; row++) {
-		chains.row_of.items[rows[row].key] = row + 1;
+	for (uint32_t row = 0; row < count; row++)
 		chains.leaders.items[row] = row;
-	}
 	for (uint32_t row = 0; row < count; row++)
 		for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run))
 			join_callees(t, row,

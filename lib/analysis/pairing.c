@@ -53,7 +53,7 @@ static bool link_rows(struct table *t, id_array *row_of)
 	return true;
 }
 
-/* Folded stacks do not say what they count, and are called either by the size of their numbers. */
+/* Folded stacks do not say what they count, and get one of these names by their numbers' size. */
 static bool is_plain_count(const struct metric_source *source)
 {
 	return !source->has_event && (strcmp(source->metric.name, METRIC_SAMPLES) == 0 ||
@@ -78,7 +78,7 @@ static bool events_alike(const struct table *t, size_t run, const struct metric_
 		event_same_modes(table_name(t, base->spelling), table_name(t, own->spelling)));
 }
 
-/* A run without records has no event, and so no unit: it measured nothing of whatever kind. */
+/* A run without records has no event and so no unit. It compares with any of its metric. */
 static bool is_comparable(const struct table *t, size_t run, size_t measure)
 {
 	const struct column *own = table_column(t, run, measure),

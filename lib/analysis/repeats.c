@@ -15,17 +15,17 @@ struct repeats {
 	key_set keys;
 	ARRAY(struct repeat_part) order;
 	struct buffer text;
-	/* Of the current repeat. A posting's group is the position of its event. */
+	/* Of the current repeat. A reference's group is the position of its event. */
 	struct series_input input;
 	pair_set events;
 	id_array spellings; /* for each of those */
 	id_array positions; /* for each spelling in the profile, its event's plus one */
-	ARRAY(struct posting) postings;
+	ARRAY(struct entry_ref) refs;
 };
 
-struct postings postings_take(struct postings *rest, uint32_t group)
+struct entry_refs entry_refs_take(struct entry_refs *rest, uint32_t group)
 {
-	struct postings taken = { rest->items, 0 };
+	struct entry_refs taken = { rest->items, 0 };
 
 	for (; rest->count && rest->items->group == group; rest->count--, rest->items++)
 		taken.count++;
@@ -109,8 +109,8 @@ static bool add_profile(struct repeats *r, uint32_t number)
 			const uint32_t event = r->positions.items[context->event] - 1;
 
 			if (context->view == view)
-				fine = ARRAY_PUSH(r->postings,
-						  (struct posting){ number, i, kind, event });
+				fine = ARRAY_PUSH(r->refs,
+						  (struct entry_ref){ number, i, kind, event });
 		}
 	}
 	return fine;
@@ -127,7 +127,7 @@ static bool load_repeat(struct repeats *r, size_t *at)
 				 .bench = names_add(&r->agg->names, span_of(profile->bench)),
 				 .repeat = first,
 				 .complete = true };
-	r->input.profiles.count = r->spellings.count = r->postings.count = 0;
+	r->input.profiles.count = r->spellings.count = r->refs.count = 0;
 	SET_RELEASE(r->events);
 	for (; *at < r->order.count && r->order.items[*at].first == first; ++*at)
 		if (!add_profile(r, r->order.items[*at].profile))
@@ -136,7 +136,7 @@ static bool load_repeat(struct repeats *r, size_t *at)
 	if (!r->spellings.count)
 		pair_set_add(&r->events, 0, 0);
 	return !SET_FAILED(r->events) && ARRAY_EXTEND(r->spellings, 1) &&
-	       ARRAY_SORT_BY(r->postings, group);
+	       ARRAY_SORT_BY(r->refs, group);
 }
 
 int series_visit(struct aggregate *agg, key_set keys, series_taker *take, void *taker,
@@ -148,12 +148,12 @@ int series_visit(struct aggregate *agg, key_set keys, series_taker *take, void *
 	for (size_t at = 0; at < r.order.count && status == 0;) {
 		status = load_repeat(&r, &at) ? 0 : error_memory(err);
 
-		struct postings rest = { r.postings.items, r.postings.count };
+		struct entry_refs rest = { r.refs.items, r.refs.count };
 
 		for (uint32_t i = 0; i < r.spellings.count && status == 0; i++) {
 			r.input.series.event = r.events.items[i].first;
 			r.input.series.spelling = r.spellings.items[i];
-			r.input.postings = postings_take(&rest, i);
+			r.input.refs = entry_refs_take(&rest, i);
 			status = take(taker, &r.input);
 		}
 	}
@@ -163,6 +163,6 @@ int series_visit(struct aggregate *agg, key_set keys, series_taker *take, void *
 	SET_RELEASE(r.events);
 	ARRAY_RELEASE(r.spellings);
 	ARRAY_RELEASE(r.positions);
-	ARRAY_RELEASE(r.postings);
+	ARRAY_RELEASE(r.refs);
 	return status;
 }

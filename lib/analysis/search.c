@@ -158,17 +158,6 @@ static bool add_side(struct table *pair, const struct search *s, size_t first, s
 	return ARRAY_PUSH(pair->runs, side);
 }
 
-static bool index_rows(struct search *s)
-{
-	const struct table *t = s->history.t;
-
-	if (!ARRAY_EXTEND(s->rows_by_key, SET_COUNT(t->data->rows.keys)))
-		return false;
-	for (uint32_t row = 0; row < t->rows.count; row++)
-		s->rows_by_key.items[t->rows.items[row].key] = row;
-	return true;
-}
-
 static bool is_absent(const struct search *s, uint32_t row, size_t first, size_t end)
 {
 	const struct table *t = s->history.t;
@@ -196,8 +185,8 @@ static bool list_moves(struct search *s, struct window w, const struct table *pa
 {
 	for (size_t row = 0; row < pair->rows.count; row++) {
 		const struct judgement j = verdicts_get(verdicts, pair, row, 1, s->history.measure);
-		const uint32_t own = s->rows_by_key.items[pair->rows.items[row].key],
-			       other = s->rows_by_key.items[j.partner];
+		const uint32_t own = s->rows_by_key.items[pair->rows.items[row].key] - 1,
+			       other = s->rows_by_key.items[j.partner] - 1;
 		struct window_move move = { .gained = j.over_threshold,
 					    .from = j.over_threshold ? other : own,
 					    .to = j.over_threshold ? own : other };
@@ -220,7 +209,7 @@ static bool list_moves(struct search *s, struct window w, const struct table *pa
 static int judge_window(struct search *s, struct window w, table_array *tables,
 			struct verdicts *verdicts, struct error *err)
 {
-	if ((!s->rows_by_key.count && !index_rows(s)) ||
+	if ((!s->rows_by_key.count && !table_index_rows(s->history.t, &s->rows_by_key)) ||
 	    !ARRAY_PUSH(*tables, (struct table){ .data = s->history.t->data }))
 		return error_memory(err);
 

@@ -144,7 +144,7 @@ static int charge(struct series_builder *b, uint32_t path, size_t measure,
 	return fits ? 0 : fail_overflow(b, measure);
 }
 
-/* Many contexts may have one path, which then need be walked only once. */
+/* Many contexts may have one path, so they are summed before it is walked. */
 static int postpone(struct series_builder *b, uint32_t path, size_t measure,
 		    const struct tally *tally)
 {
@@ -196,11 +196,11 @@ static bool enters_row(struct series_builder *b, uint32_t path)
 	return code != code_of(b, path);
 }
 
-static int add_measure(struct series_builder *b, struct posting p, size_t measure)
+static int add_measure(struct series_builder *b, struct entry_ref p, size_t measure)
 {
 	const struct aggregate *agg = b->rows->agg;
 	const struct metric_source *source = &b->measures.items[measure].source;
-	const uint32_t path = posting_entry(agg, p).second;
+	const uint32_t path = entry_ref_get(agg, p).second;
 	const double factor = b->measures.items[measure].factor;
 	struct tally tally =
 		sums_get(&agg->sums.items[p.profile].sums[p.kind], p.entry, source->index);
@@ -215,7 +215,7 @@ static int add_measure(struct series_builder *b, struct posting p, size_t measur
 	return b->inclusive ? postpone(b, path, measure, &tally) : charge(b, path, measure, &tally);
 }
 
-static int add_posting(struct series_builder *b, struct posting p)
+static int add_ref(struct series_builder *b, struct entry_ref p)
 {
 	const struct aggregate *agg = b->rows->agg;
 	const struct sums *sums = &agg->sums.items[p.profile].sums[p.kind];
@@ -224,7 +224,7 @@ static int add_posting(struct series_builder *b, struct posting p)
 		b->series->samples += sums_get(sums, p.entry, (size_t)sums->samples).support;
 	/* A partial profile speaks for the rows that it lists, even those without a value. */
 	if (!agg->profiles.items[p.profile].complete &&
-	    !enter_row(b, row_map_path(b->rows, b->context_row, posting_entry(agg, p).second)))
+	    !enter_row(b, row_map_path(b->rows, b->context_row, entry_ref_get(agg, p).second)))
 		return error_memory(b->err);
 	for (size_t m = 0; m < b->measures.count; m++)
 		if (b->measures.items[m].source.derivation &&
@@ -234,16 +234,16 @@ static int add_posting(struct series_builder *b, struct posting p)
 }
 
 /*
- * A row map is fast for as long as the context's row stays the same. But it numbers stacks as they
- * come, which must not depend on the other keys, so those keep their order.
+ * A row map is fastest while the context's row stays the same. Rows by stack are not regrouped:
+ * stacks are numbered as they come, and a breakdown must number them as its whole does.
  */
-static bool group_by_context(struct series_builder *b, struct postings postings)
+static bool group_by_context(struct series_builder *b, struct entry_refs refs)
 {
 	const struct aggregate *agg = b->rows->agg;
 
-	for (size_t i = 0; i < postings.count; i++) {
-		struct posting *p = &postings.items[i];
-		const uint32_t context = posting_entry(agg, *p).first;
+	for (size_t i = 0; i < refs.count; i++) {
+		struct entry_ref *p = &refs.items[i];
+		const uint32_t context = entry_ref_get(agg, *p).first;
 		struct id_pair *known = &b->contexts.items[context];
 
 		if (known->first != p->profile + 1)
@@ -253,19 +253,19 @@ static bool group_by_context(struct series_builder *b, struct postings postings)
 								   rank_of(b, p->profile)) };
 		p->group = known->second;
 	}
-	return plan_has(b->rows->plan, KEY_STACK) || ARRAY_SORT_BY(postings, group);
+	return plan_has(b->rows->plan, KEY_STACK) || ARRAY_SORT_BY(refs, group);
 }
 
-int series_add(struct series_builder *b, struct postings postings)
+int series_add(struct series_builder *b, struct entry_refs refs)
 {
 	const struct aggregate *agg = b->rows->agg;
 	struct id_pair known = { UINT32_MAX, 0 }; /* the profile and flags of b->measures */
 
-	if (!group_by_context(b, postings))
+	if (!group_by_context(b, refs))
 		return error_memory(b->err);
-	for (size_t i = 0; i < postings.count; i++) {
-		const struct posting p = postings.items[i];
-		const uint32_t flags = agg->contexts.items[posting_entry(agg, p).first].flags;
+	for (size_t i = 0; i < refs.count; i++) {
+		const struct entry_ref p = refs.items[i];
+		const uint32_t flags = agg->contexts.items[entry_ref_get(agg, p).first].flags;
 		const bool same_sources = p.profile == known.first && flags == known.second;
 
 		if (((!same_sources || p.group != b->context_row) && end_group(b) < 0) ||
@@ -273,7 +273,7 @@ int series_add(struct series_builder *b, struct postings postings)
 			return -1;
 		known = (struct id_pair){ p.profile, flags };
 		b->context_row = p.group;
-		if (add_posting(b, p) < 0)
+		if (add_ref(b, p) < 0)
 			return -1;
 	}
 	if (end_group(b) < 0)
@@ -300,7 +300,7 @@ int series_add_idle(struct series_builder *b, const struct series_input *input)
 	uint32_t last_interval = 0;
 	bool fine = true;
 
-	if (!input->postings.count && find_sources(b, input->series.repeat, 0) < 0)
+	if (!input->refs.count && find_sources(b, input->series.repeat, 0) < 0)
 		return -1;
 	if (plan->keys.count != 1 || !b->series->complete)
 		return 0;

@@ -20,38 +20,39 @@ struct series {
 	ARRAY(struct tally) tallies;   /* for each entry and measure */
 };
 
-/* An entry of the aggregate. */
-struct posting {
+/* Names an entry of the aggregate. */
+struct entry_ref {
 	uint32_t profile, entry;
 	enum sums_kind kind;
-	uint32_t group; /* what it was last sorted by */
+	uint32_t group; /* what these were last sorted by */
 };
 
-struct postings {
-	struct posting *items;
+struct entry_refs {
+	struct entry_ref *items;
 	size_t count;
 };
 
-static inline struct id_pair posting_entry(const struct aggregate *agg, struct posting p)
+/* Its context and path. */
+static inline struct id_pair entry_ref_get(const struct aggregate *agg, struct entry_ref p)
 {
 	return agg->sums.items[p.profile].sums[p.kind].entries.items[p.entry];
 }
 
-/* Removes and returns the leading postings of a group, which may be none. */
-struct postings postings_take(struct postings *rest, uint32_t group);
+/* Removes and returns the leading entries of a group, which may be none. */
+struct entry_refs entry_refs_take(struct entry_refs *rest, uint32_t group);
 
 /* A series that has yet to be added up. */
 struct series_input {
 	struct series series; /* its names and counts */
 	id_array profiles;    /* those of its repeat */
-	struct postings postings;
+	struct entry_refs refs;
 };
 
 typedef int series_taker(void *taker, struct series_input *input);
 
 /*
  * Gives `take` each series, those of the baseline first, for rows with these keys. It may reorder
- * the postings, and fails by filling *err and returning -1.
+ * the entries, and fails by filling *err and returning -1.
  */
 MUST_CHECK int series_visit(struct aggregate *agg, key_set keys, series_taker *take, void *taker,
 			    struct error *err);
@@ -84,7 +85,7 @@ struct series_builder {
 	ARRAY(struct conversion) measures;
 	ARRAY(struct known_row) known;
 	ARRAY(struct id_pair) contexts; /* for each: a profile plus one, and its row there */
-	/* A group is consecutive postings with one context's row and the same sources. */
+	/* A group is consecutive entries with one context's row and the same sources. */
 	uint32_t context_row;
 	bool inclusive;			  /* some source is, so the group is summed by path first */
 	id_array pending;		  /* those paths */
@@ -97,10 +98,10 @@ struct series_builder {
 /* Starts on a series that has no rows. Release that whatever the result. */
 MUST_CHECK int series_begin(struct series_builder *b, struct series *series);
 
-/* Adds to that series, and reorders the postings. */
-MUST_CHECK int series_add(struct series_builder *b, struct postings postings);
+/* Adds to that series, and reorders the entries. */
+MUST_CHECK int series_add(struct series_builder *b, struct entry_refs refs);
 
-/* Gives it the metrics and the rows of ranks and intervals that have no postings. */
+/* Gives it the metrics and the rows of ranks and intervals that have no entries. */
 MUST_CHECK int series_add_idle(struct series_builder *b, const struct series_input *input);
 
 void series_builder_release(struct series_builder *b);

@@ -29,15 +29,15 @@ static uint32_t part_of(struct spreader *s, const struct context_key *context, u
 }
 
 /* Part n has its work in group 2n, and its time in runtimes in the next. */
-static bool group_by_part(struct spreader *s, struct postings postings)
+static bool group_by_part(struct spreader *s, struct entry_refs refs)
 {
 	struct aggregate *agg = s->builder.rows->agg;
 	uint32_t rank = 0;
 
 	SET_RELEASE(s->parts);
-	for (size_t i = 0; i < postings.count; i++) {
-		struct posting *p = &postings.items[i];
-		const struct id_pair entry = posting_entry(agg, *p);
+	for (size_t i = 0; i < refs.count; i++) {
+		struct entry_ref *p = &refs.items[i];
+		const struct id_pair entry = entry_ref_get(agg, *p);
 
 		if (i == 0 || p->profile != p[-1].profile)
 			rank = names_add(&agg->names,
@@ -45,7 +45,7 @@ static bool group_by_part(struct spreader *s, struct postings postings)
 		p->group = 2 * part_of(s, &agg->contexts.items[entry.first], rank) +
 			   (row_map_runtime(s->builder.rows, entry.second) != NO_RUNTIME);
 	}
-	return !SET_FAILED(s->parts) && ARRAY_SORT_BY(postings, group);
+	return !SET_FAILED(s->parts) && ARRAY_SORT_BY(refs, group);
 }
 
 static void add_cost(struct spreader *s, size_t slot, size_t measure, struct id_pair part,
@@ -102,11 +102,11 @@ static void add_rows(struct spreader *s, const struct series *whole, struct id_p
 }
 
 static int add_part(struct spreader *s, const struct series *whole, uint32_t number,
-		    struct postings *rest, struct series *own)
+		    struct entry_refs *rest, struct series *own)
 {
 	const struct id_pair part = s->parts.items[number];
-	const struct postings work = postings_take(rest, 2 * number);
-	const struct postings waiting = postings_take(rest, 2 * number + 1);
+	const struct entry_refs work = entry_refs_take(rest, 2 * number);
+	const struct entry_refs waiting = entry_refs_take(rest, 2 * number + 1);
 
 	if (span_is(names_get(s->data->names, part.second), UNATTRIBUTED_NAME))
 		return 0;
@@ -128,7 +128,7 @@ static int add_series(void *spreader, struct series_input *input)
 	const struct series *whole = &s->data->series.items[number];
 	int status = 0;
 
-	if (!group_by_part(s, input->postings) || !ARRAY_EXTEND(s->spreads->series, number + 1) ||
+	if (!group_by_part(s, input->refs) || !ARRAY_EXTEND(s->spreads->series, number + 1) ||
 	    !ARRAY_EXTEND(s->entries, SET_COUNT(s->data->rows.keys)))
 		return error_memory(s->builder.err);
 
@@ -143,7 +143,7 @@ static int add_series(void *spreader, struct series_input *input)
 	for (uint32_t part = 0; part < SET_COUNT(s->parts) && status == 0; part++) {
 		struct series own = input->series;
 
-		status = add_part(s, whole, part, &input->postings, &own);
+		status = add_part(s, whole, part, &input->refs, &own);
 		series_release(&own);
 	}
 	/* A rank is known even if it has no records, and a thread only by them. */

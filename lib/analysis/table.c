@@ -1,5 +1,14 @@
 #include "analysis/table.h"
 
+bool table_index_rows(const struct table *t, id_array *row_of)
+{
+	if (!ARRAY_EXTEND(*row_of, SET_COUNT(t->data->rows.keys)))
+		return false;
+	for (uint32_t row = 0; row < t->rows.count; row++)
+		row_of->items[t->rows.items[row].key] = row + 1;
+	return true;
+}
+
 struct span table_row_name(const struct table *t, size_t row, enum key key)
 {
 	return row_map_key_name(&t->data->rows, t->rows.items[row].key, key);

@@ -140,6 +140,9 @@ static inline const struct tally *table_linked_tally(const struct table *t, stru
 			.series->tallies.items[link.entry * table_measures(t) + measure];
 }
 
+/* Lists for each of the dataset's rows the table's plus one, or 0. False when memory runs out. */
+MUST_CHECK bool table_index_rows(const struct table *t, id_array *row_of);
+
 /* As row_map_key_name. */
 struct span table_row_name(const struct table *t, size_t row, enum key key);
 

@@ -171,8 +171,7 @@ static struct interval interval_of(const struct evidence *e, double margin)
 				  (e->difference + margin) / base };
 }
 
-/* Where the plain and the net change disagree, only repeats that average the drift out can decide.
- */
+/* If the plain and net changes disagree, only repeats that average the drift out can decide. */
 static size_t repeats_needed(const struct tester *tester, size_t row, const struct judgement *j,
 			     bool changes_agree)
 {

@@ -54,8 +54,7 @@ struct verdicts {
 /* False if no run can get verdicts. Only profiles that were named on purpose can be repeats. */
 bool verdicts_are_due(const struct criteria *criteria, const profile_array *profiles);
 
-/* The tables must stay where they are, and their rows be yet unsorted. False when memory runs out.
- */
+/* The tables must stay where they are, and not be sorted yet. False when memory runs out. */
 MUST_CHECK bool verdicts_find(struct verdicts *verdicts, const struct criteria *criteria,
 			      table_array *tables);
 void verdicts_release(struct verdicts *verdicts);
