@@ -116,7 +116,7 @@ static uint32_t unfolded(const struct aggregate *agg, uint32_t path)
 	return path;
 }
 
-static uint32_t extend_stack(struct row_map *rows, uint32_t stack, struct location leaf)
+static uint32_t add_frame(struct row_map *rows, struct location leaf)
 {
 	const key_set keys = rows->plan->frame_keys;
 	const struct location frame = {
@@ -126,20 +126,35 @@ static uint32_t extend_stack(struct row_map *rows, uint32_t stack, struct locati
 		.flags = keys & KEY_BIT(KEY_SOURCE) ? leaf.flags & FRAME_INLINED : 0,
 	};
 
-	if (stack && location_is_folded(&leaf))
+	return SET_ADD(rows->frames, &frame);
+}
+
+static uint32_t extend_stack(struct row_map *rows, uint32_t stack, uint32_t path)
+{
+	uint32_t *frame = &rows->location_frames.items[tree_get(&rows->agg->paths, path).frame];
+
+	if (stack && aggregate_is_folded(rows->agg, path))
 		return stack;
-	return tree_add(&rows->stacks, stack, SET_ADD(rows->frames, &frame));
+	if (!*frame)
+		*frame = add_frame(rows, aggregate_leaf(rows->agg, path)) + 1;
+	return tree_add(&rows->stacks, stack, *frame - 1);
 }
 
 static uint32_t stack_of(struct row_map *rows, uint32_t path)
 {
+	if (!ARRAY_EXTEND(rows->path_stacks, tree_limit(&rows->agg->paths)) ||
+	    !ARRAY_EXTEND(rows->location_frames, SET_COUNT(rows->agg->locations))) {
+		rows->scratch.failed = true;
+		return 0;
+	}
+
 	uint32_t *known = rows->path_stacks.items, stack;
 
 	for (; path && !known[path]; path = aggregate_parent(rows->agg, path))
 		rows->scratch.failed |= !ARRAY_PUSH(rows->pending, path);
 	for (stack = known[path]; rows->pending.count; rows->pending.count--) {
 		path = ARRAY_LAST(rows->pending);
-		stack = known[path] = extend_stack(rows, stack, aggregate_leaf(rows->agg, path));
+		stack = known[path] = extend_stack(rows, stack, path);
 	}
 	return stack;
 }
@@ -173,9 +188,7 @@ static uint32_t find_row(struct row_map *rows, uint32_t context_row, uint32_t pa
 
 uint32_t row_map_find(struct row_map *rows, uint32_t context_row, uint32_t path, size_t slot)
 {
-	rows->scratch.failed |= !ARRAY_EXTEND(rows->recent, slot + 1) ||
-				(plan_has(rows->plan, KEY_STACK) &&
-				 !ARRAY_EXTEND(rows->path_stacks, tree_limit(&rows->agg->paths)));
+	rows->scratch.failed |= !ARRAY_EXTEND(rows->recent, slot + 1);
 	if (row_map_failed(rows))
 		return 0;
 	rows->recent.items[slot] =
@@ -201,6 +214,7 @@ void row_map_close(struct row_map *rows)
 	ARRAY_RELEASE(rows->recent);
 	ARRAY_RELEASE(rows->path_stacks);
 	ARRAY_RELEASE(rows->runtimes);
+	ARRAY_RELEASE(rows->location_frames);
 	ARRAY_RELEASE(rows->pending);
 }
 

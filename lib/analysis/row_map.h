@@ -34,6 +34,7 @@ struct row_map {
 	ARRAY(struct recent_row) recent; /* see row_map_path */
 	id_array path_stacks;		 /* for each of the aggregate's paths */
 	ARRAY(enum runtime) runtimes;	 /* for each of its locations */
+	id_array location_frames;	 /* likewise, its number in `frames` plus one, or 0 */
 	id_array pending;
 	struct buffer scratch;
 };
