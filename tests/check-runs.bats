@@ -129,13 +129,15 @@ with_verdict() {
 
 @test "in a simulation with 5,000 symbols, at most 5% of trials raise an alarm" {
 	need_plain_build
-	for floor in 0.5 0; do
-		alarms=0
-		for ((trial = 1; trial <= 100; trial++)); do
-			make-profile repeats --symbols 5000 --samples 2000000 --runs 2 --repeats 5 --seed $trial >all.prs
-			check-runs --min-share $floor all.prs >out || { [ $? -eq 1 ] && alarms=$((alarms + 1)); }
+	touch alarms-0.5 alarms-0
+	for ((trial = 1; trial <= 100; trial++)); do
+		make-profile repeats --symbols 5000 --samples 2000000 --runs 2 --repeats 5 --seed $trial >all.prs
+		for floor in 0.5 0; do
+			check-runs --min-share $floor all.prs >out || { [ $? -eq 1 ] && echo $trial >>alarms-$floor; }
 		done
-		echo "# alarms with --min-share $floor: $alarms of 100" >&3
-		[ $alarms -le 5 ]
+	done
+	for floor in 0.5 0; do
+		echo "# alarms with --min-share $floor: $(wc -l <alarms-$floor) of 100" >&3
+		[ "$(wc -l <alarms-$floor)" -le 5 ]
 	done
 }
