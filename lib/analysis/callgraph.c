@@ -1,26 +1,36 @@
 #include "analysis/calls.h"
 
+static struct known_frame add_frame(struct callgraph *graph, const struct frame *frame)
+{
+	struct location location = location_of(frame, graph->names);
+
+	if (frame->host)
+		return (struct known_frame){ .inlined = true };
+	if (span_ends(dict_string(graph->dict, frame->symbol), "@plt"))
+		location.flags |= FRAME_STUB;
+
+	const struct call_frame own = { aggregate_add_location(graph->agg, &location),
+					frame->flags & FRAME_HAS_OFFSET ? frame->offset : NO_OFFSET,
+					frame->address };
+
+	return (struct known_frame){ SET_ADD(graph->frames, &own),
+				     .kernel = frame->flags & FRAME_KERNEL,
+				     .has_module = frame->module };
+}
+
 static bool catch_up(struct callgraph *graph)
 {
 	const struct dict *dict = graph->dict;
 
-	while (graph->known.count < SET_COUNT(dict->frames) && !graph->failed) {
-		const struct frame *frame = &dict->frames.items[graph->known.count];
-		const struct known_frame known = {
-			.inlined = frame->host,
-			.kernel = frame->flags & FRAME_KERNEL,
-			.stub = frame->flags & FRAME_STUB ||
-				span_ends(dict_string(dict, frame->symbol), "@plt"),
-			.has_module = frame->module,
-		};
-
-		graph->failed = !ARRAY_PUSH(graph->known, known);
-	}
+	for (uint32_t i = (uint32_t)graph->known.count;
+	     i < SET_COUNT(dict->frames) && !graph->failed; i++)
+		graph->failed = !ARRAY_PUSH(graph->known, add_frame(graph, dict_frame(dict, i))) ||
+				SET_FAILED(graph->frames) || aggregate_failed(graph->agg);
 	graph->failed |= !ARRAY_EXTEND(graph->stack_samples, tree_limit(&dict->stacks));
 	return !graph->failed;
 }
 
-static struct known_frame *leaf_of(const struct callgraph *graph, uint32_t stack)
+static const struct known_frame *leaf_of(const struct callgraph *graph, uint32_t stack)
 {
 	return &graph->known.items[tree_get(&graph->dict->stacks, stack).frame];
 }
@@ -32,38 +42,15 @@ static uint32_t skip_inlined(const struct callgraph *graph, uint32_t stack)
 	return stack;
 }
 
-static uint32_t add_frame(struct callgraph *graph, struct known_frame *known)
-{
-	const struct frame *frame = &graph->dict->frames.items[known - graph->known.items];
-	struct location location = location_of(frame, graph->names);
-
-	location.flags |= known->stub ? FRAME_STUB : 0;
-
-	const struct call_frame own = { aggregate_add_location(graph->agg, &location),
-					frame->flags & FRAME_HAS_OFFSET ? frame->offset : NO_OFFSET,
-					frame->address };
-
-	known->number_plus_one = SET_ADD(graph->frames, &own) + 1;
-	graph->failed |= SET_FAILED(graph->frames) || aggregate_failed(graph->agg);
-	return known->number_plus_one - 1;
-}
-
-static uint32_t number_of(struct callgraph *graph, struct known_frame *known)
-{
-	return known->number_plus_one ? known->number_plus_one - 1 : add_frame(graph, known);
-}
-
 /* The stack's leaf must not be inlined. */
-static inline struct step step_of(struct callgraph *graph, uint32_t stack)
+static inline struct step step_of(const struct callgraph *graph, uint32_t stack)
 {
 	const uint32_t below = skip_inlined(graph, tree_get(&graph->dict->stacks, stack).parent);
-	struct known_frame *callee = leaf_of(graph, stack);
-	struct known_frame *caller = below ? leaf_of(graph, below) : NULL;
-	struct step step = { number_of(graph, callee), NO_FRAME };
+	const struct known_frame *callee = leaf_of(graph, stack);
+	const struct known_frame *caller = below ? leaf_of(graph, below) : NULL;
+	const bool usable = caller && caller->has_module && caller->kernel == callee->kernel;
 
-	if (caller && caller->has_module && caller->kernel == callee->kernel)
-		step.caller = number_of(graph, caller);
-	return step;
+	return (struct step){ callee->number, usable ? caller->number : NO_FRAME };
 }
 
 static void add_samples(struct callgraph *graph, double *sum, double samples)
@@ -82,7 +69,7 @@ void callgraph_add(struct callgraph *graph, uint32_t context, uint32_t stack, do
 	const struct leaf_step leaf = { context, step_of(graph, stack) };
 
 	add_samples(graph, MAP_ADD(graph->leaves, &leaf), samples);
-	graph->stack_samples.items[stack] += samples;
+	graph->stack_samples.items[tree_get(&graph->dict->stacks, stack).parent] += samples;
 }
 
 /* A child's number is above its parent's, so one pass downward sums every subtree. */
@@ -98,8 +85,7 @@ void callgraph_end_dictionary(struct callgraph *graph)
 
 		const struct step step = step_of(graph, stack);
 
-		if (step.caller != NO_FRAME && !leaf_of(graph, stack)->stub)
-			add_samples(graph, MAP_ADD(graph->edges, &step), samples[stack]);
+		add_samples(graph, MAP_ADD(graph->edges, &step), samples[stack]);
 	}
 	ARRAY_RELEASE(graph->known);
 	ARRAY_RELEASE(graph->stack_samples);

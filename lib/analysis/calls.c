@@ -37,11 +37,18 @@ struct function {
 	double returned[REACH_COUNT]; /* samples just after it has returned */
 };
 
+/* A call that some stacks show. One step may be in several of these. */
+struct edge {
+	struct step step;
+	double samples;
+	uint32_t next; /* plus one: of those of its site */
+};
+
 /* An address that calls return to. */
 struct call_site {
 	uint64_t address;
 	uint32_t module;
-	uint32_t first_edge; /* plus one; the others follow in next_edges */
+	uint32_t first_edge; /* plus one */
 	double samples;	     /* of all its edges */
 };
 
@@ -71,7 +78,7 @@ struct estimate {
 	ARRAY(struct function) functions;
 	ARRAY(struct frame_use) uses;
 	ARRAY(struct call_site) sites;
-	id_array next_edges;
+	ARRAY(struct edge) edges;
 	MAP(struct site_credit, double) credits; /* samples */
 	bool failed;
 };
@@ -84,6 +91,11 @@ static const struct call_frame *frame_of(const struct estimate *e, uint32_t id)
 static struct location location_at(const struct estimate *e, uint32_t frame)
 {
 	return e->agg->locations.items[frame_of(e, frame)->location];
+}
+
+static bool is_stub(const struct estimate *e, uint32_t frame)
+{
+	return location_at(e, frame).flags & FRAME_STUB;
 }
 
 /* These are locations. An unknown caller, which is NO_FRAME, counts as another module's. */
@@ -225,16 +237,15 @@ static void add_credit(struct estimate *e, struct site_credit credit, struct ste
 static void split_credits(struct estimate *e,
 			  void (*take)(struct estimate *, struct site_credit, struct step, double))
 {
-	const struct step *steps = e->graph->edges.keys.items;
-	const double *passed = e->graph->edges.values.items;
+	const struct edge *edges = e->edges.items;
 
 	for (size_t id = 0; id < e->credits.values.count && !e->failed; id++) {
 		const struct site_credit credit = e->credits.keys.items[id];
 		const struct call_site *site = &e->sites.items[credit.site];
 
-		for (uint32_t edge = site->first_edge; edge; edge = e->next_edges.items[edge - 1])
-			take(e, credit, steps[edge - 1],
-			     e->credits.values.items[id] * passed[edge - 1] / site->samples);
+		for (uint32_t i = site->first_edge; i; i = edges[i - 1].next)
+			take(e, credit, edges[i - 1].step,
+			     e->credits.values.items[id] * edges[i - 1].samples / site->samples);
 	}
 }
 
@@ -242,7 +253,7 @@ static void weigh_with_stack(struct estimate *e, const struct leaf_step *at, dou
 {
 	const struct step step = at->step;
 
-	if (location_at(e, step.callee).flags & FRAME_STUB) {
+	if (is_stub(e, step.callee)) {
 		if (step.caller != NO_FRAME)
 			credit_site(e, at->context, step.caller, IN_STUB, samples);
 		return;
@@ -269,35 +280,31 @@ static void weigh_leaf(struct estimate *e, const struct leaf_step *at, double sa
 {
 	const double outside = 1 / sqrt(1 + module_at(e, at->step.callee)->stub_samples);
 
-	if (!(location_at(e, at->step.callee).flags & FRAME_STUB))
+	if (!is_stub(e, at->step.callee))
 		add_unknown_callers(e, at, samples, outside, 1 - outside);
 }
 
-/* Visits each call of this reach that the stacks show, and gives it `weight`. */
-static double visit_calls(struct estimate *e, enum reach reach, double weight)
+/* Shares the prior among the distinct calls of this reach that the stacks show. */
+static void share_prior(struct estimate *e, enum reach reach)
 {
-	const struct callgraph *graph = e->graph;
-	double count = 0;
+	const struct leaf_step *leaves = e->graph->leaves.keys.items;
+	SET(struct leaf_step) calls = { 0 };
 
-	for (uint32_t i = 0; i < graph->edges.values.count; i++) {
-		if (reach_of_step(e, graph->edges.keys.items[i]) != reach)
-			continue;
-		add_step(e, graph->leaves.keys.items[0].context, graph->edges.keys.items[i], weight,
-			 0);
-		count++;
-	}
-	for (uint32_t i = 0; i < graph->leaves.values.count && e->method >= CALLS_FROM_LEAVES &&
-			     reach == BETWEEN_MODULES;
-	     i++) {
-		const struct leaf_step *at = &graph->leaves.keys.items[i];
+	for (size_t i = 0; i < e->edges.count; i++) {
+		const struct leaf_step call = { leaves->context, e->edges.items[i].step };
 
-		if (at->step.caller != NO_FRAME ||
-		    location_at(e, at->step.callee).flags & FRAME_STUB)
-			continue;
-		add_step(e, at->context, at->step, weight, 0);
-		count++;
+		if (reach_of_step(e, call.step) == reach)
+			SET_ADD(calls, &call);
 	}
-	return count;
+	for (size_t i = 0; i < e->graph->leaves.values.count; i++)
+		if (e->method >= CALLS_FROM_LEAVES && reach == BETWEEN_MODULES &&
+		    leaves[i].step.caller == NO_FRAME && !is_stub(e, leaves[i].step.callee))
+			SET_ADD(calls, &leaves[i]);
+	for (uint32_t i = 0; i < SET_COUNT(calls); i++)
+		add_step(e, calls.items[i].context, calls.items[i].step,
+			 prior_weight / SET_COUNT(calls), 0);
+	e->failed |= SET_FAILED(calls);
+	SET_RELEASE(calls);
 }
 
 static void add_prior(struct estimate *e)
@@ -307,7 +314,7 @@ static void add_prior(struct estimate *e)
 	for (enum reach reach = BETWEEN_MODULES; reach > WITHIN_FUNCTION; reach--) {
 		evidence += e->evidence[reach];
 		if (evidence < scant_evidence)
-			visit_calls(e, reach, prior_weight / fmax(1, visit_calls(e, reach, 0)));
+			share_prior(e, reach);
 	}
 }
 
@@ -354,20 +361,33 @@ static bool describe_functions(struct estimate *e)
 		if (*lowest == 0 || frame_of(e, id)->address < *lowest)
 			*lowest = frame_of(e, id)->address;
 	}
-	for (uint32_t i = 0; i < graph->leaves.values.count; i++) {
-		const uint32_t leaf = graph->leaves.keys.items[i].step.callee;
-
-		if (location_at(e, leaf).flags & FRAME_STUB)
-			module_at(e, leaf)->stub_samples += graph->leaves.values.items[i];
-	}
-	for (uint32_t i = 0; i < graph->edges.values.count; i++) {
-		const struct step step = graph->edges.keys.items[i];
-
-		function_at(e, step.callee)->called[reach_of_step(e, step)] +=
-			graph->edges.values.items[i];
-		e->uses.items[step.caller].calls = true;
-	}
 	return true;
+}
+
+static bool add_edge(struct estimate *e, struct step step, double samples)
+{
+	if (step.caller == NO_FRAME || is_stub(e, step.callee))
+		return true;
+	function_at(e, step.callee)->called[reach_of_step(e, step)] += samples;
+	e->uses.items[step.caller].calls = true;
+	return ARRAY_PUSH(e->edges, (struct edge){ step, .samples = samples });
+}
+
+static bool list_edges(struct estimate *e)
+{
+	const struct callgraph *graph = e->graph;
+	bool fine = true;
+
+	for (size_t i = 0; i < graph->edges.values.count && fine; i++)
+		fine = add_edge(e, graph->edges.keys.items[i], graph->edges.values.items[i]);
+	for (size_t i = 0; i < graph->leaves.values.count && fine; i++) {
+		const struct step step = graph->leaves.keys.items[i].step;
+
+		if (is_stub(e, step.callee))
+			module_at(e, step.callee)->stub_samples += graph->leaves.values.items[i];
+		fine = add_edge(e, step, graph->leaves.values.items[i]);
+	}
+	return fine;
 }
 
 struct placed_frame {
@@ -393,8 +413,7 @@ static bool place_frame(struct estimate *e, struct placed_frame at)
 static bool list_sites(struct estimate *e)
 {
 	ARRAY(struct placed_frame) order = { 0 };
-	bool fine = ARRAY_RESERVE(order, e->uses.count) &&
-		    ARRAY_EXTEND(e->next_edges, e->graph->edges.values.count);
+	bool fine = ARRAY_RESERVE(order, e->uses.count);
 
 	for (int callers = 1; callers >= 0 && fine; callers--)
 		for (uint32_t id = 0; id < e->uses.count; id++)
@@ -405,14 +424,14 @@ static bool list_sites(struct estimate *e)
 	fine = fine && ARRAY_SORT_BY(order, address) && ARRAY_SORT_BY(order, module);
 	for (size_t i = 0; i < order.count && fine; i++)
 		fine = place_frame(e, order.items[i]);
-	for (uint32_t edge = 0; edge < e->next_edges.count && fine; edge++) {
-		const uint32_t site = e->uses.items[e->graph->edges.keys.items[edge].caller].site;
+	for (uint32_t i = 0; i < e->edges.count && fine; i++) {
+		const uint32_t site = e->uses.items[e->edges.items[i].step.caller].site;
 
 		if (!site)
 			continue;
-		e->next_edges.items[edge] = e->sites.items[site - 1].first_edge;
-		e->sites.items[site - 1].first_edge = edge + 1;
-		e->sites.items[site - 1].samples += e->graph->edges.values.items[edge];
+		e->edges.items[i].next = e->sites.items[site - 1].first_edge;
+		e->sites.items[site - 1].first_edge = i + 1;
+		e->sites.items[site - 1].samples += e->edges.items[i].samples;
 	}
 	ARRAY_RELEASE(order);
 	return fine;
@@ -425,7 +444,7 @@ bool calls_estimate(const struct callgraph *graph)
 
 	out->sums[SUMS_CALLS] = (struct sums){ metrics, COUNT_OF(metrics), .samples = 1 };
 	out->call_method = e.method;
-	e.failed = !describe_functions(&e) || !list_sites(&e);
+	e.failed = !describe_functions(&e) || !list_edges(&e) || !list_sites(&e);
 	for (uint32_t i = 0; i < graph->leaves.values.count && !e.failed; i++)
 		(e.method == CALLS_FROM_LEAVES ? weigh_leaf : weigh_with_stack)(
 			&e, &graph->leaves.keys.items[i], graph->leaves.values.items[i]);
@@ -436,7 +455,7 @@ bool calls_estimate(const struct callgraph *graph)
 	ARRAY_RELEASE(e.functions);
 	ARRAY_RELEASE(e.uses);
 	ARRAY_RELEASE(e.sites);
-	ARRAY_RELEASE(e.next_edges);
+	ARRAY_RELEASE(e.edges);
 	MAP_RELEASE(e.credits);
 	return !e.failed;
 }

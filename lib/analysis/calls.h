@@ -32,8 +32,8 @@ struct leaf_step {
 
 /* All that a walk over the stacks needs of a dictionary's frame, in 8 bytes. */
 struct known_frame {
-	uint32_t number_plus_one; /* in the graph */
-	bool inlined, kernel, stub, has_module;
+	uint32_t number; /* in the graph, unless it is inlined */
+	bool inlined, kernel, has_module;
 };
 
 /* Who was seen to call whom, and from which addresses. Set the first three and zero the rest. */
@@ -43,12 +43,12 @@ struct callgraph {
 	const id_array *names; /* for each of the dictionary's strings, the aggregate's */
 	SET(struct call_frame) frames;
 	MAP(struct leaf_step, double) leaves; /* the samples whose stacks end there */
-	MAP(struct step, double) edges;	      /* the samples that have the step anywhere */
+	MAP(struct step, double) edges;	      /* the samples whose stacks go on from there */
 	size_t size_limit; /* if not 0, the graph stops growing there, and is useless */
 	bool failed;
 	/* For the current dictionary. */
 	ARRAY(struct known_frame) known;
-	ARRAY(double) stack_samples;
+	ARRAY(double) stack_samples; /* of the stacks that extend each */
 };
 
 /* These two leave failures in graph->failed. */
