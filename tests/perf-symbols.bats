@@ -233,7 +233,7 @@ ID=00112233445566778899aabbccddeeff00112233
 	build_snapshot
 	local short=0 enough=65536 size
 	while ((enough - short > 64)); do
-		size=$(((short + enough) / 16 * 8))
+		size=$(((short + enough) / 2))
 		./snapshot $size | make-recording >perf.data
 		if [[ $(own_frames .symbol perf.data 2>/dev/null) == *main* ]]; then enough=$size; else short=$size; fi
 	done

@@ -27,17 +27,17 @@ static bool catch_up(struct callgraph *graph)
 		graph->failed = !ARRAY_PUSH(graph->known, add_frame(graph, dict_frame(dict, i))) ||
 				SET_FAILED(graph->frames) || aggregate_failed(graph->agg);
 	graph->failed |= !ARRAY_EXTEND(graph->stack_samples, tree_limit(&dict->stacks));
-	return !graph->failed;
+	return !graph->failed && graph->known.items;
 }
 
-static const struct known_frame *leaf_of(const struct callgraph *graph, uint32_t stack)
+static struct known_frame leaf_of(const struct callgraph *graph, uint32_t stack)
 {
-	return &graph->known.items[tree_get(&graph->dict->stacks, stack).frame];
+	return graph->known.items[tree_get(&graph->dict->stacks, stack).frame];
 }
 
 static uint32_t skip_inlined(const struct callgraph *graph, uint32_t stack)
 {
-	while (stack && leaf_of(graph, stack)->inlined)
+	while (stack && leaf_of(graph, stack).inlined)
 		stack = tree_get(&graph->dict->stacks, stack).parent;
 	return stack;
 }
@@ -46,11 +46,12 @@ static uint32_t skip_inlined(const struct callgraph *graph, uint32_t stack)
 static inline struct step step_of(const struct callgraph *graph, uint32_t stack)
 {
 	const uint32_t below = skip_inlined(graph, tree_get(&graph->dict->stacks, stack).parent);
-	const struct known_frame *callee = leaf_of(graph, stack);
-	const struct known_frame *caller = below ? leaf_of(graph, below) : NULL;
-	const bool usable = caller && caller->has_module && caller->kernel == callee->kernel;
+	const struct known_frame callee = leaf_of(graph, stack);
+	const struct known_frame caller = below ? leaf_of(graph, below) : (struct known_frame){ 0 };
 
-	return (struct step){ callee->number, usable ? caller->number : NO_FRAME };
+	return (struct step){ callee.number, caller.has_module && caller.kernel == callee.kernel
+						     ? caller.number
+						     : NO_FRAME };
 }
 
 static void add_samples(struct callgraph *graph, double *sum, double samples)
@@ -80,7 +81,7 @@ void callgraph_end_dictionary(struct callgraph *graph)
 	for (uint32_t stack = (uint32_t)graph->stack_samples.count;
 	     stack-- > 1 && !callgraph_is_too_large(graph);) {
 		samples[tree_get(&graph->dict->stacks, stack).parent] += samples[stack];
-		if (samples[stack] == 0 || leaf_of(graph, stack)->inlined)
+		if (samples[stack] == 0 || leaf_of(graph, stack).inlined)
 			continue;
 
 		const struct step step = step_of(graph, stack);

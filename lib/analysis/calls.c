@@ -393,6 +393,7 @@ static bool list_edges(struct estimate *e)
 struct placed_frame {
 	uint64_t address;
 	uint32_t module, frame;
+	uint32_t is_leaf; /* it was never seen to call */
 };
 
 /* Frames must come in order of module and address, and at one address the callers first. */
@@ -413,15 +414,16 @@ static bool place_frame(struct estimate *e, struct placed_frame at)
 static bool list_sites(struct estimate *e)
 {
 	ARRAY(struct placed_frame) order = { 0 };
-	bool fine = ARRAY_RESERVE(order, e->uses.count);
+	bool fine = true;
 
-	for (int callers = 1; callers >= 0 && fine; callers--)
-		for (uint32_t id = 0; id < e->uses.count; id++)
-			if (e->uses.items[id].calls == callers && frame_of(e, id)->address)
-				order.items[order.count++] =
-					(struct placed_frame){ frame_of(e, id)->address,
-							       location_at(e, id).module, id };
-	fine = fine && ARRAY_SORT_BY(order, address) && ARRAY_SORT_BY(order, module);
+	for (uint32_t id = 0; id < e->uses.count && fine; id++)
+		if (frame_of(e, id)->address)
+			fine = ARRAY_PUSH(order,
+					  (struct placed_frame){ frame_of(e, id)->address,
+								 location_at(e, id).module, id,
+								 !e->uses.items[id].calls });
+	fine = fine && ARRAY_SORT_BY(order, is_leaf) && ARRAY_SORT_BY(order, address) &&
+	       ARRAY_SORT_BY(order, module);
 	for (size_t i = 0; i < order.count && fine; i++)
 		fine = place_frame(e, order.items[i]);
 	for (uint32_t i = 0; i < e->edges.count && fine; i++) {

@@ -176,8 +176,7 @@ static int explain_by(struct gate *gate, const struct report *report, enum key k
 			continue;
 		if (!b.tables.count)
 			status = breakdown_build(&b, &report->data, key, err);
-		if (status == 0 &&
-		    !find_causes(&b.tables.items[report_index(report, f->table)], key, f))
+		if (status == 0 && !find_causes(&b.tables.items[f->table_index], key, f))
 			status = error_memory(err);
 	}
 	breakdown_release(&b);
@@ -199,11 +198,10 @@ struct groups {
  * Two findings share a cause if they have one main caller, or one is near on the other's path.
  * This looks at the function so far up a finding's path.
  */
-static bool join_owner(struct groups *g, const struct report *report, const struct finding *f,
-		       uint32_t number, size_t depth)
+static bool join_owner(struct groups *g, const struct finding *f, uint32_t number, size_t depth)
 {
 	const struct column_function key = {
-		(uint32_t)report_index(report, f->table), (uint32_t)f->run, (uint32_t)f->measure,
+		(uint32_t)f->table_index, (uint32_t)f->run, (uint32_t)f->measure,
 		depth ? f->explanation.paths.items[0].names[depth - 1]
 		      : table_row_key(f->table, f->row)->names[KEY_SYMBOL]
 	};
@@ -234,7 +232,7 @@ int gate_explain(struct gate *gate, const struct report *report, struct error *e
 	for (size_t depth = 0; depth <= NEAR_CALLERS; depth++)
 		for (uint32_t i = 0; i < g.leaders.count && fine; i++)
 			fine = findings[i].row == TOTAL_ROW ||
-			       join_owner(&g, report, &findings[i], i, depth);
+			       join_owner(&g, &findings[i], i, depth);
 	for (uint32_t i = 0, groups = 0; i < g.leaders.count; i++)
 		findings[i].group = find_leader(&g.leaders, i) == i
 					    ? ++groups

@@ -221,9 +221,11 @@ int gate_decide(struct gate *gate, const struct report *report, struct gate_rule
 
 		gate->unpaired += t->runs.count < 2;
 		for (size_t c = 0; c < t->columns.count; c++) {
-			const struct finding at = {
-				.table = t, TOTAL_ROW, c / table_measures(t), c % table_measures(t)
-			};
+			const struct finding at = { .table = t,
+						    TOTAL_ROW,
+						    c / table_measures(t),
+						    c % table_measures(t),
+						    i };
 
 			totals |= verdicts_get(&report->verdicts, t, at.row, at.run, at.measure)
 					  .verdict;
@@ -236,7 +238,7 @@ int gate_decide(struct gate *gate, const struct report *report, struct gate_rule
 	if (gate_explain(gate, report, err) < 0)
 		return -1;
 	return ARRAY_SORT_BY(gate->findings, group) && ARRAY_SORT_BY(gate->findings, concern) &&
-			       ARRAY_SORT_BY(gate->findings, table)
+			       ARRAY_SORT_BY(gate->findings, table_index)
 		       ? 0
 		       : error_memory(err);
 }

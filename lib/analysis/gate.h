@@ -41,6 +41,7 @@ struct finding {
 	const struct table *table;
 	size_t row; /* may be TOTAL_ROW */
 	size_t run, measure;
+	size_t table_index;
 	size_t group; /* equal for findings that share a cause; from 1 */
 	struct explanation explanation;
 };

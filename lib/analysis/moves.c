@@ -119,7 +119,7 @@ static struct row_key key_in_any_module(const struct finder *f, const struct cha
  */
 static void match_namesakes(struct finder *f)
 {
-	MAP(struct row_key, struct change *) vanished = { 0 };
+	MAP(struct row_key, size_t) vanished = { 0 }; /* the first such fall, plus one */
 	size_t kept = 0;
 
 	for (size_t n = 0; n < f->falls.count && !f->failed; n++) {
@@ -127,21 +127,22 @@ static void match_namesakes(struct finder *f)
 			continue;
 
 		const struct row_key key = key_in_any_module(f, &f->falls.items[n]);
-		struct change **first = MAP_ADD(vanished, &key);
+		size_t *first = MAP_ADD(vanished, &key);
 
 		f->failed = !first;
 		if (first && !*first && key.names[KEY_SYMBOL])
-			*first = &f->falls.items[n];
+			*first = n + 1;
 	}
 	for (size_t r = 0; r < f->rises.count; r++) {
 		struct change *rise = &f->rises.items[r];
 		const struct row_key key = key_in_any_module(f, rise);
-		struct change **fall = rise->whole ? MAP_FIND(vanished, &key) : NULL;
+		const size_t *found = rise->whole ? MAP_FIND(vanished, &key) : NULL;
 
-		if (fall && *fall) {
-			transfer(f, rise, *fall);
-			rise->whole = (*fall)->whole = (*fall)->significant = (*fall)->large =
-				false;
+		if (found && *found) {
+			struct change *fall = &f->falls.items[*found - 1];
+
+			transfer(f, rise, fall);
+			rise->whole = fall->whole = fall->significant = fall->large = false;
 		}
 		if (is_clear(rise))
 			f->rises.items[kept++] = *rise;
