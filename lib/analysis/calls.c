@@ -400,9 +400,9 @@ struct placed_frame {
 static bool place_frame(struct estimate *e, struct placed_frame at)
 {
 	struct frame_use *use = &e->uses.items[at.frame];
-	const struct call_site *last = e->sites.count ? &ARRAY_LAST(e->sites) : NULL;
-	const uint64_t distance =
-		last && last->module == at.module ? at.address - last->address : UINT64_MAX;
+	const struct call_site last =
+		e->sites.count ? ARRAY_LAST(e->sites) : (struct call_site){ .module = UINT32_MAX };
+	const uint64_t distance = last.module == at.module ? at.address - last.address : UINT64_MAX;
 
 	if (use->calls && distance &&
 	    !ARRAY_PUSH(e->sites, (struct call_site){ at.address, .module = at.module }))

@@ -144,18 +144,27 @@ bool table_reaches(const struct table *t, size_t row, size_t run, size_t measure
 	return table_share(t, row, run, measure, &reading) >= share;
 }
 
-bool table_add_rows(const struct table *t, size_t first, size_t end, size_t run, size_t measure,
-		    struct amount *value, double *share)
+static void add_to_sum(struct row_sum *sum, const struct table *t, size_t row, size_t run,
+		       size_t measure)
 {
-	for (size_t row = first; row < end; row++) {
-		const struct reading reading = table_read(t, row, run, measure, false);
-		const double own = table_share(t, row, run, measure, &reading);
+	const struct reading reading = table_read(t, row, run, measure, false);
+	const double share = table_share(t, row, run, measure, &reading);
 
-		if (!amount_add(value, reading.value))
-			return false;
-		*share += isnan(own) ? 0 : own;
-	}
-	return true;
+	sum->overflowed |= !amount_add(&sum->value, reading.value);
+	sum->share += isnan(share) ? 0 : share;
+}
+
+/* The first row is read in every run, so that one which has none of the rows gets its 0. */
+struct row_sum *table_add_rows(const struct table *t, size_t first, size_t end)
+{
+	struct row_sum *sums = calloc(t->columns.count, sizeof *sums);
+
+	for (size_t row = first; row < end && sums; row++)
+		for (size_t run = 0; run < t->runs.count;
+		     run = row == first ? run + 1 : table_next_run(t, row, run))
+			for (size_t m = 0; m < table_measures(t); m++)
+				add_to_sum(&sums[run * table_measures(t) + m], t, row, run, m);
+	return sums;
 }
 
 static bool measures_anything(const struct table *t, size_t run)

@@ -189,9 +189,14 @@ double table_share(const struct table *t, size_t row, size_t run, size_t measure
 /* Whether a row has at least this share of a run. Where there are no shares, any value will do. */
 bool table_reaches(const struct table *t, size_t row, size_t run, size_t measure, double share);
 
-/* Adds a run's readings of several rows to *value and their shares to *share. False on overflow. */
-MUST_CHECK bool table_add_rows(const struct table *t, size_t first, size_t end, size_t run,
-			       size_t measure, struct amount *value, double *share);
+struct row_sum {
+	struct amount value;
+	double share;
+	bool overflowed;
+};
+
+/* Some rows as one, for each column. The caller frees the result. NULL when memory runs out. */
+struct row_sum *table_add_rows(const struct table *t, size_t first, size_t end);
 
 /* Tables with what they rest on. It points into itself, so it must not be moved. */
 struct breakdown {

@@ -84,22 +84,20 @@ static void add_slots(struct layout *l, size_t measures)
 }
 
 /* Many rows as one. It has a value only where they add up. */
-static struct cell merged_cell(const struct layout *l, size_t first, size_t end, struct slot slot)
+static struct cell merged_cell(const struct layout *l, const struct row_sum *sums, bool matched,
+			       struct slot slot)
 {
-	struct cell cell = { .deviation = NAN,
-			     .share_interval = { NAN, NAN },
-			     .abs_diff = NAN,
-			     .change = NAN,
-			     .judgement = { .change = NAN } };
+	const struct row_sum *sum = &sums[slot.run * table_measures(l->t) + slot.measure];
 	const bool fine =
-		column_has_sums(table_column(l->t, slot.run, slot.measure)) &&
-		table_add_rows(l->t, first, end, slot.run, slot.measure, &cell.value, &cell.share);
+		column_has_sums(table_column(l->t, slot.run, slot.measure)) && !sum->overflowed;
 
-	if (!fine)
-		cell.value = (struct amount){ 0 };
-	if (!fine || first >= l->t->matched)
-		cell.share = NAN;
-	return cell;
+	return (struct cell){ .value = fine ? sum->value : (struct amount){ 0 },
+			      .deviation = NAN,
+			      .share = fine && matched ? sum->share : NAN,
+			      .share_interval = { NAN, NAN },
+			      .abs_diff = NAN,
+			      .change = NAN,
+			      .judgement = { .change = NAN } };
 }
 
 static void add_timeline(struct layout *l, size_t row, struct slot slot)
@@ -116,15 +114,16 @@ static void add_timeline(struct layout *l, size_t row, struct slot slot)
 /* Adds the figures of one row or, if there are several, of their sum. */
 static void add_figures(struct layout *l, size_t first, size_t count)
 {
+	struct row_sum *sums = count > 1 ? table_add_rows(l->t, first, first + count) : NULL;
 	struct cell cell = { 0 };
 
+	l->page->line.failed |= count > 1 && !sums;
 	for (size_t i = 0; i < l->slots.count; i++) {
 		const struct slot slot = l->slots.items[i];
 
 		if (slot.figure == FIGURE_VALUE)
-			cell = count > 1 ? merged_cell(l, first, first + count, slot)
-					 : report_cell(l->report, l->t, first, slot.run,
-						       slot.measure);
+			cell = sums ? merged_cell(l, sums, first < l->t->matched, slot)
+				    : report_cell(l->report, l->t, first, slot.run, slot.measure);
 		if (first == TOTAL_ROW)
 			cell.share = cell.abs_diff = NAN;
 		if (slot.figure == FIGURE_TIMELINE && count == 1)
@@ -135,6 +134,7 @@ static void add_figures(struct layout *l, size_t first, size_t count)
 			columns_add_cell(l->page, slot.figure, &cell, l->t,
 					 table_column(l->t, slot.run, slot.measure));
 	}
+	free(sums);
 }
 
 /* A row's figures, and where its cost moved. */
