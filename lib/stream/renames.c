@@ -200,8 +200,8 @@ static uint32_t own_name(const struct renames *renames, const struct names *name
 	return name && !own ? UINT32_MAX : own;
 }
 
-struct location renames_key(const struct renames *renames, const struct names *names,
-			    struct location location)
+static struct location renames_key(const struct renames *renames, const struct names *names,
+				   struct location location)
 {
 	return (struct location){ own_name(renames, names, location.module),
 				  own_name(renames, names, location.symbol),

@@ -60,10 +60,6 @@ static inline bool renames_touch(const struct renames *renames, size_t number)
 	       renames->profiles.items[number].locations.values.count;
 }
 
-/* A location in the names of the renames, by which to find its entry in any profile. */
-struct location renames_key(const struct renames *renames, const struct names *names,
-			    struct location location);
-
 /* The entry of a profile that renames touch, or NULL. Equal entries rename a location alike. */
 const struct location *renames_find(const struct renames *renames, size_t number,
 				    struct location key);

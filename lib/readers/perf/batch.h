@@ -5,7 +5,7 @@
 #include "readers/perf/header_cache.h"
 
 enum {
-	BATCH_SIZE = 384 << 10, /* bytes, after which it takes no further sample */
+	BATCH_SIZE = 192 << 10, /* bytes, after which it takes no further sample */
 };
 
 #define TOO_MANY_LOST "the number of lost samples overflows 64 bits"
