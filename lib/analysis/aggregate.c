@@ -227,16 +227,21 @@ void renamer_release(struct renamer *r)
 	ARRAY_RELEASE(r->pending);
 }
 
-void aggregate_release(struct aggregate *agg)
+void aggregate_free_entries(struct aggregate *agg, size_t profile)
 {
 	for (size_t kind = 0; kind < SUMS_KIND_COUNT; kind++) {
-		for (size_t i = 0; i < agg->sums.count; i++) {
-			SET_RELEASE(agg->sums.items[i].sums[kind].entries);
-			ARRAY_RELEASE(agg->sums.items[i].sums[kind].values);
-		}
-		ARRAY_RELEASE(agg->first_entries[kind]);
+		SET_RELEASE(agg->sums.items[profile].sums[kind].entries);
+		ARRAY_RELEASE(agg->sums.items[profile].sums[kind].values);
 	}
+	agg->freed_entries = true;
+}
+
+void aggregate_release(struct aggregate *agg)
+{
+	for (size_t kind = 0; kind < SUMS_KIND_COUNT; kind++)
+		ARRAY_RELEASE(agg->first_entries[kind]);
 	for (size_t i = 0; i < agg->profiles.count; i++) {
+		aggregate_free_entries(agg, i);
 		profile_release(&agg->profiles.items[i]);
 		SET_RELEASE(agg->sums.items[i].events);
 	}

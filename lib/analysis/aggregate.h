@@ -85,6 +85,7 @@ struct aggregate {
 	SET(struct context_key) contexts;
 	uint64_t duration; /* of the longest profile, if times are wanted */
 	bool counts_calls; /* some profile has a metric of that name */
+	bool freed_entries;
 	/* These answer most look-ups without hashing. Where nothing is known they hold 0. */
 	id_array symbol_locations;		 /* for each name, the last location with it */
 	id_array root_paths;			 /* for each location, the path of it alone */
@@ -97,6 +98,8 @@ MUST_CHECK int aggregate_add(struct aggregate *agg, struct input *in, bool last,
 /* The same for each path, or for standard input if there are none. */
 MUST_CHECK int aggregate_add_paths(struct aggregate *agg, char *const *paths, size_t count,
 				   struct error *err);
+/* Frees a profile's entries, after which no further view can be made. */
+void aggregate_free_entries(struct aggregate *agg, size_t profile);
 void aggregate_release(struct aggregate *agg);
 
 /* The length of an interval of KEY_TIME: the one asked for, or else one that gives a screenful. */

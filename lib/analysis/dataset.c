@@ -41,6 +41,9 @@ static int add_series(void *filler, struct series_input *input)
 		return error_memory(b->err);
 	if (series_begin(b, &ARRAY_LAST(data->series)) < 0 || series_add(b, input->refs) < 0)
 		return -1;
+	for (size_t i = 0; i < input->profiles.count && input->ends_repeat && data->plan->is_last;
+	     i++)
+		aggregate_free_entries(data->rows.agg, input->profiles.items[i]);
 	return series_add_idle(b, input);
 }
 

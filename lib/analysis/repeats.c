@@ -142,6 +142,9 @@ static bool load_repeat(struct repeats *r, size_t *at)
 int series_visit(struct aggregate *agg, key_set keys, series_taker *take, void *taker,
 		 struct error *err)
 {
+	if (agg->freed_entries)
+		return error_set(err, "the entries were freed by an earlier view");
+
 	struct repeats r = { agg, .keys = keys };
 	int status = order_profiles(&r) ? 0 : error_memory(err);
 
@@ -154,6 +157,7 @@ int series_visit(struct aggregate *agg, key_set keys, series_taker *take, void *
 			r.input.series.event = r.events.items[i].first;
 			r.input.series.spelling = r.spellings.items[i];
 			r.input.refs = entry_refs_take(&rest, i);
+			r.input.ends_repeat = i + 1 == r.spellings.count;
 			status = take(taker, &r.input);
 		}
 	}

@@ -46,6 +46,7 @@ struct series_input {
 	struct series series; /* its names and counts */
 	id_array profiles;    /* those of its repeat */
 	struct entry_refs refs;
+	bool ends_repeat;
 };
 
 typedef int series_taker(void *taker, struct series_input *input);
