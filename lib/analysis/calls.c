@@ -1,6 +1,6 @@
 #include "analysis/calls.h"
 
-#include "analysis/sort.h"
+#include "base/sort.h"
 
 enum {
 	ENTRY_WINDOW = 32,  /* bytes over which a sample's weight falls to nothing */

@@ -1,6 +1,6 @@
 #include "analysis/dataset.h"
 
-#include "analysis/sort.h"
+#include "base/sort.h"
 #include "stream/runs.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* Says where each finding's rise lies, and which findings share a cause. */
 #include "analysis/gate.h"
-#include "analysis/sort.h"
+#include "base/sort.h"
 
 enum {
 	NEAR_CALLERS = 2,  /* a finding this far up another's path shares its cause */

@@ -1,6 +1,6 @@
 #include "analysis/gate.h"
 
-#include "analysis/sort.h"
+#include "base/sort.h"
 
 /* When a total got worse, an unsure row with this much of its rise is listed. */
 static const double telling_share = 0.1;

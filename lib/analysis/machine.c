@@ -1,6 +1,6 @@
 /* Tells the speed of the machine in each repeat from the changes of the program. */
 #include "analysis/history.h"
-#include "analysis/sort.h"
+#include "base/sort.h"
 
 enum {
 	LEAST_ANCHORS = 3,

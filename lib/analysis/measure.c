@@ -1,6 +1,6 @@
 /* Chooses what a report measures, and finds where each profile has that. */
-#include "analysis/event.h"
 #include "analysis/plan.h"
+#include "stream/event.h"
 
 static const struct {
 	const char *name;

@@ -1,6 +1,6 @@
 /* Finds the rises that are only cost which moved. */
 #include "analysis/significance.h"
-#include "analysis/sort.h"
+#include "base/sort.h"
 
 enum {
 	MOST_NEIGHBOURS = 1024, /* of one row, that are searched */

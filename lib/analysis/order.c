@@ -1,6 +1,6 @@
 /* Puts a table's rows in the order in which they are shown. */
 #include "analysis/report.h"
-#include "analysis/sort.h"
+#include "base/sort.h"
 
 /* A caller says the same as its callee if they differ by less than this part. */
 static const double close_enough = 0.1;

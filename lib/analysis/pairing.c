@@ -1,7 +1,7 @@
 /* Makes tables: decides which repeats meet in which, and lists their rows and columns. */
-#include "analysis/event.h"
-#include "analysis/sort.h"
 #include "analysis/table.h"
+#include "base/sort.h"
+#include "stream/event.h"
 
 /* row_of gives, for each of the dataset's rows, the table's plus one. */
 static bool visit_entries(struct table *t, uint32_t *row_of, bool counting)

@@ -1,7 +1,7 @@
 /* Sorts the aggregate's profiles into repeats, and a repeat's entries into events. */
-#include "analysis/event.h"
 #include "analysis/series.h"
-#include "analysis/sort.h"
+#include "base/sort.h"
+#include "stream/event.h"
 #include "stream/runs.h"
 
 /* A profile, and the first of its repeat. */

@@ -1,6 +1,6 @@
 #include "analysis/series.h"
 
-#include "analysis/sort.h"
+#include "base/sort.h"
 
 static uint32_t rank_of(const struct series_builder *b, uint32_t profile)
 {

@@ -1,6 +1,6 @@
 #include "analysis/spread.h"
 
-#include "analysis/sort.h"
+#include "base/sort.h"
 
 enum {
 	WORK_SLOT,

@@ -1,7 +1,7 @@
 #include "analysis/verdict.h"
 
 #include "analysis/noise.h"
-#include "analysis/sort.h"
+#include "base/sort.h"
 
 enum {
 	NOISE_MULTIPLE = 2,

@@ -1,62 +1,20 @@
 #include "symbols/ranges.h"
 
+#include "base/sort.h"
+
 enum {
-	DIGIT_BITS = 9,
-	DIGIT_VALUES = 1 << DIGIT_BITS,
 	LOOK_BACK = 16,
 };
 
-static size_t digit_of(const struct range *range, unsigned shift)
-{
-	return range->start >> shift & (DIGIT_VALUES - 1);
-}
-
-static void sort_by_digit(const struct range *from, struct range *to, size_t count, unsigned shift)
-{
-	size_t next[DIGIT_VALUES + 1] = { 0 };
-
-	for (size_t i = 0; i < count; i++)
-		next[digit_of(&from[i], shift) + 1]++;
-	for (size_t digit = 1; digit < DIGIT_VALUES; digit++)
-		next[digit] += next[digit - 1];
-	for (size_t i = 0; i < count; i++)
-		to[next[digit_of(&from[i], shift)]++] = from[i];
-}
-
-/* The bits in which the starts differ, or none if they are in order already. */
-static uint64_t bits_to_sort(const struct ranges *ranges)
-{
-	uint64_t differing = 0;
-	bool sorted = true;
-
-	for (size_t i = 1; i < ranges->count; i++) {
-		differing |= ranges->items[i - 1].start ^ ranges->items[i].start;
-		sorted &= ranges->items[i - 1].start <= ranges->items[i].start;
-	}
-	return sorted ? 0 : differing;
-}
-
-/* A radix sort: on a large program's symbols, qsort takes longer than reading the samples. */
+/* On a large program's symbols, qsort would take longer than reading the samples. */
 void ranges_sort(struct ranges *ranges)
 {
-	const uint64_t bits = bits_to_sort(ranges);
-	struct range *spare = bits ? malloc(ranges->count * sizeof *spare) : NULL;
+	size_t sorted = 1;
 
-	if (!spare) {
-		ranges->failed |= bits != 0;
-		return;
-	}
-	for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
-		struct range *unsorted = ranges->items;
-
-		if (!(bits >> shift & (DIGIT_VALUES - 1)))
-			continue;
-		sort_by_digit(unsorted, spare, ranges->count, shift);
-		ranges->items = spare;
-		spare = unsorted;
-	}
-	ranges->capacity = ranges->count;
-	free(spare);
+	while (sorted < ranges->count &&
+	       ranges->items[sorted - 1].start <= ranges->items[sorted].start)
+		sorted++;
+	ranges->failed |= sorted < ranges->count && !ARRAY_SORT_BY(*ranges, start);
 }
 
 const struct range *ranges_last_up_to(const struct ranges *ranges, uint64_t address)

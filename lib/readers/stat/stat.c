@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "readers/stat/line.h"
 #include "readers/stat/report.h"
+#include "stream/event.h"
 #include "stream/unit.h"
 
 #define TITLE "Performance counter stats for "
@@ -22,20 +23,6 @@ struct stat_reader {
 	struct buffer text;
 };
 
-static struct span usual_name(struct span event)
-{
-	static const char *const aliases[][2] = {
-		{ "cpu-cycles", "cycles" },	    { "branch-instructions", "branches" },
-		{ "cs", "context-switches" },	    { "faults", "page-faults" },
-		{ "migrations", "cpu-migrations" }, { "task-clock-msecs", "task-clock" },
-	};
-
-	for (size_t i = 0; i < COUNT_OF(aliases); i++)
-		if (span_is(event, aliases[i][0]))
-			return span_of(aliases[i][1]);
-	return event;
-}
-
 /* "cpu_core/cycles/u" is "cycles:u". No name keeps a '/' or a ',', which --metric takes apart. */
 static void name_event(struct stat_reader *r, const struct stat_line *line,
 		       struct stat_reading *reading)
@@ -52,7 +39,7 @@ static void name_event(struct stat_reader *r, const struct stat_line *line,
 		span_head(span_head(rest, span_find(rest, "/")), span_find(rest, ":"));
 
 	r->text.len = 0;
-	buffer_add(&r->text, usual_name(base));
+	buffer_add(&r->text, event_usual_name(base));
 	buffer_add(&r->text, span_from(rest, base.len));
 	buffer_add(&r->text, line->pmu);
 	buffer_add_string(&r->text, line->cgroup.len ? "@" : "");

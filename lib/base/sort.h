@@ -1,6 +1,6 @@
 /* Ordering and grouping. */
-#ifndef ANALYSIS_SORT_H
-#define ANALYSIS_SORT_H
+#ifndef BASE_SORT_H
+#define BASE_SORT_H
 
 #include "base/array.h"
 

@@ -1,6 +1,6 @@
 /* What the spelling of a perf event says about it. */
-#ifndef ANALYSIS_EVENT_H
-#define ANALYSIS_EVENT_H
+#ifndef STREAM_EVENT_H
+#define STREAM_EVENT_H
 
 #include "base/buffer.h"
 
@@ -13,6 +13,9 @@ struct event {
 };
 
 struct event event_parse(struct span spelling);
+
+/* "cycles" for "cpu-cycles", and so on for perf's other aliases; else the same name. */
+struct span event_usual_name(struct span term);
 
 /* Adds one spelling for all that count the same thing: "cycles:u" for the one above. */
 void event_spell(struct buffer *out, struct span spelling);

@@ -1,4 +1,8 @@
-#include "analysis/sort.h"
+#include "base/sort.h"
+
+enum {
+	USUAL_ITEM_SIZE = 16,
+};
 
 static inline uint64_t key_of(const char *items, size_t i, struct sort_key key)
 {
@@ -24,9 +28,16 @@ static void sort_by_byte(char *to, const char *from, size_t count, struct sort_k
 		starts[(uint8_t)(key_of(from, i, key) >> shift) + 1]++;
 	for (size_t byte = 1; byte <= UINT8_MAX; byte++)
 		starts[byte] += starts[byte - 1];
-	for (size_t i = 0; i < count; i++)
-		memcpy(to + starts[(uint8_t)(key_of(from, i, key) >> shift)]++ * key.item_size,
-		       from + i * key.item_size, key.item_size);
+	for (size_t i = 0; i < count; i++) {
+		char *item =
+			to + starts[(uint8_t)(key_of(from, i, key) >> shift)]++ * key.item_size;
+
+		/* With a constant size the copy is one instruction, and no call. */
+		if (key.item_size == USUAL_ITEM_SIZE)
+			memcpy(item, from + i * USUAL_ITEM_SIZE, USUAL_ITEM_SIZE);
+		else
+			memcpy(item, from + i * key.item_size, key.item_size);
+	}
 }
 
 /* Only the bytes in which some keys differ take a pass. */

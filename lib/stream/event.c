@@ -1,4 +1,4 @@
-#include "analysis/event.h"
+#include "stream/event.h"
 
 #include "base/array.h"
 
@@ -68,12 +68,13 @@ static bool is_about_sampling(struct span term)
 	return false;
 }
 
-static struct span usual_name(struct span term)
+struct span event_usual_name(struct span term)
 {
 	static const char *const aliases[][2] = {
-		{ "cpu-cycles", "cycles" },	    { "cpu_cycles", "cycles" },
-		{ "faults", "page-faults" },	    { "cs", "context-switches" },
-		{ "migrations", "cpu-migrations" }, { "branch-instructions", "branches" },
+		{ "cpu-cycles", "cycles" },	      { "cpu_cycles", "cycles" },
+		{ "faults", "page-faults" },	      { "cs", "context-switches" },
+		{ "migrations", "cpu-migrations" },   { "branch-instructions", "branches" },
+		{ "task-clock-msecs", "task-clock" },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(aliases); i++)
@@ -88,14 +89,14 @@ void event_spell(struct buffer *out, struct span spelling)
 	const unsigned modes = modes_of(event);
 	const char *separator = event.pmu.len ? "/" : "";
 
-	buffer_add(out, usual_name(event.pmu));
+	buffer_add(out, event_usual_name(event.pmu));
 	while (event.name.len) {
 		const struct span term = span_split(&event.name, ',');
 
 		if (is_about_sampling(term))
 			continue;
 		buffer_add_string(out, separator);
-		buffer_add(out, usual_name(term));
+		buffer_add(out, event_usual_name(term));
 		separator = ",";
 	}
 	buffer_add_string(out, modes ? ":" : "");
