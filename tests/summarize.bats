@@ -159,3 +159,10 @@ load compose
 	done
 	same "$(head -n 20 all)" "$(summarize --by symbol a.prs | grep -o '^space[^ ]*')"
 }
+
+@test "a report counts skipped lines and lost samples, each only if there are any" {
+	{ sample '/a!f' && echo 'app     1     2.000000: PERF_RECORD_LOST lost 65'; } >lost.txt
+	same 'lost, lost.txt: samples lost: 65' "$(parse-perf lost.txt | summarize | grep ': [ls]')"
+	{ sample '/a!f' && echo 'a stray line' && sample '/a!f'; } >stray.txt
+	same 'stray, stray.txt: lines skipped: 1' "$(parse-perf stray.txt | summarize | grep ': [ls]')"
+}

@@ -256,6 +256,13 @@ double *notes_unmatched_shares(const struct table *t, size_t measure)
 	return shares;
 }
 
+static void note_count(struct page *page, const struct profile *p, const char *what, uint64_t count)
+{
+	if (count)
+		page_note(page, "%s%s%s: %s: %s", p->run, *p->path ? ", " : "", p->path, what,
+			  figure_count(count).text);
+}
+
 /* Repeats mostly have the same notes, which are said once. */
 void notes_gaps(struct page *page)
 {
@@ -264,11 +271,8 @@ void notes_gaps(struct page *page)
 
 	for (const struct profile *p = profiles->items; p < profiles->items + profiles->count;
 	     p++) {
-		if (p->skipped_lines || p->lost_samples)
-			page_note(page, "%s%s%s: lines skipped: %s; samples lost: %s", p->run,
-				  *p->path ? ", " : "", p->path,
-				  figure_count(p->skipped_lines).text,
-				  figure_count(p->lost_samples).text);
+		note_count(page, p, "lines skipped", p->skipped_lines);
+		note_count(page, p, "samples lost", p->lost_samples);
 		for (size_t i = 0; i < p->notes.count; i++, page->line.len = 0) {
 			const uint32_t fresh = names_limit(&said);
 

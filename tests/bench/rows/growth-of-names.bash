@@ -40,5 +40,6 @@ grows "3,000 repeats, own names" repeats summarize
 grows "3,000 repeats, --by thread" repeats "summarize --by thread"
 grows "3,000 repeats, joined" repeats "join-runs | summarize"
 grows "1,000 runs as HTML" runs "summarize --format html"
+grows "1,000 runs, --across thread" runs "summarize --across thread"
 grows "1,000 events as HTML" events "summarize --format html"
 grows "filter-runs, names of 100 KB" long "filter-runs --not-symbol '.*alloc.*'"

@@ -43,8 +43,10 @@ fi
 record dwarf -F 8000 --call-graph dwarf ./mixed 5
 record dwarf-tenth -F 8000 --call-graph dwarf ./mixed 0.5
 record short -F 4000 --call-graph dwarf ./mixed 0.1
+record build -F 2000 --call-graph dwarf -- cc -O2 -g -D_GNU_SOURCE -I "$root/lib" -c "$root"/lib/{stream,match}/*.c
 time_recording dwarf "C++, DWARF"
 time_recording short "C++, DWARF, 0.1 s"
+time_recording build "a build, DWARF"
 growth "C++, DWARF" "parse-perf dwarf.data" "parse-perf dwarf-tenth.data"
 alone "C++, DWARF, --lines" "parse-perf --lines dwarf.data | summarize"
 [[ ${ONLY:-} != *srcline* ]] ||
