@@ -395,6 +395,12 @@ static enum read_status next_profile(struct reader *reader, struct renamer *rena
 	return type == BLOCK_PROFILE ? READ_PROFILE : type == BLOCK_FAILED ? READ_FAILED : READ_END;
 }
 
+static void estimate_calls(struct collector *c)
+{
+	end_dictionary(c);
+	c->failed = c->failed || (c->estimates_calls && !calls_estimate(&c->graph));
+}
+
 /*
  * Returns what follows the profile. That may settle that its calls are not wanted, so its last
  * dictionary is kept from the reader until then.
@@ -407,13 +413,16 @@ static enum read_status end_profile(struct collector *c, struct reader *reader,
 	reader->dict = (struct dict){ 0 };
 	c->dict = c->graph.dict = &dict;
 
+	/* If they surely are, the work is done while join-runs is still matching names. */
+	const bool wanted = c->inputs_follow || calls_are_asked(c->agg);
+
+	if (wanted)
+		estimate_calls(c);
+
 	const enum read_status next = next_profile(reader, renamer, err);
 
-	if (next != READ_FAILED &&
-	    (next == READ_PROFILE || c->inputs_follow || calls_are_asked(c->agg))) {
-		end_dictionary(c);
-		c->failed = c->failed || (c->estimates_calls && !calls_estimate(&c->graph));
-	}
+	if (!wanted && next == READ_PROFILE)
+		estimate_calls(c);
 	for (size_t kind = 0; kind < SUMS_KIND_COUNT; kind++)
 		index_release(&c->out->sums[kind].entries.core.index);
 	dict_release(&dict);

@@ -186,7 +186,8 @@ static int relay(struct block_reader *r, uint8_t type, struct error *err)
 	if (!r->relay)
 		return 0;
 	block_write(r->relay, (enum block_type)type, buffer_span(&r->payload));
-	return output_check(&r->relay->out, err);
+	return (type == BLOCK_TRAILER ? output_flush(&r->relay->out, err)
+				      : output_check(&r->relay->out, err));
 }
 
 static enum block_type read_required(struct block_reader *r, struct error *err)
