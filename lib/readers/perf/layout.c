@@ -1,10 +1,5 @@
 #include "readers/perf/grammar.h"
 
-static bool is_line_byte(char c)
-{
-	return c != '\n';
-}
-
 static bool is_line_blank(char c)
 {
 	return c != '\n' && is_space(c);
@@ -109,9 +104,8 @@ size_t layout_last_boundary(const struct layout *layout, struct span text, size_
 	/* A line that is cut may look like a frame when the whole line does not. */
 	text.len = end ? (size_t)(end + 1 - text.ptr) : 0;
 	while (end != first_end && (size_t)(end - text.ptr) >= floor) {
-		struct span earlier = span_between(text.ptr, end);
-		const struct span line = span_take_last(&earlier, is_line_byte);
-		const char *before = line.ptr - 1;
+		const char *before = memrchr(first_end, '\n', (size_t)(end - first_end));
+		const struct span line = span_between(before + 1, end);
 		struct header h;
 
 		if (before == first_end && span_trim(span_between(text.ptr, before)).len == 0)

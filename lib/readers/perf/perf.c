@@ -271,7 +271,7 @@ static void pool_release(struct pool *pool)
 static int pool_run(struct chunker *chunker, struct emitter *emitter,
 		    const struct perf_options *options, struct error *err)
 {
-	const size_t threads = options->threads;
+	const size_t threads = options->threads ? options->threads : 1;
 	struct pool pool = { .chunker = chunker,
 			     .emitter = emitter,
 			     .err = err,

@@ -6,7 +6,7 @@
 
 /* The stream does not depend on any of these. */
 struct perf_options {
-	size_t threads;	   /* the most that it may use; at least 1 */
+	size_t threads;	   /* the most that it may use; 0 is 1 */
 	size_t chunk_size; /* for tests; 0 is the usual size */
 	bool line_by_line; /* no fast path; for tests that compare the two */
 };
