@@ -19,9 +19,9 @@ time_recording() {
 	local ours="parse-perf $1.data | summarize" name
 	name="$2, $(($(wc -c <"$1.data") / 1000000)) MB"
 	alone "$name" "$ours"
-	ROUNDS=1 peer "$name" "$ours" perf_script --no-inline -i "$1.data"
-	ROUNDS=1 peer "$name" "$ours" perf_report -i "$1.data"
-	ROUNDS=1 peer "$name" "$ours" samply import --save-only -o samply.json "$1.data"
+	peer "$name" "$ours" perf_script --no-inline -i "$1.data"
+	peer "$name" "$ours" perf_report -i "$1.data"
+	peer "$name" "$ours" samply import --save-only -o samply.json "$1.data"
 }
 
 # Many copies of one object file keep their debug information, although their code is merged.
