@@ -1,6 +1,6 @@
 /*
  * A thread that looks at a mapped file's records shortly before the reader does, and so takes over
- * the page faults and the waits for memory. With DWARF stacks that saves a third of the time.
+ * the page faults and the waits for memory. With DWARF stacks that saves up to a third.
  * It decides nothing: the result is the same if it falls behind or never starts. All zeros is idle.
  */
 #ifndef READERS_PERFDATA_READ_AHEAD_H

@@ -32,8 +32,9 @@ struct sample_writer {
 	stack_path last_stacks[LAST_STACKS]; /* a thread's stack mostly starts like its last */
 	MAP(struct context_key, uint32_t) contexts; /* the dictionary's, plus one */
 	MAP(struct counter_key, uint64_t) counters; /* as last read */
-	uint64_t samples, ends[CALLCHAIN_ENDS]; /* of the stacks that lost more than start-up code */
-	uint64_t strays; /* samples of no known event */
+	uint64_t samples,
+		ends[CALLCHAIN_ENDS]; /* of the stacks that lost more than start-up code */
+	uint64_t strays;	      /* samples of no known event */
 };
 
 MUST_CHECK int sample_writer_write(struct sample_writer *writer, struct perf_record record,
