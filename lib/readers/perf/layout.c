@@ -1,5 +1,9 @@
 #include "readers/perf/grammar.h"
 
+enum {
+	PIECE_SIZE = 512,
+};
+
 static bool is_line_blank(char c)
 {
 	return c != '\n' && is_space(c);
@@ -95,6 +99,21 @@ struct layout layout_detect(struct span head)
 	return layout;
 }
 
+/* The text must have one. It goes piece by piece, since a sanitizer checks all that it is given. */
+static const char *last_newline(struct span text)
+{
+	const char *found = NULL;
+
+	while (!found) {
+		const struct span piece =
+			span_from(text, text.len > PIECE_SIZE ? text.len - PIECE_SIZE : 0);
+
+		found = memrchr(piece.ptr, '\n', piece.len);
+		text.len -= piece.len;
+	}
+	return found;
+}
+
 /* The first line may be cut, so it is not classified, nor trusted to be blank. */
 size_t layout_last_boundary(const struct layout *layout, struct span text, size_t floor)
 {
@@ -104,7 +123,7 @@ size_t layout_last_boundary(const struct layout *layout, struct span text, size_
 	/* A line that is cut may look like a frame when the whole line does not. */
 	text.len = end ? (size_t)(end + 1 - text.ptr) : 0;
 	while (end != first_end && (size_t)(end - text.ptr) >= floor) {
-		const char *before = memrchr(first_end, '\n', (size_t)(end - first_end));
+		const char *before = last_newline(span_between(first_end, end));
 		const struct span line = span_between(before + 1, end);
 		struct header h;
 
