@@ -8,7 +8,16 @@ CORPUS=$ROOT/../shared/corpus
 PATH=$BUILD/bin:$BUILD/tests/tools:$PATH
 export ROOT BUILD DATA CORPUS PATH
 
+# bats notes each command's line, which slows the helpers. What a subshell notes is lost anyway.
+stop_tracing_subshells() {
+	local -a words
+	eval "words=($(trap -p DEBUG))"
+	# shellcheck disable=SC2064
+	[ -z "${words[2]:-}" ] || trap "if ((BASH_SUBSHELL)); then trap - DEBUG; else ${words[2]}; fi" DEBUG
+}
+
 setup() {
+	stop_tracing_subshells
 	set -o pipefail
 	unset COLUMNS NO_COLOR MAKEFLAGS MAKELEVEL MFLAGS
 	cd "$BATS_TEST_TMPDIR" || return
