@@ -38,8 +38,8 @@ struct collector {
 	ARRAY(struct stack_state) stacks;
 	ARRAY(struct counted_frame) counted;
 	/* For stack-changes: the functions of each thread's previous sample, from the root. */
-	pair_set threads, functions;
-	ARRAY(id_array) previous;
+	MAP(struct id_pair, id_array) previous; /* by event and thread */
+	pair_set functions;
 	id_array scratch;
 };
 
@@ -57,11 +57,10 @@ static void collector_release(struct collector *c)
 {
 	forget_dictionary(c);
 	callgraph_release(&c->graph);
-	for (size_t i = 0; i < c->previous.count; i++)
-		ARRAY_RELEASE(c->previous.items[i]);
-	ARRAY_RELEASE(c->previous);
+	for (size_t i = 0; i < c->previous.values.count; i++)
+		ARRAY_RELEASE(c->previous.values.items[i]);
+	MAP_RELEASE(c->previous);
 	ARRAY_RELEASE(c->scratch);
-	SET_RELEASE(c->threads);
 	SET_RELEASE(c->functions);
 }
 
@@ -240,16 +239,12 @@ static bool count_change(struct collector *c, uint32_t context, uint32_t path)
 static bool count_changes(struct collector *c, const struct record *rec, uint32_t context)
 {
 	const struct context *own = dict_context(c->dict, rec->context);
-	const uint32_t thread =
-		pair_set_add(&c->threads, c->names.items[own->event], c->names.items[own->thread]);
-
-	if (SET_FAILED(c->threads) || !ARRAY_EXTEND(c->previous, (size_t)thread + 1) ||
-	    !tree_frames(&c->dict->stacks, rec->stack, &c->scratch))
-		return false;
-
-	id_array *functions = &c->previous.items[thread];
+	const struct id_pair thread = { c->names.items[own->event], c->names.items[own->thread] };
+	id_array *functions = MAP_ADD(c->previous, &thread);
 	size_t depth = 0;
 
+	if (!functions || !tree_frames(&c->dict->stacks, rec->stack, &c->scratch))
+		return false;
 	for (size_t i = c->scratch.count; i-- > 0;) {
 		const struct counted_frame frame = c->counted.items[c->scratch.items[i]];
 

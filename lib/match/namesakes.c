@@ -116,7 +116,7 @@ bool separate_namesakes(struct matcher *m)
 			fine &= ID_MAPS_RELEASE(&s.firsts);
 		find_definition(&s, &u);
 	}
-	if (SET_COUNT(s.definitions.keys) > SET_COUNT(s.file_counts.keys)) {
+	if (SET_COUNT(s.definitions.entries.keys) > SET_COUNT(s.file_counts.entries.keys)) {
 		drop_inseparable(&s);
 		label_sites(&s);
 	}

@@ -71,7 +71,7 @@ static bool add_member(struct variants *v, const struct use *u)
 	v->members.items[*number - 1].weight +=
 		u->occurrence->inclusive /
 		(per_process ? 1 : (float)m->runs.items[u->run].profiles);
-	return !SET_FAILED(v->places.keys);
+	return !SET_FAILED(v->places.entries.keys);
 }
 
 static int compare_places(const void *left, const void *right)
@@ -99,7 +99,7 @@ static struct difference difference_of(const struct variants *v, const struct me
 
 	for (const struct member *member = first; member < end; member++) {
 		d.weight += member->weight;
-		if (v->places.values.items[member->place] == versions) {
+		if (v->places.entries.values.items[member->place] == versions) {
 			d.has_unmoved = true;
 			if (member->site->variant.line > d.last_unmoved_line)
 				d.last_unmoved_line = member->site->variant.line;
