@@ -1,6 +1,6 @@
-#include "analysis/noise.h"
 #include "cli/operands.h"
 #include "cli/reporter.h"
+#include "verdict/noise.h"
 
 enum {
 	FLAG_NOISE = FLAG_REPORTER_END,

@@ -2,9 +2,9 @@
 #ifndef EXPORT_EXPORT_H
 #define EXPORT_EXPORT_H
 
-#include "analysis/report.h"
 #include "base/output.h"
 #include "stream/runs.h"
+#include "verdict/report.h"
 
 struct export_job {
 	char *const *paths; /* none for standard input */

@@ -1,5 +1,5 @@
 /* A report as lists of flat records: all of them in JSON, and the main one in CSV or TSV. */
-#include "analysis/calls.h"
+#include "calls/calls.h"
 #include "render/fields.h"
 #include "render/figure.h"
 

@@ -1,6 +1,6 @@
 #include "render/notes.h"
 
-#include "analysis/calls.h"
+#include "calls/calls.h"
 #include "render/figure.h"
 
 enum {

@@ -1,9 +1,9 @@
 #include "render/variation.h"
 
-#include "analysis/noise.h"
-#include "analysis/report.h"
 #include "base/escape.h"
 #include "base/number.h"
+#include "verdict/noise.h"
+#include "verdict/report.h"
 
 struct variation_writer {
 	struct output *out;

@@ -2,7 +2,7 @@
 #ifndef RENDER_VARIATION_H
 #define RENDER_VARIATION_H
 
-#include "analysis/aggregate.h"
+#include "aggregate/aggregate.h"
 #include "base/output.h"
 
 /* `metrics` is as in struct query; NULL means all that are stored. */

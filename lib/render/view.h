@@ -2,9 +2,9 @@
 #ifndef RENDER_VIEW_H
 #define RENDER_VIEW_H
 
-#include "analysis/gate.h"
-#include "analysis/trend.h"
 #include "base/output.h"
+#include "trend/trend.h"
+#include "verdict/gate.h"
 
 #define DEFAULT_TOP SIZE_MAX
 
