@@ -20,7 +20,7 @@ ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROFPIPE_VERSION='"$(VERSI
 # Fused multiply-adds would make the last digits differ from one machine to another.
 ALL_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNINGS) $(CFLAGS)
 # --as-needed leaves each program with only the libraries that it calls.
-ALL_LDLIBS = -Wl,--as-needed -lzstd -lcsv -lxml2 -ldw -lelf -liberty -lz -lm $(LDLIBS)
+ALL_LDLIBS = -Wl,--as-needed -lzstd -lcsv -lxml2 -ljson-c -ldw -lelf -liberty -lz -lm $(LDLIBS)
 
 PROGRAMS = $(patsubst bin/%.c,%,$(wildcard bin/*.c))
 BINARIES = $(PROGRAMS:%=$(BUILD)/bin/%)
@@ -52,7 +52,8 @@ define link
 $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LDLIBS)
 endef
 
-$(BINARIES): $(BUILD)/%: $(BUILD)/obj/%.o $(LIBRARY)
+# alloc.o is named, since a weak definition in the archive would otherwise do in its place.
+$(BINARIES): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/obj/lib/alloc/alloc.o $(LIBRARY)
 	$(link)
 
 demo: DEMO = zstdcat script.txt.zst | parse-perf | join-runs scaler.csv | summarize

@@ -27,7 +27,7 @@ sanitize-programs: | $(AFTER_DEPS)
 THREADED = bin/parse-perf tests/tools/make-profile tests/tools/make-recording tests/unit/chunks
 test-threads: | $(AFTER_DEPS)
 	$(MAKE) BUILD=$(BUILD)/sanitize-thread CC=clang CFLAGS='-O1 -g1 -fsanitize=thread' \
-		LIB_SOURCES='$(wildcard $(patsubst %,lib/%/*.c,base cli proto readers readers/perf* stream symbols))' \
+		LIB_SOURCES='$(wildcard $(patsubst %,lib/%/*.c,alloc base cli proto readers readers/perf* stream symbols))' \
 		$(THREADED:%=$(BUILD)/sanitize-thread/%)
 	TESTS='tests/unit/chunks.c tests/threads.bats' tests/run $(BUILD)/sanitize-thread
 
@@ -51,6 +51,6 @@ tidy/%.c: %.c | $(AFTER_DEPS)
 
 # nm finds two functions of one name in the library: they would link, and one would be lost.
 lint: $(addprefix tidy/,$(filter %.c,$(C_FILES))) $(LIBRARY)
-	! nm -g --defined-only $(LIBRARY) | awk 'NF == 3 { print $$3 }' | sort | uniq -d | grep .
+	! nm -g --defined-only $(LIBRARY) | awk 'NF == 3 && $$2 != "W" { print $$3 }' | sort | uniq -d | grep .
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)

@@ -15,7 +15,7 @@ static bool is_same(const struct location *a, const struct location *b)
 
 uint32_t aggregate_add_location(struct aggregate *agg, const struct location *location)
 {
-	if (!ARRAY_EXTEND(agg->symbol_locations, (size_t)location->symbol + 1))
+	if (!ARRAY_TRY_EXTEND(agg->symbol_locations, (size_t)location->symbol + 1))
 		return SET_ADD(agg->locations, location);
 
 	uint32_t *last = &agg->symbol_locations.items[location->symbol];
@@ -27,7 +27,7 @@ uint32_t aggregate_add_location(struct aggregate *agg, const struct location *lo
 
 uint32_t aggregate_extend(struct aggregate *agg, uint32_t parent, uint32_t location)
 {
-	if (parent || !ARRAY_EXTEND(agg->root_paths, (size_t)location + 1))
+	if (parent || !ARRAY_TRY_EXTEND(agg->root_paths, (size_t)location + 1))
 		return tree_add(&agg->paths, parent, location);
 	if (!agg->root_paths.items[location])
 		agg->root_paths.items[location] = tree_add(&agg->paths, 0, location);
@@ -41,8 +41,8 @@ uint32_t aggregate_add_entry(struct aggregate *agg, enum sums_kind kind, uint32_
 	struct sums *sums = &ARRAY_LAST(agg->sums).sums[kind];
 	const struct id_pair key = { context, path };
 
-	if (!ARRAY_EXTEND(agg->first_entries[kind], (size_t)path + 1) ||
-	    !ARRAY_RESERVE(sums->values, sums->values.count + sums->width))
+	if (!ARRAY_TRY_EXTEND(agg->first_entries[kind], (size_t)path + 1) ||
+	    !ARRAY_TRY_RESERVE(sums->values, sums->values.count + sums->width))
 		return SET_NOT_FOUND;
 
 	uint32_t entry = agg->first_entries[kind].items[path];
@@ -135,8 +135,8 @@ static bool match_names(struct renamer *r)
 	const struct names *ours = &r->agg->names, *theirs = &r->renames->names;
 	uint32_t our_next = (uint32_t)r->theirs.count, their_next = (uint32_t)r->ours.count;
 
-	if (!ARRAY_EXTEND(r->theirs, names_limit(ours)) ||
-	    !ARRAY_EXTEND(r->ours, names_limit(theirs)))
+	if (!ARRAY_TRY_EXTEND(r->theirs, names_limit(ours)) ||
+	    !ARRAY_TRY_EXTEND(r->ours, names_limit(theirs)))
 		return false;
 	for (; our_next < r->theirs.count; our_next++)
 		pair_names(r, our_next, names_find(theirs, names_get(ours, our_next)));
@@ -181,7 +181,7 @@ static bool rename_path(struct renamer *r, uint32_t *path)
 	uint32_t at = *path;
 
 	for (; at && r->paths.items[at].profile != r->done + 1; at = tree_get(paths, at).parent)
-		if (!ARRAY_PUSH(r->pending, at))
+		if (!ARRAY_TRY_PUSH(r->pending, at))
 			return false;
 	for (*path = r->paths.items[at].path; r->pending.count; r->pending.count--) {
 		at = ARRAY_LAST(r->pending);
@@ -195,7 +195,7 @@ static bool rename_path(struct renamer *r, uint32_t *path)
 /* Entries that come to have one path stay apart; every view adds such entries up anyway. */
 static bool rename_profile(struct renamer *r, struct profile_sums *profile)
 {
-	if (!match_names(r) || !ARRAY_EXTEND(r->paths, tree_limit(&r->agg->paths)))
+	if (!match_names(r) || !ARRAY_TRY_EXTEND(r->paths, tree_limit(&r->agg->paths)))
 		return false;
 	for (struct sums *s = profile->sums; s < profile->sums + SUMS_KIND_COUNT; s++)
 		for (uint32_t i = 0; i < SET_COUNT(s->entries); i++)

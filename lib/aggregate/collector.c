@@ -119,7 +119,7 @@ static bool add_paths(struct collector *c)
 {
 	uint32_t stack = c->paths.count ? (uint32_t)c->paths.count : 1;
 
-	if (!ARRAY_EXTEND(c->paths, c->stacks.count))
+	if (!ARRAY_TRY_EXTEND(c->paths, c->stacks.count))
 		return false;
 	for (uint32_t *paths = c->paths.items; stack < c->paths.count; stack++)
 		paths[stack] =
@@ -134,15 +134,16 @@ static bool catch_up(struct collector *c)
 
 	names_import(&c->agg->names, &dict->strings, &c->names);
 
-	bool fine = !c->agg->names.failed && ARRAY_EXTEND(c->locations, SET_COUNT(dict->frames)) &&
-		    ARRAY_EXTEND(c->stacks, tree_limit(&dict->stacks)) &&
+	bool fine = !c->agg->names.failed &&
+		    ARRAY_TRY_EXTEND(c->locations, SET_COUNT(dict->frames)) &&
+		    ARRAY_TRY_EXTEND(c->stacks, tree_limit(&dict->stacks)) &&
 		    (!c->agg->detail.whole_stacks || add_paths(c));
 
 	for (uint32_t i = (uint32_t)c->contexts.count; i < SET_COUNT(dict->contexts) && fine; i++)
-		fine = ARRAY_PUSH(c->contexts, add_context(c, dict_context(dict, i)));
+		fine = ARRAY_TRY_PUSH(c->contexts, add_context(c, dict_context(dict, i)));
 	for (uint32_t i = (uint32_t)c->counted.count;
 	     i < SET_COUNT(dict->frames) && c->counts_changes && fine; i++)
-		fine = ARRAY_PUSH(c->counted, count_frame(c, i));
+		fine = ARRAY_TRY_PUSH(c->counted, count_frame(c, i));
 	c->failed |= !fine || aggregate_failed(c->agg) || SET_FAILED(c->out->events) ||
 		     SET_FAILED(c->functions);
 	return !c->failed;
@@ -240,7 +241,7 @@ static bool count_changes(struct collector *c, const struct record *rec, uint32_
 {
 	const struct context *own = dict_context(c->dict, rec->context);
 	const struct id_pair thread = { c->names.items[own->event], c->names.items[own->thread] };
-	id_array *functions = MAP_ADD(c->previous, &thread);
+	id_array *functions = MAP_TRY_ADD(c->previous, &thread);
 	size_t depth = 0;
 
 	if (!functions || !tree_frames(&c->dict->stacks, rec->stack, &c->scratch))
@@ -253,7 +254,7 @@ static bool count_changes(struct collector *c, const struct record *rec, uint32_
 		if (depth == functions->count ||
 		    functions->items[depth] != frame.function_plus_one) {
 			functions->count = depth;
-			if (!ARRAY_PUSH(*functions, frame.function_plus_one) ||
+			if (!ARRAY_TRY_PUSH(*functions, frame.function_plus_one) ||
 			    !count_change(c, context, frame.path))
 				return false;
 		}
@@ -326,7 +327,7 @@ static bool collector_init(struct collector *c, struct aggregate *agg, const str
 	const bool joined = reader->renames.announced, sampled = profile->kind == PROFILE_SAMPLES;
 	const size_t count = agg->profiles.count + 1;
 
-	if (!ARRAY_EXTEND(agg->sums, count) || !ARRAY_EXTEND(agg->profiles, count))
+	if (!ARRAY_TRY_EXTEND(agg->sums, count) || !ARRAY_TRY_EXTEND(agg->profiles, count))
 		return false;
 	agg->counts_calls |= profile_find_metric(profile, SPAN(METRIC_CALLS)) >= 0;
 	*c = (struct collector){ .agg = agg,

@@ -31,8 +31,8 @@ static enum profpipe_item give_profile(struct profpipe_reader *r, struct profpip
 {
 	const struct profile *p = &r->reader.profile;
 
-	if (!ARRAY_RESERVE(r->metrics, p->metrics.count) ||
-	    !ARRAY_RESERVE(r->values, p->metrics.count))
+	if (!ARRAY_TRY_RESERVE(r->metrics, p->metrics.count) ||
+	    !ARRAY_TRY_RESERVE(r->values, p->metrics.count))
 		return error_memory(&r->err);
 	for (size_t i = 0; i < p->metrics.count; i++) {
 		const struct metric *m = &p->metrics.items[i];
@@ -93,7 +93,7 @@ static enum profpipe_item give_record(struct profpipe_reader *r, const struct re
 	const struct context *context = dict_context(dict, rec->context);
 
 	if (!tree_frames(&dict->stacks, rec->stack, &r->stack) ||
-	    !ARRAY_RESERVE(r->frames, r->stack.count))
+	    !ARRAY_TRY_RESERVE(r->frames, r->stack.count))
 		return error_memory(&r->err);
 	for (size_t i = 0; i < r->stack.count; i++)
 		r->frames.items[r->stack.count - 1 - i] =

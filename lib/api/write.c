@@ -98,7 +98,7 @@ int profpipe_write_profile(struct profpipe_writer *writer, const struct profpipe
 	for (size_t i = 0; i < profile->metric_count; i++)
 		if (add_metric(writer, &profile->metrics[i]) < 0)
 			return -1;
-	if (!ARRAY_RESERVE(writer->values, profile->metric_count))
+	if (!ARRAY_TRY_RESERVE(writer->values, profile->metric_count))
 		return error_memory(&writer->err);
 	return writer_begin_profile(&writer->out, &writer->profile, &writer->err);
 }

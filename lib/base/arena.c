@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/error.h"
+
 #include <stdlib.h>
 
 enum {
@@ -21,8 +23,10 @@ static bool add_page(struct arena *arena, size_t need)
 	if (size < need)
 		size = need;
 	page = malloc(sizeof *page + size);
-	if (!page)
+	if (!page) {
+		allocation_failed();
 		return false;
+	}
 	page->older = arena->page;
 	page->size = size;
 	arena->page = page;

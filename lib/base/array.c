@@ -7,8 +7,10 @@ bool array_grow(void *items_address, size_t *capacity, size_t need, size_t item_
 
 	memcpy(&items, items_address, sizeof items);
 	items = reallocarray(items, wanted, item_size);
-	if (!items)
+	if (!items) {
+		allocation_failed();
 		return false;
+	}
 	memcpy(items_address, &items, sizeof items);
 	*capacity = wanted;
 	return true;
@@ -27,6 +29,8 @@ void *memory_zeros(size_t size)
 
 	if (memory)
 		explicit_bzero(memory, size); /* a compiler would turn memset back into calloc */
+	else
+		allocation_failed();
 	return memory;
 }
 

@@ -15,14 +15,14 @@
 	}
 
 /* These three are false when memory runs out, and then leave the array as it was. */
-#define ARRAY_RESERVE(a, n)                                                                        \
+#define ARRAY_TRY_RESERVE(a, n)                                                                    \
 	((n) <= (a).capacity || array_grow(&(a).items, &(a).capacity, n, sizeof *(a).items))
-#define ARRAY_PUSH(a, ...)                                                                         \
-	(ARRAY_RESERVE(a, (a).count + 1) && ((a).items[(a).count++] = (__VA_ARGS__), true))
+#define ARRAY_TRY_PUSH(a, ...)                                                                     \
+	(ARRAY_TRY_RESERVE(a, (a).count + 1) && ((a).items[(a).count++] = (__VA_ARGS__), true))
 /* Lengthens the array to at least n items; the new ones are zero. */
-#define ARRAY_EXTEND(a, n)                                                                         \
+#define ARRAY_TRY_EXTEND(a, n)                                                                     \
 	((n) <= (a).count ||                                                                       \
-	 (ARRAY_RESERVE(a, n) && array_zero((a).items, &(a).count, n, sizeof *(a).items)))
+	 (ARRAY_TRY_RESERVE(a, n) && array_zero((a).items, &(a).count, n, sizeof *(a).items)))
 
 #define ARRAY_LAST(a) ((a).items[(a).count - 1])
 #define ARRAY_SORT(a, compare)                                                                     \

@@ -10,6 +10,7 @@ bool buffer_grow(struct buffer *buf, size_t more)
 {
 	if (more < SIZE_MAX / 4 && array_grow(&buf->bytes, &buf->capacity, buf->len + more + 1, 1))
 		return true;
+	allocation_failed();
 	buf->failed = true;
 	return false;
 }

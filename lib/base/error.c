@@ -33,3 +33,7 @@ struct excerpt error_excerpt(struct span culprit)
 		memcpy(out.text + most, "...", sizeof "...");
 	return out;
 }
+
+__attribute__((weak)) void allocation_failed(void)
+{
+}

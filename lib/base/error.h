@@ -27,6 +27,12 @@ void error_locate(struct error *err, const char *file, uint64_t line);
 
 struct excerpt error_excerpt(struct span culprit);
 
+/*
+ * Every container calls this when it cannot grow, before it reports the failure. In the public
+ * library it does nothing. The programs link the definition in alloc/alloc.c, which exits.
+ */
+void allocation_failed(void);
+
 /* Each of these fills *err and is -1, so that a caller can return it. */
 #define error_set(err, ...) (error_format(err, __VA_ARGS__), -1)
 #define error_at(err, file, line, ...)                                                             \

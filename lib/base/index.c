@@ -39,8 +39,10 @@ static bool grow(struct index *ix)
 
 bool index_add(struct index *ix, uint32_t hash, size_t id)
 {
-	if (id >= INT32_MAX || (2 * ix->count >= ix->size && !grow(ix)))
+	if (id >= INT32_MAX || (2 * ix->count >= ix->size && !grow(ix))) {
+		allocation_failed();
 		return false;
+	}
 	place(ix, (struct index_slot){ hash, (uint32_t)id + 1 });
 	ix->count++;
 	return true;

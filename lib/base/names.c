@@ -25,8 +25,10 @@ uint32_t names_append(struct names *names, struct span s)
 	if (s.len == 0)
 		return 0;
 	s.ptr = arena_copy(&names->arena, s);
-	if (!names->arena.failed && names->spans.count < INT32_MAX && ARRAY_PUSH(names->spans, s))
+	if (!names->arena.failed && names->spans.count < INT32_MAX &&
+	    ARRAY_TRY_PUSH(names->spans, s))
 		return (uint32_t)names->spans.count;
+	allocation_failed();
 	names->failed = true;
 	return 0;
 }
@@ -72,7 +74,7 @@ void names_import(struct names *names, const struct names *from, id_array *ids)
 	while (ids->count < names_limit(from) && !names->failed) {
 		const uint32_t id = names_add(names, names_get(from, (uint32_t)ids->count));
 
-		names->failed |= !ARRAY_PUSH(*ids, id);
+		names->failed |= !ARRAY_TRY_PUSH(*ids, id);
 	}
 }
 

@@ -37,13 +37,13 @@
 	struct {                                                                                   \
 		SET(key_type) keys;                                                                \
 		ARRAY(value_type) values;                                                          \
-		uint32_t last; /* the number of the key that MAP_ADD was last given */             \
+		uint32_t last; /* the number of the key that MAP_TRY_ADD was last given */         \
 	}
 
 /* These point at the key's value, until the next addition. A new key's value is all zeros. */
-#define MAP_ADD(m, key) /* NULL when memory runs out */                                            \
+#define MAP_TRY_ADD(m, key) /* NULL when memory runs out */                                        \
 	((m).last = SET_ADD((m).keys, key),                                                        \
-	 !SET_FAILED((m).keys) && ARRAY_EXTEND((m).values, (size_t)(m).last + 1)                   \
+	 !SET_FAILED((m).keys) && ARRAY_TRY_EXTEND((m).values, (size_t)(m).last + 1)               \
 		 ? &(m).values.items[(m).last]                                                     \
 		 : NULL)
 #define MAP_FIND(m, key) /* NULL if the key was never added */                                     \

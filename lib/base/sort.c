@@ -52,8 +52,10 @@ bool radix_sort(void *items, size_t count, struct sort_key key)
 
 	char *spare = malloc(count * key.item_size), *from = items;
 
-	if (!spare)
+	if (!spare) {
+		allocation_failed();
 		return false;
+	}
 	for (unsigned shift = 0; shift < 64; shift += 8) {
 		char *to = from == items ? spare : items;
 

@@ -8,9 +8,9 @@
  * A stable sort by an unsigned field of 32 or 64 bits, in linear time. To order by several fields,
  * sort by the last of them first. False when memory runs out.
  */
-#define ARRAY_SORT_BY(a, field) RADIX_SORT(a, field, false)
+#define ARRAY_TRY_SORT_BY(a, field) RADIX_SORT(a, field, false)
 /* The same by a double, the greatest first. */
-#define ARRAY_SORT_FALLING(a, field) RADIX_SORT(a, field, true)
+#define ARRAY_TRY_SORT_FALLING(a, field) RADIX_SORT(a, field, true)
 
 /* The macros' workings. */
 #define RADIX_SORT(a, field, real)                                                                 \

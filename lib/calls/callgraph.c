@@ -24,9 +24,10 @@ static bool catch_up(struct callgraph *graph)
 
 	for (uint32_t i = (uint32_t)graph->known.count;
 	     i < SET_COUNT(dict->frames) && !graph->failed; i++)
-		graph->failed = !ARRAY_PUSH(graph->known, add_frame(graph, dict_frame(dict, i))) ||
-				SET_FAILED(graph->frames) || aggregate_failed(graph->agg);
-	graph->failed |= !ARRAY_EXTEND(graph->stack_samples, tree_limit(&dict->stacks));
+		graph->failed =
+			!ARRAY_TRY_PUSH(graph->known, add_frame(graph, dict_frame(dict, i))) ||
+			SET_FAILED(graph->frames) || aggregate_failed(graph->agg);
+	graph->failed |= !ARRAY_TRY_EXTEND(graph->stack_samples, tree_limit(&dict->stacks));
 	return !graph->failed && graph->known.items;
 }
 
@@ -69,7 +70,7 @@ void callgraph_add(struct callgraph *graph, uint32_t context, uint32_t stack, do
 
 	const struct leaf_step leaf = { context, step_of(graph, stack) };
 
-	add_samples(graph, MAP_ADD(graph->leaves, &leaf), samples);
+	add_samples(graph, MAP_TRY_ADD(graph->leaves, &leaf), samples);
 	graph->stack_samples.items[tree_get(&graph->dict->stacks, stack).parent] += samples;
 }
 
@@ -86,7 +87,7 @@ void callgraph_end_dictionary(struct callgraph *graph)
 
 		const struct step step = step_of(graph, stack);
 
-		add_samples(graph, MAP_ADD(graph->edges, &step), samples[stack]);
+		add_samples(graph, MAP_TRY_ADD(graph->edges, &step), samples[stack]);
 	}
 	ARRAY_RELEASE(graph->known);
 	ARRAY_RELEASE(graph->stack_samples);

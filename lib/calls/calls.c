@@ -198,7 +198,7 @@ static void credit_site(struct estimate *e, uint32_t context, uint32_t frame,
 		return;
 
 	const struct site_credit key = { context, site - 1, evidence };
-	double *credited = MAP_ADD(e->credits, &key);
+	double *credited = MAP_TRY_ADD(e->credits, &key);
 
 	e->failed |= !credited;
 	if (credited)
@@ -345,7 +345,7 @@ static bool describe_functions(struct estimate *e)
 {
 	const struct callgraph *graph = e->graph;
 
-	if (!ARRAY_EXTEND(e->uses, SET_COUNT(graph->frames)))
+	if (!ARRAY_TRY_EXTEND(e->uses, SET_COUNT(graph->frames)))
 		return false;
 	for (uint32_t id = 0; id < e->uses.count; id++) {
 		const struct location at = location_at(e, id);
@@ -353,7 +353,7 @@ static bool describe_functions(struct estimate *e)
 		pair_set_add(&e->function_names, at.module, 0);
 		e->uses.items[id].function = pair_set_add(&e->function_names, at.module, at.symbol);
 		if (SET_FAILED(e->function_names) ||
-		    !ARRAY_EXTEND(e->functions, SET_COUNT(e->function_names)))
+		    !ARRAY_TRY_EXTEND(e->functions, SET_COUNT(e->function_names)))
 			return false;
 
 		uint64_t *lowest = &function_at(e, id)->lowest_address;
@@ -370,7 +370,7 @@ static bool add_edge(struct estimate *e, struct step step, double samples)
 		return true;
 	function_at(e, step.callee)->called[reach_of_step(e, step)] += samples;
 	e->uses.items[step.caller].calls = true;
-	return ARRAY_PUSH(e->edges, (struct edge){ step, .samples = samples });
+	return ARRAY_TRY_PUSH(e->edges, (struct edge){ step, .samples = samples });
 }
 
 static bool list_edges(struct estimate *e)
@@ -405,7 +405,7 @@ static bool place_frame(struct estimate *e, struct placed_frame at)
 	const uint64_t distance = last.module == at.module ? at.address - last.address : UINT64_MAX;
 
 	if (use->calls && distance &&
-	    !ARRAY_PUSH(e->sites, (struct call_site){ at.address, .module = at.module }))
+	    !ARRAY_TRY_PUSH(e->sites, (struct call_site){ at.address, .module = at.module }))
 		return false;
 	use->site = use->calls || distance <= RETURN_WINDOW ? (uint32_t)e->sites.count : 0;
 	return true;
@@ -418,12 +418,12 @@ static bool list_sites(struct estimate *e)
 
 	for (uint32_t id = 0; id < e->uses.count && fine; id++)
 		if (frame_of(e, id)->address)
-			fine = ARRAY_PUSH(order,
-					  (struct placed_frame){ frame_of(e, id)->address,
-								 location_at(e, id).module, id,
-								 !e->uses.items[id].calls });
-	fine = fine && ARRAY_SORT_BY(order, is_leaf) && ARRAY_SORT_BY(order, address) &&
-	       ARRAY_SORT_BY(order, module);
+			fine = ARRAY_TRY_PUSH(order,
+					      (struct placed_frame){ frame_of(e, id)->address,
+								     location_at(e, id).module, id,
+								     !e->uses.items[id].calls });
+	fine = fine && ARRAY_TRY_SORT_BY(order, is_leaf) && ARRAY_TRY_SORT_BY(order, address) &&
+	       ARRAY_TRY_SORT_BY(order, module);
 	for (size_t i = 0; i < order.count && fine; i++)
 		fine = place_frame(e, order.items[i]);
 	for (uint32_t i = 0; i < e->edges.count && fine; i++) {

@@ -101,7 +101,7 @@ static int read_weights(struct folder *f, struct error *err)
 
 	for (size_t row = 0; row < t->rows.count; row++) {
 		for (size_t run = 0; run < t->runs.count; run++) {
-			if (!ARRAY_PUSH(f->weights, export_weight(&f->view, row, run)))
+			if (!ARRAY_TRY_PUSH(f->weights, export_weight(&f->view, row, run)))
 				return error_memory(err);
 			if (amount_as_real(ARRAY_LAST(f->weights)) < 0)
 				return error_set(
@@ -126,8 +126,8 @@ static bool link_stacks(struct folder *f)
 	const struct row_map *rows = f->view.rows;
 	const uint32_t count = tree_limit(&rows->stacks);
 	id_array labels = { 0 };
-	const bool fine =
-		ARRAY_EXTEND(labels, SET_COUNT(rows->frames)) && ARRAY_EXTEND(f->stacks, count + 1);
+	const bool fine = ARRAY_TRY_EXTEND(labels, SET_COUNT(rows->frames)) &&
+			  ARRAY_TRY_EXTEND(f->stacks, count + 1);
 
 	for (size_t i = 0; i < labels.count; i++)
 		labels.items[i] = label_of(f, rows->frames.items[i]);
@@ -186,7 +186,8 @@ static bool merge(struct folder *f, struct merged *m, struct stack *stack)
 
 static bool push_pieces(struct folder *f, struct span label, struct merged *m)
 {
-	if (m->callees && !ARRAY_PUSH(f->pieces, (struct piece){ label, f->line.len, m->callees }))
+	if (m->callees &&
+	    !ARRAY_TRY_PUSH(f->pieces, (struct piece){ label, f->line.len, m->callees }))
 		return false;
 	if (!export_settle(f->job, &f->view, m->weights))
 		return true;
@@ -201,7 +202,7 @@ static bool push_pieces(struct folder *f, struct span label, struct merged *m)
 	const struct span text = { arena_copy(&f->line_ends, buffer_span(&f->text)), f->text.len };
 
 	return !f->text.failed && !f->line_ends.failed &&
-	       ARRAY_PUSH(f->pieces, (struct piece){ text, f->line.len, 0 });
+	       ARRAY_TRY_PUSH(f->pieces, (struct piece){ text, f->line.len, 0 });
 }
 
 static int by_label(const void *left, const void *right)
@@ -225,7 +226,7 @@ static bool push_list(struct folder *f, uint32_t id)
 	struct merged m = { 0 };
 
 	for (f->siblings.count = 0; id; id = f->stacks.items[id].next_sibling)
-		if (!ARRAY_PUSH(f->siblings, (struct id_pair){ f->stacks.items[id].label, id }))
+		if (!ARRAY_TRY_PUSH(f->siblings, (struct id_pair){ f->stacks.items[id].label, id }))
 			return false;
 	if (f->siblings.count > 1)
 		ARRAY_SORT(f->siblings, by_label);

@@ -98,7 +98,7 @@ static bool find_stack(struct lister *l, const struct tree *stacks, uint32_t sta
 
 		for (size_t line = 0; line < 4; line++)
 			__builtin_prefetch(object.ptr + line * CACHE_LINE);
-		if (!ARRAY_PUSH(l->stack, object))
+		if (!ARRAY_TRY_PUSH(l->stack, object))
 			return false;
 	}
 	return true;
@@ -165,7 +165,7 @@ static int list_profiles(struct listing *all, struct spool *input, struct error 
 	while ((type = reader_next_block(&reader, err)) > BLOCK_END_OF_INPUT) {
 		if (type != BLOCK_TRAILER)
 			continue;
-		if (!ARRAY_PUSH(all->profiles, reader.profile)) {
+		if (!ARRAY_TRY_PUSH(all->profiles, reader.profile)) {
 			type = error_memory(err);
 			break;
 		}
@@ -180,7 +180,7 @@ static int add_input(struct listing *all, const char *path, struct error *err)
 {
 	struct input in;
 
-	if (!ARRAY_EXTEND(all->inputs, all->inputs.count + 1))
+	if (!ARRAY_TRY_EXTEND(all->inputs, all->inputs.count + 1))
 		return error_memory(err);
 	if (input_open(&in, path, err) < 0)
 		return -1;

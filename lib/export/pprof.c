@@ -146,7 +146,7 @@ static void send_sample_type(struct encoder *e, struct sample_type type)
 		type.factor = choose_factor(&e->view, type.run, &e->inner);
 	put_text(e, &e->message, PPROF_VALUE_TYPE_UNIT);
 	send(e, PPROF_SAMPLE_TYPE);
-	e->field.failed |= !ARRAY_PUSH(e->types, type);
+	e->field.failed |= !ARRAY_TRY_PUSH(e->types, type);
 }
 
 /* The weights come first, and the last run's are the default. */
@@ -191,7 +191,7 @@ static bool find_locations(struct encoder *e)
 	struct row_map *rows = e->view.rows;
 	const uint32_t unknown = SET_ADD(rows->frames, &(struct location){ 0 });
 
-	if (SET_FAILED(rows->frames) || !ARRAY_EXTEND(e->ends, tree_limit(&rows->stacks)))
+	if (SET_FAILED(rows->frames) || !ARRAY_TRY_EXTEND(e->ends, tree_limit(&rows->stacks)))
 		return false;
 	e->ends.items[0].location = tree_add(&e->locations, 0, unknown);
 	for (uint32_t stack = 1; stack < e->ends.count; stack++) {
@@ -207,7 +207,7 @@ static bool find_locations(struct encoder *e)
 		end.lines++;
 		e->ends.items[stack] = end;
 	}
-	return !e->locations.failed && ARRAY_EXTEND(e->used, tree_limit(&e->locations));
+	return !e->locations.failed && ARRAY_TRY_EXTEND(e->used, tree_limit(&e->locations));
 }
 
 /* Carrying the remainder keeps a function's total right when its many stacks weigh little. */
@@ -361,8 +361,9 @@ static int send_profile(struct encoder *e, struct error *err)
 
 	send_sample_types(e);
 	send_events(e);
-	if (!find_locations(e) || !ARRAY_EXTEND(e->weights, runs) ||
-	    !ARRAY_EXTEND(e->remainders, names * e->types.count) || !ARRAY_EXTEND(e->mapped, names))
+	if (!find_locations(e) || !ARRAY_TRY_EXTEND(e->weights, runs) ||
+	    !ARRAY_TRY_EXTEND(e->remainders, names * e->types.count) ||
+	    !ARRAY_TRY_EXTEND(e->mapped, names))
 		return error_memory(err);
 	for (size_t row = 0; row < view->t->rows.count; row++)
 		if (send_sample(e, row, err) < 0)

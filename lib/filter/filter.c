@@ -52,7 +52,7 @@ static inline unsigned try_string(struct pass *p, unsigned subject, uint32_t str
 
 	if (!p->selection->patterns[subject])
 		return OUTCOME_WANTED;
-	p->failed |= !ARRAY_EXTEND(*tried, (size_t)string + 1);
+	p->failed |= !ARRAY_TRY_EXTEND(*tried, (size_t)string + 1);
 	if (p->failed)
 		return OUTCOME_FAILED;
 	if (!tried->items[string]) {
@@ -128,13 +128,13 @@ static bool mark_new_entries(struct pass *p)
 {
 	const struct dict *dict = &p->reader.dict;
 
-	if (!ARRAY_RESERVE(p->marks.contexts, SET_COUNT(dict->contexts)) ||
-	    !ARRAY_RESERVE(p->marks.frames, SET_COUNT(dict->frames)) ||
-	    !ARRAY_RESERVE(p->marks.stacks, tree_limit(&dict->stacks)) ||
-	    !ARRAY_EXTEND(p->copies.strings, names_limit(&dict->strings)) ||
-	    !ARRAY_EXTEND(p->copies.contexts, SET_COUNT(dict->contexts)) ||
-	    !ARRAY_EXTEND(p->copies.frames, SET_COUNT(dict->frames)) ||
-	    !ARRAY_EXTEND(p->copies.stacks, tree_limit(&dict->stacks)))
+	if (!ARRAY_TRY_RESERVE(p->marks.contexts, SET_COUNT(dict->contexts)) ||
+	    !ARRAY_TRY_RESERVE(p->marks.frames, SET_COUNT(dict->frames)) ||
+	    !ARRAY_TRY_RESERVE(p->marks.stacks, tree_limit(&dict->stacks)) ||
+	    !ARRAY_TRY_EXTEND(p->copies.strings, names_limit(&dict->strings)) ||
+	    !ARRAY_TRY_EXTEND(p->copies.contexts, SET_COUNT(dict->contexts)) ||
+	    !ARRAY_TRY_EXTEND(p->copies.frames, SET_COUNT(dict->frames)) ||
+	    !ARRAY_TRY_EXTEND(p->copies.stacks, tree_limit(&dict->stacks)))
 		return false;
 	for (mark_array *m = &p->marks.contexts; m->count < SET_COUNT(dict->contexts); m->count++)
 		m->items[m->count] = (uint8_t)mark_context(p, &dict->contexts.items[m->count]);
@@ -220,7 +220,7 @@ static int start_profile(struct pass *p, struct error *err)
 
 	p->bench = names_add(&p->filter->benches, span_of(in->bench));
 	if ((run | bench | rank) & OUTCOME_FAILED || p->filter->benches.failed ||
-	    !ARRAY_EXTEND(p->filter->sum_begun, (size_t)p->bench + 1))
+	    !ARRAY_TRY_EXTEND(p->filter->sum_begun, (size_t)p->bench + 1))
 		return error_memory(err);
 	forget_dictionary(p);
 	p->profile = *in;
@@ -247,6 +247,8 @@ static int end_profile(struct pass *p, struct error *err)
 	p->profile.keys = p->reader.profile.keys;
 	p->profile.notes = p->reader.profile.notes;
 	p->profile.build_ids = p->reader.profile.build_ids;
+	p->profile.execution = p->reader.profile.execution;
+	p->profile.benchmark = p->reader.profile.benchmark;
 	p->profile.skipped_lines = p->reader.profile.skipped_lines;
 	p->profile.lost_samples = p->reader.profile.lost_samples;
 	p->reader.blocks.relay = &p->filter->out->blocks;
@@ -332,7 +334,7 @@ static bool copy_stack(struct pass *p, uint32_t *stack)
 	uint32_t at = *stack;
 
 	for (; !p->copies.stacks.items[at]; at = tree_get(stacks, at).parent)
-		if (!ARRAY_PUSH(p->path, at))
+		if (!ARRAY_TRY_PUSH(p->path, at))
 			return false;
 	for (*stack = p->copies.stacks.items[at] - 1; p->path.count; p->path.count--) {
 		at = ARRAY_LAST(p->path);

@@ -99,7 +99,7 @@ int selection_add_range(struct selection *s, bool negated, const char *text, str
 		return error_set(err, "expected a range of seconds such as 2:10, 2: or :500ms");
 	if (range.from >= range.to)
 		return error_set(err, "the range must end after it starts");
-	return ARRAY_PUSH(s->ranges, range) ? 0 : error_memory(err);
+	return ARRAY_TRY_PUSH(s->ranges, range) ? 0 : error_memory(err);
 }
 
 unsigned selection_try(const struct selection *s, unsigned subject, const char *name)

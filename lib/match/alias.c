@@ -47,7 +47,8 @@ static int add_line(struct aliases *aliases, const struct lines *lines, struct s
 	const uint32_t first = names_add(&aliases->names, pair[0]);
 	const uint32_t second = names_add(&aliases->names, pair[1]);
 
-	if (aliases->names.failed || !ARRAY_EXTEND(aliases->parents, names_limit(&aliases->names)))
+	if (aliases->names.failed ||
+	    !ARRAY_TRY_EXTEND(aliases->parents, names_limit(&aliases->names)))
 		return error_memory(err);
 
 	const uint32_t a = root(aliases, first), b = root(aliases, second);

@@ -19,7 +19,7 @@ static bool find_function(struct matcher *m, function_set *keys, const struct us
 	m->has_unknown_module |= !site->location.module;
 	site->function = SET_ADD(*keys, &f.key);
 	return !SET_FAILED(*keys) &&
-	       (site->function < m->functions.count || ARRAY_PUSH(m->functions, f));
+	       (site->function < m->functions.count || ARRAY_TRY_PUSH(m->functions, f));
 }
 
 static bool see_function(struct matcher *m, const struct use *u)
@@ -125,7 +125,7 @@ bool merge_functions(struct matcher *m, enum rule rule)
 	for (uint32_t i = 0; i < m->functions.count; i++) {
 		const struct item_key key = key_of(m, rule, i);
 
-		if (key.text && !ARRAY_PUSH(m->keys, key))
+		if (key.text && !ARRAY_TRY_PUSH(m->keys, key))
 			return false;
 	}
 	if (!groups_merge(&m->function_groups, &m->keys, rule,

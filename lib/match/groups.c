@@ -2,16 +2,17 @@
 
 static bool add_owner(id_array *owners, uint32_t owner)
 {
-	return (owners->count && ARRAY_LAST(*owners) == owner) || ARRAY_PUSH(*owners, owner);
+	return (owners->count && ARRAY_LAST(*owners) == owner) || ARRAY_TRY_PUSH(*owners, owner);
 }
 
 bool groups_see(struct groups *g, uint32_t item, uint32_t owner)
 {
 	if (item == NO_ITEM)
 		return true;
-	if (item == g->items.count && !ARRAY_PUSH(g->items, (struct group_item){ .parent = item }))
+	if (item == g->items.count &&
+	    !ARRAY_TRY_PUSH(g->items, (struct group_item){ .parent = item }))
 		return false;
-	return ARRAY_EXTEND(g->claims, (size_t)owner + 1) && add_owner(&g->owners, owner) &&
+	return ARRAY_TRY_EXTEND(g->claims, (size_t)owner + 1) && add_owner(&g->owners, owner) &&
 	       add_owner(&g->items.items[item].owners, owner);
 }
 
@@ -117,7 +118,7 @@ static bool merge_alike(struct groups *g, const struct item_key *keys, size_t co
 	for (size_t i = 0; i < count && fine; i++) {
 		struct group_item *group = group_of(g, keys[i].item);
 
-		fine = group->candidate || ARRAY_PUSH(leaders, group->parent);
+		fine = group->candidate || ARRAY_TRY_PUSH(leaders, group->parent);
 		group->candidate = true;
 	}
 	if (leaders.count && mode == MERGE_IF_UNAMBIGUOUS)

@@ -22,7 +22,7 @@ static inline uint32_t id_map_number(struct id_map *map, uint32_t a, uint32_t b,
 /* A key's value, which starts as 0. The pointer lasts until the next addition. */
 static inline uint32_t *id_map_at(struct id_map *map, uint32_t a, uint32_t b, uint32_t c)
 {
-	uint32_t *value = MAP_ADD(map->entries, (&(struct id_triple){ a, b, c }));
+	uint32_t *value = MAP_TRY_ADD(map->entries, (&(struct id_triple){ a, b, c }));
 
 	SET_FAILED(map->entries.keys) |= !value;
 	map->spare = 0;

@@ -18,7 +18,7 @@ static bool add_records(struct join *j, const struct reader *r, struct record_ba
 	const int samples = profile_find_metric(&r->profile, SPAN(METRIC_SAMPLES));
 	double count = 0;
 
-	if (!ARRAY_EXTEND(j->stacks, tree_limit(&r->dict.stacks)) || !j->stacks.items)
+	if (!ARRAY_TRY_EXTEND(j->stacks, tree_limit(&r->dict.stacks)) || !j->stacks.items)
 		return false;
 	for (const struct record *rec = batch.items; rec < batch.items + batch.count; rec++) {
 		j->stacks.items[rec->stack] += weight_of(rec->values[0]);
@@ -40,18 +40,19 @@ static uint32_t entry_of(const struct frame *frame)
 static bool add_frames(struct join *j, const struct dict *dict, const id_array *names,
 		       id_array *frames)
 {
-	if (!ARRAY_RESERVE(j->current.all, j->current.all.count + SET_COUNT(dict->frames)))
+	if (!ARRAY_TRY_RESERVE(j->current.all, j->current.all.count + SET_COUNT(dict->frames)))
 		return false;
 	for (uint32_t i = 0; i < SET_COUNT(dict->frames); i++) {
 		const struct location location = location_of(dict_frame(dict, i), names);
 		const uint32_t id = SET_ADD(j->table.locations, &location);
 		const struct occurrence o = { id, id, .entry = entry_of(dict_frame(dict, i)) };
 
-		if (SET_FAILED(j->table.locations) || !ARRAY_EXTEND(j->positions, (size_t)id + 1))
+		if (SET_FAILED(j->table.locations) ||
+		    !ARRAY_TRY_EXTEND(j->positions, (size_t)id + 1))
 			return false;
-		if (!j->positions.items[id] && ARRAY_PUSH(j->current.all, o))
+		if (!j->positions.items[id] && ARRAY_TRY_PUSH(j->current.all, o))
 			j->positions.items[id] = (uint32_t)j->current.all.count;
-		if (!ARRAY_PUSH(*frames, j->positions.items[id] - 1))
+		if (!ARRAY_TRY_PUSH(*frames, j->positions.items[id] - 1))
 			return false;
 	}
 	return true;
@@ -98,7 +99,7 @@ static bool end_dictionary(struct join *j, const struct dict *dict)
 /* Moves the reader's profile, and its occurrences, to the table. */
 static bool end_profile(struct join *j, struct reader *r)
 {
-	if (!end_dictionary(j, &r->dict) || !ARRAY_PUSH(j->table.occurrences, j->current))
+	if (!end_dictionary(j, &r->dict) || !ARRAY_TRY_PUSH(j->table.occurrences, j->current))
 		return false;
 
 	const double total = j->total > 0 ? j->total : 1;
@@ -112,7 +113,7 @@ static bool end_profile(struct join *j, struct reader *r)
 	}
 	j->current = (struct occurrence_list){ 0 };
 	j->total = 0;
-	if (!ARRAY_PUSH(j->table.profiles, r->profile))
+	if (!ARRAY_TRY_PUSH(j->table.profiles, r->profile))
 		return false;
 	profile_init(&r->profile);
 	return true;
@@ -196,7 +197,7 @@ int join_finish(struct join *j, const struct run_labels *labels,
 		const struct occurrence *o = j->table.occurrences.items[i].all.items;
 		const size_t count = j->table.occurrences.items[i].all.count;
 
-		status = ARRAY_EXTEND(list, count) ? 0 : error_memory(err);
+		status = ARRAY_TRY_EXTEND(list, count) ? 0 : error_memory(err);
 		for (size_t n = 0; n < count && status == 0; n++)
 			list.items[n] =
 				(struct rename){ locations[o[n].sent], locations[o[n].location] };

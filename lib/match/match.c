@@ -73,7 +73,7 @@ static bool add_site(struct matcher *m, struct location location)
 	if (!m->options->exact)
 		parse_site(m, &site);
 	site.templated = span_contains(name_of(m, site.stem), "<");
-	return !has_failed(m) && ARRAY_PUSH(m->sites, site);
+	return !has_failed(m) && ARRAY_TRY_PUSH(m->sites, site);
 }
 
 /* `sites` has the site that each location shares, plus one, or 0. */
@@ -98,7 +98,7 @@ static bool add_occurrence(struct matcher *m, uint32_t *sites, uint32_t input, s
 static bool add_inputs(struct matcher *m, struct input_profile *inputs, uint32_t *sites)
 {
 	for (uint32_t i = 0, run = 0; i < m->input_count; i++) {
-		if ((i == 0 || inputs[i].run != run) && !ARRAY_PUSH(m->runs, (struct run){ 0 }))
+		if ((i == 0 || inputs[i].run != run) && !ARRAY_TRY_PUSH(m->runs, (struct run){ 0 }))
 			return false;
 		run = inputs[i].run;
 		inputs[i].run = (uint32_t)m->runs.count - 1;

@@ -23,7 +23,7 @@ bool overlap_add(struct overlap *o, uint32_t item, struct id_pair element, float
 	const struct overlap_entry fresh = { item, (uint32_t)o->entries.count, element, 0 };
 	uint32_t *entry = id_map_at(&o->contents, item, element.first, element.second);
 
-	if (!*entry && !ARRAY_PUSH(o->entries, fresh))
+	if (!*entry && !ARRAY_TRY_PUSH(o->entries, fresh))
 		return false;
 	*entry = *entry ? *entry : fresh.number + 1;
 	o->entries.items[*entry - 1].weight += weight;
@@ -93,7 +93,8 @@ static bool compare_items(struct overlap *o, const struct hot_list *a, const str
 	const bool alike = by_number > 0.5F || (of_a > 0.5F && of_b > 0.5F);
 
 	pair.score = by_number + of_a + of_b;
-	return !alike || (o->may_pair && !o->may_pair(o->m, pair)) || ARRAY_PUSH(o->pairs, pair);
+	return !alike || (o->may_pair && !o->may_pair(o->m, pair)) ||
+	       ARRAY_TRY_PUSH(o->pairs, pair);
 }
 
 /* Compares the last of `count` lists with the earlier ones. */
@@ -128,7 +129,7 @@ bool overlap_find_pairs(struct overlap *o)
 
 	ARRAY_SORT(o->entries, compare_entries);
 	for (size_t at = 0; at < o->entries.count && fine;)
-		fine = ARRAY_PUSH(lists, take_hot_list(o, &at)) &&
+		fine = ARRAY_TRY_PUSH(lists, take_hot_list(o, &at)) &&
 		       find_partners(o, lists.items, (uint32_t)lists.count);
 	ARRAY_SORT(o->pairs, compare_pairs);
 	ARRAY_RELEASE(lists);

@@ -137,7 +137,8 @@ static bool merge_modules(struct matcher *m, enum rule rule)
 		const struct span form =
 			module_form(m, name_of(m, path_name(&m->modules, i)), rule);
 
-		if (!ARRAY_PUSH(m->keys, (struct item_key){ i, .text = names_add(m->names, form) }))
+		if (!ARRAY_TRY_PUSH(m->keys,
+				    (struct item_key){ i, .text = names_add(m->names, form) }))
 			return false;
 	}
 	return groups_merge(&m->modules.groups, &m->keys, rule,
@@ -200,7 +201,7 @@ static bool group_by_folder(struct matcher *m, struct directories *d)
 	m->keys.count = 0;
 	for (uint32_t i = 0; fine && i < SET_COUNT(m->files.names); i++)
 		fine = groups_see(&d->folders, i, 0) &&
-		       ARRAY_PUSH(m->keys, (struct item_key){ i, .text = folder_of(m, i) });
+		       ARRAY_TRY_PUSH(m->keys, (struct item_key){ i, .text = folder_of(m, i) });
 	for (const struct site *site = m->sites.items; site < m->sites.items + m->sites.count;
 	     site++) {
 		const uint32_t file =
@@ -215,7 +216,7 @@ static bool group_by_folder(struct matcher *m, struct directories *d)
 
 		key.file = function_name(m, site);
 		id_map_add(&d->with_code, file, 0, 0);
-		fine = fine && ARRAY_PUSH(m->keys, key);
+		fine = fine && ARRAY_TRY_PUSH(m->keys, key);
 	}
 	return fine && groups_merge(&d->folders, &m->keys, RULE_SHARED_FUNCTIONS, MERGE_ALWAYS);
 }
@@ -232,7 +233,7 @@ static bool merge_files(struct matcher *m, unsigned components, const struct dir
 			key.details[0] = directory;
 		if (id_map_get(&d->with_code, i, 0, 0))
 			key.details[1] = groups_leader(&d->folders, i) + 1;
-		if (!ARRAY_PUSH(m->keys, key))
+		if (!ARRAY_TRY_PUSH(m->keys, key))
 			return false;
 	}
 	return groups_merge(&m->files.groups, &m->keys, components ? RULE_FILE_NAME : RULE_HASH,

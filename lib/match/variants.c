@@ -62,7 +62,7 @@ static bool add_member(struct variants *v, const struct use *u)
 	if (*number) {
 		site->variant.next = v->members.items[*number - 1].site->variant.next;
 		v->members.items[*number - 1].site->variant.next = site;
-	} else if (ARRAY_PUSH(v->members, member)) {
+	} else if (ARRAY_TRY_PUSH(v->members, member)) {
 		*number = (uint32_t)v->members.count;
 		id_map_add(&v->places, member.family, line, site->variant.column);
 	} else {
@@ -196,7 +196,7 @@ static bool pair_version(struct variants *v, struct member *first, struct member
 			member->stem =
 				names_format(v->m->names, "%s #%zu",
 					     name_of(v->m, member->stem).ptr, v->known.count + 1);
-		if (!ARRAY_PUSH(v->known, *member))
+		if (!ARRAY_TRY_PUSH(v->known, *member))
 			return false;
 	}
 	ARRAY_SORT(v->known, compare_places);

@@ -47,14 +47,14 @@ uint32_t builder_row(struct builder *b, const struct row_key *key)
 int builder_add(struct builder *b, uint32_t row, size_t metric, struct amount value,
 		struct error *err)
 {
-	if (has_failed(b) || !ARRAY_EXTEND(b->columns, metric + 1))
+	if (has_failed(b) || !ARRAY_TRY_EXTEND(b->columns, metric + 1))
 		return error_memory(err);
 
 	struct metric *m = &b->profile.metrics.items[metric];
 	struct builder_column *column = &b->columns.items[metric];
 
-	if (!ARRAY_EXTEND(column->given, (size_t)row + 1) ||
-	    !ARRAY_EXTEND(column->values, (size_t)row + 1))
+	if (!ARRAY_TRY_EXTEND(column->given, (size_t)row + 1) ||
+	    !ARRAY_TRY_EXTEND(column->values, (size_t)row + 1))
 		return error_memory(err);
 
 	struct amount *held = &column->values.items[row];
@@ -107,7 +107,7 @@ int builder_add_ratio(struct builder *b, struct metric ratio, size_t dividend, s
 
 int builder_make_main(struct builder *b, size_t metric, struct error *err)
 {
-	if (!ARRAY_EXTEND(b->columns, metric + 1))
+	if (!ARRAY_TRY_EXTEND(b->columns, metric + 1))
 		return error_memory(err);
 
 	const struct metric moved = b->profile.metrics.items[metric];
@@ -185,7 +185,7 @@ int builder_write_row(struct builder *b, uint32_t row, struct context context,
 	struct amount values[MAX_METRICS];
 	struct record rec = { .values = values };
 
-	if (!ARRAY_EXTEND(b->written, names_limit(&b->names)))
+	if (!ARRAY_TRY_EXTEND(b->written, names_limit(&b->names)))
 		return error_memory(err);
 	if (writer_make_room(out, 0, err) < 0)
 		return -1;

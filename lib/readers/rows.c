@@ -40,7 +40,7 @@ static void add_cell(struct row_splitter *s, struct span cell)
 		return;
 	if (s->row.cells.count == MAX_CELLS)
 		s->status = error_set(s->err, "a row has more cells than the limit of 16,384");
-	else if (!ARRAY_PUSH(s->row.cells, cell))
+	else if (!ARRAY_TRY_PUSH(s->row.cells, cell))
 		s->status = error_memory(s->err);
 }
 

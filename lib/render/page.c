@@ -47,7 +47,7 @@ void page_add_column(struct page *page, struct span label, enum column_kind kind
 	const struct grid_column column = { keep_in_grid(page, label), kind, importance,
 					    .title = SPAN("") };
 
-	page->line.failed |= !ARRAY_PUSH(page->grid.columns, column);
+	page->line.failed |= !ARRAY_TRY_PUSH(page->grid.columns, column);
 }
 
 void page_add_title(struct page *page, struct span title, size_t group)
@@ -64,7 +64,7 @@ static void end_cell(struct page *page, struct span text, enum tone tone, bool i
 
 	const struct grid_cell cell = { keep_in_grid(page, take_line(page)), tone, is_name };
 
-	page->line.failed |= !ARRAY_PUSH(page->grid.cells, cell);
+	page->line.failed |= !ARRAY_TRY_PUSH(page->grid.cells, cell);
 }
 
 void page_end_cell(struct page *page, const char *text, enum tone tone)
@@ -82,7 +82,7 @@ void page_end_remark(struct page *page)
 	const struct grid_remark remark = { grid_rows(&page->grid) - 1,
 					    keep_in_grid(page, take_line(page)) };
 
-	page->line.failed |= !ARRAY_PUSH(page->grid.remarks, remark);
+	page->line.failed |= !ARRAY_TRY_PUSH(page->grid.remarks, remark);
 }
 
 void page_end_grid(struct page *page)

@@ -50,7 +50,7 @@ static void add_slot(struct layout *l, struct slot slot)
 	page_add_column(l->page, label, figure_columns[slot.figure].kind, importance_of(l, slot));
 	page_add_title(l->page, span_from(run, l->shared_prefix),
 		       1 + slot.measure * l->t->runs.count + slot.run);
-	l->page->line.failed |= !ARRAY_PUSH(l->slots, slot);
+	l->page->line.failed |= !ARRAY_TRY_PUSH(l->slots, slot);
 }
 
 static bool shows(const struct layout *l, struct slot slot)

@@ -64,6 +64,29 @@ void describe_encode_profile(struct buffer *out, const struct profile *profile)
 		encode_metric(out, &profile->metrics.items[i]);
 }
 
+static void encode_execution(struct buffer *out, const struct execution *execution)
+{
+	wire_put_varint(out, TOTAL_COUNT);
+	for (enum total i = 0; i < TOTAL_COUNT; i++) {
+		const struct amount total = execution->totals[i];
+
+		wire_put_varint(out, total.kind == AMOUNT_COUNT ? total.count + 1 : 0);
+	}
+	wire_put_varint(out, execution->round);
+}
+
+static void encode_benchmark(struct buffer *out, const struct benchmark *benchmark)
+{
+	wire_put_varint(out, benchmark->is_result);
+	wire_put_string(out, span_of(benchmark->failure));
+	wire_put_varint(out, benchmark->errors.count);
+	for (size_t i = 0; i < benchmark->errors.count; i++) {
+		wire_put_varint(out, benchmark->errors.items[i].metric);
+		wire_put_varint(out, benchmark->errors.items[i].measurements);
+		wire_put_real(out, benchmark->errors.items[i].standard_error);
+	}
+}
+
 void describe_encode_trailer(struct buffer *out, const struct profile *profile, key_set seen)
 {
 	wire_put_varint(out, profile->keys | seen);
@@ -75,6 +98,8 @@ void describe_encode_trailer(struct buffer *out, const struct profile *profile, 
 		wire_put_string(out, span_of(profile->build_ids.items[i].module));
 		wire_put_string(out, span_of(profile->build_ids.items[i].id));
 	}
+	encode_execution(out, &profile->execution);
+	encode_benchmark(out, &profile->benchmark);
 	out->failed |= profile->arena.failed;
 }
 
@@ -116,7 +141,7 @@ static void decode_notes(struct cursor *c, struct profile *profile)
 	profile->notes.count = 0;
 	for (uint64_t n = wire_get_varint(c); n > 0 && !c->bad; n--)
 		profile->arena.failed |=
-			!ARRAY_PUSH(profile->notes, profile_keep(profile, wire_get_string(c)));
+			!ARRAY_TRY_PUSH(profile->notes, profile_keep(profile, wire_get_string(c)));
 }
 
 bool describe_decode_labels(struct span payload, struct profile *profile)
@@ -143,7 +168,7 @@ int describe_decode_profile(const struct block_reader *r, struct profile *profil
 	for (uint32_t n = wire_get_below(&c, MAX_METRICS + 1); n > 0; n--) {
 		const struct metric metric = decode_metric(&c, profile);
 
-		if (!ARRAY_PUSH(profile->metrics, metric))
+		if (!ARRAY_TRY_PUSH(profile->metrics, metric))
 			return error_memory(err);
 	}
 	if (profile->arena.failed)
@@ -151,6 +176,35 @@ int describe_decode_profile(const struct block_reader *r, struct profile *profil
 	if (c.bad || profile->metrics.count == 0)
 		return block_damaged(r, "a malformed profile block", err);
 	return 0;
+}
+
+static void decode_execution(struct cursor *c, struct execution *execution)
+{
+	const uint64_t count = wire_get_varint(c);
+
+	for (uint64_t i = 0; i < count && !c->bad; i++) {
+		const uint64_t code = wire_get_varint(c);
+
+		if (code && i < TOTAL_COUNT)
+			execution->totals[i] = amount_count(code - 1);
+	}
+	execution->round = wire_get_varint(c);
+}
+
+static void decode_benchmark(struct cursor *c, struct profile *profile)
+{
+	struct benchmark *benchmark = &profile->benchmark;
+
+	benchmark->is_result = wire_get_below(c, 2);
+	benchmark->failure = profile_keep(profile, wire_get_string(c));
+	for (uint32_t n = wire_get_below(c, profile->metrics.count + 1); n > 0; n--) {
+		struct stated_error error;
+
+		error.metric = wire_get_below(c, profile->metrics.count);
+		error.measurements = wire_get_varint(c);
+		error.standard_error = wire_get_real(c);
+		profile->arena.failed |= !ARRAY_TRY_PUSH(benchmark->errors, error);
+	}
 }
 
 int describe_decode_trailer(const struct block_reader *r, struct profile *profile,
@@ -168,6 +222,10 @@ int describe_decode_trailer(const struct block_reader *r, struct profile *profil
 
 			profile_add_build_id(profile, module, wire_get_string(&c));
 		}
+	}
+	if (wire_more(&c)) {
+		decode_execution(&c, &profile->execution);
+		decode_benchmark(&c, profile);
 	}
 	if (profile->arena.failed)
 		return error_memory(err);

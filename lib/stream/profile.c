@@ -9,9 +9,13 @@ enum {
 
 void profile_init(struct profile *profile)
 {
-	*profile = (struct profile){
-		.bench = "", .run = "", .rank = "", .tool = "", .path = "", .origin = ""
-	};
+	*profile = (struct profile){ .bench = "",
+				     .run = "",
+				     .rank = "",
+				     .tool = "",
+				     .path = "",
+				     .origin = "",
+				     .benchmark.failure = "" };
 }
 
 void profile_release(struct profile *profile)
@@ -19,6 +23,7 @@ void profile_release(struct profile *profile)
 	ARRAY_RELEASE(profile->metrics);
 	ARRAY_RELEASE(profile->notes);
 	ARRAY_RELEASE(profile->build_ids);
+	ARRAY_RELEASE(profile->benchmark.errors);
 	arena_release(&profile->arena);
 	profile_init(profile);
 }
@@ -36,14 +41,15 @@ void profile_add_note(struct profile *profile, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof text, format, args);
 	va_end(args);
-	profile->arena.failed |= !ARRAY_PUSH(profile->notes, profile_keep(profile, span_of(text)));
+	profile->arena.failed |=
+		!ARRAY_TRY_PUSH(profile->notes, profile_keep(profile, span_of(text)));
 }
 
 void profile_add_build_id(struct profile *profile, struct span module, struct span id)
 {
 	const struct build_id entry = { profile_keep(profile, module), profile_keep(profile, id) };
 
-	profile->arena.failed |= !ARRAY_PUSH(profile->build_ids, entry);
+	profile->arena.failed |= !ARRAY_TRY_PUSH(profile->build_ids, entry);
 }
 
 int profile_add_metric(struct profile *profile, const struct metric *metric, struct error *err)
@@ -56,7 +62,7 @@ int profile_add_metric(struct profile *profile, const struct metric *metric, str
 		return error_set(err, "two metrics are named '%s'", metric->name);
 	copy.name = profile_keep(profile, span_of(metric->name));
 	copy.unit = profile_keep(profile, span_of(metric->unit));
-	if (profile->arena.failed || !ARRAY_PUSH(profile->metrics, copy))
+	if (profile->arena.failed || !ARRAY_TRY_PUSH(profile->metrics, copy))
 		return error_memory(err);
 	return 0;
 }

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
+#include "stream/amount.h"
 #include "stream/keys.h"
 
 enum {
@@ -52,6 +53,34 @@ struct build_id {
 	const char *id;	    /* in hexadecimal */
 };
 
+/* Figures of a whole execution, as a recorder or a tool's header states them. */
+enum total {
+	TOTAL_ELAPSED,	   /* in nanoseconds */
+	TOTAL_CPU_TIME,	   /* in nanoseconds, user and system */
+	TOTAL_PEAK_MEMORY, /* in bytes */
+	TOTAL_COUNT,
+};
+
+struct execution {
+	struct amount totals[TOTAL_COUNT]; /* counts; missing unless the input states them */
+	/* Repeats of different runs with the same round were measured as a pair. 0 is no round. */
+	uint64_t round;
+};
+
+/* The error that a harness gives for a value, where it does not give the single measurements. */
+struct stated_error {
+	uint32_t metric;       /* its position in the profile */
+	uint64_t measurements; /* how many the value is the mean of, or 0 if that is not stated */
+	double standard_error; /* of the value, in the metric's unit */
+};
+
+/* What sets a benchmark harness's result apart from a profile. */
+struct benchmark {
+	bool is_result;	     /* its one record has no frames, and values for one operation */
+	const char *failure; /* why the benchmark has no result, or "" */
+	ARRAY(struct stated_error) errors;
+};
+
 /* Strings are never NULL, and live as long as the profile when they come from profile_keep. */
 struct profile {
 	const char *bench, *run;
@@ -76,6 +105,8 @@ struct profile {
 	uint64_t skipped_lines, lost_samples;
 	ARRAY(const char *) notes; /* sentences for whoever reads a report */
 	ARRAY(struct build_id) build_ids;
+	struct execution execution;
+	struct benchmark benchmark;
 	struct arena arena;
 };
 

@@ -46,8 +46,8 @@ static bool is_renamed(const struct reader *r)
 /* A new name may equal one that is sent later, so then strings have to be looked up. */
 static bool decode_string(struct reader *r, struct cursor *c)
 {
-	return ARRAY_PUSH(r->strings, (is_renamed(r) ? names_add : names_append)(
-					      &r->dict.strings, wire_get_string(c)));
+	return ARRAY_TRY_PUSH(r->strings, (is_renamed(r) ? names_add : names_append)(
+						  &r->dict.strings, wire_get_string(c)));
 }
 
 static inline struct frame get_frame(struct cursor *c, const id_array *strings)
@@ -102,7 +102,7 @@ static bool decode_short_context(struct reader *r, struct cursor *c)
 {
 	const struct context context = get_short_context(r, c);
 
-	return ARRAY_PUSH(r->contexts, dict_add_context(&r->dict, &context));
+	return ARRAY_TRY_PUSH(r->contexts, dict_add_context(&r->dict, &context));
 }
 
 static bool decode_context(struct reader *r, struct cursor *c)
@@ -112,7 +112,7 @@ static bool decode_context(struct reader *r, struct cursor *c)
 	context.process = get_id(c, &r->strings);
 	context.cpu = get_id(c, &r->strings);
 	context.flags = wire_get_below(c, CONTEXT_ALL_FLAGS + 1);
-	return ARRAY_PUSH(r->contexts, dict_add_context(&r->dict, &context));
+	return ARRAY_TRY_PUSH(r->contexts, dict_add_context(&r->dict, &context));
 }
 
 static bool decode_origin(struct reader *r, struct cursor *c)
@@ -154,7 +154,7 @@ static int restart_numbers(struct reader *r, struct error *err)
 	dict_release(&r->dict);
 	r->reset_due = false;
 	r->strings.count = r->contexts.count = 0;
-	return ARRAY_PUSH(r->strings, 0) ? 0 : error_memory(err);
+	return ARRAY_TRY_PUSH(r->strings, 0) ? 0 : error_memory(err);
 }
 
 static int begin_profile(struct reader *r, struct error *err)
@@ -168,8 +168,8 @@ static int begin_profile(struct reader *r, struct error *err)
 	const size_t fitting = MAX_BATCH_VALUES / r->profile.metrics.count;
 	const size_t batch = fitting < MAX_BATCH ? fitting : MAX_BATCH;
 
-	if (!ARRAY_RESERVE(r->decoded, batch) ||
-	    !ARRAY_RESERVE(r->values, batch * r->profile.metrics.count))
+	if (!ARRAY_TRY_RESERVE(r->decoded, batch) ||
+	    !ARRAY_TRY_RESERVE(r->values, batch * r->profile.metrics.count))
 		return error_memory(err);
 	r->decoded.count = batch;
 	return restart_numbers(r, err);

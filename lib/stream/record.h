@@ -14,14 +14,8 @@ static inline size_t record_size_limit(size_t count)
 
 static inline char *record_store_value(char *to, const struct metric *metric, struct amount value)
 {
-	if (!metric->real)
-		return wire_store_varint(to, value.count);
-
-	const double real = amount_as_real(value);
-	uint64_t bits;
-
-	memcpy(&bits, &real, sizeof bits);
-	return wire_store_fixed(to, bits, sizeof bits);
+	return metric->real ? wire_store_real(to, amount_as_real(value))
+			    : wire_store_varint(to, value.count);
 }
 
 /* Returns the end of what it wrote. */
@@ -56,14 +50,7 @@ static inline char *record_encode(char *to, const struct metric *metrics, size_t
 
 static inline struct amount record_load_value(struct cursor *c, const struct metric *metric)
 {
-	if (!metric->real)
-		return amount_count(wire_get_varint(c));
-
-	const uint64_t bits = wire_get_fixed(c, sizeof bits);
-	double real;
-
-	memcpy(&real, &bits, sizeof real);
-	return amount_real(isfinite(real) ? real : wire_fail(c));
+	return metric->real ? amount_real(wire_get_real(c)) : amount_count(wire_get_varint(c));
 }
 
 /* The numbers are the stream's, and are not checked yet. A fault shows in the cursor. */

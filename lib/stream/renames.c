@@ -18,7 +18,7 @@ void renames_announce(struct block_writer *w)
 
 static void put_name(struct buffer *out, struct rename_names *names, uint32_t name)
 {
-	if (!ARRAY_EXTEND(names->numbers, (size_t)name + 1)) {
+	if (!ARRAY_TRY_EXTEND(names->numbers, (size_t)name + 1)) {
 		out->failed = true;
 	} else if (!name || names->numbers.items[name]) {
 		wire_put_varint(out, names->numbers.items[name]);
@@ -55,7 +55,7 @@ static void put_rename(struct buffer *out, struct rename_names *names, const str
 {
 	const struct location *from = &rename->from, *to = &rename->to;
 	const size_t known = modules->values.count;
-	uint32_t *module = MAP_ADD(*modules, &from->module);
+	uint32_t *module = MAP_TRY_ADD(*modules, &from->module);
 
 	if (out->failed || !module) {
 		out->failed = true;
@@ -93,7 +93,7 @@ static uint32_t get_name(struct cursor *c, struct renames *renames)
 	const uint32_t number = wire_get_below(c, renames->numbered.count + 2);
 
 	if (number > renames->numbered.count &&
-	    !ARRAY_PUSH(renames->numbered, names_add(&renames->names, wire_get_string(c)))) {
+	    !ARRAY_TRY_PUSH(renames->numbered, names_add(&renames->names, wire_get_string(c)))) {
 		renames->names.failed = true;
 		return 0;
 	}
@@ -121,7 +121,7 @@ static int take_renames(struct renames *renames, const struct block_reader *r, s
 	while (wire_more(&c)) {
 		const uint64_t size = wire_get_varint(&c);
 		const struct location old = get_location(&c, renames, size);
-		struct location *new = MAP_ADD(profile->locations, &old);
+		struct location *new = MAP_TRY_ADD(profile->locations, &old);
 
 		if (!new)
 			return error_memory(err);
@@ -159,7 +159,7 @@ int renames_take_block(struct renames *renames, const struct block_reader *r, en
 		renames->labelled = renames->profiles.count;
 		return 0;
 	case BLOCK_PROFILE:
-		return ARRAY_EXTEND(renames->profiles, renames->profiles.count + 1)
+		return ARRAY_TRY_EXTEND(renames->profiles, renames->profiles.count + 1)
 			       ? 0
 			       : error_memory(err);
 	case BLOCK_LABELS:

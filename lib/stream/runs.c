@@ -19,7 +19,7 @@ struct name_counts {
 static uint32_t count_name(struct name_counts *c, const char *run, uint32_t bench, uint32_t more)
 {
 	const struct id_pair key = { names_add(&c->names, span_of(run)), bench };
-	uint32_t *count = MAP_ADD(c->counts, &key);
+	uint32_t *count = MAP_TRY_ADD(c->counts, &key);
 
 	c->failed |= !count || c->names.failed;
 	return count && !c->failed ? *count += more : 0;
@@ -135,10 +135,10 @@ bool runs_find_repeats(const profile_array *all, id_array *firsts)
 	for (uint32_t i = 0; i < all->count && fine; i++) {
 		const size_t bench = names_add(&benches, span_of(all->items[i].bench));
 
-		fine = !benches.failed && ARRAY_EXTEND(latest, bench + 1);
+		fine = !benches.failed && ARRAY_TRY_EXTEND(latest, bench + 1);
 		if (fine && !(all->items[i].continues && latest.items[bench]))
 			latest.items[bench] = i + 1;
-		fine = fine && ARRAY_PUSH(*firsts, latest.items[bench] - 1);
+		fine = fine && ARRAY_TRY_PUSH(*firsts, latest.items[bench] - 1);
 	}
 	names_release(&benches);
 	ARRAY_RELEASE(latest);

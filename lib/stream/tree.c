@@ -33,7 +33,7 @@ bool tree_frames(const struct tree *tree, uint32_t stack, id_array *frames)
 {
 	frames->count = 0;
 	for (; stack; stack = tree_get(tree, stack).parent)
-		if (!ARRAY_PUSH(*frames, tree_get(tree, stack).frame))
+		if (!ARRAY_TRY_PUSH(*frames, tree_get(tree, stack).frame))
 			return false;
 	return true;
 }

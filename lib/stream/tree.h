@@ -31,7 +31,7 @@ static inline struct node *tree_extend(struct tree *tree, size_t count)
 {
 	const size_t first = tree->nodes.count;
 
-	if (first + count > INT32_MAX || !ARRAY_RESERVE(tree->nodes, first + count)) {
+	if (first + count > INT32_MAX || !ARRAY_TRY_RESERVE(tree->nodes, first + count)) {
 		tree->failed = true;
 		return NULL;
 	}

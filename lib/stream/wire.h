@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 
 #include <endian.h>
+#include <math.h>
 
 enum {
 	WIRE_MAX_VARINT = 10,
@@ -24,6 +25,14 @@ static inline char *wire_store_fixed(char *to, uint64_t n, size_t size)
 	n = htole64(n);
 	memcpy(to, &n, size);
 	return to + size;
+}
+
+static inline char *wire_store_real(char *to, double real)
+{
+	uint64_t bits;
+
+	memcpy(&bits, &real, sizeof bits);
+	return wire_store_fixed(to, bits, sizeof bits);
 }
 
 static inline void wire_put_varints(struct buffer *out, const uint64_t *numbers, size_t count)
@@ -48,6 +57,13 @@ static inline void wire_put_string(struct buffer *out, struct span s)
 {
 	wire_put_varint(out, s.len);
 	buffer_add(out, s);
+}
+
+static inline void wire_put_real(struct buffer *out, double real)
+{
+	char bytes[sizeof real];
+
+	buffer_add(out, span_between(bytes, wire_store_real(bytes, real)));
 }
 
 /* A difference modulo 2^64, coded so that it is small when near zero on either side. */
@@ -143,6 +159,16 @@ static inline uint64_t wire_get_fixed(struct cursor *c, size_t size)
 	if (bytes.len)
 		memcpy(&n, bytes.ptr, size);
 	return le64toh(n);
+}
+
+/* A real that is not finite is a fault. */
+static inline double wire_get_real(struct cursor *c)
+{
+	const uint64_t bits = wire_get_fixed(c, sizeof bits);
+	double real;
+
+	memcpy(&real, &bits, sizeof real);
+	return isfinite(real) ? real : wire_fail(c);
 }
 
 #endif

@@ -14,7 +14,7 @@ void ranges_sort(struct ranges *ranges)
 	while (sorted < ranges->count &&
 	       ranges->items[sorted - 1].start <= ranges->items[sorted].start)
 		sorted++;
-	ranges->failed |= sorted < ranges->count && !ARRAY_SORT_BY(*ranges, start);
+	ranges->failed |= sorted < ranges->count && !ARRAY_TRY_SORT_BY(*ranges, start);
 }
 
 const struct range *ranges_last_up_to(const struct ranges *ranges, uint64_t address)

@@ -21,7 +21,7 @@ static inline void ranges_add(struct ranges *ranges, uint64_t start, uint64_t si
 {
 	const struct range range = { start, size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, item };
 
-	if (!ARRAY_PUSH(*ranges, range))
+	if (!ARRAY_TRY_PUSH(*ranges, range))
 		ranges->failed = true;
 }
 

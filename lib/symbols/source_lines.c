@@ -41,7 +41,7 @@ void source_lines_open(struct source_lines *lines, Dwarf *dwarf)
 	for (Dwarf_CU *cu = NULL;
 	     dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &unit.die, NULL) == 0;)
 		if (add_ranges(&lines->ranges, &unit.die, lines->units.count) &&
-		    !ARRAY_PUSH(lines->units, unit))
+		    !ARRAY_TRY_PUSH(lines->units, unit))
 			lines->failed = true;
 	ranges_sort(&lines->ranges);
 	lines->failed |= lines->ranges.failed;
@@ -68,7 +68,7 @@ static uint32_t add_scope(struct compilation_unit *unit, Dwarf_Die *die, uint32_
 		return parent;
 	if (!add_ranges(&unit->ranges, die, unit->scopes.count))
 		return parent;
-	if (ARRAY_PUSH(unit->scopes, (struct scope){ *die, parent }))
+	if (ARRAY_TRY_PUSH(unit->scopes, (struct scope){ *die, parent }))
 		return (uint32_t)unit->scopes.count - 1;
 	unit->ranges.failed = true;
 	return parent;
@@ -177,8 +177,8 @@ void source_lines_find(struct source_lines *lines, uint64_t address, source_line
 	for (struct scope *scope = lines->failed ? NULL : innermost_scope(unit, address);
 	     scope && scope->parent != NO_SCOPE; scope = &unit->scopes.items[scope->parent]) {
 		line.inlined = function_name(&scope->die);
-		lines->failed |= !ARRAY_PUSH(*found, line);
+		lines->failed |= !ARRAY_TRY_PUSH(*found, line);
 		line = call_site(&scope->die);
 	}
-	lines->failed |= !ARRAY_PUSH(*found, line);
+	lines->failed |= !ARRAY_TRY_PUSH(*found, line);
 }

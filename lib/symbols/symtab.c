@@ -115,7 +115,7 @@ void symtab_load(struct symtab *symtab)
 
 	const uint64_t thumb_bit = header.e_machine == EM_ARM;
 
-	symtab->ranges.failed = !ARRAY_RESERVE(symtab->ranges, symtab->count);
+	symtab->ranges.failed = !ARRAY_TRY_RESERVE(symtab->ranges, symtab->count);
 	for (uint32_t i = 1; get_symbol(symtab, i, &symbol); i++) {
 		uint8_t *kind = &sections[symbol.st_shndx];
 

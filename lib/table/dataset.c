@@ -21,10 +21,10 @@ static bool take_calls(struct dataset *data, pair_set *calls)
 		const uint32_t run = ARRAY_LAST(data->series).run;
 		const struct id_pair call = calls->items[i];
 
-		fine = ARRAY_PUSH(data->calls,
-				  (struct call){ run, call.first, call.second, true }) &&
-		       ARRAY_PUSH(data->calls,
-				  (struct call){ run, call.second, call.first, false });
+		fine = ARRAY_TRY_PUSH(data->calls,
+				      (struct call){ run, call.first, call.second, true }) &&
+		       ARRAY_TRY_PUSH(data->calls,
+				      (struct call){ run, call.second, call.first, false });
 	}
 	SET_RELEASE(*calls);
 	return fine;
@@ -37,7 +37,7 @@ static int add_series(void *filler, struct series_input *input)
 
 	if ((data->series.count && ARRAY_LAST(data->series).run != input->series.run &&
 	     !take_calls(data, &b->calls)) ||
-	    !ARRAY_PUSH(data->series, input->series))
+	    !ARRAY_TRY_PUSH(data->series, input->series))
 		return error_memory(b->err);
 	if (series_begin(b, &ARRAY_LAST(data->series)) < 0 || series_add(b, input->refs) < 0)
 		return -1;
@@ -52,11 +52,11 @@ static bool index_calls(struct dataset *data)
 	while (data->codes.count < SET_COUNT(data->rows.keys)) {
 		const uint32_t code = row_map_code(&data->rows, (uint32_t)data->codes.count);
 
-		if (!ARRAY_PUSH(data->codes, code))
+		if (!ARRAY_TRY_PUSH(data->codes, code))
 			return false;
 	}
-	return !row_map_failed(&data->rows) && ARRAY_SORT_BY(data->calls, other) &&
-	       ARRAY_SORT_BY(data->calls, code) && ARRAY_SORT_BY(data->calls, run);
+	return !row_map_failed(&data->rows) && ARRAY_TRY_SORT_BY(data->calls, other) &&
+	       ARRAY_TRY_SORT_BY(data->calls, code) && ARRAY_TRY_SORT_BY(data->calls, run);
 }
 
 int dataset_build(struct dataset *data, struct aggregate *agg, const struct plan *plan,

@@ -198,7 +198,7 @@ static int add_measure(measure_array *list, struct span name, struct error *err)
 	for (size_t i = 0; i < list->count; i++)
 		if (span_equal(list->items[i].name, name))
 			return 0;
-	return ARRAY_PUSH(*list, (struct measure){ .name = name }) ? 0 : error_memory(err);
+	return ARRAY_TRY_PUSH(*list, (struct measure){ .name = name }) ? 0 : error_memory(err);
 }
 
 static int measures_parse(measure_array *list, const char *names, const profile_array *profiles,
@@ -324,7 +324,7 @@ static int measure_tree(measure_array *measures, struct error *err)
 	if (span_is(self.name, MEASURE_INCLUSIVE))
 		self.name = SPAN("");
 	measures->items[0] = (struct measure){ self.name, true };
-	return ARRAY_PUSH(*measures, self) ? 0 : error_memory(err);
+	return ARRAY_TRY_PUSH(*measures, self) ? 0 : error_memory(err);
 }
 
 static int choose_measures(struct plan *plan, const struct query *query,

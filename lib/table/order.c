@@ -57,9 +57,9 @@ static bool link_children(struct arranger *a, double floor)
 
 	for (uint32_t stack = 1; stack < a->nodes.count; stack++)
 		if (nodes[stack].row_plus_one && nodes[stack].weight >= floor &&
-		    !ARRAY_PUSH(a->kept, (struct kept_node){ stack, nodes[stack].weight }))
+		    !ARRAY_TRY_PUSH(a->kept, (struct kept_node){ stack, nodes[stack].weight }))
 			return false;
-	if (!ARRAY_SORT_FALLING(a->kept, weight))
+	if (!ARRAY_TRY_SORT_FALLING(a->kept, weight))
 		return false;
 	for (size_t i = a->kept.count; i-- > 0;) {
 		const uint32_t stack = a->kept.items[i].stack;
@@ -120,7 +120,7 @@ static bool arrange(struct arranger *a, double floor, size_t most)
 {
 	struct table *t = a->t;
 
-	if (!ARRAY_EXTEND(a->nodes, tree_limit(&a->rows->stacks)) || !a->nodes.items)
+	if (!ARRAY_TRY_EXTEND(a->nodes, tree_limit(&a->rows->stacks)) || !a->nodes.items)
 		return false;
 	for (uint32_t row = 0; row < t->rows.count; row++)
 		a->nodes.items[table_row_key(t, row)->names[KEY_STACK]].row_plus_one = row + 1;
@@ -191,8 +191,8 @@ static bool demote_callers(struct table *t)
 {
 	struct chains chains = { 0 };
 	struct row *rows = t->rows.items;
-	const bool fine =
-		table_index_rows(t, &chains.row_of) && ARRAY_EXTEND(chains.leaders, t->rows.count);
+	const bool fine = table_index_rows(t, &chains.row_of) &&
+			  ARRAY_TRY_EXTEND(chains.leaders, t->rows.count);
 	const size_t count = fine ? chains.leaders.count : 0;
 
 	for (uint32_t row = 0; row < count; row++)

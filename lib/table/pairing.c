@@ -15,7 +15,7 @@ static bool visit_entries(struct table *t, uint32_t *row_of, bool counting)
 			if (!row_of[key]) {
 				const struct row row = { key, .number = (uint32_t)t->rows.count };
 
-				if (!ARRAY_PUSH(t->rows, row))
+				if (!ARRAY_TRY_PUSH(t->rows, row))
 					return false;
 				row_of[key] = (uint32_t)t->rows.count;
 			}
@@ -33,7 +33,7 @@ static bool link_rows(struct table *t, id_array *row_of)
 {
 	uint32_t links = 0;
 
-	if (!ARRAY_EXTEND(*row_of, SET_COUNT(t->data->rows.keys)) ||
+	if (!ARRAY_TRY_EXTEND(*row_of, SET_COUNT(t->data->rows.keys)) ||
 	    !visit_entries(t, row_of->items, true))
 		return false;
 	for (size_t i = 0; i < t->rows.count; i++) {
@@ -44,7 +44,7 @@ static bool link_rows(struct table *t, id_array *row_of)
 		row->end = row->first;
 	}
 	t->total = (struct row){ .number = UINT32_MAX, links, links + (uint32_t)t->members.count };
-	if (!ARRAY_EXTEND(t->links, t->total.end) || !visit_entries(t, row_of->items, false))
+	if (!ARRAY_TRY_EXTEND(t->links, t->total.end) || !visit_entries(t, row_of->items, false))
 		return false;
 	for (uint32_t member = 0; member < t->members.count; member++)
 		t->links.items[links + member] = (struct link){ member, TOTAL_ENTRY };
@@ -123,7 +123,7 @@ int table_fill(struct table *t, id_array *scratch, struct error *err)
 {
 	const size_t measures = table_measures(t);
 
-	if (!link_rows(t, scratch) || !ARRAY_EXTEND(t->columns, t->runs.count * measures))
+	if (!link_rows(t, scratch) || !ARRAY_TRY_EXTEND(t->columns, t->runs.count * measures))
 		return error_memory(err);
 	for (size_t i = 0; i < t->columns.count; i++)
 		if (describe_column(t, i / measures, i % measures, err) < 0)
@@ -180,7 +180,7 @@ static bool list_candidates(candidate_array *list, const struct dataset *data)
 			(uint32_t)(s - first)
 		};
 
-		fine = !SET_FAILED(names) && ARRAY_PUSH(*list, c);
+		fine = !SET_FAILED(names) && ARRAY_TRY_PUSH(*list, c);
 	}
 	SET_RELEASE(names);
 	return fine;
@@ -207,8 +207,8 @@ static bool add_member(struct table *t, const struct series *series)
 	const uint32_t member = (uint32_t)t->members.count;
 
 	if ((!t->runs.count || ARRAY_LAST(t->runs).name != series->run) &&
-	    !ARRAY_PUSH(t->runs, (struct table_run){ series->run, .first = member, .end = member,
-						     .complete = true }))
+	    !ARRAY_TRY_PUSH(t->runs, (struct table_run){ series->run, .first = member,
+							 .end = member, .complete = true }))
 		return false;
 
 	struct table_run *run = &ARRAY_LAST(t->runs);
@@ -219,14 +219,14 @@ static bool add_member(struct table *t, const struct series *series)
 		run->event = series->event;
 		run->spelling = series->spelling;
 	}
-	return ARRAY_PUSH(t->members, (struct member){ series, (uint32_t)t->runs.count - 1 });
+	return ARRAY_TRY_PUSH(t->members, (struct member){ series, (uint32_t)t->runs.count - 1 });
 }
 
 /* The group is in order of run. `t` has the table's dataset and benchmark. */
 static bool add_table(table_array *tables, struct table t, const candidate_array *group,
 		      enum grouping by)
 {
-	if (!ARRAY_PUSH(*tables, t))
+	if (!ARRAY_TRY_PUSH(*tables, t))
 		return false;
 	for (size_t i = 0; i < group->count; i++) {
 		const struct series *series = &t.data->series.items[group->items[i].series];
@@ -248,12 +248,13 @@ static bool take_group(candidate_array *group, const candidate_array *list, enum
 	size_t i = 0;
 
 	for (group->count = 0; i < list->count && !all[i].numbers[by] && fine; i++)
-		fine = ARRAY_PUSH(*group, all[i]);
+		fine = ARRAY_TRY_PUSH(*group, all[i]);
 	i = i > *next ? i : *next;
 	for (*next = i; *next < list->count && all[*next].numbers[by] == all[i].numbers[by] && fine;
 	     ++*next)
-		fine = ARRAY_PUSH(*group, all[*next]);
-	return fine && ARRAY_SORT_BY(*group, series) && ARRAY_SORT_BY(*group, numbers[BY_RUN]);
+		fine = ARRAY_TRY_PUSH(*group, all[*next]);
+	return fine && ARRAY_TRY_SORT_BY(*group, series) &&
+	       ARRAY_TRY_SORT_BY(*group, numbers[BY_RUN]);
 }
 
 static bool add_bench(table_array *tables, const struct dataset *data, candidate_array *list)
@@ -266,7 +267,7 @@ static bool add_bench(table_array *tables, const struct dataset *data, candidate
 	if (events_pair_up(list))
 		return add_table(tables, t, list, BY_BENCH);
 
-	bool fine = ARRAY_SORT_BY(*list, numbers[BY_EVENT]);
+	bool fine = ARRAY_TRY_SORT_BY(*list, numbers[BY_EVENT]);
 
 	for (size_t next = 0; next < list->count && fine;)
 		fine = take_group(&group, list, BY_EVENT, &next) &&
@@ -279,7 +280,7 @@ int tables_make(table_array *tables, const struct dataset *data, struct error *e
 {
 	candidate_array list = { 0 }, group = { 0 };
 	id_array scratch = { 0 };
-	bool fine = list_candidates(&list, data) && ARRAY_SORT_BY(list, numbers[BY_BENCH]);
+	bool fine = list_candidates(&list, data) && ARRAY_TRY_SORT_BY(list, numbers[BY_BENCH]);
 
 	for (size_t next = 0; next < list.count && fine;)
 		fine = take_group(&group, &list, BY_BENCH, &next) &&
@@ -333,7 +334,7 @@ int breakdown_build(struct breakdown *b, const struct dataset *whole, enum key k
 	for (struct table *t = b->tables.items; t < b->tables.items + b->tables.count; t++) {
 		for (size_t row = 0; row < t->rows.count; row++)
 			t->rows.items[row].parent = find_parent(whole, *table_row_key(t, row));
-		if (!ARRAY_SORT_BY(t->rows, parent))
+		if (!ARRAY_TRY_SORT_BY(t->rows, parent))
 			return error_memory(err);
 	}
 	return 0;

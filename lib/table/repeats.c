@@ -40,12 +40,12 @@ static bool order_profiles(struct repeats *r)
 	bool fine = runs_find_repeats(profiles, &firsts);
 
 	for (uint32_t i = 0; i < firsts.count && fine; i++)
-		fine = ARRAY_PUSH(r->order,
-				  (struct repeat_part){ i, firsts.items[i],
+		fine = ARRAY_TRY_PUSH(
+			r->order, (struct repeat_part){ i, firsts.items[i],
 							strcmp(profiles->items[firsts.items[i]].run,
 							       baseline) != 0 });
 	ARRAY_RELEASE(firsts);
-	return fine && ARRAY_SORT_BY(r->order, first) && ARRAY_SORT_BY(r->order, later);
+	return fine && ARRAY_TRY_SORT_BY(r->order, first) && ARRAY_TRY_SORT_BY(r->order, later);
 }
 
 /*
@@ -73,13 +73,13 @@ static bool place_event(struct repeats *r, uint32_t spelling, pair_set *taken)
 	r->positions.items[spelling] = position + 1;
 	return !SET_FAILED(r->events) && !SET_FAILED(*taken) && !r->text.failed &&
 	       (position < r->spellings.count ||
-		ARRAY_PUSH(r->spellings, hybrid && !by_event ? event : spelling));
+		ARRAY_TRY_PUSH(r->spellings, hybrid && !by_event ? event : spelling));
 }
 
 static bool place_events(struct repeats *r, const pair_set *events)
 {
 	pair_set taken = { 0 };
-	bool fine = ARRAY_EXTEND(r->positions, names_limit(&r->agg->names));
+	bool fine = ARRAY_TRY_EXTEND(r->positions, names_limit(&r->agg->names));
 
 	for (uint32_t i = 0; i < SET_COUNT(*events) && fine; i++)
 		r->positions.items[events->items[i].first] = 0;
@@ -96,7 +96,7 @@ static bool add_profile(struct repeats *r, uint32_t number)
 	const struct profile_sums *sums = &r->agg->sums.items[number];
 	const uint32_t view = profile_choose_view(
 		profile, r->keys | (r->keys & KEY_BIT(KEY_STACK) ? FRAME_KEYS : 0));
-	bool fine = place_events(r, &sums->events) && ARRAY_PUSH(r->input.profiles, number);
+	bool fine = place_events(r, &sums->events) && ARRAY_TRY_PUSH(r->input.profiles, number);
 
 	r->input.series.ranks++;
 	r->input.series.complete &= profile->complete;
@@ -109,8 +109,8 @@ static bool add_profile(struct repeats *r, uint32_t number)
 			const uint32_t event = r->positions.items[context->event] - 1;
 
 			if (context->view == view)
-				fine = ARRAY_PUSH(r->refs,
-						  (struct entry_ref){ number, i, kind, event });
+				fine = ARRAY_TRY_PUSH(r->refs,
+						      (struct entry_ref){ number, i, kind, event });
 		}
 	}
 	return fine;
@@ -135,8 +135,8 @@ static bool load_repeat(struct repeats *r, size_t *at)
 	/* A repeat without records still has a series. */
 	if (!r->spellings.count)
 		pair_set_add(&r->events, 0, 0);
-	return !SET_FAILED(r->events) && ARRAY_EXTEND(r->spellings, 1) &&
-	       ARRAY_SORT_BY(r->refs, group);
+	return !SET_FAILED(r->events) && ARRAY_TRY_EXTEND(r->spellings, 1) &&
+	       ARRAY_TRY_SORT_BY(r->refs, group);
 }
 
 int series_visit(struct aggregate *agg, key_set keys, series_taker *take, void *taker,

@@ -54,7 +54,7 @@ enum runtime row_map_runtime(struct row_map *rows, uint32_t path)
 		const enum runtime next =
 			runtime_of(&agg->names, agg->locations.items[rows->runtimes.count]);
 
-		rows->scratch.failed = !ARRAY_PUSH(rows->runtimes, next);
+		rows->scratch.failed = !ARRAY_TRY_PUSH(rows->runtimes, next);
 	}
 	for (; path && !rows->scratch.failed; path = aggregate_parent(agg, path))
 		if (rows->runtimes.items[tree_get(&agg->paths, path).frame] != RUNTIME_OF_CALLER)
@@ -142,8 +142,8 @@ static uint32_t extend_stack(struct row_map *rows, uint32_t stack, uint32_t path
 
 static uint32_t stack_of(struct row_map *rows, uint32_t path)
 {
-	if (!ARRAY_EXTEND(rows->path_stacks, tree_limit(&rows->agg->paths)) ||
-	    !ARRAY_EXTEND(rows->location_frames, SET_COUNT(rows->agg->locations))) {
+	if (!ARRAY_TRY_EXTEND(rows->path_stacks, tree_limit(&rows->agg->paths)) ||
+	    !ARRAY_TRY_EXTEND(rows->location_frames, SET_COUNT(rows->agg->locations))) {
 		rows->scratch.failed = true;
 		return 0;
 	}
@@ -151,7 +151,7 @@ static uint32_t stack_of(struct row_map *rows, uint32_t path)
 	uint32_t *known = rows->path_stacks.items, stack;
 
 	for (; path && !known[path]; path = aggregate_parent(rows->agg, path))
-		rows->scratch.failed |= !ARRAY_PUSH(rows->pending, path);
+		rows->scratch.failed |= !ARRAY_TRY_PUSH(rows->pending, path);
 	for (stack = known[path]; rows->pending.count; rows->pending.count--) {
 		path = ARRAY_LAST(rows->pending);
 		stack = known[path] = extend_stack(rows, stack, path);
@@ -188,7 +188,7 @@ static uint32_t find_row(struct row_map *rows, uint32_t context_row, uint32_t pa
 
 uint32_t row_map_find(struct row_map *rows, uint32_t context_row, uint32_t path, size_t slot)
 {
-	rows->scratch.failed |= !ARRAY_EXTEND(rows->recent, slot + 1);
+	rows->scratch.failed |= !ARRAY_TRY_EXTEND(rows->recent, slot + 1);
 	if (row_map_failed(rows))
 		return 0;
 	rows->recent.items[slot] =

@@ -64,9 +64,9 @@ static bool add_entry(struct series_builder *b, uint32_t row)
 {
 	struct series *series = b->series;
 
-	if (!ARRAY_EXTEND(b->known, (size_t)row + 1) ||
-	    !ARRAY_EXTEND(series->tallies, (series->rows.count + 1) * b->measures.count) ||
-	    !ARRAY_PUSH(series->rows, row))
+	if (!ARRAY_TRY_EXTEND(b->known, (size_t)row + 1) ||
+	    !ARRAY_TRY_EXTEND(series->tallies, (series->rows.count + 1) * b->measures.count) ||
+	    !ARRAY_TRY_PUSH(series->rows, row))
 		return false;
 	b->known.items[row] =
 		(struct known_row){ b->series_count, (uint32_t)series->rows.count - 1, 0 };
@@ -148,15 +148,15 @@ static int charge(struct series_builder *b, uint32_t path, size_t measure,
 static int postpone(struct series_builder *b, uint32_t path, size_t measure,
 		    const struct tally *tally)
 {
-	if (!ARRAY_EXTEND(b->paths, tree_limit(&b->rows->agg->paths)))
+	if (!ARRAY_TRY_EXTEND(b->paths, tree_limit(&b->rows->agg->paths)))
 		return error_memory(b->err);
 
 	uint32_t *at = &b->paths.items[path].pending;
 
 	if (*at >= b->pending.count || b->pending.items[*at] != path) {
 		*at = (uint32_t)b->pending.count;
-		if (!ARRAY_PUSH(b->pending, path) ||
-		    !ARRAY_EXTEND(b->pending_sums, b->pending.count * b->measures.count))
+		if (!ARRAY_TRY_PUSH(b->pending, path) ||
+		    !ARRAY_TRY_EXTEND(b->pending_sums, b->pending.count * b->measures.count))
 			return error_memory(b->err);
 	}
 	return tally_add(&b->pending_sums.items[*at * b->measures.count + measure], tally,
@@ -253,7 +253,7 @@ static bool group_by_context(struct series_builder *b, struct entry_refs refs)
 								   rank_of(b, p->profile)) };
 		p->group = known->second;
 	}
-	return plan_has(b->rows->plan, KEY_STACK) || ARRAY_SORT_BY(refs, group);
+	return plan_has(b->rows->plan, KEY_STACK) || ARRAY_TRY_SORT_BY(refs, group);
 }
 
 int series_add(struct series_builder *b, struct entry_refs refs)
@@ -325,8 +325,8 @@ int series_begin(struct series_builder *b, struct series *series)
 	b->series_count++;
 	series->sources = calloc(measures, sizeof *series->sources);
 	series->wholes = calloc(measures, sizeof *series->wholes);
-	if (!series->sources || !series->wholes || !ARRAY_EXTEND(b->measures, measures) ||
-	    !ARRAY_EXTEND(b->contexts, SET_COUNT(agg->contexts)))
+	if (!series->sources || !series->wholes || !ARRAY_TRY_EXTEND(b->measures, measures) ||
+	    !ARRAY_TRY_EXTEND(b->contexts, SET_COUNT(agg->contexts)))
 		return error_memory(b->err);
 	return 0;
 }

@@ -45,7 +45,7 @@ static bool group_by_part(struct spreader *s, struct entry_refs refs)
 		p->group = 2 * part_of(s, &agg->contexts.items[entry.first], rank) +
 			   (row_map_runtime(s->builder.rows, entry.second) != NO_RUNTIME);
 	}
-	return !SET_FAILED(s->parts) && ARRAY_SORT_BY(refs, group);
+	return !SET_FAILED(s->parts) && ARRAY_TRY_SORT_BY(refs, group);
 }
 
 static void add_cost(struct spreader *s, size_t slot, size_t measure, struct id_pair part,
@@ -128,8 +128,8 @@ static int add_series(void *spreader, struct series_input *input)
 	const struct series *whole = &s->data->series.items[number];
 	int status = 0;
 
-	if (!group_by_part(s, input->refs) || !ARRAY_EXTEND(s->spreads->series, number + 1) ||
-	    !ARRAY_EXTEND(s->entries, SET_COUNT(s->data->rows.keys)))
+	if (!group_by_part(s, input->refs) || !ARRAY_TRY_EXTEND(s->spreads->series, number + 1) ||
+	    !ARRAY_TRY_EXTEND(s->entries, SET_COUNT(s->data->rows.keys)))
 		return error_memory(s->builder.err);
 
 	struct series_spreads *out = &s->spreads->series.items[number];

@@ -2,7 +2,7 @@
 
 bool table_index_rows(const struct table *t, id_array *row_of)
 {
-	if (!ARRAY_EXTEND(*row_of, SET_COUNT(t->data->rows.keys)))
+	if (!ARRAY_TRY_EXTEND(*row_of, SET_COUNT(t->data->rows.keys)))
 		return false;
 	for (uint32_t row = 0; row < t->rows.count; row++)
 		row_of->items[t->rows.items[row].key] = row + 1;
@@ -205,11 +205,11 @@ static void match_row(struct table *t, size_t row, const id_array *partial_runs)
 static bool match_rows(struct table *t)
 {
 	id_array partial_runs = { 0 };
-	bool fine = ARRAY_EXTEND(t->shared, t->rows.count * table_measures(t));
+	bool fine = ARRAY_TRY_EXTEND(t->shared, t->rows.count * table_measures(t));
 
 	for (uint32_t run = 0; run < t->runs.count && fine; run++)
 		if (!t->runs.items[run].complete && measures_anything(t, run))
-			fine = ARRAY_PUSH(partial_runs, run);
+			fine = ARRAY_TRY_PUSH(partial_runs, run);
 	for (size_t row = 0; row < t->rows.count && fine; row++)
 		match_row(t, row, &partial_runs);
 	ARRAY_RELEASE(partial_runs);
@@ -323,7 +323,7 @@ static void compare_runs(struct table *t, size_t measure)
 
 int table_compare(struct table *t, struct error *err)
 {
-	if (!match_rows(t) || !ARRAY_EXTEND(t->totals, t->members.count * table_measures(t)))
+	if (!match_rows(t) || !ARRAY_TRY_EXTEND(t->totals, t->members.count * table_measures(t)))
 		return error_memory(err);
 	for (size_t m = 0; m < table_measures(t); m++) {
 		if (add_up(t, m, err) < 0)

@@ -142,7 +142,7 @@ static bool list_candidates(struct detector *d)
 			const struct ramp_fit f = fit(d, step);
 
 			if (f.gain > CANDIDATE_GAIN && fabs(f.rise) > d->threshold / 8 &&
-			    !ARRAY_PUSH(d->candidates, (struct candidate){ step, f.gain }))
+			    !ARRAY_TRY_PUSH(d->candidates, (struct candidate){ step, f.gain }))
 				return false;
 		}
 	}
@@ -420,8 +420,8 @@ static bool add_up(struct detector *d)
 {
 	const size_t n = point_count(d);
 
-	if (!ARRAY_EXTEND(d->sums, n + 1) || !ARRAY_RESERVE(d->ramps, n) ||
-	    !ARRAY_EXTEND(d->students, n + (size_t)d->series.degrees + LENT_DEGREES + 1))
+	if (!ARRAY_TRY_EXTEND(d->sums, n + 1) || !ARRAY_TRY_RESERVE(d->ramps, n) ||
+	    !ARRAY_TRY_EXTEND(d->students, n + (size_t)d->series.degrees + LENT_DEGREES + 1))
 		return false;
 	for (size_t i = 0; i < n; i++) {
 		const struct scaled_point *p = &d->series.points.items[i];
@@ -455,7 +455,7 @@ bool detector_find(struct detector *d, const point_array *points, change_point_a
 
 		c.earliest = point_at(d, farthest_start(d, *r, false) - 1)->run + 1;
 		c.latest = point_at(d, farthest_start(d, *r, true))->run;
-		if (matters(d, &c) && !ARRAY_PUSH(*changes, c))
+		if (matters(d, &c) && !ARRAY_TRY_PUSH(*changes, c))
 			return false;
 	}
 	return true;

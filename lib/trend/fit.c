@@ -132,7 +132,8 @@ static bool drop_outliers(struct scaled *s, double threshold)
 
 bool scaled_fill(struct scaled *s, const point_array *points, double threshold)
 {
-	if (!ARRAY_RESERVE(s->points, points->count) || !ARRAY_RESERVE(s->scratch, points->count))
+	if (!ARRAY_TRY_RESERVE(s->points, points->count) ||
+	    !ARRAY_TRY_RESERVE(s->scratch, points->count))
 		return false;
 	s->knee = find_knee(points);
 	s->points.count = points->count;

@@ -62,9 +62,9 @@ bool history_init(struct history *h, const struct table *t, size_t measure, doub
 	const size_t members = t->members.count;
 
 	*h = (struct history){ t, .measure = measure };
-	if (!ARRAY_EXTEND(h->rows, t->rows.count) || !ARRAY_EXTEND(h->drift, members) ||
-	    !ARRAY_EXTEND(h->cells, members) || !ARRAY_EXTEND(h->scratch, members) ||
-	    !ARRAY_RESERVE(h->points, t->runs.count))
+	if (!ARRAY_TRY_EXTEND(h->rows, t->rows.count) || !ARRAY_TRY_EXTEND(h->drift, members) ||
+	    !ARRAY_TRY_EXTEND(h->cells, members) || !ARRAY_TRY_EXTEND(h->scratch, members) ||
+	    !ARRAY_TRY_RESERVE(h->points, t->runs.count))
 		return false;
 	for (size_t member = 0; member < members; member++)
 		h->drift.items[member] = 1;

@@ -54,14 +54,15 @@ static bool choose_anchors(struct drift_fit *f)
 
 	for (uint32_t row = 0; row < h->rows.count; row++)
 		if (h->rows.items[row].share > 0 &&
-		    !ARRAY_PUSH(f->anchors,
-				(struct anchor){ row, .share = h->rows.items[row].share }))
+		    !ARRAY_TRY_PUSH(f->anchors,
+				    (struct anchor){ row, .share = h->rows.items[row].share }))
 			return false;
-	if (!ARRAY_SORT_FALLING(f->anchors, share))
+	if (!ARRAY_TRY_SORT_FALLING(f->anchors, share))
 		return false;
 	f->anchors.count = f->anchors.count < MOST_ANCHORS ? f->anchors.count : MOST_ANCHORS;
-	if (!ARRAY_EXTEND(f->storage, 2 * members * f->anchors.count) ||
-	    !ARRAY_EXTEND(f->drift, members) || !ARRAY_EXTEND(f->scratch, members + MOST_ANCHORS))
+	if (!ARRAY_TRY_EXTEND(f->storage, 2 * members * f->anchors.count) ||
+	    !ARRAY_TRY_EXTEND(f->drift, members) ||
+	    !ARRAY_TRY_EXTEND(f->scratch, members + MOST_ANCHORS))
 		return false;
 	for (size_t i = 0; i < f->anchors.count; i++) {
 		struct anchor *a = &f->anchors.items[i];
@@ -294,8 +295,9 @@ static bool sort_steps(struct drift_fit *f, double threshold)
 		const bool own = fabs(change_point_size(&f->steps.items[i])) <= threshold ||
 				 is_program_step(f, i);
 
-		if (own ? !ARRAY_PUSH(f->own, f->steps.items[i])
-			: never_returns(f, i, threshold) && !ARRAY_PUSH(*shifts, f->steps.items[i]))
+		if (own ? !ARRAY_TRY_PUSH(f->own, f->steps.items[i])
+			: never_returns(f, i, threshold) &&
+				    !ARRAY_TRY_PUSH(*shifts, f->steps.items[i]))
 			return false;
 	}
 

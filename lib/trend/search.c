@@ -54,7 +54,7 @@ static bool stands(const struct search *s, size_t row, struct change_point c)
 
 static bool add_change(struct search *s, struct row_change e)
 {
-	return !stands(s, e.row, e.at) || ARRAY_PUSH(s->changes, e);
+	return !stands(s, e.row, e.at) || ARRAY_TRY_PUSH(s->changes, e);
 }
 
 static bool test_row(struct search *s, size_t row)
@@ -88,7 +88,7 @@ static bool find_successions(struct search *s)
 {
 	const struct table *t = s->history.t;
 	bool *ended = calloc(t->runs.count + 1, sizeof *ended);
-	const bool fine = ended && ARRAY_EXTEND(s->successions, t->runs.count);
+	const bool fine = ended && ARRAY_TRY_EXTEND(s->successions, t->runs.count);
 
 	for (size_t row = 0; row < t->rows.count && fine; row++) {
 		const struct link first = t->links.items[t->rows.items[row].first];
@@ -151,11 +151,11 @@ static bool add_side(struct table *pair, const struct search *s, size_t first, s
 		if (!history_uses_run(t, t->members.items[m].run, s->history.measure))
 			continue;
 		side.complete &= member.series->complete;
-		if (!ARRAY_PUSH(pair->members, member))
+		if (!ARRAY_TRY_PUSH(pair->members, member))
 			return false;
 	}
 	side.end = (uint32_t)pair->members.count;
-	return ARRAY_PUSH(pair->runs, side);
+	return ARRAY_TRY_PUSH(pair->runs, side);
 }
 
 static bool is_absent(const struct search *s, uint32_t row, size_t first, size_t end)
@@ -200,7 +200,7 @@ static bool list_moves(struct search *s, struct window w, const struct table *pa
 			is_absent(s, move.to, w.first, w.run) &&
 			(j.partners == 1 && (move.gained ? takes_over(s, pair, row, j.partner)
 							 : j.moved >= most_of_rise));
-		if (!ARRAY_PUSH(s->window_moves, move))
+		if (!ARRAY_TRY_PUSH(s->window_moves, move))
 			return false;
 	}
 	return true;
@@ -210,7 +210,7 @@ static int judge_window(struct search *s, struct window w, table_array *tables,
 			struct verdicts *verdicts, struct error *err)
 {
 	if ((!s->rows_by_key.count && !table_index_rows(s->history.t, &s->rows_by_key)) ||
-	    !ARRAY_PUSH(*tables, (struct table){ .data = s->history.t->data }))
+	    !ARRAY_TRY_PUSH(*tables, (struct table){ .data = s->history.t->data }))
 		return error_memory(err);
 
 	struct table *pair = tables->items;
@@ -257,8 +257,8 @@ static bool note_move(struct search *s, const struct window_move *move, uint32_t
 		if (known->from == move->from && (known->to == move->to || known->renamed))
 			return true;
 	}
-	return ARRAY_PUSH(s->moves, (struct trend_move){ s->history.t, s->history.measure, run,
-							 move->from, move->to, move->renamed });
+	return ARRAY_TRY_PUSH(s->moves, (struct trend_move){ s->history.t, s->history.measure, run,
+							     move->from, move->to, move->renamed });
 }
 
 /* Takes in the renames of the last window, or else its other moves. */

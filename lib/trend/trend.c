@@ -49,8 +49,8 @@ static bool add_line(struct trend *trend, struct search *s, size_t row)
 	struct history *h = &s->history;
 	double *values = calloc(h->t->runs.count, sizeof *values);
 
-	if (!values || !ARRAY_PUSH(trend->lines, (struct trend_line){ h->t, row, h->measure,
-								      .values = values })) {
+	if (!values || !ARRAY_TRY_PUSH(trend->lines, (struct trend_line){ h->t, row, h->measure,
+									  .values = values })) {
 		free(values);
 		return false;
 	}
@@ -71,15 +71,15 @@ static bool add_change(struct trend *trend, struct search *s, const struct row_c
 		isnan(total) ? change_point_size(&e->at) : (e->at.after - e->at.before) / total;
 
 	if (e->doubtful)
-		return ARRAY_PUSH(trend->doubts,
-				  (struct trend_doubt){ h->t, e->row, h->measure, e->at });
+		return ARRAY_TRY_PUSH(trend->doubts,
+				      (struct trend_doubt){ h->t, e->row, h->measure, e->at });
 	if (!line || line->table != h->t || line->measure != h->measure || line->row != e->row) {
 		if (!add_line(trend, s, e->row))
 			return false;
 		line = &ARRAY_LAST(trend->lines);
 	}
 	line->importance = fmax(line->importance, fabs(size));
-	return ARRAY_PUSH(line->changes, judge(s, e));
+	return ARRAY_TRY_PUSH(line->changes, judge(s, e));
 }
 
 static bool add_results(struct trend *trend, struct search *s)
@@ -88,7 +88,7 @@ static bool add_results(struct trend *trend, struct search *s)
 		if (!s->changes.items[i].dropped && !add_change(trend, s, &s->changes.items[i]))
 			return false;
 	for (size_t i = 0; i < s->moves.count; i++)
-		if (!ARRAY_PUSH(trend->moves, s->moves.items[i]))
+		if (!ARRAY_TRY_PUSH(trend->moves, s->moves.items[i]))
 			return false;
 	return true;
 }
@@ -100,7 +100,7 @@ static int add_search(search_array *searches, const struct table *t, size_t meas
 {
 	if (!history_is_long_enough(t, measure))
 		return 0;
-	if (!ARRAY_EXTEND(*searches, searches->count + 1) ||
+	if (!ARRAY_TRY_EXTEND(*searches, searches->count + 1) ||
 	    !search_init(&ARRAY_LAST(*searches), t, measure, criteria))
 		return error_memory(err);
 	if (ARRAY_LAST(*searches).history.lone_share > 0.5 && t->runs.count > 2)
@@ -179,7 +179,7 @@ static bool changes_module(const struct table *t, id_array *ends)
 		const struct row *r = &t->rows.items[row];
 		const uint32_t symbol = table_row_key(t, row)->names[KEY_SYMBOL];
 
-		if (!symbol || r->size < hot_share || !ARRAY_EXTEND(*ends, (size_t)symbol + 1))
+		if (!symbol || r->size < hot_share || !ARRAY_TRY_EXTEND(*ends, (size_t)symbol + 1))
 			continue;
 		if (ends->items[symbol] && ends->items[symbol] <= t->links.items[r->first].member)
 			return true;

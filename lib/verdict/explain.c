@@ -205,7 +205,7 @@ static bool join_owner(struct groups *g, const struct finding *f, uint32_t numbe
 		depth ? f->explanation.paths.items[0].names[depth - 1]
 		      : table_row_key(f->table, f->row)->names[KEY_SYMBOL]
 	};
-	uint32_t *owner = depth <= 1 ? MAP_ADD(g->owners, &key) : MAP_FIND(g->owners, &key);
+	uint32_t *owner = depth <= 1 ? MAP_TRY_ADD(g->owners, &key) : MAP_FIND(g->owners, &key);
 
 	if (!owner || !key.symbol)
 		return owner || depth > 1;
@@ -228,7 +228,7 @@ int gate_explain(struct gate *gate, const struct report *report, struct error *e
 	    explain_by(gate, report, KEY_SOURCE, err) < 0)
 		return -1;
 	for (uint32_t i = 0; i < gate->findings.count && fine; i++)
-		fine = ARRAY_PUSH(g.leaders, i);
+		fine = ARRAY_TRY_PUSH(g.leaders, i);
 	for (size_t depth = 0; depth <= NEAR_CALLERS; depth++)
 		for (uint32_t i = 0; i < g.leaders.count && fine; i++)
 			fine = findings[i].row == TOTAL_ROW ||

@@ -155,7 +155,7 @@ static bool add_finding(struct gate *gate, struct finding finding, enum concern 
 	gate->counts[concern]++;
 	gate->failed |= counts && (concern == CONCERN_WORSE ||
 				   (concern != CONCERN_MOVED && gate->rules.strict));
-	return ARRAY_PUSH(gate->findings, finding);
+	return ARRAY_TRY_PUSH(gate->findings, finding);
 }
 
 static double rise_of(struct finding at)
@@ -237,8 +237,9 @@ int gate_decide(struct gate *gate, const struct report *report, struct gate_rule
 		return error_set(err, "nothing to compare: this metric has no total to fail on");
 	if (gate_explain(gate, report, err) < 0)
 		return -1;
-	return ARRAY_SORT_BY(gate->findings, group) && ARRAY_SORT_BY(gate->findings, concern) &&
-			       ARRAY_SORT_BY(gate->findings, table_index)
+	return ARRAY_TRY_SORT_BY(gate->findings, group) &&
+			       ARRAY_TRY_SORT_BY(gate->findings, concern) &&
+			       ARRAY_TRY_SORT_BY(gate->findings, table_index)
 		       ? 0
 		       : error_memory(err);
 }

@@ -85,11 +85,11 @@ static void list_changes(struct finder *f, double threshold)
 
 		c.significant = beyond > 0 && evidence_is_clear(f->tester, &e, LEVEL_ONE_ROW);
 		c.large = beyond > threshold;
-		f->failed = rose && (c.whole || is_clear(&c)) && !ARRAY_PUSH(f->rises, c);
+		f->failed = rose && (c.whole || is_clear(&c)) && !ARRAY_TRY_PUSH(f->rises, c);
 		if (rose)
 			c.amount = c.left = -c.amount;
 		if (c.amount > 0 || (is_inclusive(f) && !c.whole))
-			f->failed |= !ARRAY_PUSH(f->falls, c);
+			f->failed |= !ARRAY_TRY_PUSH(f->falls, c);
 	}
 }
 
@@ -101,8 +101,8 @@ static void transfer(struct finder *f, struct change *rise, struct change *fall)
 		return;
 	rise->left -= amount;
 	fall->left -= amount;
-	f->failed |= !ARRAY_PUSH(*f->moves, (struct move){ rise->row, fall->row, amount,
-							   amount / fall->amount, false });
+	f->failed |= !ARRAY_TRY_PUSH(*f->moves, (struct move){ rise->row, fall->row, amount,
+							       amount / fall->amount, false });
 }
 
 static struct row_key key_in_any_module(const struct finder *f, const struct change *c)
@@ -127,7 +127,7 @@ static void match_namesakes(struct finder *f)
 			continue;
 
 		const struct row_key key = key_in_any_module(f, &f->falls.items[n]);
-		size_t *first = MAP_ADD(vanished, &key);
+		size_t *first = MAP_TRY_ADD(vanished, &key);
 
 		f->failed = !first;
 		if (first && !*first && key.names[KEY_SYMBOL])
@@ -333,7 +333,7 @@ static void match_callers(struct finder *f, struct change *rise)
 			if (caller->whole)
 				continue;
 			grown -= caller->amount;
-			f->failed |= !ARRAY_PUSH(
+			f->failed |= !ARRAY_TRY_PUSH(
 				*f->moves, (struct move){ rise->row, caller->row, 0, 1, true });
 		}
 	}
@@ -379,17 +379,18 @@ bool moves_find(move_array *moves, const struct tester *tester, double threshold
 			    { t->runs.items[0].name, t->runs.items[tester->run].name },
 			    .moves = moves };
 
-	f.failed = !ARRAY_EXTEND(f.codes, SET_COUNT(t->data->rows.keys)) ||
-		   !ARRAY_RESERVE(f.neighbours, MOST_NEIGHBOURS);
+	f.failed = !ARRAY_TRY_EXTEND(f.codes, SET_COUNT(t->data->rows.keys)) ||
+		   !ARRAY_TRY_RESERVE(f.neighbours, MOST_NEIGHBOURS);
 	list_changes(&f, threshold);
 	match_namesakes(&f);
-	f.failed |= !ARRAY_SORT_FALLING(f.rises, left) || !ARRAY_SORT_FALLING(f.falls, left);
+	f.failed |=
+		!ARRAY_TRY_SORT_FALLING(f.rises, left) || !ARRAY_TRY_SORT_FALLING(f.falls, left);
 	if (!f.failed && f.falls.count)
 		match_all(&f);
 	ARRAY_RELEASE(f.rises);
 	ARRAY_RELEASE(f.falls);
 	ARRAY_RELEASE(f.codes);
 	ARRAY_RELEASE(f.neighbours);
-	return !f.failed && ARRAY_SORT_BY(*moves, from) && ARRAY_SORT_FALLING(*moves, amount) &&
-	       ARRAY_SORT_BY(*moves, to);
+	return !f.failed && ARRAY_TRY_SORT_BY(*moves, from) &&
+	       ARRAY_TRY_SORT_FALLING(*moves, amount) && ARRAY_TRY_SORT_BY(*moves, to);
 }

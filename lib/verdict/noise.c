@@ -38,7 +38,7 @@ static struct span loose_name(struct noise *noise, enum key key, struct span nam
 
 static bool add_value(struct noise *noise, struct noise_key key, double fraction)
 {
-	double *largest = MAP_ADD(noise->fractions, &key);
+	double *largest = MAP_TRY_ADD(noise->fractions, &key);
 
 	if (largest)
 		*largest = fmax(*largest, fraction);

@@ -111,9 +111,9 @@ static bool add_to_overview(struct report *report, overview_map *map, const stru
 	const struct overview_key key = { t->runs.items[run].name, t->runs.items[0].name, t->event,
 					  (uint32_t)measure };
 	const struct agreement *agreement = &table_column(t, run, measure)->agreement;
-	struct overview_sums *sums = MAP_ADD(*map, &key);
+	struct overview_sums *sums = MAP_TRY_ADD(*map, &key);
 
-	if (!sums || !ARRAY_EXTEND(report->overviews, map->values.count))
+	if (!sums || !ARRAY_TRY_EXTEND(report->overviews, map->values.count))
 		return false;
 
 	struct overview *view = &report->overviews.items[sums - map->values.items];

@@ -53,7 +53,8 @@ static bool find_anchors(anchor_array *anchors, const struct table *t, size_t me
 		for (size_t member = 0; member < t->members.count && isfinite(logs.mean); member++)
 			if (is_measured(t, member, measure))
 				moments_add(&logs, log(table_value(t, row, member, measure)));
-		if (isfinite(logs.mean) && !ARRAY_PUSH(*anchors, (struct anchor){ row, logs.mean }))
+		if (isfinite(logs.mean) &&
+		    !ARRAY_TRY_PUSH(*anchors, (struct anchor){ row, logs.mean }))
 			return false;
 	}
 	return true;
@@ -68,9 +69,9 @@ bool drift_find(struct table *t, size_t measure, double min_share)
 	const bool relative = source_is_relative(table_column(t, 0, measure)->source);
 	anchor_array anchors = { 0 };
 	ARRAY(double) ratios = { 0 };
-	const bool fine = ARRAY_EXTEND(t->drift, t->totals.count) &&
+	const bool fine = ARRAY_TRY_EXTEND(t->drift, t->totals.count) &&
 			  find_anchors(&anchors, t, measure, min_share) &&
-			  ARRAY_EXTEND(ratios, anchors.count);
+			  ARRAY_TRY_EXTEND(ratios, anchors.count);
 
 	for (size_t member = 0; member < t->members.count && fine; member++) {
 		double *drift = drift_of(t, member, measure);

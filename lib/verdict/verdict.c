@@ -77,7 +77,7 @@ struct cell_list {
 static void add_cell(struct cell_list *list, const struct table *t, size_t row, size_t run,
 		     size_t measure)
 {
-	list->failed |= !ARRAY_PUSH(list->cells, cell_at(list->verdicts, t, row, run, measure));
+	list->failed |= !ARRAY_TRY_PUSH(list->cells, cell_at(list->verdicts, t, row, run, measure));
 	list->totals += row == TOTAL_ROW;
 }
 
@@ -233,10 +233,10 @@ static bool rest_is_worse(const struct tester *tester, const struct move *moves,
 {
 	ARRAY(struct weighted_row) terms = { 0 };
 	double before = evidence_of_row(tester, moves->to).base.moments.mean;
-	bool fine = moves->within || ARRAY_PUSH(terms, (struct weighted_row){ moves->to, 1 });
+	bool fine = moves->within || ARRAY_TRY_PUSH(terms, (struct weighted_row){ moves->to, 1 });
 
 	for (size_t i = 0; i < count && fine; i++) {
-		fine = ARRAY_PUSH(terms, (struct weighted_row){ moves[i].from, moves[i].part });
+		fine = ARRAY_TRY_PUSH(terms, (struct weighted_row){ moves[i].from, moves[i].part });
 		before += moves[i].amount;
 	}
 
@@ -333,7 +333,7 @@ static bool judge_column(struct verdicts *v, struct tester *tester, const struct
 	for (; *next < list->cells.count && cell->table == first->table &&
 	       cell->column == first->column;
 	     cell++, ++*next) {
-		struct judgement *j = MAP_ADD(v->cells, cell);
+		struct judgement *j = MAP_TRY_ADD(v->cells, cell);
 
 		if (!j)
 			return false;
@@ -355,8 +355,8 @@ bool verdicts_find(struct verdicts *verdicts, const struct criteria *criteria, t
 		for (size_t measure = 0; measure < table_measures(&tables->items[i]); measure++)
 			list_cells(&list, &tables->items[i], measure);
 
-	bool fine = !list.failed && ARRAY_SORT_BY(list.cells, column) &&
-		    ARRAY_SORT_BY(list.cells, table);
+	bool fine = !list.failed && ARRAY_TRY_SORT_BY(list.cells, column) &&
+		    ARRAY_TRY_SORT_BY(list.cells, table);
 
 	verdicts->count = list.cells.count;
 	tester_init(&tester, list.cells.count - list.totals, list.totals);

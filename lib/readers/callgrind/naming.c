@@ -146,7 +146,7 @@ int callgrind_read_name(struct callgrind_naming *naming, enum name_kind kind, st
 	if (!numbered)
 		return 0;
 
-	uint32_t *known = MAP_ADD(naming->compressed[kind], &number);
+	uint32_t *known = MAP_TRY_ADD(naming->compressed[kind], &number);
 
 	if (!known)
 		return error_memory(err);

@@ -26,7 +26,7 @@ static struct span base_path(const struct process_list *list, struct span path,
 
 static struct process *add_process(struct process_list *list, struct parse_job *job)
 {
-	if (!ARRAY_EXTEND(list->waiting, list->waiting.count + 1))
+	if (!ARRAY_TRY_EXTEND(list->waiting, list->waiting.count + 1))
 		return NULL;
 	builder_begin(&ARRAY_LAST(list->waiting).builder, job, "callgrind", SPAN(""), SPAN(""));
 	return &ARRAY_LAST(list->waiting);
@@ -44,7 +44,7 @@ struct process *callgrind_find_process(struct process_list *list, struct parse_j
 	const struct process_key key = { names_add(&list->names, directory), header->pid,
 					 header->command };
 	const struct id_pair file = { header->part, header->thread };
-	uint32_t *latest = MAP_ADD(list->latest, &key);
+	uint32_t *latest = MAP_TRY_ADD(list->latest, &key);
 
 	if (!latest)
 		return NULL;
@@ -72,7 +72,7 @@ int callgrind_add_calls(struct process *p, const struct row_key *key, uint64_t c
 	if (b->profile.metrics.count == p->event_count &&
 	    profile_add_metric(&b->profile, &calls, err) < 0)
 		return -1;
-	if (!ARRAY_EXTEND(p->entries, (size_t)key->leaf + 1))
+	if (!ARRAY_TRY_EXTEND(p->entries, (size_t)key->leaf + 1))
 		return error_memory(err);
 
 	struct entry_line *entry = &p->entries.items[key->leaf];
@@ -104,7 +104,7 @@ static bool find_main_callers(const struct process *p, struct main_caller *best)
 		if (!module || b->frames.items[key->leaf - 1].module)
 			continue;
 
-		double *sum = MAP_ADD(calls, (&(struct id_pair){ key->leaf, module }));
+		double *sum = MAP_TRY_ADD(calls, (&(struct id_pair){ key->leaf, module }));
 
 		fine = sum != NULL;
 		if (!fine)

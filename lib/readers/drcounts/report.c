@@ -43,7 +43,7 @@ int drcounts_add_metric(struct dr_report *report, const struct metric *metric, s
 	    profile_add_metric(&report->builder.profile, metric, err) < 0)
 		return -1;
 	if (!names_add(&report->metrics, span_of(metric->name)) ||
-	    !ARRAY_PUSH(report->totals, value))
+	    !ARRAY_TRY_PUSH(report->totals, value))
 		return error_memory(err);
 	return 0;
 }

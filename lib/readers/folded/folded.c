@@ -134,7 +134,9 @@ static int make_room(struct reading *r, struct span stack, struct error *err)
 
 	const struct prefix root = { .context = dict_add_context(dict, &(struct context){ 0 }) };
 
-	return ARRAY_PUSH(r->prefixes, root) && ARRAY_EXTEND(r->labels, 1) ? 0 : error_memory(err);
+	return ARRAY_TRY_PUSH(r->prefixes, root) && ARRAY_TRY_EXTEND(r->labels, 1)
+		       ? 0
+		       : error_memory(err);
 }
 
 static void push_frame(struct dict *dict, struct prefix *p, uint32_t id)
@@ -169,7 +171,7 @@ static int extend(struct reading *r, struct prefix *p, struct span text, struct 
 	const uint32_t id = names_add(&r->texts, text);
 
 	if (id == r->labels.count &&
-	    (!ARRAY_PUSH(r->labels, folded_read_label(dict, text)) || dict_failed(dict)))
+	    (!ARRAY_TRY_PUSH(r->labels, folded_read_label(dict, text)) || dict_failed(dict)))
 		return error_memory(err);
 
 	const struct label label = r->labels.items[id];
@@ -183,7 +185,7 @@ static int extend(struct reading *r, struct prefix *p, struct span text, struct 
 		push_context(dict, p, label.id);
 	else
 		push_frame(dict, p, label.id);
-	return !dict_failed(dict) && ARRAY_PUSH(r->prefixes, *p) ? 0 : error_memory(err);
+	return !dict_failed(dict) && ARRAY_TRY_PUSH(r->prefixes, *p) ? 0 : error_memory(err);
 }
 
 /* With a rate, the time comes before the count. */

@@ -67,7 +67,8 @@ int oneview_add_global(struct ov_table *t, struct error *err)
 	const bool whole = !*metric.unit && value < 1e15 && value == floor(value);
 	const struct amount amount = whole ? amount_count((uint64_t)value) : amount_real(value);
 
-	return ARRAY_PUSH(t->globals, (struct ov_global){ metric, amount }) ? 0 : error_memory(err);
+	return ARRAY_TRY_PUSH(t->globals, (struct ov_global){ metric, amount }) ? 0
+										: error_memory(err);
 }
 
 /* The file's own order changes from one report to the next. */

@@ -123,7 +123,7 @@ static void read_tooltips(struct ov_table *t, struct span script)
 			buffer_add_byte(&t->text, markup_next(&script));
 		oneview_end_cell(t, 0);
 		t->text.failed |= !t->row.count ||
-				  !ARRAY_PUSH(t->tooltips, t->row.items[--t->row.count].text);
+				  !ARRAY_TRY_PUSH(t->tooltips, t->row.items[--t->row.count].text);
 		span_take(&script, is_space);
 	}
 }

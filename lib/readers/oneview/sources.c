@@ -94,7 +94,7 @@ static int take_headings(struct ov_table *t, struct error *err)
 			oneview_find_metric(oneview_cell(t, i), t->loops, &rest);
 
 		s->run_count += is_id_heading(oneview_cell(t, i));
-		if (s->run_count == 1 && !ARRAY_PUSH(s->columns, rest.len ? OV_NONE : metric))
+		if (s->run_count == 1 && !ARRAY_TRY_PUSH(s->columns, rest.len ? OV_NONE : metric))
 			return error_memory(err);
 	}
 	return 0;
@@ -165,7 +165,8 @@ static int take_functions(struct ov_table *t, struct error *err)
 		struct ov_entry entry = { whole ? i + 1 : 0,
 					  .function.tooltip = t->row.items[i * width].tooltip };
 
-		if (read_entry(t, i * width, &entry, err) == 0 && !ARRAY_PUSH(s->functions, entry))
+		if (read_entry(t, i * width, &entry, err) == 0 &&
+		    !ARRAY_TRY_PUSH(s->functions, entry))
 			return error_memory(err);
 	}
 	return 0;
@@ -181,7 +182,7 @@ static int take_text(struct ov_table *t, struct error *err)
 	if (is_row_of_runs(t)) {
 		s->run_names.count = 0;
 		for (size_t i = 0; i < t->row.count; i++)
-			if (!ARRAY_PUSH(s->run_names, t->row.items[i].text))
+			if (!ARRAY_TRY_PUSH(s->run_names, t->row.items[i].text))
 				return error_memory(err);
 	} else if (t->row.count != 1 || !take_title(s, oneview_cell(t, 0))) {
 		take_regions(t);
@@ -237,7 +238,7 @@ static struct match *find_match(struct matcher *m, const struct ov_table *t,
 		if (t->sources.seen[i] && t->seen[i])
 			key.values[i] = entry->values[i];
 
-	struct match *match = MAP_ADD(m->matches, &key);
+	struct match *match = MAP_TRY_ADD(m->matches, &key);
 
 	m->failed |= !match;
 	return match ? match : &m->discarded;

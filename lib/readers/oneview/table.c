@@ -27,8 +27,8 @@ void oneview_end_cell(struct ov_table *t, uint32_t tooltip)
 
 	const struct span shown = without_arrow(span_trim(span_head(buffer_span(text), kept)));
 
-	text->failed |=
-		!ARRAY_PUSH(t->row, (struct ov_cell){ builder_name(&t->builder, shown), tooltip });
+	text->failed |= !ARRAY_TRY_PUSH(
+		t->row, (struct ov_cell){ builder_name(&t->builder, shown), tooltip });
 	text->len = 0;
 }
 
@@ -73,7 +73,7 @@ int oneview_add_run(struct ov_table *t, struct span name, struct error *err)
 
 	for (enum ov_metric m = 0; m < OV_METRIC_COUNT; m++)
 		run.columns[m] = NO_COLUMN;
-	return ARRAY_PUSH(t->runs, run) ? 0 : error_memory(err);
+	return ARRAY_TRY_PUSH(t->runs, run) ? 0 : error_memory(err);
 }
 
 static int set_column(struct ov_run *run, enum ov_metric metric, size_t column, struct error *err)
@@ -162,7 +162,7 @@ static int take_groups(struct ov_table *t, struct error *err)
 		const enum ov_metric metric = oneview_find_metric(oneview_cell(t, i), false, &rest);
 
 		if (t->row.items[i].text != t->row.items[i - 1].text &&
-		    !ARRAY_PUSH(t->groups, rest.len ? OV_NONE : metric))
+		    !ARRAY_TRY_PUSH(t->groups, rest.len ? OV_NONE : metric))
 			return error_memory(err);
 	}
 	return 0;
@@ -222,8 +222,8 @@ int oneview_add_entry(struct ov_table *t, const struct ov_entry *entry, struct e
 					 oneview_metric(m).name);
 	}
 	if (measured &&
-	    !(ARRAY_PUSH(t->runs.items[entry->run].entries, (uint32_t)t->entries.count) &&
-	      ARRAY_PUSH(t->entries, *entry)))
+	    !(ARRAY_TRY_PUSH(t->runs.items[entry->run].entries, (uint32_t)t->entries.count) &&
+	      ARRAY_TRY_PUSH(t->entries, *entry)))
 		return error_memory(err);
 	return 0;
 }
@@ -266,8 +266,8 @@ static bool number_cut_name(struct ov_table *t, struct ov_entry *entry)
 	if (t->loops || entry->function.tooltip || !span_ends(name, "..."))
 		return true;
 
-	uint32_t *count =
-		MAP_ADD(t->cut_names, (&(struct id_pair){ entry->module, entry->function.text }));
+	uint32_t *count = MAP_TRY_ADD(t->cut_names,
+				      (&(struct id_pair){ entry->module, entry->function.text }));
 
 	if (count && ++*count > 1)
 		entry->function.text =

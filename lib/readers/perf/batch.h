@@ -46,12 +46,12 @@ static inline uint32_t batch_hash_stack(uint32_t parent, uint32_t leaf)
 MUST_CHECK static inline bool
 batch_add_sample(struct batch *batch, const struct sample_header *fields, struct span header)
 {
-	return ARRAY_PUSH(batch->samples,
-			  (struct sample){ .time = fields->time,
-					   .period = fields->period,
-					   .context = fields->context,
-					   .size = (uint32_t)header.len,
-					   .first = (uint32_t)batch->frames.count });
+	return ARRAY_TRY_PUSH(batch->samples,
+			      (struct sample){ .time = fields->time,
+					       .period = fields->period,
+					       .context = fields->context,
+					       .size = (uint32_t)header.len,
+					       .first = (uint32_t)batch->frames.count });
 }
 
 static inline bool batch_is_full(const struct batch *batch)

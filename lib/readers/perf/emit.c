@@ -66,7 +66,7 @@ static void add_frame(struct emitter *e, struct cached_line *entry, uint32_t cal
 	frame.module = dict_add_string(e->dict, text.module);
 	frame.symbol = dict_add_string(e->dict, text.symbol);
 	frame.source = dict_add_string(e->dict, text.source);
-	if (!ARRAY_EXTEND(e->first_frames, (size_t)frame.symbol + 1))
+	if (!ARRAY_TRY_EXTEND(e->first_frames, (size_t)frame.symbol + 1))
 		e->dict->strings.failed = true;
 	if (dict_failed(e->dict))
 		return;
@@ -259,7 +259,7 @@ static int defer_sample(struct emitter *e, const struct batch *batch, const stru
 		line_cache_frame(line_cache_entry(lines, frames[s->depth - 1].ref)).address;
 	const size_t index = find_group(e, cookie);
 
-	if (!ARRAY_EXTEND(e->deferred, index + 1))
+	if (!ARRAY_TRY_EXTEND(e->deferred, index + 1))
 		return error_memory(err);
 
 	struct buffer *copies = &e->deferred.items[index].samples;
@@ -342,7 +342,7 @@ int emit_batch(struct emitter *e, const struct batch *batch, const struct line_t
 	if (__builtin_add_overflow(e->profile.lost_samples, batch->lost_samples,
 				   &e->profile.lost_samples))
 		return error_at(err, e->job->in->name, 0, TOO_MANY_LOST);
-	if (!ARRAY_RESERVE(e->stacks, batch->frames.count))
+	if (!ARRAY_TRY_RESERVE(e->stacks, batch->frames.count))
 		return error_memory(err);
 	e->stacks_from = 0;
 	for (size_t i = 0; i < batch->samples.count; i++) {

@@ -153,7 +153,7 @@ static inline bool take_sample(struct fast_path *fast, const struct sample_heade
 	if (!batch_add_sample(batch, fields, header))
 		return false;
 	if (depth) {
-		if (!ARRAY_RESERVE(batch->frames, batch->frames.count + depth))
+		if (!ARRAY_TRY_RESERVE(batch->frames, batch->frames.count + depth))
 			return false;
 		query_stack(fast, &ARRAY_LAST(batch->samples), extent.stack_end);
 		batch->frames.count += depth;

@@ -132,7 +132,7 @@ static int take_frame(struct parser *p, struct span line)
 		p->batch->skipped_lines++;
 		return 0;
 	}
-	if (!ARRAY_PUSH(p->batch->frames, (struct stack_frame){ ref, 0 }))
+	if (!ARRAY_TRY_PUSH(p->batch->frames, (struct stack_frame){ ref, 0 }))
 		return fail_memory(p);
 	p->sample->leaf = NOT_A_FRAME;
 	p->sample->depth++;

@@ -52,14 +52,14 @@ void event_list_add(struct event_list *events, struct span attr, struct span ids
 	struct event event = { 0 };
 
 	memcpy(&event.attr, attr.ptr, span_head(attr, sizeof event.attr).len);
-	if (!ARRAY_PUSH(events->list, event)) {
+	if (!ARRAY_TRY_PUSH(events->list, event)) {
 		events->failed = true;
 		return;
 	}
 	name_by_attributes(events, &ARRAY_LAST(events->list));
 	for (; ids.len >= WORD_SIZE && !events->failed; ids = span_from(ids, WORD_SIZE)) {
 		const uint64_t id = load_u64(ids.ptr);
-		uint32_t *owner = MAP_ADD(events->owners, &id);
+		uint32_t *owner = MAP_TRY_ADD(events->owners, &id);
 
 		events->failed |= !owner;
 		if (owner)

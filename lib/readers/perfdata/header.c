@@ -86,7 +86,7 @@ static void add_build_id(struct perf_header *header, uint16_t misc, struct curso
 
 	const size_t index = names_add(&header->paths, path);
 
-	if (ARRAY_EXTEND(header->build_ids, index + 1))
+	if (ARRAY_TRY_EXTEND(header->build_ids, index + 1))
 		header->build_ids.items[index] = build_id_from_bytes(id);
 	else
 		header->paths.failed = true;

@@ -13,7 +13,7 @@ static uint32_t function_name(struct locations *l, uint32_t dso, const struct fu
 {
 	const struct location_key key = { function->start, dso, 0 };
 	const bool is_kept = function->kind == FUNCTION_NAMED || function->kind == FUNCTION_STUB;
-	uint32_t *kept = is_kept ? MAP_ADD(l->functions, &key) : NULL;
+	uint32_t *kept = is_kept ? MAP_TRY_ADD(l->functions, &key) : NULL;
 
 	if (kept && *kept)
 		return *kept;
@@ -58,7 +58,7 @@ static void add_inlined_frames(struct locations *l, struct frame frame, struct l
 
 		const uint32_t id = dict_add_frame(l->dict, &frame);
 
-		l->failed |= !ARRAY_PUSH(l->inlined, id);
+		l->failed |= !ARRAY_TRY_PUSH(l->inlined, id);
 	}
 }
 
@@ -135,7 +135,7 @@ uint32_t locations_resolve(struct locations *l, const struct maps *maps, uint64_
 	if (index == l->list.count) {
 		const struct location location = describe(l, key);
 
-		l->failed |= !ARRAY_PUSH(l->list, location);
+		l->failed |= !ARRAY_TRY_PUSH(l->list, location);
 	}
 	l->failed |= SET_FAILED(l->keys);
 	return index;

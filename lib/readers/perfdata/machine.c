@@ -33,7 +33,7 @@ const struct task *machine_task(const struct machine *machine, uint32_t id)
 /* NULL when memory runs out. It lasts until the next call. */
 static struct task *add_task(struct machine *machine, uint32_t id)
 {
-	return MAP_ADD(machine->tasks, &id);
+	return MAP_TRY_ADD(machine->tasks, &id);
 }
 
 /* `before` is how many maps there were. */
@@ -97,7 +97,7 @@ static bool add_dso(struct machine *machine, struct dso dso, struct span path, u
 	if (*index < machine->dsos.count)
 		return true;
 	/* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
-	if (!ARRAY_RESERVE(machine->dsos, machine->dsos.count + 1))
+	if (!ARRAY_TRY_RESERVE(machine->dsos, machine->dsos.count + 1))
 		return false;
 
 	struct dso *added = malloc(sizeof dso);

@@ -21,7 +21,7 @@ bool maps_insert(struct maps *maps, struct map map)
 	size_t end = first, count = 0;
 	struct map pieces[3];
 
-	if (!ARRAY_RESERVE(*maps, maps->count + 2))
+	if (!ARRAY_TRY_RESERVE(*maps, maps->count + 2))
 		return false;
 	while (end < maps->count && maps->items[end].start < map.end)
 		end++;
@@ -42,7 +42,7 @@ bool maps_insert(struct maps *maps, struct map map)
 
 bool maps_copy(struct maps *to, const struct maps *from)
 {
-	if (!ARRAY_RESERVE(*to, from->count))
+	if (!ARRAY_TRY_RESERVE(*to, from->count))
 		return false;
 	for (to->count = 0; to->count < from->count; to->count++)
 		to->items[to->count] = from->items[to->count];

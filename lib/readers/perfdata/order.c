@@ -15,7 +15,7 @@ bool order_add(struct order *order, uint64_t time, struct perf_record record, bo
 		buffer_add(&round->copies, (struct span){ record.bytes, record_size(record) });
 		entry.record.bytes = NULL;
 	}
-	return !round->copies.failed && ARRAY_PUSH(round->records, entry);
+	return !round->copies.failed && ARRAY_TRY_PUSH(round->records, entry);
 }
 
 bool order_is_full(const struct order *order)
@@ -56,7 +56,7 @@ static bool sort_round(timed_record_array *records, timed_record_array *spare)
 	while (end_of_run(records, 0) < records->count) {
 		const timed_record_array unsorted = *records;
 
-		if (!ARRAY_RESERVE(*spare, unsorted.count))
+		if (!ARRAY_TRY_RESERVE(*spare, unsorted.count))
 			return false;
 		merge_runs(&unsorted, spare->items);
 		*records = *spare;

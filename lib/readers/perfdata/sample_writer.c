@@ -71,7 +71,7 @@ static int write_record(struct sample_writer *w, const struct perf_sample *sampl
 	const struct context_key key = { (uint32_t)(event - machine->header->events.list.items),
 					 sample->pid, sample->tid, sample->cpu,
 					 machine_task(machine, sample->tid)->comm };
-	uint32_t *context = MAP_ADD(w->contexts, &key);
+	uint32_t *context = MAP_TRY_ADD(w->contexts, &key);
 
 	if (!context)
 		return error_memory(err);
@@ -98,7 +98,7 @@ static int write_counters(struct sample_writer *w, struct perf_sample *sample, u
 		const struct counter_key key = { reading.id,
 						 sample->event->attr.inherit ? sample->tid : 0 };
 		const struct event *event = event_list_find(events, reading.id);
-		uint64_t *last = MAP_ADD(w->counters, &key);
+		uint64_t *last = MAP_TRY_ADD(w->counters, &key);
 
 		if (!last)
 			return error_memory(err);
@@ -138,7 +138,7 @@ static int add_stack(struct sample_writer *w, uint32_t tid, uint32_t *stack, str
 
 	if (is_too_deep(w))
 		return error_set(err, STACK_TOO_DEEP);
-	if (!ARRAY_RESERVE(*path, depth))
+	if (!ARRAY_TRY_RESERVE(*path, depth))
 		return error_memory(err);
 	while (level < depth && level < path->count &&
 	       path->items[level].location == locations[depth - 1 - level])

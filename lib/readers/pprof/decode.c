@@ -69,9 +69,9 @@ static uint32_t find_id(const pprof_ids *ids, uint64_t id)
 
 static bool decode_type(struct pprof_file *file, struct message *m)
 {
-	return ARRAY_PUSH(file->types,
-			  (struct pprof_type){ .name = get_string(m, PPROF_VALUE_TYPE_TYPE),
-					       .unit = get_string(m, PPROF_VALUE_TYPE_UNIT) });
+	return ARRAY_TRY_PUSH(file->types,
+			      (struct pprof_type){ .name = get_string(m, PPROF_VALUE_TYPE_TYPE),
+						   .unit = get_string(m, PPROF_VALUE_TYPE_UNIT) });
 }
 
 static bool decode_mapping(struct pprof_file *file, struct message *m)
@@ -79,7 +79,7 @@ static bool decode_mapping(struct pprof_file *file, struct message *m)
 	const struct pprof_mapping mapping = { get_string(m, PPROF_MAPPING_FILENAME),
 					       get_string(m, PPROF_MAPPING_BUILD_ID) };
 
-	return add_id(m, &file->mapping_ids) && ARRAY_PUSH(file->mappings, mapping);
+	return add_id(m, &file->mapping_ids) && ARRAY_TRY_PUSH(file->mappings, mapping);
 }
 
 static bool decode_function(struct pprof_file *file, struct message *m)
@@ -88,7 +88,7 @@ static bool decode_function(struct pprof_file *file, struct message *m)
 						 get_string(m, PPROF_FUNCTION_SYSTEM_NAME),
 						 get_string(m, PPROF_FUNCTION_FILENAME) };
 
-	return add_id(m, &file->function_ids) && ARRAY_PUSH(file->functions, function);
+	return add_id(m, &file->function_ids) && ARRAY_TRY_PUSH(file->functions, function);
 }
 
 static bool decode_line(struct pprof_file *file, struct message *location, struct span bytes)
@@ -102,7 +102,7 @@ static bool decode_line(struct pprof_file *file, struct message *location, struc
 	set_fault(location, m.fault);
 	if (line.function == SET_NOT_FOUND)
 		set_fault(location, "a line's function is missing");
-	return ARRAY_PUSH(file->lines, line);
+	return ARRAY_TRY_PUSH(file->lines, line);
 }
 
 /* Like pprof, this takes a mapping that is not listed for an unknown one. */
@@ -117,12 +117,12 @@ static bool decode_location(struct pprof_file *file, struct message *m)
 	for (struct protobuf_field field; protobuf_next(&c, &field);)
 		if (field.number == PPROF_LOCATION_LINE && !decode_line(file, m, field.bytes))
 			return false;
-	if (!ARRAY_EXTEND(file->lines, (size_t)location.first_line + 1))
+	if (!ARRAY_TRY_EXTEND(file->lines, (size_t)location.first_line + 1))
 		return false;
 	location.line_count = (uint32_t)file->lines.count - location.first_line;
 	if (location.line_count > PPROF_MAX_LINES)
 		set_fault(m, "a location has more lines than the limit of 1,024");
-	return add_id(m, &file->location_ids) && ARRAY_PUSH(file->locations, location);
+	return add_id(m, &file->location_ids) && ARRAY_TRY_PUSH(file->locations, location);
 }
 
 static bool decode_label(struct pprof_sample *sample, struct message *outer, struct span bytes)
@@ -133,7 +133,7 @@ static bool decode_label(struct pprof_sample *sample, struct message *outer, str
 					   (int64_t)m.numbers[PPROF_LABEL_NUM] };
 
 	set_fault(outer, m.fault);
-	return ARRAY_PUSH(sample->labels, label);
+	return ARRAY_TRY_PUSH(sample->labels, label);
 }
 
 static bool decode_sample_field(struct pprof_sample *sample, struct message *m,
@@ -145,13 +145,13 @@ static bool decode_sample_field(struct pprof_sample *sample, struct message *m,
 	if (field->number == PPROF_SAMPLE_LABEL)
 		return decode_label(sample, m, field->bytes);
 	while (field->number == PPROF_SAMPLE_VALUE && stored && wire_more(&list))
-		stored = ARRAY_PUSH(sample->values, (int64_t)wire_get_varint(&list));
+		stored = ARRAY_TRY_PUSH(sample->values, (int64_t)wire_get_varint(&list));
 	while (field->number == PPROF_SAMPLE_LOCATION_ID && stored && wire_more(&list)) {
 		const uint32_t location = find_id(&m->file->location_ids, wire_get_varint(&list));
 
 		if (location == SET_NOT_FOUND)
 			set_fault(m, "a sample's location is missing");
-		stored = ARRAY_PUSH(sample->locations, location);
+		stored = ARRAY_TRY_PUSH(sample->locations, location);
 	}
 	if (list.bad)
 		set_fault(m, "a list of numbers is malformed");
@@ -184,7 +184,7 @@ static bool list_sample(struct pprof_file *file, struct message *m)
 		     field.number == PPROF_SAMPLE_VALUE && wire_more(&list) &&
 		     type < file->types.count;)
 			file->types.items[type++].negative |= wire_get_varint(&list) > INT64_MAX;
-	return ARRAY_PUSH(file->samples, m->bytes);
+	return ARRAY_TRY_PUSH(file->samples, m->bytes);
 }
 
 /* Fields may come in any order, so each kind takes a pass, after the kinds that it refers to. */
@@ -217,7 +217,8 @@ static int list_strings(struct pprof_file *file, struct error *err)
 			return damaged(file, at, "a field has the wrong type", err);
 		if (field.number == PPROF_TIME_NANOS && field.value && start_times++)
 			return damaged(file, at, "a second profile follows the first", err);
-		if (field.number == PPROF_STRING_TABLE && !ARRAY_PUSH(file->strings, field.bytes))
+		if (field.number == PPROF_STRING_TABLE &&
+		    !ARRAY_TRY_PUSH(file->strings, field.bytes))
 			return error_memory(err);
 	}
 	if (c.bad)

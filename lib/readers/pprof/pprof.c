@@ -297,9 +297,9 @@ static int write_profile(struct pprof_reader *r, struct parse_job *job, struct e
 {
 	const struct pprof_file *file = &r->file;
 
-	if (!ARRAY_EXTEND(r->symbols, file->functions.count) ||
-	    !ARRAY_EXTEND(r->frames, file->lines.count) ||
-	    !ARRAY_EXTEND(r->values, file->types.count))
+	if (!ARRAY_TRY_EXTEND(r->symbols, file->functions.count) ||
+	    !ARRAY_TRY_EXTEND(r->frames, file->lines.count) ||
+	    !ARRAY_TRY_EXTEND(r->values, file->types.count))
 		return error_memory(err);
 	if (!pprof_pruner_init(&r->pruner, file->drop_frames, file->keep_frames))
 		profile_add_note(&r->profile, "Frames that pprof would drop are kept, since the "

@@ -66,7 +66,7 @@ static bool read_file_name(struct scaler_reader *r, struct span line)
 
 	if (!number_parse_count(span_split(&line, ','), &id) || id != r->files.count)
 		return false;
-	r->failed |= !ARRAY_PUSH(r->files, builder_name(&r->builder, line));
+	r->failed |= !ARRAY_TRY_PUSH(r->files, builder_name(&r->builder, line));
 	return true;
 }
 
@@ -78,8 +78,8 @@ static bool read_symbol(struct scaler_reader *r, struct span line)
 	if (!number_parse_count(span_split(&line, ','), &caller) || caller >= r->files.count ||
 	    !number_parse_count(line, &position))
 		return false;
-	r->failed |=
-		!ARRAY_PUSH(r->entries, (struct plt_entry){ symbol, r->files.items[caller], 0 });
+	r->failed |= !ARRAY_TRY_PUSH(r->entries,
+				     (struct plt_entry){ symbol, r->files.items[caller], 0 });
 	return true;
 }
 

@@ -34,7 +34,7 @@ static struct span name_of(const struct report_builder *r, uint32_t name)
 static int gather(struct report_builder *r, const struct stat_reading *reading, struct error *err)
 {
 	const uint32_t counted = SET_COUNT(r->counted);
-	struct counter *c = MAP_ADD(r->counters, &reading->key);
+	struct counter *c = MAP_TRY_ADD(r->counters, &reading->key);
 
 	if (!c)
 		return error_memory(err);

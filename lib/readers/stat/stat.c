@@ -79,7 +79,7 @@ static int add_reading(struct stat_reader *r, const struct stat_line *line, stru
 		number_add_count(&r->text, r->window);
 		reading.key.window = builder_name(&r->builder, buffer_span(&r->text));
 	}
-	return !r->text.failed && !r->builder.names.failed && ARRAY_PUSH(r->readings, reading)
+	return !r->text.failed && !r->builder.names.failed && ARRAY_TRY_PUSH(r->readings, reading)
 		       ? 0
 		       : error_memory(err);
 }
@@ -142,7 +142,7 @@ static int end_report(struct stat_reader *r, struct error *err)
 		return lines_error(&r->lines, err,
 				   "the last run has fewer counters than the others");
 	for (; report.first < r->readings.count; report.first += report.count)
-		if (!ARRAY_PUSH(r->reports, report))
+		if (!ARRAY_TRY_PUSH(r->reports, report))
 			return error_memory(err);
 	return 0;
 }

@@ -123,7 +123,7 @@ static bool recognize(struct scanner *s)
 /* Takes the held line as a header if it has known headings, or has a rule under it. */
 static int try_header(struct scanner *s, struct error *err)
 {
-	if (!ARRAY_RESERVE(s->row.cells, MAX_ALIGNED_COLUMNS))
+	if (!ARRAY_TRY_RESERVE(s->row.cells, MAX_ALIGNED_COLUMNS))
 		return error_memory(err);
 
 	const bool two_lines = read_headings(s), recognized = recognize(s);

@@ -93,7 +93,7 @@ static int add_metric(struct table *t, const struct table_column *c, struct erro
 {
 	if (t->metrics.count == MAX_METRICS)
 		return error_set(err, "more metrics than the limit of %d", MAX_METRICS);
-	return ARRAY_PUSH(t->metrics, *c) ? 0 : error_memory(err);
+	return ARRAY_TRY_PUSH(t->metrics, *c) ? 0 : error_memory(err);
 }
 
 static int choose_metrics(struct table *t, const struct split_row *header, struct span list,
@@ -146,7 +146,7 @@ static int add_keys(struct table *t, enum role role, struct error *err)
 		else if (t->keys.count == MAX_KEY_COLUMNS)
 			return error_set(err, "more columns of names than the limit of %d",
 					 MAX_KEY_COLUMNS);
-		else if (!ARRAY_PUSH(t->keys, *c))
+		else if (!ARRAY_TRY_PUSH(t->keys, *c))
 			return error_memory(err);
 	}
 	t->roles |= t->keys.count > before ? ROLE_BIT(role) : 0;
@@ -186,7 +186,7 @@ static int parse_headings(struct table *t, const struct split_row *header, struc
 		c.role = c.heading.role;
 		if (!*c.heading.unit && c.heading.time)
 			heading_set_unit(&c.heading, span_of(title_unit));
-		if (!ARRAY_PUSH(t->columns, c))
+		if (!ARRAY_TRY_PUSH(t->columns, c))
 			return error_memory(err);
 	}
 	return 0;

@@ -105,7 +105,8 @@ int table_find_settings(struct table *t, struct error *err)
 {
 	for (uint32_t i = 0; i < t->columns.count && t->settings.count < MAX_SETTINGS; i++)
 		if (i != t->metrics.items[0].position &&
-		    may_be_setting(&t->head, &t->columns.items[i]) && !ARRAY_PUSH(t->settings, i))
+		    may_be_setting(&t->head, &t->columns.items[i]) &&
+		    !ARRAY_TRY_PUSH(t->settings, i))
 			return error_memory(err);
 	return 0;
 }
@@ -160,14 +161,14 @@ static void note_duplicate(struct table *t, const struct table_row *row, uint64_
 static struct entry *find_entry(struct table *t, const struct entry_key *key,
 				const uint32_t *settings)
 {
-	struct entry *entry = MAP_ADD(t->entries, key);
+	struct entry *entry = MAP_TRY_ADD(t->entries, key);
 
 	if (!entry || entry->line)
 		return entry;
 	if (!table_add_profile(t, key))
 		return NULL;
 	for (size_t i = 0; i < t->settings.count; i++)
-		if (!ARRAY_PUSH(t->setting_hashes, settings[i]))
+		if (!ARRAY_TRY_PUSH(t->setting_hashes, settings[i]))
 			return NULL;
 	entry->profile = t->profiles.last;
 	entry->sums = table_find_sums(t, key);

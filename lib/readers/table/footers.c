@@ -171,9 +171,9 @@ int table_add_or_defer(struct table *t, const struct table_row *row, const struc
 	if (!table_add_profile(t, &row->key))
 		return error_memory(err);
 	for (size_t m = 0; m < t->metrics.count; m++)
-		if (!ARRAY_PUSH(t->deferred_values, values[m]))
+		if (!ARRAY_TRY_PUSH(t->deferred_values, values[m]))
 			return error_memory(err);
-	return ARRAY_PUSH(t->deferred, c) ? 0 : error_memory(err);
+	return ARRAY_TRY_PUSH(t->deferred, c) ? 0 : error_memory(err);
 }
 
 /* As in the row for "all" threads, for rank "*" of a call site, or for the "mean" of repeats. */
@@ -219,7 +219,7 @@ static struct figures *figures_of(struct footer_search *s, const uint32_t *names
 	const struct scope scope = { names[ROLE_BENCH], names[ROLE_RUN], names[ROLE_REPEAT],
 				     names[ROLE_EVENT], module };
 
-	return MAP_ADD(s->figures, &scope);
+	return MAP_TRY_ADD(s->figures, &scope);
 }
 
 static bool count_row(struct footer_search *s, const uint32_t *names, uint64_t line,

@@ -89,7 +89,7 @@ static bool add_derived(struct table *t, enum derived derived, const char *name)
 
 	c.heading = heading_parse(span_of(name));
 	c.derived = derived;
-	return ARRAY_PUSH(t->metrics, c);
+	return ARRAY_TRY_PUSH(t->metrics, c);
 }
 
 /* Where no row is a part of a program, a leading mean or score is the result that counts. */

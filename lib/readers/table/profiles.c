@@ -23,7 +23,7 @@ struct table_writer {
 static bool note_signature(struct table_writer *w, const uint32_t *names)
 {
 	const struct id_pair function = { names[ROLE_MODULE], names[ROLE_SYMBOL] };
-	uint32_t *only = MAP_ADD(w->signatures, &function);
+	uint32_t *only = MAP_TRY_ADD(w->signatures, &function);
 
 	if (only)
 		*only = *only && *only != names[ROLE_SIGNATURE] ? OVERLOADED

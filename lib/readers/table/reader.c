@@ -111,10 +111,11 @@ static int hold_row(struct table *t, const struct table_row *row, struct error *
 	struct table_head *head = &t->head;
 
 	for (size_t i = 0; i < t->columns.count; i++)
-		if (!ARRAY_PUSH(head->cells, (struct span){ arena_copy(&head->text, row->cells[i]),
-							    row->cells[i].len }))
+		if (!ARRAY_TRY_PUSH(head->cells,
+				    (struct span){ arena_copy(&head->text, row->cells[i]),
+						   row->cells[i].len }))
 			return error_memory(err);
-	if (head->text.failed || !ARRAY_PUSH(head->rows, *row))
+	if (head->text.failed || !ARRAY_TRY_PUSH(head->rows, *row))
 		return error_memory(err);
 
 	const size_t size = head->text.total + head->cells.count * sizeof *head->cells.items +

@@ -227,7 +227,7 @@ static inline bool table_add_profile(struct table *t, const struct entry_key *ke
 	const struct profile_key profile = { key->names[ROLE_BENCH], key->names[ROLE_RUN],
 					     key->names[ROLE_REPEAT], key->repeat };
 
-	return MAP_ADD(t->profiles, &profile);
+	return MAP_TRY_ADD(t->profiles, &profile);
 }
 
 /* The user's command line with one more option. It lasts until r->scratch is next used. */

@@ -119,7 +119,7 @@ void cells_emit(struct emitter *e, const char *field, const struct run_cells *ce
 {
 	ARRAY(struct entry) entries = { 0 };
 
-	e->failed |= !ARRAY_EXTEND(entries, cells->places.count);
+	e->failed |= !ARRAY_TRY_EXTEND(entries, cells->places.count);
 	for (size_t i = 0; i < entries.count; i++)
 		entries.items[i] = read_entry(cells, cells->places.items[i]);
 	emit_open(e, field, '[');

@@ -38,7 +38,7 @@ static bool read_weights(struct flame *f)
 {
 	const struct table *t = f->t;
 	double *totals = calloc(t->runs.count, sizeof *totals);
-	bool fine = totals && ARRAY_EXTEND(f->cursors, t->rows.count);
+	bool fine = totals && ARRAY_TRY_EXTEND(f->cursors, t->rows.count);
 
 	for (uint32_t row = 0; row < t->rows.count && fine; row++) {
 		for (size_t run = 0; run < t->runs.count && fine;
@@ -47,7 +47,7 @@ static bool read_weights(struct flame *f)
 						  .value = fmax(0, table_mean(t, row, run, 0)) };
 
 			totals[run] += w.value;
-			fine = w.value == 0 || ARRAY_PUSH(f->weights, w);
+			fine = w.value == 0 || ARRAY_TRY_PUSH(f->weights, w);
 		}
 	}
 	for (size_t i = 0; i < f->weights.count && fine; i++) {
@@ -62,7 +62,7 @@ static bool read_weights(struct flame *f)
 static bool advance(struct flame *f, struct cursor *c, uint32_t frame)
 {
 	c->node = tree_add(&f->tree, c->node, frame);
-	if (f->tree.failed || !ARRAY_EXTEND(f->widths, tree_limit(&f->tree)))
+	if (f->tree.failed || !ARRAY_TRY_EXTEND(f->widths, tree_limit(&f->tree)))
 		return false;
 	f->widths.items[c->node] += c->width;
 	return true;
@@ -92,7 +92,7 @@ static bool grow_bottom_up(struct flame *f)
 	bool fine = true;
 
 	for (uint32_t row = 0; row < f->cursors.count && fine; row++)
-		fine = !f->cursors.items[row].rest || ARRAY_PUSH(moving, row);
+		fine = !f->cursors.items[row].rest || ARRAY_TRY_PUSH(moving, row);
 	for (size_t kept = 0; moving.count && fine; moving.count = kept, kept = 0) {
 		for (size_t i = 0; i < moving.count && fine; i++) {
 			struct cursor *c = &f->cursors.items[moving.items[i]];
@@ -159,7 +159,8 @@ static void emit_weights(struct emitter *e, struct flame *f)
 	for (size_t i = 0; i < f->weights.count; i++)
 		f->weights.items[i].position =
 			f->positions.items[f->cursors.items[f->weights.items[i].row].node];
-	e->failed |= !ARRAY_SORT_BY(f->weights, position) || !ARRAY_SORT_BY(f->weights, run);
+	e->failed |=
+		!ARRAY_TRY_SORT_BY(f->weights, position) || !ARRAY_TRY_SORT_BY(f->weights, run);
 
 	const struct weight *w = f->weights.items;
 
@@ -190,7 +191,7 @@ static bool emit_tree(struct emitter *e, const char *field, struct flame *f,
 		f->cursors.items[row].rest = table_row_key(f->t, row)->names[KEY_STACK];
 		f->cursors.items[row].node = 0;
 	}
-	if (!grow(f) || !ARRAY_EXTEND(f->positions, tree_limit(&f->tree)))
+	if (!grow(f) || !ARRAY_TRY_EXTEND(f->positions, tree_limit(&f->tree)))
 		return false;
 	emit_open(e, field, '{');
 	emit_nodes(e, f);

@@ -64,11 +64,11 @@ static bool add_row(struct grouping *g, size_t row)
 {
 	struct row_key key = *table_row_key(g->t, row);
 	const struct id_pair function = { key.names[KEY_MODULE], key.names[KEY_SYMBOL] };
-	struct group *group = MAP_ADD(g->groups, &function);
+	struct group *group = MAP_TRY_ADD(g->groups, &function);
 
 	key.names[KEY_MODULE] = key.names[KEY_SYMBOL] = 0;
 
-	size_t *part_row = MAP_ADD(g->parts, &key);
+	size_t *part_row = MAP_TRY_ADD(g->parts, &key);
 
 	if (!group || !part_row)
 		return false;

@@ -20,8 +20,8 @@ static void emit_stack(struct emitter *e, const struct row_map *rows, uint32_t s
 	ARRAY(size_t) starts = { 0 };
 	id_array frames = { 0 };
 
-	e->failed |=
-		!tree_frames(&rows->stacks, stack, &frames) || !ARRAY_EXTEND(starts, frames.count);
+	e->failed |= !tree_frames(&rows->stacks, stack, &frames) ||
+		     !ARRAY_TRY_EXTEND(starts, frames.count);
 	for (size_t i = 0; i < starts.count; i++)
 		starts.items[i] = emit_open_pooled(e, NULL);
 	emit_count(e, NULL, 0);

@@ -25,13 +25,13 @@ static struct place place_of(const struct listing *l, size_t position)
 static bool list_positions(struct listing *l)
 {
 	const struct table *t = l->t;
-	bool fine = ARRAY_EXTEND(l->positions, t->runs.count);
+	bool fine = ARRAY_TRY_EXTEND(l->positions, t->runs.count);
 
 	for (uint32_t position = 0; position < l->count; position++)
 		for (size_t run = 0; run < t->runs.count && fine;
 		     run = l->counters ? run + 1
 				       : table_next_run(t, place_of(l, position).row, run))
-			fine = ARRAY_PUSH(l->positions.items[run], position);
+			fine = ARRAY_TRY_PUSH(l->positions.items[run], position);
 	return fine;
 }
 
@@ -52,10 +52,10 @@ static bool list_places(const struct listing *l, struct run_cells *cells)
 	bool fine = true;
 
 	for (size_t i = 0; i < positions->count && fine; i++)
-		fine = ARRAY_PUSH(cells->places, place_of(l, positions->items[i]));
+		fine = ARRAY_TRY_PUSH(cells->places, place_of(l, positions->items[i]));
 	if (fine && positions->count < l->count)
-		fine = ARRAY_PUSH(cells->places, place_of(l, first_gap(positions)));
-	return fine && ARRAY_PUSH(cells->places, (struct place){ TOTAL_ROW, l->measure });
+		fine = ARRAY_TRY_PUSH(cells->places, place_of(l, first_gap(positions)));
+	return fine && ARRAY_TRY_PUSH(cells->places, (struct place){ TOTAL_ROW, l->measure });
 }
 
 static void emit_run_facts(struct emitter *e, const struct listing *l, size_t run)
