@@ -111,10 +111,8 @@ static int emit_data(struct emitter *e, struct error *err)
 
 	emit_open(e, NULL, '{');
 	emit_blocks(e, "origins", write_origins);
-	if (view->gate) {
+	if (view->gate)
 		emit_blocks(e, "findings", findings_write);
-		emit_boolean(e, "failed", view->gate->failed);
-	}
 	if (view->trend)
 		trends_emit(e);
 	else if (views_emit(e, err) < 0 || details_emit(e, err) < 0)

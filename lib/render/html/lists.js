@@ -50,7 +50,9 @@ function drawBlocks(blocks) {
 	});
 }
 
-function showGate({ failed, findings: [verdict, ...rest] }) {
+function showGate({ findings: [verdict, ...rest] }) {
+	const failed = verdict.heading.startsWith("FAILED");
+
 	showSection("gate", [element(failed ? "h1.bad" : "h1.good", verdict.heading), drawBlocks(rest)])
 		.classList.add(failed ? "failed" : "passed");
 }
