@@ -105,12 +105,22 @@ void event_spell(struct buffer *out, struct span spelling)
 			buffer_add_byte(out, MODES[i]);
 }
 
-bool event_is_clock(struct span spelling)
+bool event_is_cpu_clock(struct span spelling)
 {
 	const struct event event = event_parse(spelling);
 	const struct span name = event.pmu.len ? event.pmu : event.name;
 
 	return span_is(name, "cpu-clock") || span_is(name, "task-clock");
+}
+
+bool event_is_off_cpu(struct span spelling)
+{
+	return span_is(event_parse(spelling).name, EVENT_OFF_CPU);
+}
+
+bool event_is_clock(struct span spelling)
+{
+	return event_is_cpu_clock(spelling) || event_is_off_cpu(spelling);
 }
 
 bool event_same_modes(struct span a, struct span b)
