@@ -115,6 +115,19 @@ counters() {
 	same 'main;outer 5' "$(parse-perf in.txt | filter-runs --charge inner | export-runs)"
 }
 
+@test "a symbol takes in the code that is inlined into it, at any depth" {
+	printf 'a 1 1.0:          %s cycles:\n%b\t10 main (/a)\n\n' \
+		1 '\t20 inner (inlined)\n\t20 middle (inlined)\n\t20 outer (/a)\n' \
+		2 '\t24 middle (inlined)\n\t24 outer (/a)\n' 4 '\t28 outer (/a)\n' \
+		8 '\t40 callee (/a)\n\t2c middle (inlined)\n\t2c outer (/a)\n' 48 '' >app.txt
+	APP=app.txt
+	splits 7 symbol '^outer$'
+	splits 3 symbol '^middle$'
+	splits 1 symbol '^inner$'
+	keeps 6 --symbol outer --not-symbol inner
+	keeps 11 --symbol middle --charge callee
+}
+
 @test "charging leaves counted calls as they were, and says so" {
 	parse-callgrind "$ROOT/examples/data/callgrind.out.zst" >in.prs
 	filter-runs --charge-module 'libm\.so' in.prs >out.prs 2>err

@@ -1,5 +1,6 @@
 #include "filter/filter.h"
 
+#include "base/optional_id.h"
 #include "stream/reader.h"
 
 #define VIEW_DROPPED UINT32_MAX
@@ -9,19 +10,32 @@ enum context_mark {
 	CONTEXT_OTHERS_KEPT = 2,
 };
 
-/* A frame has those that apply to it alone. */
+/* What the selection says of a stack. A frame has the marks of a stack of that frame alone. */
 enum stack_mark {
-	/* These four are about any of its frames, before charging. */
+	/* About any of the stack's frames, before charging: */
 	STACK_MODULE_WANTED = 1,
 	STACK_SYMBOL_WANTED = 2,
 	STACK_REJECTED = 4,
-	STACK_HAS_UNCHARGED = 8, /* so it has a frame that can take others' costs */
-	STACK_LEAF_KEPT = 16,	 /* the leaf after charging */
-	STACK_LEAF_CHARGED = 32, /* its last frame goes */
-	STACK_NO_CALLER = 64,	 /* its last frame should go, but no caller can take the cost */
+	STACK_HAS_UNCHARGED = 8, /* some frame can take the cost of charged frames */
+	/* About the leaf after charging. The symbol is also any that the leaf is inlined into. */
+	LEAF_MODULE_KEPT = 16,
+	LEAF_SYMBOL_WANTED = 32,
+	LEAF_SYMBOL_REJECTED = 64,
+	/* About the last frame: */
+	LAST_FRAME_CHARGED = 128,
+	LAST_FRAME_LACKS_CALLER = 256, /* it should be charged, but no caller can take the cost */
+
+	ANY_FRAME_MARKS =
+		STACK_MODULE_WANTED | STACK_SYMBOL_WANTED | STACK_REJECTED | STACK_HAS_UNCHARGED,
+	LEAF_SYMBOL_MARKS = LEAF_SYMBOL_WANTED | LEAF_SYMBOL_REJECTED,
+	LEAF_MARKS = LEAF_MODULE_KEPT | LEAF_SYMBOL_MARKS,
 };
 
-typedef ARRAY(uint8_t) mark_array;
+enum {
+	STRING_TRIED = 0x80, /* beside a string's outcomes */
+};
+
+typedef ARRAY(uint16_t) mark_array;
 
 struct pass {
 	struct filter *filter;
@@ -29,19 +43,19 @@ struct pass {
 	struct reader reader;
 	/* The selection's decision on each entry of the reader's dictionary, made once. */
 	struct {
-		mark_array strings[SUBJECT_COUNT]; /* one more than the outcomes, once tried */
+		mark_array strings[SUBJECT_COUNT]; /* outcomes, and STRING_TRIED */
 		mark_array contexts, frames, stacks;
 	} marks;
-	/* For each of those entries, one more than its number in the output, or 0. */
+	/* Each entry's number in the output, once it has been copied. */
 	struct {
-		id_array strings, contexts, frames, stacks;
+		optional_id_array strings, contexts, frames, stacks;
 	} copies;
 	id_array path;
-	struct profile profile; /* as it is written; its strings and metrics are the reader's */
+	struct profile
+		profile; /* as written to the output; its strings and metrics are the reader's */
 	uint32_t views[MAX_VIEWS];
 	uint32_t bench; /* in filter->benches */
 	bool chosen, can_charge, begun, origin_sent;
-	bool failed; /* memory ran out while marking */
 };
 
 #define pass_error(p, err, ...) error_at(err, (p)->reader.blocks.in->name, 0, __VA_ARGS__)
@@ -52,17 +66,13 @@ static inline unsigned try_string(struct pass *p, unsigned subject, uint32_t str
 
 	if (!p->selection->patterns[subject])
 		return OUTCOME_WANTED;
-	p->failed |= !ARRAY_TRY_EXTEND(*tried, (size_t)string + 1);
-	if (p->failed)
-		return OUTCOME_FAILED;
-	if (!tried->items[string]) {
-		const unsigned outcome = selection_try(p->selection, subject,
-						       dict_string(&p->reader.dict, string).ptr);
-
-		p->failed = outcome & OUTCOME_FAILED;
-		tried->items[string] = (uint8_t)(outcome + 1);
-	}
-	return tried->items[string] - 1U;
+	ARRAY_EXTEND(*tried, (size_t)string + 1);
+	if (!tried->items[string])
+		tried->items[string] =
+			(uint16_t)(STRING_TRIED |
+				   selection_try(p->selection, subject,
+						 dict_string(&p->reader.dict, string).ptr));
+	return tried->items[string] & ~(unsigned)STRING_TRIED;
 }
 
 static bool passes(struct pass *p, unsigned subject, uint32_t string)
@@ -97,13 +107,16 @@ static unsigned mark_frame(struct pass *p, const struct frame *f)
 {
 	const unsigned module = try_string(p, SUBJECT_STACK_MODULE, f->module);
 	const unsigned symbol = try_string(p, SUBJECT_STACK_SYMBOL, f->symbol);
+	const unsigned leaf = try_string(p, KEY_SYMBOL, f->symbol) |
+			      (f->host ? try_string(p, KEY_SYMBOL, f->host) : 0);
 
 	return mark_if(module & OUTCOME_WANTED, STACK_MODULE_WANTED) |
 	       mark_if(symbol & OUTCOME_WANTED, STACK_SYMBOL_WANTED) |
 	       mark_if((module | symbol) & OUTCOME_REJECTED, STACK_REJECTED) |
 	       mark_if(!is_charged(p, f), STACK_HAS_UNCHARGED) |
-	       mark_if(passes(p, KEY_MODULE, f->module) && passes(p, KEY_SYMBOL, f->symbol),
-		       STACK_LEAF_KEPT);
+	       mark_if(passes(p, KEY_MODULE, f->module), LEAF_MODULE_KEPT) |
+	       mark_if(leaf & OUTCOME_WANTED, LEAF_SYMBOL_WANTED) |
+	       mark_if(leaf & OUTCOME_REJECTED, LEAF_SYMBOL_REJECTED);
 }
 
 /* The empty stack is judged as one unknown frame. */
@@ -115,40 +128,38 @@ static unsigned mark_stack(struct pass *p, uint32_t stack)
 	const struct node node = tree_get(&p->reader.dict.stacks, stack);
 	const unsigned own = p->marks.frames.items[node.frame];
 	const unsigned callers = node.parent ? p->marks.stacks.items[node.parent] : 0;
-	const unsigned all = (own | callers) & (STACK_MODULE_WANTED | STACK_SYMBOL_WANTED |
-						STACK_REJECTED | STACK_HAS_UNCHARGED);
+	const unsigned all = (own | callers) & ANY_FRAME_MARKS;
+	const bool is_inlined = dict_frame(&p->reader.dict, node.frame)->flags & FRAME_INLINED;
 
 	if (!(own & STACK_HAS_UNCHARGED) && callers & STACK_HAS_UNCHARGED && p->can_charge)
-		return all | (callers & STACK_LEAF_KEPT) | STACK_LEAF_CHARGED;
-	return all | (own & STACK_LEAF_KEPT) |
-	       mark_if(!(own & STACK_HAS_UNCHARGED), STACK_NO_CALLER);
+		return all | (callers & LEAF_MARKS) | LAST_FRAME_CHARGED;
+	return all | (own & LEAF_MARKS) | mark_if(is_inlined, callers & LEAF_SYMBOL_MARKS) |
+	       mark_if(!(own & STACK_HAS_UNCHARGED), LAST_FRAME_LACKS_CALLER);
 }
 
-static bool mark_new_entries(struct pass *p)
+static void mark_new_entries(struct pass *p)
 {
 	const struct dict *dict = &p->reader.dict;
 
-	if (!ARRAY_TRY_RESERVE(p->marks.contexts, SET_COUNT(dict->contexts)) ||
-	    !ARRAY_TRY_RESERVE(p->marks.frames, SET_COUNT(dict->frames)) ||
-	    !ARRAY_TRY_RESERVE(p->marks.stacks, tree_limit(&dict->stacks)) ||
-	    !ARRAY_TRY_EXTEND(p->copies.strings, names_limit(&dict->strings)) ||
-	    !ARRAY_TRY_EXTEND(p->copies.contexts, SET_COUNT(dict->contexts)) ||
-	    !ARRAY_TRY_EXTEND(p->copies.frames, SET_COUNT(dict->frames)) ||
-	    !ARRAY_TRY_EXTEND(p->copies.stacks, tree_limit(&dict->stacks)))
-		return false;
+	ARRAY_RESERVE(p->marks.contexts, SET_COUNT(dict->contexts));
+	ARRAY_RESERVE(p->marks.frames, SET_COUNT(dict->frames));
+	ARRAY_RESERVE(p->marks.stacks, tree_limit(&dict->stacks));
+	ARRAY_EXTEND(p->copies.strings, names_limit(&dict->strings));
+	ARRAY_EXTEND(p->copies.contexts, SET_COUNT(dict->contexts));
+	ARRAY_EXTEND(p->copies.frames, SET_COUNT(dict->frames));
+	ARRAY_EXTEND(p->copies.stacks, tree_limit(&dict->stacks));
 	for (mark_array *m = &p->marks.contexts; m->count < SET_COUNT(dict->contexts); m->count++)
-		m->items[m->count] = (uint8_t)mark_context(p, &dict->contexts.items[m->count]);
+		m->items[m->count] = (uint16_t)mark_context(p, &dict->contexts.items[m->count]);
 	for (mark_array *m = &p->marks.frames; m->count < SET_COUNT(dict->frames); m->count++)
-		m->items[m->count] = (uint8_t)mark_frame(p, &dict->frames.items[m->count]);
+		m->items[m->count] = (uint16_t)mark_frame(p, &dict->frames.items[m->count]);
 	for (mark_array *m = &p->marks.stacks; m->count < tree_limit(&dict->stacks); m->count++)
-		m->items[m->count] = (uint8_t)mark_stack(p, (uint32_t)m->count);
-	return !p->failed;
+		m->items[m->count] = (uint16_t)mark_stack(p, (uint32_t)m->count);
 }
 
 static void forget_copies(struct pass *p)
 {
-	id_array *const maps[] = { &p->copies.strings, &p->copies.contexts, &p->copies.frames,
-				   &p->copies.stacks };
+	optional_id_array *const maps[] = { &p->copies.strings, &p->copies.contexts,
+					    &p->copies.frames, &p->copies.stacks };
 
 	for (size_t i = 0; i < COUNT_OF(maps); i++)
 		if (maps[i]->count)
@@ -219,9 +230,7 @@ static int start_profile(struct pass *p, struct error *err)
 	const unsigned rank = selection_try(s, KEY_RANK, in->rank);
 
 	p->bench = names_add(&p->filter->benches, span_of(in->bench));
-	if ((run | bench | rank) & OUTCOME_FAILED || p->filter->benches.failed ||
-	    !ARRAY_TRY_EXTEND(p->filter->sum_begun, (size_t)p->bench + 1))
-		return error_memory(err);
+	ARRAY_EXTEND(p->filter->sum_begun, (size_t)p->bench + 1);
 	forget_dictionary(p);
 	p->profile = *in;
 	p->chosen = run == OUTCOME_WANTED && bench == OUTCOME_WANTED && rank == OUTCOME_WANTED;
@@ -242,12 +251,21 @@ static int start_profile(struct pass *p, struct error *err)
 	return s->patterns[KEY_EVENT] ? 0 : begin_output(p, err);
 }
 
+/* The totals describe a whole execution, and say nothing of a part of its records. */
+static struct execution kept_execution(const struct pass *p)
+{
+	const struct execution *whole = &p->reader.profile.execution;
+
+	return selection_splits_profiles(p->selection) ? (struct execution){ .round = whole->round }
+						       : *whole;
+}
+
 static int end_profile(struct pass *p, struct error *err)
 {
 	p->profile.keys = p->reader.profile.keys;
 	p->profile.notes = p->reader.profile.notes;
 	p->profile.build_ids = p->reader.profile.build_ids;
-	p->profile.execution = p->reader.profile.execution;
+	p->profile.execution = kept_execution(p);
 	p->profile.benchmark = p->reader.profile.benchmark;
 	p->profile.skipped_lines = p->reader.profile.skipped_lines;
 	p->profile.lost_samples = p->reader.profile.lost_samples;
@@ -272,47 +290,49 @@ static int make_room(struct pass *p, struct error *err)
 		return -1;
 	if (out->dict.generation != generation)
 		forget_copies(p);
-	p->copies.stacks.items[0] = 1;
+	p->copies.stacks.items[0] = some_id(0);
 	return 0;
 }
 
 static uint32_t copy_string(struct pass *p, uint32_t id)
 {
-	uint32_t *copy = &p->copies.strings.items[id];
+	struct optional_id *copy = &p->copies.strings.items[id];
 
-	if (!*copy)
-		*copy = names_append(&p->filter->out->dict.strings,
-				     dict_string(&p->reader.dict, id)) +
-			1;
-	return *copy - 1;
+	if (!has_id(*copy))
+		*copy = some_id(names_append(&p->filter->out->dict.strings,
+					     dict_string(&p->reader.dict, id)));
+	return id_of(*copy);
 }
 
 static uint32_t copy_context(struct pass *p, uint32_t id)
 {
-	if (!p->copies.contexts.items[id]) {
+	struct optional_id *copy = &p->copies.contexts.items[id];
+
+	if (!has_id(*copy)) {
 		struct context context = *dict_context(&p->reader.dict, id);
 		uint32_t *const names[] = CONTEXT_NAMES(context);
 
 		for (size_t i = 0; i < COUNT_OF(names); i++)
 			*names[i] = copy_string(p, *names[i]);
 		context.view = p->views[context.view];
-		p->copies.contexts.items[id] =
-			SET_APPEND(p->filter->out->dict.contexts, &context) + 1;
+		*copy = some_id(SET_APPEND(p->filter->out->dict.contexts, &context));
 	}
-	return p->copies.contexts.items[id] - 1;
+	return id_of(*copy);
 }
 
 static uint32_t copy_frame(struct pass *p, uint32_t id)
 {
-	if (!p->copies.frames.items[id]) {
+	struct optional_id *copy = &p->copies.frames.items[id];
+
+	if (!has_id(*copy)) {
 		struct frame frame = *dict_frame(&p->reader.dict, id);
 		uint32_t *const names[] = FRAME_NAMES(frame);
 
 		for (size_t i = 0; i < COUNT_OF(names); i++)
 			*names[i] = copy_string(p, *names[i]);
-		p->copies.frames.items[id] = SET_APPEND(p->filter->out->dict.frames, &frame) + 1;
+		*copy = some_id(SET_APPEND(p->filter->out->dict.frames, &frame));
 	}
-	return p->copies.frames.items[id] - 1;
+	return id_of(*copy);
 }
 
 /* Only charging, which leaves frames out, can make two stacks equal. */
@@ -327,22 +347,22 @@ static uint32_t extend_stack(struct pass *p, uint32_t stack, uint32_t frame)
 	return tree_append(out, node);
 }
 
-/* Changes *stack to its number in the output. False when memory runs out. */
-static bool copy_stack(struct pass *p, uint32_t *stack)
+static uint32_t copy_stack(struct pass *p, uint32_t id)
 {
 	const struct tree *stacks = &p->reader.dict.stacks;
-	uint32_t at = *stack;
 
-	for (; !p->copies.stacks.items[at]; at = tree_get(stacks, at).parent)
-		if (!ARRAY_TRY_PUSH(p->path, at))
-			return false;
-	for (*stack = p->copies.stacks.items[at] - 1; p->path.count; p->path.count--) {
-		at = ARRAY_LAST(p->path);
-		if (!(p->marks.stacks.items[at] & STACK_LEAF_CHARGED))
-			*stack = extend_stack(p, *stack, tree_get(stacks, at).frame);
-		p->copies.stacks.items[at] = *stack + 1;
+	for (; !has_id(p->copies.stacks.items[id]); id = tree_get(stacks, id).parent)
+		ARRAY_PUSH(p->path, id);
+
+	uint32_t copy = id_of(p->copies.stacks.items[id]);
+
+	for (; p->path.count; p->path.count--) {
+		id = ARRAY_LAST(p->path);
+		if (!(p->marks.stacks.items[id] & LAST_FRAME_CHARGED))
+			copy = extend_stack(p, copy, tree_get(stacks, id).frame);
+		p->copies.stacks.items[id] = some_id(copy);
 	}
-	return true;
+	return copy;
 }
 
 static int copy_record(struct pass *p, struct record rec, struct error *err)
@@ -352,22 +372,24 @@ static int copy_record(struct pass *p, struct record rec, struct error *err)
 	    writer_origin(p->filter->out, p->reader.origin, err) < 0)
 		return -1;
 	p->origin_sent |= rec.has_time;
-	if ((!p->copies.contexts.items[rec.context] || !p->copies.stacks.items[rec.stack]) &&
+	if ((!has_id(p->copies.contexts.items[rec.context]) ||
+	     !has_id(p->copies.stacks.items[rec.stack])) &&
 	    make_room(p, err) < 0)
 		return -1;
 	rec.context = copy_context(p, rec.context);
-	if (!copy_stack(p, &rec.stack))
-		return error_memory(err);
+	rec.stack = copy_stack(p, rec.stack);
 	return writer_record(p->filter->out, &rec, err);
 }
 
 static bool keeps_record(const struct pass *p, const struct record *rec)
 {
-	const unsigned needed = STACK_MODULE_WANTED | STACK_SYMBOL_WANTED | STACK_LEAF_KEPT;
+	const unsigned needed =
+		STACK_MODULE_WANTED | STACK_SYMBOL_WANTED | LEAF_MODULE_KEPT | LEAF_SYMBOL_WANTED;
+	const unsigned rejected = STACK_REJECTED | LEAF_SYMBOL_REJECTED;
 	/* Samples from different CPUs can be slightly out of order, even before the first. */
 	const uint64_t elapsed = rec->time > p->reader.origin ? rec->time - p->reader.origin : 0;
 
-	return (p->marks.stacks.items[rec->stack] & (needed | STACK_REJECTED)) == needed &&
+	return (p->marks.stacks.items[rec->stack] & (needed | rejected)) == needed &&
 	       p->marks.contexts.items[rec->context] & CONTEXT_OTHERS_KEPT &&
 	       p->views[dict_context(&p->reader.dict, rec->context)->view] != VIEW_DROPPED &&
 	       selection_keeps_time(p->selection, elapsed);
@@ -386,16 +408,17 @@ static int take_record(struct pass *p, const struct record *rec, struct error *e
 	if (!keeps_record(p, rec))
 		return 0;
 	p->filter->kept++;
-	p->filter->uncharged += (p->marks.stacks.items[rec->stack] & STACK_NO_CALLER) != 0;
+	p->filter->uncharged += (p->marks.stacks.items[rec->stack] & LAST_FRAME_LACKS_CALLER) != 0;
 	return copy_record(p, *rec, err);
 }
 
 static int take_batch(struct pass *p, struct record_batch batch, struct error *err)
 {
 	p->filter->seen += batch.count;
-	if (p->chosen && !mark_new_entries(p))
-		return error_memory(err);
-	for (size_t i = 0; i < batch.count && p->chosen; i++)
+	if (!p->chosen)
+		return 0;
+	mark_new_entries(p);
+	for (size_t i = 0; i < batch.count; i++)
 		if (take_record(p, &batch.items[i], err) < 0)
 			return -1;
 	return 0;

@@ -12,12 +12,12 @@ struct filter {
 	uint64_t seen, kept; /* records */
 	uint64_t uncharged;  /* kept records whose leaf had no caller to be charged to */
 	struct names benches;
-	ARRAY(bool) sum_begun; /* for each of those: some rank of its last sum was written */
+	ARRAY(bool) sum_begun; /* for each benchmark: a rank of its last sum was written */
 };
 
 /*
- * Filters one input. A profile is left out if its labels or all its events are; one that merely
- * loses its records stays, since it measured zero.
+ * Filters one input. A profile is left out if its run, benchmark, rank or every event is dropped. A
+ * profile that merely loses its records stays, since it measured zero.
  */
 MUST_CHECK int filter_input(struct filter *filter, struct input *in, struct error *err);
 

@@ -46,8 +46,7 @@ static int compile(regex_t *regex, const char *text)
 		return fault;
 	regfree(regex);
 	buffer_printf(&anchored, "^.*(%s)", text);
-	text = buffer_string(&anchored);
-	fault = anchored.failed ? REG_ESPACE : regcomp(regex, text, REG_EXTENDED | REG_NOSUB);
+	fault = regcomp(regex, buffer_string(&anchored), REG_EXTENDED | REG_NOSUB);
 	buffer_release(&anchored);
 	return fault;
 }
@@ -58,13 +57,10 @@ int selection_add_pattern(struct selection *s, unsigned subject, bool negated, c
 	if (!*text)
 		return error_set(err, "an empty expression would match everything");
 
-	struct pattern *p = malloc(sizeof *p);
-
-	if (!p)
-		return error_memory(err);
-
+	struct pattern *p = xmalloc(sizeof *p);
 	const int fault = compile(&p->regex, text);
 
+	must(fault != REG_ESPACE);
 	if (fault) {
 		regerror(fault, &p->regex, err->text, sizeof err->text);
 		free(p);
@@ -99,7 +95,8 @@ int selection_add_range(struct selection *s, bool negated, const char *text, str
 		return error_set(err, "expected a range of seconds such as 2:10, 2: or :500ms");
 	if (range.from >= range.to)
 		return error_set(err, "the range must end after it starts");
-	return ARRAY_TRY_PUSH(s->ranges, range) ? 0 : error_memory(err);
+	ARRAY_PUSH(s->ranges, range);
+	return 0;
 }
 
 unsigned selection_try(const struct selection *s, unsigned subject, const char *name)
@@ -109,8 +106,7 @@ unsigned selection_try(const struct selection *s, unsigned subject, const char *
 
 	for (const struct pattern *p = s->patterns[subject]; p; p = p->next) {
 		has_plain |= !p->negated;
-		/* glibc reports a lack of memory as REG_NOMATCH, so only errno tells the two apart.
-		 */
+		/* glibc reports a lack of memory as REG_NOMATCH; only errno shows it. */
 		errno = 0;
 
 		const int result = regexec(&p->regex, *name ? name : UNKNOWN_NAME, 0, NULL, 0);
@@ -118,7 +114,7 @@ unsigned selection_try(const struct selection *s, unsigned subject, const char *
 		if (result == 0)
 			outcome |= p->negated ? OUTCOME_REJECTED : OUTCOME_WANTED;
 		else if (result != REG_NOMATCH || errno == ENOMEM)
-			outcome |= OUTCOME_FAILED;
+			out_of_memory();
 	}
 	return has_plain ? outcome : outcome | OUTCOME_WANTED;
 }
@@ -136,4 +132,17 @@ bool selection_keeps_time(const struct selection *s, uint64_t elapsed)
 			outcome |= range->negated ? OUTCOME_REJECTED : OUTCOME_WANTED;
 	}
 	return outcome == (has_plain ? OUTCOME_WANTED : 0);
+}
+
+bool selection_splits_profiles(const struct selection *s)
+{
+	static const unsigned subjects[] = {
+		KEY_MODULE, KEY_SYMBOL, KEY_THREAD,	      KEY_PROCESS,	   KEY_CPU,
+		KEY_COMM,   KEY_WINDOW, SUBJECT_STACK_MODULE, SUBJECT_STACK_SYMBOL
+	};
+
+	for (size_t i = 0; i < COUNT_OF(subjects); i++)
+		if (s->patterns[subjects[i]])
+			return true;
+	return s->ranges.count > 0;
 }

@@ -2,12 +2,15 @@
 #ifndef FILTER_SELECTION_H
 #define FILTER_SELECTION_H
 
-#include "base/array.h"
+#include "alloc/alloc.h"
 #include "stream/keys.h"
 
 #include <regex.h>
 
-/* What a pattern is tried on: one of these, or an enum key. Module and symbol are the leaf's. */
+/*
+ * What a pattern is tried on: an enum subject or an enum key. KEY_MODULE stands for the leaf's
+ * module, and KEY_SYMBOL for the leaf's function and the functions that it is inlined into.
+ */
 enum subject {
 	SUBJECT_RUN = KEY_COUNT,
 	SUBJECT_STACK_MODULE,
@@ -20,9 +23,8 @@ enum subject {
 
 /* A name or a time is kept if it is wanted and not rejected. */
 enum outcome {
-	OUTCOME_WANTED = 1,   /* it matches a plain pattern, or there is none */
-	OUTCOME_REJECTED = 2, /* it matches a negated one */
-	OUTCOME_FAILED = 4,   /* memory ran out */
+	OUTCOME_WANTED = 1,   /* matches a plain pattern, or there is none */
+	OUTCOME_REJECTED = 2, /* matches a negated pattern */
 };
 
 struct pattern {
@@ -58,5 +60,11 @@ MUST_CHECK int selection_add_range(struct selection *s, bool negated, const char
 unsigned selection_try(const struct selection *s, unsigned subject, const char *name);
 
 bool selection_keeps_time(const struct selection *s, uint64_t elapsed);
+
+/*
+ * Whether the selection may keep some records of an event and drop others. Choosing runs,
+ * benchmarks, ranks or events does not, and neither does charging.
+ */
+bool selection_splits_profiles(const struct selection *s);
 
 #endif
