@@ -5,6 +5,7 @@
 enum {
 	MAX_FILE_SIZE = 1 << 30,
 	READ_SIZE = 1 << 20,
+	DURATION_FIELD = 10, /* Profile.duration_nanos */
 };
 
 /* The numeric fields of one message, and the first fault that was found in it. */
@@ -236,6 +237,7 @@ static int decode_settings(struct pprof_file *file, struct error *err)
 	file->drop_frames = get_string(&m, PPROF_DROP_FRAMES);
 	file->keep_frames = get_string(&m, PPROF_KEEP_FRAMES);
 	file->period = m.numbers[PPROF_PERIOD];
+	file->duration = m.numbers[DURATION_FIELD] <= INT64_MAX ? m.numbers[DURATION_FIELD] : 0;
 	if (file->types.count == 0)
 		set_fault(&m, "there are no sample types");
 	return message_close(&m, true, err);

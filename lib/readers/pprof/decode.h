@@ -57,6 +57,7 @@ struct pprof_file {
 	pprof_ids mapping_ids, function_ids, location_ids;
 	struct span default_type, drop_frames, keep_frames;
 	uint64_t period;
+	uint64_t duration; /* in nanoseconds, or 0 if the profile states none */
 	struct pprof_sample sample; /* the one that was last decoded */
 };
 

@@ -293,6 +293,21 @@ static void add_build_ids(struct pprof_reader *r)
 	names_release(&modules);
 }
 
+/*
+ * The duration of a CPU or wall-clock profile is how long the program ran under the profiler.
+ * That of a heap or lock profile is only the time between two snapshots.
+ */
+static void state_elapsed(struct pprof_reader *r)
+{
+	for (size_t i = 0; i < r->file.types.count && r->file.duration; i++) {
+		const struct pprof_type *type = &r->file.types.items[i];
+
+		if ((span_is_nocase(type->name, "cpu") || span_is_nocase(type->name, "wall")) &&
+		    unit_find(type->unit).dimension == DIMENSION_TIME && !type->negative)
+			r->profile.execution.totals[TOTAL_ELAPSED] = amount_count(r->file.duration);
+	}
+}
+
 static int write_profile(struct pprof_reader *r, struct parse_job *job, struct error *err)
 {
 	const struct pprof_file *file = &r->file;
@@ -308,6 +323,7 @@ static int write_profile(struct pprof_reader *r, struct parse_job *job, struct e
 		profile_add_note(&r->profile, "The profile has no function names; add them with "
 					      "'pprof -proto PROGRAM FILE'.");
 	add_build_ids(r);
+	state_elapsed(r);
 	if (declare_metrics(r, err) < 0 || writer_begin_profile(r->out, &r->profile, err) < 0)
 		return -1;
 	for (size_t i = 0; i < file->samples.count; i++)

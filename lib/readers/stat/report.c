@@ -1,5 +1,8 @@
 #include "readers/stat/report.h"
 
+#include "alloc/alloc.h"
+#include "stream/unit.h"
+
 enum {
 	BY_WINDOW = 1, /* a view's number is made of these bits */
 	BY_PART = 2,   /* by thread or CPU */
@@ -19,11 +22,14 @@ struct report_builder {
 	struct builder *b;
 	MAP(struct stat_key, struct counter) counters;
 	pair_set counted; /* key and kind of core */
-	bool system_wide;
+	bool system_wide, by_cpu;
+	uint64_t runs;
 	uint32_t views[VIEW_LIMIT];
 	unsigned breakdowns; /* the bits of the views that the report has */
 	struct buffer text;
 };
+
+static const struct stat_key whole_report = { 0 };
 
 static struct span name_of(const struct report_builder *r, uint32_t name)
 {
@@ -97,6 +103,7 @@ static void declare_views(struct report_builder *r)
 		const struct stat_key *key = &r->counters.keys.items[i];
 
 		r->breakdowns |= view_of(key);
+		r->by_cpu |= key->cpu != 0;
 		parts |= key_if_named(key->thread, KEY_THREAD) | key_if_named(key->comm, KEY_COMM) |
 			 key_if_named(key->cpu, KEY_CPU);
 	}
@@ -233,6 +240,61 @@ static void note_uncounted(struct report_builder *r)
 	names_release(&listed);
 }
 
+/* The whole report's value of an event that is a time, whatever its modifiers; or NAN. */
+static double nanoseconds_of(struct report_builder *r, const char *event)
+{
+	for (size_t m = 0; m < r->b->profile.metrics.count; m++) {
+		const struct metric *metric = &r->b->profile.metrics.items[m];
+		const struct unit unit = unit_find(span_of(metric->unit));
+		struct span name = span_of(metric->name);
+
+		if (!span_contains(name, "@") && span_is(span_split(&name, ':'), event) &&
+		    unit.dimension == DIMENSION_TIME)
+			return unit.factor *
+			       amount_as_real(builder_value(r->b, row_of(r, &whole_report, 0), m));
+	}
+	return NAN;
+}
+
+static void state_total(struct report_builder *r, enum total total, double nanoseconds)
+{
+	struct amount *stated = &r->b->profile.execution.totals[total];
+
+	if (stated->kind == AMOUNT_MISSING && nanoseconds >= 0 && nanoseconds < 0x1p63)
+		*stated = amount_count((uint64_t)llround(nanoseconds));
+}
+
+/* Each total has two sources, the better first. On whole CPUs, task-clock counts idle time too. */
+static void state_totals(struct report_builder *r)
+{
+	state_total(r, TOTAL_ELAPSED, nanoseconds_of(r, "time-elapsed"));
+	state_total(r, TOTAL_ELAPSED, nanoseconds_of(r, "duration_time"));
+	if (!r->system_wide && !r->by_cpu)
+		state_total(r, TOTAL_CPU_TIME, nanoseconds_of(r, "task-clock"));
+	state_total(r, TOTAL_CPU_TIME,
+		    nanoseconds_of(r, "user-time") + nanoseconds_of(r, "system-time"));
+}
+
+/*
+ * The "+-" of -r is the standard error of the mean, as a share of the value beside it. The time
+ * elapsed is that mean. For a counter, some versions of perf (6.1 among them) print the last run's
+ * count instead, and nothing says which, so a counter is given the error of a single run.
+ */
+static void state_error(struct report_builder *r, size_t id)
+{
+	const struct stat_key *key = &r->counters.keys.items[id];
+	const struct counter *c = &r->counters.values.items[id];
+	const struct span event = name_of(r, key->event);
+	const double widening = span_is(event, "time-elapsed") ? 1 : sqrt(fmax((double)r->runs, 1));
+	const double error = amount_as_real(c->sum) * c->spread / 100 * widening;
+
+	if (!r->breakdowns && isfinite(error))
+		ARRAY_PUSH(r->b->profile.benchmark.errors,
+			   (struct stated_error){
+				   (uint32_t)profile_find_metric(&r->b->profile, event), r->runs,
+				   error });
+}
+
 static int build(struct report_builder *r, struct error *err)
 {
 	declare_views(r);
@@ -243,6 +305,9 @@ static int build(struct report_builder *r, struct error *err)
 		return -1;
 	r->b->profile.complete = !has_gaps(r->b);
 	note_uncounted(r);
+	state_totals(r);
+	for (size_t i = 0; i < SET_COUNT(r->counters.keys); i++)
+		state_error(r, i);
 	for (size_t i = 0, events = r->b->profile.metrics.count; i < events; i++)
 		if (add_ratio(r, i, err) < 0)
 			return -1;
@@ -255,7 +320,7 @@ static int build(struct report_builder *r, struct error *err)
 int stat_report_build(struct builder *b, const struct stat_report *report,
 		      const struct stat_reading *readings, struct error *err)
 {
-	struct report_builder r = { .b = b, .system_wide = report->system_wide };
+	struct report_builder r = { .b = b, .system_wide = report->system_wide, .runs = report->runs };
 	int status = 0;
 
 	for (size_t i = 0; i < report->count && status == 0; i++)

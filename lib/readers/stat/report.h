@@ -20,6 +20,7 @@ struct stat_reading {
 struct stat_report {
 	size_t first, count; /* of the file's readings */
 	uint32_t command;
+	uint64_t runs; /* of -r, or 0 if the report does not say */
 	bool system_wide;
 };
 

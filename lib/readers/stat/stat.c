@@ -147,12 +147,24 @@ static int end_report(struct stat_reader *r, struct error *err)
 	return 0;
 }
 
+/* The 5 of a title that ends in "(5 runs):", or 0. */
+static uint64_t runs_in_title(struct span title)
+{
+	uint64_t runs;
+
+	return span_chop(&title, " runs):") &&
+			       number_parse_count(span_take_last(&title, is_digit), &runs)
+		       ? runs
+		       : 0;
+}
+
 /* After intervals, a title starts their summary rather than another run. */
 static int read_title(struct stat_reader *r, struct span subject, struct error *err)
 {
 	if ((!r->window || r->in_text) && end_report(r, err) < 0)
 		return -1;
 	r->in_text = true;
+	r->report.runs = runs_in_title(subject);
 	r->report.system_wide =
 		span_starts(subject, "'system wide") || span_starts(subject, "'CPU(s) ");
 	if (span_skip(&subject, "'"))
