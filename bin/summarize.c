@@ -99,7 +99,6 @@ static int summarize(struct reporter *r, bool variation)
 					&r->inv.err);
 	}
 	q->ordered_rows = render_most_rows(r->format, r->top);
-	q->is_last = render_find(r->format) != render_html;
 	q->min_share = r->criteria.min_share;
 	if (render_is_for_reading(r->format) && q->tree && r->top == DEFAULT_TOP)
 		q->ordered_rows = TREE_LINES;

@@ -227,13 +227,13 @@ void renamer_release(struct renamer *r)
 	ARRAY_RELEASE(r->pending);
 }
 
-void aggregate_free_entries(struct aggregate *agg, size_t profile)
+static void release_sums(struct aggregate *agg, size_t profile)
 {
 	for (size_t kind = 0; kind < SUMS_KIND_COUNT; kind++) {
 		SET_RELEASE(agg->sums.items[profile].sums[kind].entries);
 		ARRAY_RELEASE(agg->sums.items[profile].sums[kind].values);
 	}
-	agg->freed_entries = true;
+	ARRAY_RELEASE(agg->sums.items[profile].spans);
 }
 
 void aggregate_release(struct aggregate *agg)
@@ -241,7 +241,7 @@ void aggregate_release(struct aggregate *agg)
 	for (size_t kind = 0; kind < SUMS_KIND_COUNT; kind++)
 		ARRAY_RELEASE(agg->first_entries[kind]);
 	for (size_t i = 0; i < agg->profiles.count; i++) {
-		aggregate_free_entries(agg, i);
+		release_sums(agg, i);
 		profile_release(&agg->profiles.items[i]);
 		SET_RELEASE(agg->sums.items[i].events);
 	}
@@ -253,6 +253,19 @@ void aggregate_release(struct aggregate *agg)
 	SET_RELEASE(agg->contexts);
 	ARRAY_RELEASE(agg->symbol_locations);
 	ARRAY_RELEASE(agg->root_paths);
+}
+
+struct time_span aggregate_span(const struct aggregate *agg, size_t profile)
+{
+	const struct profile_sums *sums = &agg->sums.items[profile];
+	struct time_span all = { 0 };
+
+	for (size_t i = 0; i < sums->spans.count; i++)
+		if (sums->spans.items[i].known) {
+			time_span_add(&all, sums->spans.items[i].first);
+			time_span_add(&all, sums->spans.items[i].last);
+		}
+	return all;
 }
 
 /* It is 1, 2 or 5 times a power of ten, and so a multiple of what times were rounded down to. */

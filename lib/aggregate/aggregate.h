@@ -67,10 +67,24 @@ enum sums_kind {
 	SUMS_KIND_COUNT,
 };
 
+/* The times of the first and last sample, in nanoseconds. All zeros means that none had a time. */
+struct time_span {
+	uint64_t first, last;
+	bool known;
+};
+
+static inline void time_span_add(struct time_span *span, uint64_t time)
+{
+	span->first = span->known && span->first < time ? span->first : time;
+	span->last = span->last > time ? span->last : time;
+	span->known = true;
+}
+
 struct profile_sums {
 	struct sums sums[SUMS_KIND_COUNT];
 	enum call_method call_method;
-	pair_set events; /* each a name, and the flags of its contexts */
+	pair_set events;	       /* each a name, and the flags of its contexts */
+	ARRAY(struct time_span) spans; /* for each of those events */
 	bool has_callers, has_times;
 };
 
@@ -85,7 +99,6 @@ struct aggregate {
 	SET(struct context_key) contexts;
 	uint64_t duration; /* of the longest profile, if times are wanted */
 	bool counts_calls; /* some profile has a metric of that name */
-	bool freed_entries;
 	/* These answer most look-ups without hashing. Where nothing is known they hold 0. */
 	id_array symbol_locations;		 /* for each name, the last location with it */
 	id_array root_paths;			 /* for each location, the path of it alone */
@@ -98,9 +111,10 @@ MUST_CHECK int aggregate_add(struct aggregate *agg, struct input *in, bool last,
 /* The same for each path, or for standard input if there are none. */
 MUST_CHECK int aggregate_add_paths(struct aggregate *agg, char *const *paths, size_t count,
 				   struct error *err);
-/* Frees a profile's entries, after which no further view can be made. */
-void aggregate_free_entries(struct aggregate *agg, size_t profile);
 void aggregate_release(struct aggregate *agg);
+
+/* The span of a profile's samples of all events. */
+struct time_span aggregate_span(const struct aggregate *agg, size_t profile);
 
 /* The length of an interval of KEY_TIME: the one asked for, or else one that gives a screenful. */
 uint64_t aggregate_step(const struct aggregate *agg);

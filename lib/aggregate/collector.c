@@ -1,4 +1,5 @@
 /* Reads an input, and adds its records to the aggregate. */
+#include "alloc/alloc.h"
 #include "calls/calls.h"
 #include "stream/reader.h"
 
@@ -35,6 +36,7 @@ struct collector {
 	struct callgraph graph;
 	/* For each entry of the current dictionary: the aggregate's number, or what is known. */
 	id_array names, contexts, locations, paths;
+	id_array events; /* for each context, the position of its event in the profile's */
 	ARRAY(struct stack_state) stacks;
 	ARRAY(struct counted_frame) counted;
 	/* For stack-changes: the functions of each thread's previous sample, from the root. */
@@ -47,6 +49,7 @@ static void forget_dictionary(struct collector *c)
 {
 	ARRAY_RELEASE(c->names);
 	ARRAY_RELEASE(c->contexts);
+	ARRAY_RELEASE(c->events);
 	ARRAY_RELEASE(c->locations);
 	ARRAY_RELEASE(c->paths);
 	ARRAY_RELEASE(c->stacks);
@@ -81,7 +84,8 @@ static uint32_t add_context(struct collector *c, const struct context *context)
 					 context->flags,
 					 0 };
 
-	pair_set_add(&c->out->events, key.event, key.flags);
+	ARRAY_PUSH(c->events, pair_set_add(&c->out->events, key.event, key.flags));
+	ARRAY_EXTEND(c->out->spans, SET_COUNT(c->out->events));
 	return SET_ADD(c->agg->contexts, &key);
 }
 
@@ -300,6 +304,9 @@ static void add_records(struct collector *c, struct record_batch batch, uint64_t
 			c->failed = true;
 			return;
 		}
+		if (rec->has_time)
+			time_span_add(&c->out->spans.items[c->events.items[rec->context]],
+				      rec->time);
 		count_samples(c, rec->stack,
 			      sums_add(&c->out->sums[SUMS_STORED], entry, rec->values));
 	}

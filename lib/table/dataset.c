@@ -1,6 +1,6 @@
 #include "table/dataset.h"
 
-#include "base/sort.h"
+#include "alloc/alloc.h"
 #include "stream/runs.h"
 
 enum {
@@ -41,9 +41,11 @@ static int add_series(void *filler, struct series_input *input)
 		return error_memory(b->err);
 	if (series_begin(b, &ARRAY_LAST(data->series)) < 0 || series_add(b, input->refs) < 0)
 		return -1;
-	for (size_t i = 0; i < input->profiles.count && input->ends_repeat && data->plan->is_last;
-	     i++)
-		aggregate_free_entries(data->rows.agg, input->profiles.items[i]);
+	for (size_t i = 0; i < input->profiles.count; i++)
+		ARRAY_PUSH(ARRAY_LAST(data->series).profiles, input->profiles.items[i]);
+	for (size_t i = 0; i < input->spellings.count; i++)
+		pair_set_add(&ARRAY_LAST(data->series).events, input->spellings.items[i].first,
+			     input->spellings.items[i].second);
 	return series_add_idle(b, input);
 }
 

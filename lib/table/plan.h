@@ -78,7 +78,6 @@ struct query {
 	bool has_keys;
 	const char *metrics; /* comma-separated; A/B is the first of A and B that a run has */
 	enum default_metrics defaults;
-	bool is_last;	     /* the caller makes no further view of the aggregate */
 	bool gating;	     /* the report is for a gate */
 	bool needs_calls;    /* as in struct plan, even without verdicts */
 	bool tree;	     /* rows are the call tree's nodes */
@@ -110,7 +109,6 @@ struct plan {
 	key_set frame_keys;   /* with KEY_SOURCE, inlined frames are told apart too */
 	bool groups_runtimes; /* each parallel runtime is one row */
 	bool needs_calls;     /* the dataset is to list who calls whom */
-	bool is_last; /* no view follows, so the dataset frees each entry that it has read */
 };
 
 /* The plan borrows from its arguments. Release it whatever the result. */

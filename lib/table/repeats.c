@@ -1,5 +1,5 @@
 /* Sorts the aggregate's profiles into repeats, and a repeat's entries into events. */
-#include "base/sort.h"
+#include "alloc/alloc.h"
 #include "stream/event.h"
 #include "stream/runs.h"
 #include "table/series.h"
@@ -142,9 +142,6 @@ static bool load_repeat(struct repeats *r, size_t *at)
 int series_visit(struct aggregate *agg, key_set keys, series_taker *take, void *taker,
 		 struct error *err)
 {
-	if (agg->freed_entries)
-		return error_set(err, "the entries were freed by an earlier view");
-
 	struct repeats r = { agg, .keys = keys };
 	int status = order_profiles(&r) ? 0 : error_memory(err);
 
@@ -157,13 +154,25 @@ int series_visit(struct aggregate *agg, key_set keys, series_taker *take, void *
 			r.input.series.event = r.events.items[i].first;
 			r.input.series.spelling = r.spellings.items[i];
 			r.input.refs = entry_refs_take(&rest, i);
-			r.input.ends_repeat = i + 1 == r.spellings.count;
+			r.input.spellings.count = 0;
+			for (size_t k = 0; k < r.input.refs.count; k++) {
+				const struct entry_ref p = r.input.refs.items[k];
+				const struct id_pair own = {
+					p.profile,
+					agg->contexts.items[entry_ref_get(agg, p).first].event
+				};
+
+				if (!r.input.spellings.count ||
+				    memcmp(&own, &ARRAY_LAST(r.input.spellings), sizeof own) != 0)
+					ARRAY_PUSH(r.input.spellings, own);
+			}
 			status = take(taker, &r.input);
 		}
 	}
 	ARRAY_RELEASE(r.order);
 	buffer_release(&r.text);
 	ARRAY_RELEASE(r.input.profiles);
+	ARRAY_RELEASE(r.input.spellings);
 	SET_RELEASE(r.events);
 	ARRAY_RELEASE(r.spellings);
 	ARRAY_RELEASE(r.positions);

@@ -345,6 +345,8 @@ void series_builder_release(struct series_builder *b)
 
 void series_release(struct series *series)
 {
+	ARRAY_RELEASE(series->profiles);
+	SET_RELEASE(series->events);
 	free(series->sources);
 	free(series->wholes);
 	ARRAY_RELEASE(series->rows);

@@ -11,6 +11,8 @@ struct series {
 	uint32_t ranks;	   /* how many profiles were summed to make it */
 	uint32_t event;	   /* equal for events that count the same thing; 0 if there is none */
 	uint32_t spelling; /* of the event, as it is shown */
+	id_array profiles; /* in the aggregate; one, unless ranks were summed */
+	pair_set events;   /* each a profile, and a spelling of the event there */
 	bool complete;
 	enum call_method call_method;
 	double samples;		       /* in all */
@@ -46,7 +48,7 @@ struct series_input {
 	struct series series; /* its names and counts */
 	id_array profiles;    /* those of its repeat */
 	struct entry_refs refs;
-	bool ends_repeat;
+	ARRAY(struct id_pair) spellings;
 };
 
 typedef int series_taker(void *taker, struct series_input *input);

@@ -1,5 +1,81 @@
 #include "table/table.h"
 
+#include "alloc/alloc.h"
+
+static bool has_event(const struct series *series, uint32_t profile, uint32_t spelling)
+{
+	const struct id_pair event = { profile, spelling };
+
+	return SET_FIND(series->events, &event) != SET_NOT_FOUND;
+}
+
+struct time_span table_span(const struct table *t, size_t member)
+{
+	const struct series *series = t->members.items[member].series;
+	struct time_span longest = { 0 };
+
+	for (size_t i = 0; i < series->profiles.count; i++) {
+		const uint32_t profile = series->profiles.items[i];
+		const struct profile_sums *sums = &table_aggregate(t)->sums.items[profile];
+		struct time_span span = { 0 };
+
+		for (size_t e = 0; e < sums->spans.count; e++)
+			if (sums->spans.items[e].known &&
+			    has_event(series, profile, sums->events.items[e].first)) {
+				time_span_add(&span, sums->spans.items[e].first);
+				time_span_add(&span, sums->spans.items[e].last);
+			}
+		if (span.known && span.last - span.first >= longest.last - longest.first)
+			longest = span;
+	}
+	return longest;
+}
+
+static void add_path_costs(const struct table *t, const struct series *series, uint32_t number,
+			   size_t measure, path_cost_array *costs)
+{
+	const struct aggregate *agg = table_aggregate(t);
+	const struct profile *profile = &agg->profiles.items[number];
+	const key_set keys = t->data->plan->keys.set;
+	const uint32_t view =
+		profile_choose_view(profile, keys | (keys & KEY_BIT(KEY_STACK) ? FRAME_KEYS : 0));
+	const struct metric_source source = measure_source(
+		profile, table_name(t, series->spelling),
+		SET_COUNT(agg->sums.items[number].events) && !series->sources[measure].unweighted &&
+				strcmp(series->sources[measure].metric.name, METRIC_SAMPLES) != 0
+			? 0
+			: CONTEXT_UNWEIGHTED,
+		t->data->plan->measures.items[measure]);
+	const struct sums *sums = &agg->sums.items[number].sums[source.sums];
+	const double factor = source.unit.dimension
+				      ? source.unit.factor / series->sources[measure].unit.factor
+				      : 1;
+
+	for (uint32_t i = 0; i < SET_COUNT(sums->entries) && source.derivation; i++) {
+		const struct id_pair entry = sums->entries.items[i];
+		const struct context_key *context = &agg->contexts.items[entry.first];
+		struct tally tally = sums_get(sums, i, source.index);
+
+		if (context->view != view || !has_event(series, number, context->event) ||
+		    !tally.value.kind)
+			continue;
+		if (factor != 1) {
+			tally.value = amount_real(amount_as_real(tally.value) * factor);
+			tally.variance *= factor * factor;
+		}
+		ARRAY_PUSH(*costs, (struct path_cost){ entry.first, entry.second, tally });
+	}
+}
+
+void table_path_costs(const struct table *t, size_t member, size_t measure, path_cost_array *costs)
+{
+	const struct series *series = t->members.items[member].series;
+
+	costs->count = 0;
+	for (size_t i = 0; i < series->profiles.count; i++)
+		add_path_costs(t, series, series->profiles.items[i], measure, costs);
+}
+
 bool table_index_rows(const struct table *t, id_array *row_of)
 {
 	if (!ARRAY_TRY_EXTEND(*row_of, SET_COUNT(t->data->rows.keys)))

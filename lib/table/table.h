@@ -140,6 +140,40 @@ static inline const struct tally *table_linked_tally(const struct table *t, stru
 			.series->tallies.items[link.entry * table_measures(t) + measure];
 }
 
+static inline const struct aggregate *table_aggregate(const struct table *t)
+{
+	return t->data->rows.agg;
+}
+
+/* How many profiles a member is made of: one, unless ranks were summed. */
+static inline size_t table_profile_count(const struct table *t, size_t member)
+{
+	return t->members.items[member].series->profiles.count;
+}
+
+static inline const struct profile *table_profile(const struct table *t, size_t member, size_t n)
+{
+	return &table_aggregate(t)
+			->profiles.items[t->members.items[member].series->profiles.items[n]];
+}
+
+/* The span of a member's samples of the table's event, in the profile where it is longest. */
+struct time_span table_span(const struct table *t, size_t member);
+
+/* What one of the aggregate's entries adds to a measure, in the table's unit. */
+struct path_cost {
+	uint32_t context, path;
+	struct tally tally;
+};
+
+typedef ARRAY(struct path_cost) path_cost_array;
+
+/*
+ * Replaces *costs with a member's entries that have a value for the measure. A path may be listed
+ * several times. An inclusive measure gives each path its own cost, without its callees'.
+ */
+void table_path_costs(const struct table *t, size_t member, size_t measure, path_cost_array *costs);
+
 /* Lists for each of the dataset's rows the table's plus one, or 0. False when memory runs out. */
 MUST_CHECK bool table_index_rows(const struct table *t, id_array *row_of);
 

@@ -158,8 +158,6 @@ static int make_tables(struct report *report, struct error *err)
 {
 	const enum key parts = query_parts(&report->query);
 
-	report->plan.is_last =
-		report->query.is_last && !report->query.timeline && parts == KEY_BENCH;
 	if (dataset_build(&report->data, report->aggregate, &report->plan, err) < 0 ||
 	    tables_make(&report->tables, &report->data, err) < 0)
 		return -1;
