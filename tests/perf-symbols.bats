@@ -119,7 +119,7 @@ ID=00112233445566778899aabbccddeeff00112233
 	objcopy --only-keep-debug lib.so lib.debug
 	objcopy --strip-all --add-gnu-debuglink=lib.debug lib.so
 	record_library "build-id $PWD/lib.so $ID"
-	same 'hidden 2 lib.c:1' "$(samples 'symbols, .stack[0].offset, .source' --lines perf.data)"
+	same "hidden 2 $PWD/lib.c:1" "$(samples 'symbols, .stack[0].offset, .source' --lines perf.data)"
 	mv lib.debug kept.debug
 	same '? 2' "$(samples 'symbols, .stack[0].offset' --lines perf.data 2>errors)"
 	grep "no source lines for $PWD/lib.so: build with -g" errors
@@ -164,7 +164,7 @@ ID=00112233445566778899aabbccddeeff00112233
 	cc -O0 -g -shared -fPIC -Wl,--build-id="0x$ID" -o lib.so lib.c
 	at=$(nm -n lib.so | awk '$3 ~ /^f(\.|$)/ { print "0x" $1 "+12" }' | sed '2s/+12//')
 	record_library "build-id $PWD/lib.so $ID"
-	same $'f._omp_fn.0 lib.c:2\nf ' "$(samples 'symbols, .source' perf.data)"
+	same "f._omp_fn.0 $PWD/lib.c:2"$'\nf ' "$(samples 'symbols, .source' perf.data)"
 }
 
 @test "the kernel, its modules and JIT code are named from lists of the same boot or build" {
@@ -248,8 +248,8 @@ ID=00112233445566778899aabbccddeeff00112233
 	for flags in -gdwarf-4 -gdwarf-5 '-g -gsplit-dwarf'; do
 		# shellcheck disable=SC2086
 		build_snapshot $flags
-		same "inlined_step in_handler true snapshot.c:$(line_of 'the inlined line')
-in_handler  false snapshot.c:$(line_of 'the calling line')" \
+		same "inlined_step in_handler true $SCRIPTS/snapshot.c:$(line_of 'the inlined line')
+in_handler  false $SCRIPTS/snapshot.c:$(line_of 'the calling line')" \
 			"$(own_frames '.symbol, .host, .inlined, .source' --lines perf.data | sed -n 1,2p)"
 	done
 	same '' "$(own_frames .source perf.data)"

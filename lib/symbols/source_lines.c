@@ -172,6 +172,9 @@ void source_lines_find(struct source_lines *lines, uint64_t address, source_line
 		load_unit(unit);
 	lines->failed |= unit->ranges.failed;
 
+	Dwarf_Attribute attribute;
+	const char *directory =
+		dwarf_formstring(dwarf_attr(&unit->die, DW_AT_comp_dir, &attribute));
 	struct source_line line = line_at(unit, address);
 
 	for (struct scope *scope = lines->failed ? NULL : innermost_scope(unit, address);
@@ -181,4 +184,37 @@ void source_lines_find(struct source_lines *lines, uint64_t address, source_line
 		line = call_site(&scope->die);
 	}
 	lines->failed |= !ARRAY_TRY_PUSH(*found, line);
+	for (size_t i = 0; i < found->count; i++)
+		found->items[i].directory = directory;
+}
+
+static void add_components(struct buffer *path, struct span more)
+{
+	if (span_skip(&more, "/"))
+		buffer_add_byte(path, '/');
+	while (more.len) {
+		const struct span name = span_split(&more, '/');
+		const struct span last = span_basename(buffer_span(path));
+
+		if (span_is(name, "..") && last.len && !span_is(last, "..")) {
+			path->len -= last.len;
+			path->len -=
+				path->len > 1; /* the slash before it, unless that is the root */
+		} else if (name.len && !span_is(name, ".")) {
+			buffer_add_string(path, last.len ? "/" : "");
+			buffer_add(path, name);
+		}
+	}
+}
+
+/* Reproducible builds have a relative directory, which libdw has already put before some files. */
+void source_line_path(const struct source_line *line, struct buffer *path)
+{
+	struct span rest = span_of(line->file);
+
+	path->len = 0;
+	if (line->directory && !span_starts(rest, "/") &&
+	    !(span_skip(&rest, line->directory) && span_starts(rest, "/")))
+		add_components(path, span_of(line->directory));
+	add_components(path, span_of(line->file));
 }

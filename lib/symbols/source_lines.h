@@ -2,14 +2,16 @@
 #ifndef SYMBOLS_SOURCE_LINES_H
 #define SYMBOLS_SOURCE_LINES_H
 
+#include "base/buffer.h"
 #include "symbols/ranges.h"
 
 #include <elfutils/libdw.h>
 
 /* Strings last as long as the Dwarf. */
 struct source_line {
-	const char *inlined; /* the mangled name of an inlined function; NULL for the real one */
-	const char *file;    /* or NULL */
+	const char *inlined;   /* the mangled name of an inlined function; NULL for the real one */
+	const char *file;      /* or NULL */
+	const char *directory; /* where the compiler ran, or NULL */
 	uint32_t line;
 };
 
@@ -30,5 +32,8 @@ void source_lines_release(struct source_lines *lines);
  * one. Each comes with the line that it is at. There are none if no unit covers the address.
  */
 void source_lines_find(struct source_lines *lines, uint64_t address, source_line_array *found);
+
+/* Replaces *path with the whole path of a line's file, with "." and ".." resolved as text. */
+void source_line_path(const struct source_line *line, struct buffer *path);
 
 #endif

@@ -21,13 +21,11 @@ static uint32_t function_name(struct locations *l, uint32_t dso, const struct fu
 	return kept ? *kept = add_text(l) : add_text(l);
 }
 
-/* Like perf, this leaves out the file's directory. */
 static uint32_t source_name(struct locations *l, const struct source_line *line)
 {
 	if (!line->file)
 		return 0;
-	l->text.len = 0;
-	buffer_add(&l->text, span_basename(span_of(line->file)));
+	source_line_path(line, &l->text);
 	if (line->line)
 		buffer_printf(&l->text, ":%" PRIu32, line->line);
 	return add_text(l);
