@@ -161,7 +161,7 @@ static uint32_t rename_location(struct renamer *r, uint32_t id)
 {
 	struct location at = r->agg->locations.items[id];
 	const struct location key = { their_name(r, at.module), their_name(r, at.symbol),
-				      their_name(r, at.source), their_name(r, at.host), 0 };
+				      their_name(r, at.source), their_name(r, at.host), .flags = 0 };
 	const struct location *entry = renames_find(r->renames, r->done, key);
 
 	if (!entry)

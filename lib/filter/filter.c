@@ -265,6 +265,9 @@ static int end_profile(struct pass *p, struct error *err)
 	p->profile.keys = p->reader.profile.keys;
 	p->profile.notes = p->reader.profile.notes;
 	p->profile.build_ids = p->reader.profile.build_ids;
+	p->profile.code_ranges = p->reader.profile.code_ranges;
+	p->profile.source_versions = p->reader.profile.source_versions;
+	p->profile.renamed_files = p->reader.profile.renamed_files;
 	p->profile.execution = kept_execution(p);
 	p->profile.benchmark = p->reader.profile.benchmark;
 	p->profile.skipped_lines = p->reader.profile.skipped_lines;

@@ -16,6 +16,10 @@ enum metric_flag {
 	METRIC_FLAG_LIMIT = 4,
 };
 
+enum {
+	MAX_FILE_LIST_SIZE = 1 << 20, /* so that a trailer with three lists fits in a block */
+};
+
 static void encode_metric(struct buffer *out, const struct metric *metric)
 {
 	wire_put_string(out, span_of(metric->name));
@@ -87,6 +91,51 @@ static void encode_benchmark(struct buffer *out, const struct benchmark *benchma
 	}
 }
 
+static void encode_code_range(struct buffer *out, const struct profile *profile, size_t i)
+{
+	const struct code_range *range = &profile->code_ranges.items[i];
+	const uint64_t numbers[] = { range->frame_address, range->virtual_address,
+				     range->file_offset, range->size };
+
+	wire_put_string(out, span_of(range->module));
+	wire_put_varints(out, numbers, COUNT_OF(numbers));
+}
+
+static void encode_source_version(struct buffer *out, const struct profile *profile, size_t i)
+{
+	const struct source_version *version = &profile->source_versions.items[i];
+	const struct checksum *checksum = &version->checksum;
+
+	wire_put_string(out, span_of(version->path));
+	wire_put_string(out, (struct span){ (const char *)checksum->md5,
+					    checksum->known ? sizeof checksum->md5 : 0 });
+	wire_put_varint(out, version->built);
+}
+
+static void encode_renamed_file(struct buffer *out, const struct profile *profile, size_t i)
+{
+	wire_put_string(out, span_of(profile->renamed_files.items[i].name));
+	wire_put_string(out, span_of(profile->renamed_files.items[i].recorded));
+}
+
+/* Entries past MAX_FILE_LIST_SIZE are left out; no figure depends on them. */
+static void encode_file_list(struct buffer *out, const struct profile *profile, size_t count,
+			     void (*encode)(struct buffer *, const struct profile *, size_t))
+{
+	struct buffer entries = { 0 };
+	size_t kept = 0, size = 0;
+
+	for (; kept < count; kept++, size = entries.len) {
+		encode(&entries, profile, kept);
+		if (entries.len > MAX_FILE_LIST_SIZE)
+			break;
+	}
+	wire_put_varint(out, kept);
+	buffer_add(out, span_head(buffer_span(&entries), size));
+	out->failed |= entries.failed;
+	buffer_release(&entries);
+}
+
 void describe_encode_trailer(struct buffer *out, const struct profile *profile, key_set seen)
 {
 	wire_put_varint(out, profile->keys | seen);
@@ -100,6 +149,9 @@ void describe_encode_trailer(struct buffer *out, const struct profile *profile, 
 	}
 	encode_execution(out, &profile->execution);
 	encode_benchmark(out, &profile->benchmark);
+	encode_file_list(out, profile, profile->code_ranges.count, encode_code_range);
+	encode_file_list(out, profile, profile->source_versions.count, encode_source_version);
+	encode_file_list(out, profile, profile->renamed_files.count, encode_renamed_file);
 	out->failed |= profile->arena.failed;
 }
 
@@ -207,6 +259,45 @@ static void decode_benchmark(struct cursor *c, struct profile *profile)
 	}
 }
 
+static void decode_code_range(struct cursor *c, struct profile *profile)
+{
+	struct code_range range = { .module = profile_keep(profile, wire_get_string(c)) };
+
+	range.frame_address = wire_get_varint(c);
+	range.virtual_address = wire_get_varint(c);
+	range.file_offset = wire_get_varint(c);
+	range.size = wire_get_varint(c);
+	profile->arena.failed |= !ARRAY_TRY_PUSH(profile->code_ranges, range);
+}
+
+/* A checksum of another length is of a kind that a later release may add. */
+static void decode_source_version(struct cursor *c, struct profile *profile)
+{
+	struct source_version version = { .path = profile_keep(profile, wire_get_string(c)) };
+	const struct span checksum = wire_get_string(c);
+
+	version.checksum.known = checksum.len == sizeof version.checksum.md5;
+	if (version.checksum.known)
+		memcpy(version.checksum.md5, checksum.ptr, checksum.len);
+	version.built = wire_get_varint(c);
+	profile->arena.failed |= !ARRAY_TRY_PUSH(profile->source_versions, version);
+}
+
+static void decode_renamed_file(struct cursor *c, struct profile *profile)
+{
+	struct renamed_file file = { .name = profile_keep(profile, wire_get_string(c)) };
+
+	file.recorded = profile_keep(profile, wire_get_string(c));
+	profile->arena.failed |= !ARRAY_TRY_PUSH(profile->renamed_files, file);
+}
+
+static void decode_file_list(struct cursor *c, struct profile *profile,
+			     void (*decode)(struct cursor *, struct profile *))
+{
+	for (uint64_t n = wire_get_varint(c); n > 0 && !c->bad; n--)
+		decode(c, profile);
+}
+
 int describe_decode_trailer(const struct block_reader *r, struct profile *profile,
 			    struct error *err)
 {
@@ -226,6 +317,11 @@ int describe_decode_trailer(const struct block_reader *r, struct profile *profil
 	if (wire_more(&c)) {
 		decode_execution(&c, &profile->execution);
 		decode_benchmark(&c, profile);
+	}
+	if (wire_more(&c)) {
+		decode_file_list(&c, profile, decode_code_range);
+		decode_file_list(&c, profile, decode_source_version);
+		decode_file_list(&c, profile, decode_renamed_file);
 	}
 	if (profile->arena.failed)
 		return error_memory(err);

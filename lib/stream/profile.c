@@ -23,6 +23,9 @@ void profile_release(struct profile *profile)
 	ARRAY_RELEASE(profile->metrics);
 	ARRAY_RELEASE(profile->notes);
 	ARRAY_RELEASE(profile->build_ids);
+	ARRAY_RELEASE(profile->code_ranges);
+	ARRAY_RELEASE(profile->source_versions);
+	ARRAY_RELEASE(profile->renamed_files);
 	ARRAY_RELEASE(profile->benchmark.errors);
 	arena_release(&profile->arena);
 	profile_init(profile);
@@ -50,6 +53,26 @@ void profile_add_build_id(struct profile *profile, struct span module, struct sp
 	const struct build_id entry = { profile_keep(profile, module), profile_keep(profile, id) };
 
 	profile->arena.failed |= !ARRAY_TRY_PUSH(profile->build_ids, entry);
+}
+
+void profile_add_code_range(struct profile *profile, struct code_range range)
+{
+	range.module = profile_keep(profile, span_of(range.module));
+	profile->arena.failed |= !ARRAY_TRY_PUSH(profile->code_ranges, range);
+}
+
+void profile_add_source_version(struct profile *profile, struct source_version version)
+{
+	version.path = profile_keep(profile, span_of(version.path));
+	profile->arena.failed |= !ARRAY_TRY_PUSH(profile->source_versions, version);
+}
+
+const char *profile_recorded_path(const struct profile *profile, const char *name)
+{
+	for (size_t i = 0; i < profile->renamed_files.count; i++)
+		if (strcmp(profile->renamed_files.items[i].name, name) == 0)
+			return profile->renamed_files.items[i].recorded;
+	return name;
 }
 
 int profile_add_metric(struct profile *profile, const struct metric *metric, struct error *err)

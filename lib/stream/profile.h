@@ -53,6 +53,32 @@ struct build_id {
 	const char *id;	    /* in hexadecimal */
 };
 
+/* A range of a module's code, so that another tool can find a frame's instruction in the file. */
+struct code_range {
+	const char *module;	  /* its path as recorded */
+	uint64_t frame_address;	  /* where the range starts, in the addresses that frames have */
+	uint64_t virtual_address; /* the same as linked, if that is known, or else as loaded */
+	uint64_t file_offset, size;
+};
+
+struct checksum {
+	bool known;
+	uint8_t md5[16];
+};
+
+/* What can show whether a file holds the source that was built. */
+struct source_version {
+	const char *path; /* as recorded */
+	struct checksum checksum;
+	uint64_t built; /* without a checksum: the binary's time, in nanoseconds since 1970, or 0 */
+};
+
+/* A module or source file that join-runs has given the path that it has in another run. */
+struct renamed_file {
+	const char *name; /* as the frames now spell it */
+	const char *recorded;
+};
+
 /* Figures of a whole execution, as a recorder or a tool's header states them. */
 enum total {
 	TOTAL_ELAPSED,	   /* in nanoseconds */
@@ -105,6 +131,9 @@ struct profile {
 	uint64_t skipped_lines, lost_samples;
 	ARRAY(const char *) notes; /* sentences for whoever reads a report */
 	ARRAY(struct build_id) build_ids;
+	ARRAY(struct code_range) code_ranges;
+	ARRAY(struct source_version) source_versions;
+	ARRAY(struct renamed_file) renamed_files;
 	struct execution execution;
 	struct benchmark benchmark;
 	struct arena arena;
@@ -121,6 +150,11 @@ const char *profile_keep(struct profile *profile, struct span s);
 /* These keep copies. Running out of memory shows in profile->arena.failed. */
 void profile_add_note(struct profile *profile, const char *format, ...) PRINTF_LIKE(2, 3);
 void profile_add_build_id(struct profile *profile, struct span module, struct span id);
+void profile_add_code_range(struct profile *profile, struct code_range range);
+void profile_add_source_version(struct profile *profile, struct source_version version);
+
+/* The path that a frame's module or source file had when this profile was recorded. */
+const char *profile_recorded_path(const struct profile *profile, const char *name);
 
 /* Adds a copy of the metric. Fails past MAX_METRICS, or on a second one of the same name. */
 MUST_CHECK int profile_add_metric(struct profile *profile, const struct metric *metric,

@@ -66,9 +66,10 @@ static inline struct frame get_frame(struct cursor *c, const id_array *strings)
 
 static void rename_frame(struct reader *r, struct frame *frame)
 {
-	const struct location to = renames_apply(
-		&r->renames, r->profile_count - 1, &r->dict.strings,
-		(struct location){ frame->module, frame->symbol, frame->source, frame->host, 0 });
+	const struct location to =
+		renames_apply(&r->renames, r->profile_count - 1, &r->dict.strings,
+			      (struct location){ frame->module, frame->symbol, frame->source,
+						 frame->host, .flags = 0 });
 
 	frame->module = to.module;
 	frame->symbol = to.symbol;
@@ -162,7 +163,7 @@ static int begin_profile(struct reader *r, struct error *err)
 	profile_release(&r->profile);
 	if (describe_decode_profile(&r->blocks, &r->profile, err) < 0)
 		return -1;
-	renames_label(&r->renames, r->profile_count++, &r->profile);
+	renames_label_early(&r->renames, r->profile_count++, &r->profile);
 	r->has_origin = false;
 
 	const size_t fitting = MAX_BATCH_VALUES / r->profile.metrics.count;

@@ -186,13 +186,100 @@ void renames_release(struct renames *renames)
 	*renames = (struct renames){ 0 };
 }
 
-void renames_label(const struct renames *renames, size_t number, struct profile *profile)
+void renames_label_early(const struct renames *renames, size_t number, struct profile *profile)
 {
 	if (number < renames->profiles.count && renames->profiles.items[number].labels.len)
 		describe_decode_labels(renames->profiles.items[number].labels, profile);
 }
 
-/* Our number for one of the caller's names. One that we never saw matches no key. */
+/* The old and new paths of a profile's modules and source files. */
+struct path_changes {
+	struct names paths;
+	MAP(uint32_t, uint32_t) new_paths; /* by old path */
+};
+
+static void add_change(struct path_changes *changes, struct span old, struct span new)
+{
+	if (old.len == 0 || span_equal(old, new))
+		return;
+
+	const uint32_t key = names_add(&changes->paths, old);
+	uint32_t *target = MAP_TRY_ADD(changes->new_paths, &key);
+
+	if (target)
+		*target = names_add(&changes->paths, new);
+	changes->paths.failed |= !target;
+}
+
+static struct span file_of(const struct renames *renames, const struct location *location)
+{
+	struct span source = names_get(&renames->names, location->source);
+
+	location_chop_line(&source);
+	return source;
+}
+
+static void find_changes(struct path_changes *changes, const struct renames *renames,
+			 const struct late_profile *late)
+{
+	for (size_t i = 0; i < late->locations.values.count; i++) {
+		const struct location *old = &late->locations.keys.items[i];
+		const struct location *new = &late->locations.values.items[i];
+
+		if (old->module != new->module)
+			add_change(changes, names_get(&renames->names, old->module),
+				   names_get(&renames->names, new->module));
+		if (old->source != new->source)
+			add_change(changes, file_of(renames, old), file_of(renames, new));
+	}
+}
+
+/* A file that an earlier join has renamed keeps its recorded path. Empties the changes. */
+static void apply_changes(struct path_changes *changes, struct profile *profile)
+{
+	for (size_t i = 0; i < profile->renamed_files.count; i++) {
+		struct renamed_file *file = &profile->renamed_files.items[i];
+		const uint32_t old = names_find(&changes->paths, span_of(file->name));
+		uint32_t *new = MAP_FIND(changes->new_paths, &old);
+
+		if (new &&*new) {
+			file->name = profile_keep(profile, names_get(&changes->paths, *new));
+			*new = 0;
+		}
+	}
+	for (size_t i = 0; i < changes->new_paths.values.count; i++) {
+		const uint32_t old = changes->new_paths.keys.items[i];
+		const uint32_t new = changes->new_paths.values.items[i];
+
+		if (!new)
+			continue;
+
+		const struct renamed_file file = {
+			profile_keep(profile, names_get(&changes->paths, new)),
+			profile_keep(profile, names_get(&changes->paths, old))
+		};
+
+		profile->arena.failed |= !ARRAY_TRY_PUSH(profile->renamed_files, file);
+	}
+}
+
+void renames_label(const struct renames *renames, size_t number, struct profile *profile)
+{
+	struct path_changes changes = { 0 };
+
+	renames_label_early(renames, number, profile);
+	if (!renames_touch(renames, number))
+		return;
+	find_changes(&changes, renames, &renames->profiles.items[number]);
+	if (changes.paths.failed)
+		profile->arena.failed = true;
+	else
+		apply_changes(&changes, profile);
+	names_release(&changes.paths);
+	MAP_RELEASE(changes.new_paths);
+}
+
+/* The number in `renames` of a caller's name. A name that no rename has matches no key. */
 static uint32_t own_name(const struct renames *renames, const struct names *names, uint32_t name)
 {
 	const uint32_t own = name ? names_find(&renames->names, names_get(names, name)) : 0;
@@ -206,7 +293,7 @@ static struct location renames_key(const struct renames *renames, const struct n
 	return (struct location){ own_name(renames, names, location.module),
 				  own_name(renames, names, location.symbol),
 				  own_name(renames, names, location.source),
-				  own_name(renames, names, location.host), 0 };
+				  own_name(renames, names, location.host), .flags = 0 };
 }
 
 const struct location *renames_find(const struct renames *renames, size_t number,

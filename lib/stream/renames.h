@@ -52,6 +52,9 @@ MUST_CHECK int renames_take_block(struct renames *renames, const struct block_re
 void renames_release(struct renames *renames);
 
 /* Gives a profile its final labels and notes. Running out of memory shows in its arena. */
+void renames_label_early(const struct renames *renames, size_t number, struct profile *profile);
+
+/* The same, once, for a profile that has ended. It also updates profile->renamed_files. */
 void renames_label(const struct renames *renames, size_t number, struct profile *profile);
 
 static inline bool renames_touch(const struct renames *renames, size_t number)
