@@ -1,5 +1,6 @@
 #include "cli/operands.h"
 
+#include "readers/bench/bench.h"
 #include "readers/guess.h"
 #include "readers/scaler/scaler.h"
 #include "readers/table/table.h"
@@ -19,29 +20,37 @@ enum {
 	WAIT_MILLISECONDS = 250,
 };
 
-static int write_stream(int fd, struct input *table, const char *path, struct error *err)
+static int parse_text(struct parse_job *job, struct error *err)
+{
+	const char *parser = guess_parser(job->in);
+
+	if (parser && strcmp(parser, "parse-bench") == 0)
+		return bench_parse(job, &(struct bench_options){ 0 }, err);
+	return table_parse(job, &(struct table_options){ 0 }, err);
+}
+
+static int write_stream(int fd, struct input *text, const char *path, struct error *err)
 {
 	struct writer out;
-	struct parse_job job = { .in = table, .out = &out };
+	struct parse_job job = { .in = text, .out = &out };
 	int status = writer_open(&out, fd, path, err);
 
 	if (status == 0)
-		status = table ? table_parse(&job, &(struct table_options){ 0 }, err)
-			       : scaler_parse_directory(&job, path, err);
+		status = text ? parse_text(&job, err) : scaler_parse_directory(&job, path, err);
 	if (status == 0)
 		status = writer_finish(&out, err);
 	writer_release(&out);
 	return status;
 }
 
-/* Opens the stream of a table or, without one, of a folder. It is small, and is kept in memory. */
-static int open_parsed(struct input *in, struct input *table, const char *name, struct error *err)
+/* Parses the text, or if that is NULL the folder `name`, and opens the stream, held in memory. */
+static int open_parsed(struct input *in, struct input *text, const char *name, struct error *err)
 {
 	const int fd = memfd_create("table", 0);
 
 	if (fd < 0)
 		return error_at(err, name, 0, "cannot keep its stream: %s", strerror(errno));
-	if (write_stream(fd, table, name, err) < 0 || lseek(fd, 0, SEEK_SET) < 0 ||
+	if (write_stream(fd, text, name, err) < 0 || lseek(fd, 0, SEEK_SET) < 0 ||
 	    input_open_fd(in, fd, name, err) < 0) {
 		close(fd);
 		return -1;
@@ -58,10 +67,10 @@ static int make_stream(struct input *in, struct error *err)
 	if (block_is_stream(head) || (memchr(head.ptr, '\0', head.len) && !guess_parser(in)))
 		return 0;
 
-	struct input table = *in;
-	const int status = open_parsed(in, &table, table.name, err);
+	struct input text = *in;
+	const int status = open_parsed(in, &text, text.name, err);
 
-	input_close(&table);
+	input_close(&text);
 	return status;
 }
 

@@ -1,4 +1,4 @@
-/* The inputs of join-runs, standard input among them: streams, tables and Scaler's folders. */
+/* The inputs of join-runs: streams, tables, benchmark results and Scaler's folders. */
 #ifndef CLI_OPERANDS_H
 #define CLI_OPERANDS_H
 
@@ -11,7 +11,7 @@
 MUST_CHECK int operands_join(struct join *join, char *const *operands, size_t count,
 			     struct error *err);
 
-/* Opens a stream, or a table or folder as a stream. Nothing needs closing after a failure. */
+/* Opens a stream, or parses any other input into one. Nothing needs closing after a failure. */
 MUST_CHECK int operands_open(struct input *in, const char *path, struct error *err);
 
 #endif

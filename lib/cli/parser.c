@@ -102,8 +102,7 @@ static int parse_operand(struct parser_run *run, const char *operand)
 		return parse_path(run, operand, operand);
 	status = run->parser->locate(operand, &path, &run->inv.err);
 	if (status == 0)
-		status = path.failed ? error_memory(&run->inv.err)
-				     : parse_path(run, operand, buffer_string(&path));
+		status = parse_path(run, operand, buffer_string(&path));
 	buffer_release(&path);
 	return status;
 }

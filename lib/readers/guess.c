@@ -19,7 +19,7 @@ enum {
 
 /* One line that matches a shell pattern tells the format. Earlier formats win. */
 static const struct {
-	const char *parser, *patterns[10];
+	const char *parser, *patterns[24];
 } marks[] = {
 	{ "parse-oneview",
 	  { "<!doctype html*", "<html*", "*function_name*source_info*time_p*",
@@ -34,6 +34,24 @@ static const struct {
 	  { "*Performance counter stats for *", "# *time *counts *events", "{*\"counter-value\"*",
 	    "*[0-9>]" SEPARATOR "msec" SEPARATOR "*-clock*" } },
 	{ "parse-scaler", { "funcName,fileId,symIdInFile", "fileId,pathName" } },
+	{ "parse-bench",
+	  { /* Go */
+	    "goos: *", "Benchmark*[ \t][0-9]*[ \t][0-9]* ns/op*", "Unit * assume=exact*",
+	    "--- FAIL: Benchmark*",
+	    /* Google Benchmark, and pytest-benchmark's JSON */
+	    "Benchmark *Time* CPU* Iterations*", "*name*iterations*real_time*cpu_time*",
+	    "*\"benchmarks\"*:*\\[*", "*\"machine_info\"*:*{*",
+	    /* JMH */
+	    "# JMH *", "Benchmark *Mode *Units", "*Benchmark*Mode*Samples*Score*Unit*",
+	    "*\"primaryMetric\"*:*{*",
+	    /* hyperfine */
+	    "*\"results\"*:*\\[*", "*command*mean*stddev*system*", "|*Command*|*Mean \\[*s]*|*",
+	    "Time (mean *):*", "Time (abs *):*",
+	    /* pytest-benchmark */
+	    "Name (time in *)*", "*name*mean*iqr*rounds*",
+	    /* Rust */
+	    "*time:*\\[[0-9]*s [0-9]*s [0-9]*s]*", "Benchmarking *: Warming up for *",
+	    "*bench: */iter (+/- *" } },
 	{ "parse-table",
 	  { "#* Overhead*", "#* Children *", "% *cumulative *self *", "---*- -*", "---*-  -*",
 	    "*max_buf\\[B]*", "@ mpiP*", "@--- *", "|*--|*", "ncalls *tottime *" } },

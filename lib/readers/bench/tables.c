@@ -1,0 +1,170 @@
+/* Results as CSV or Markdown. */
+#include "readers/bench/forms.h"
+
+#include <strings.h>
+
+#define SEPARATORS ",;\t|"
+
+static const struct table_form *const forms[] = { &google_csv, &jmh_csv, &hyperfine_csv,
+						  &hyperfine_markdown, &pytest_csv };
+
+struct table_scan {
+	struct results *results;
+	const struct table_form *form;
+	char separator;
+	struct arena arena;
+	ARRAY(struct span) headings;
+	ARRAY(struct span) cells;
+};
+
+static bool starts_nocase(struct span text, const char *prefix)
+{
+	return span_is_nocase(span_head(text, strlen(prefix)), prefix);
+}
+
+static bool has_heading(struct span line, char separator, const char *heading)
+{
+	while (line.len) {
+		struct span cell = rows_trim(span_split(&line, separator));
+
+		span_take_any(&cell, "\" ");
+		if (starts_nocase(cell, heading))
+			return true;
+	}
+	return false;
+}
+
+static bool is_header(const struct table_form *form, struct span line, char separator)
+{
+	for (size_t i = 0; i < COUNT_OF(form->headings); i++)
+		if (!has_heading(line, separator, form->headings[i]))
+			return false;
+	return true;
+}
+
+const struct table_form *table_form_of(struct span line, char *separator)
+{
+	for (const char *s = SEPARATORS; *s; s++) {
+		*separator = *s;
+		for (size_t i = 0; i < COUNT_OF(forms) && memchr(line.ptr, *s, line.len); i++)
+			if (is_header(forms[i], line, *s))
+				return forms[i];
+	}
+	return NULL;
+}
+
+static size_t find_column(const struct result_row *row, const char *heading)
+{
+	for (size_t i = 0; i < row->count; i++)
+		if (span_is_nocase(row->headings[i], heading))
+			return i;
+	for (size_t i = 0; i < row->count; i++)
+		if (starts_nocase(row->headings[i], heading))
+			return i;
+	return row->count;
+}
+
+struct span row_cell(const struct result_row *row, const char *heading)
+{
+	const size_t column = find_column(row, heading);
+
+	return column < row->count ? row->cells[column] : SPAN("");
+}
+
+struct span row_heading(const struct result_row *row, const char *heading)
+{
+	const size_t column = find_column(row, heading);
+
+	return column < row->count ? row->headings[column] : SPAN("");
+}
+
+/* A spreadsheet writes "1,234" for a thousand and more, or for one and a bit. */
+static bool is_ambiguous(struct span cell, char separator)
+{
+	const size_t digits = span_take(&cell, is_digit).len;
+
+	return separator != ';' && digits && digits <= 3 && cell.ptr[-(ptrdiff_t)digits] != '0' &&
+	       span_skip(&cell, ",") && span_take(&cell, is_digit).len == 3 && cell.len == 0;
+}
+
+int row_number(const struct results *r, const struct result_row *row, struct span cell,
+	       double *number, struct error *err)
+{
+	*number = text_decimal(cell);
+	if (is_ambiguous(cell, row->separator))
+		return results_error(r, err,
+				     "the comma in '%s' may group thousands or mark decimals; use "
+				     "the file as the harness wrote it",
+				     error_excerpt(cell).text);
+	if (isnan(*number) && cell.len && !text_is_not_finite(cell))
+		return results_error(r, err, "expected a number, found '%s'",
+				     error_excerpt(cell).text);
+	return 0;
+}
+
+static void keep_headings(struct table_scan *t, const struct split_row *row)
+{
+	for (size_t i = 0; i < row->cells.count; i++)
+		ARRAY_PUSH(t->headings, span_of(arena_copy(&t->arena, row->cells.items[i])));
+}
+
+/* A row of one cell is a remark, unless the file was cut there. */
+static int take_row(void *context, const struct split_row *row, struct error *err)
+{
+	struct table_scan *t = context;
+
+	if (t->headings.count == 0) {
+		keep_headings(t, row);
+		return 0;
+	}
+	if (rows_filled(row) <= 1) {
+		t->results->skipped_lines += rows_filled(row);
+		return 0;
+	}
+	t->cells.count = 0;
+	for (size_t i = 0; i < t->headings.count; i++)
+		ARRAY_PUSH(t->cells, i < row->cells.count ? row->cells.items[i] : SPAN(""));
+	for (size_t i = t->headings.count; i < row->cells.count; i++)
+		if (row->cells.items[i].len)
+			return results_error(t->results, err,
+					     "this row has more cells than the header");
+
+	const struct result_row cells = { t->headings.items, t->cells.items, t->cells.count,
+					  t->separator };
+
+	return t->form->read(t->results, &cells, err);
+}
+
+/* The splitter's own messages name no file. */
+static int locate(const struct results *r, struct error *err)
+{
+	if (!span_starts(span_of(err->text), r->job->in->name))
+		error_locate(err, r->job->in->name, r->line);
+	return -1;
+}
+
+int table_form_read(struct results *r, const struct table_form *form, char separator,
+		    struct span text, struct error *err)
+{
+	struct table_scan t = { .results = r, .form = form, .separator = separator };
+	struct row_splitter splitter;
+	int status = 0;
+
+	rows_init(&splitter,
+		  (struct dialect){ .separator = separator, .markdown = separator == '|' },
+		  take_row, &t);
+	for (struct span line; status == 0 && text_next_line(r, &text, &line);) {
+		if (is_header(form, line, separator))
+			t.headings.count = 0;
+		status = rows_split(&splitter, line, r->line, true, err);
+	}
+	if (status == 0)
+		status = rows_split_end(&splitter, err);
+	if (status == 0 && form->finish)
+		form->finish(r);
+	rows_release(&splitter);
+	arena_release(&t.arena);
+	ARRAY_RELEASE(t.headings);
+	ARRAY_RELEASE(t.cells);
+	return status < 0 ? locate(r, err) : 0;
+}
