@@ -213,3 +213,13 @@ dump() {
 	parse-callgrind out out-01 | summarize -f json | holds '[.cells[].value] == [1]'
 	refuses 'killed: the input is empty' parse-callgrind killed out-01
 }
+
+@test "the parts that Xdebug appends to one file add up" {
+	part() {
+		printf '%s\n' '' '==== NEW PROFILING FILE ==============================================' 'version: 1' \
+			'creator: xdebug 3.2.0 (PHP 8.2.0)' 'cmd: /srv/a.php' 'part: 1' 'positions: line' '' \
+			'events: Time_(10ns)' '' 'fl=(1) /srv/a.php' "fn=(1) $1" "1 $2" '' "summary: $2"
+	}
+	{ part main 500 && part other 30 && part main 7; } >appended
+	same $'main 507\nother 30' "$(rows symbol time-10ns appended)"
+}

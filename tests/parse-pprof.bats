@@ -155,3 +155,28 @@ damaged() {
 	refuses "pprof -proto" parse-pprof < <(printf '\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0')
 	refuses "pprof -proto" parse-pprof <<<'heap profile: 1: 8 [1: 8] @ heap/1048576'
 }
+
+@test "a profile that was saved with -diff_base is its base and itself" {
+	{
+		program pprof::base true && type_of 3 4 && type_of 1 2
+		sample 1=1 2=15 2=150 && sample 1=1 2=-10 2=-100 "$(message 3 1=11 2=12)"
+	} | unhex >new.pb
+	parse-pprof new.pb | summarize -f json | holds '[.totals[] | [.run, .value, .samples]] ==
+		[["new base", 100, 10], ["new", 150, 15]]'
+}
+
+@test "a pattern of frames may repeat a character or a class, as pprof's own do" {
+	same 'main;work 7' "$(pruned 'work|helper' 'runtime\.call[0-9]*|w[a-z]+')"
+	same 'main 7' "$(pruned 'wo+rk(\[\])?' '')"
+	same 'main;work;helper 7' "$(pruned '(w|o|r|k)*' '')"
+}
+
+@test "zeros are refused without being held, also after a good start" {
+	need_plain_build
+	zeros() {
+		{ cat && cat /dev/zero; } | (ulimit -v 200000 && refuses "a field is cut short or malformed" parse-pprof) ||
+			[ "${PIPESTATUS[1]}" -eq 0 ]
+	}
+	zeros </dev/null
+	program | unhex | zeros
+}

@@ -59,3 +59,16 @@ poke() {
 	parse-scaler copy | export-runs -f jsonl | jq -s . |
 		holds '.[0] | [.symbol, .module, .stack[0].module] == ["free", null, "/opt/a,b"]'
 }
+
+@test "a list of files that is cut inside its last name is refused" {
+	fresh_copy && truncate -s -4 copy/fileName.txt
+	refuses "the file is cut short in '" parse-scaler copy
+}
+
+@test "a FIFO in place of a file is refused, not waited for" {
+	for file in copy/{fileName.txt,symbolInfo.txt,realFileId.bin} "$THREAD"; do
+		fresh_copy && rm "$file" && mkfifo "$file"
+		refuses "$file: is not a regular file" timeout 20 parse-scaler copy
+	done
+	refuses "is not a regular file" timeout 20 join-runs copy </dev/null
+}

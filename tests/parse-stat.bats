@@ -157,3 +157,24 @@ runs() {
 	perf stat -x, -o live.csv -e page-faults true || skip "perf cannot count here"
 	totals live.csv | holds "[.[]] == [$(grep page-faults live.csv | cut -d, -f1)]"
 }
+
+@test "ARM's kinds of core are one metric, as Intel's are" {
+	report '100  armv8_cortex_a53/cycles/  (20.00%)' '200  armv8_cortex_a72/cycles/  (80.00%)' \
+		'50  apple_icestorm_pmu/instructions/u  (20.00%)' '400  apple_firestorm_pmu/instructions/u  (80.00%)' |
+		totals | holds '.cycles == 180 and ."instructions:u" == 330'
+}
+
+@test "an event that is counted for each core has no number of CPUs before it" {
+	SUBJECT='system wide' report 'CPU0  1,000  instructions' 'S0-D0-C0  2,000,000  cpu/cycles,percore=1/' \
+		'S0-D0-C1  3000000  cpu/cycles,percore=1/' | totals | holds '."cycles:percore=1" == 5000000'
+	printf '%s\n' 'S0-D0-C0,20,,cpu/cycles,percore=1/,100,100.00,,' 'S0-D0-C1,30,,cpu/cycles,percore=1/,100,100.00,,' |
+		totals | holds '."cycles:percore=1" == 50'
+}
+
+@test "a cgroup's name may start with a digit" {
+	local rest
+	for rest in '5000,100.00,,' '5000,100,00,12,345,K/sec' '1.50%,5000,100.00'; do
+		printf '%s\n' "1,,cycles,123,$rest" "2,,cycles,0.slice,$rest" "3,,cycles,7f3a,$rest" "4,,cycles,$rest" |
+			totals | holds '[."cycles@123", ."cycles@0.slice", ."cycles@7f3a", .cycles] == [1, 2, 3, 4]'
+	done
+}

@@ -29,11 +29,6 @@ void builder_release(struct builder *b)
 	ARRAY_RELEASE(b->written);
 }
 
-static bool has_failed(const struct builder *b)
-{
-	return b->names.failed || SET_FAILED(b->frames) || SET_FAILED(b->rows);
-}
-
 uint32_t builder_frame(struct builder *b, const struct frame *frame)
 {
 	return SET_ADD(b->frames, frame) + 1;
@@ -47,15 +42,13 @@ uint32_t builder_row(struct builder *b, const struct row_key *key)
 int builder_add(struct builder *b, uint32_t row, size_t metric, struct amount value,
 		struct error *err)
 {
-	if (has_failed(b) || !ARRAY_TRY_EXTEND(b->columns, metric + 1))
-		return error_memory(err);
+	ARRAY_EXTEND(b->columns, metric + 1);
 
 	struct metric *m = &b->profile.metrics.items[metric];
 	struct builder_column *column = &b->columns.items[metric];
 
-	if (!ARRAY_TRY_EXTEND(column->given, (size_t)row + 1) ||
-	    !ARRAY_TRY_EXTEND(column->values, (size_t)row + 1))
-		return error_memory(err);
+	ARRAY_EXTEND(column->given, (size_t)row + 1);
+	ARRAY_EXTEND(column->values, (size_t)row + 1);
 
 	struct amount *held = &column->values.items[row];
 
@@ -105,10 +98,9 @@ int builder_add_ratio(struct builder *b, struct metric ratio, size_t dividend, s
 	return 0;
 }
 
-int builder_make_main(struct builder *b, size_t metric, struct error *err)
+void builder_make_main(struct builder *b, size_t metric)
 {
-	if (!ARRAY_TRY_EXTEND(b->columns, metric + 1))
-		return error_memory(err);
+	ARRAY_EXTEND(b->columns, metric + 1);
 
 	const struct metric moved = b->profile.metrics.items[metric];
 	const struct builder_column column = b->columns.items[metric];
@@ -117,7 +109,6 @@ int builder_make_main(struct builder *b, size_t metric, struct error *err)
 	memmove(b->columns.items + 1, b->columns.items, metric * sizeof column);
 	b->profile.metrics.items[0] = moved;
 	b->columns.items[0] = column;
-	return 0;
 }
 
 void builder_drop_repeated(struct builder *b, size_t metric)
@@ -165,7 +156,7 @@ static uint32_t push_frame(struct builder *b, uint32_t stack, const struct frame
 	return dict_add_stack(dict, stack, dict_add_frame(dict, &frame));
 }
 
-/* Leaves the row's values that were given twice but do not combine; false if there are none. */
+/* Clears all values but those that the row got twice and cannot combine. False if none is left. */
 static bool keep_uncombined(const struct builder *b, uint32_t row, struct amount *values)
 {
 	bool any = false;
@@ -185,8 +176,7 @@ int builder_write_row(struct builder *b, uint32_t row, struct context context,
 	struct amount values[MAX_METRICS];
 	struct record rec = { .values = values };
 
-	if (!ARRAY_TRY_EXTEND(b->written, names_limit(&b->names)))
-		return error_memory(err);
+	ARRAY_EXTEND(b->written, names_limit(&b->names));
 	if (writer_make_room(out, 0, err) < 0)
 		return -1;
 	rec.context = write_context(b, context);
@@ -195,7 +185,8 @@ int builder_write_row(struct builder *b, uint32_t row, struct context context,
 		values[m] = builder_value(b, row, m);
 	if (writer_record(out, &rec, err) < 0)
 		return -1;
-	/* A second record shows that what does not add up was measured on pieces only. */
+	/* A ratio that was given for two pieces of the row goes in two records, so it is unknown.
+	 */
 	if (keep_uncombined(b, row, values))
 		return writer_record(out, &rec, err);
 	return 0;
@@ -208,8 +199,6 @@ static const struct frame *frame_of(const struct builder *b, uint32_t number)
 
 int builder_write(struct builder *b, struct error *err)
 {
-	if (has_failed(b))
-		return error_memory(err);
 	if (writer_begin_profile(b->job->out, &b->profile, err) < 0)
 		return -1;
 	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++) {

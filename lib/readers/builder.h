@@ -8,12 +8,12 @@
  *	builder_write(&b, err);
  *
  * All zeros is empty. For several profiles, begin and write each in turn; names keep their numbers.
- * If memory runs out where a number is returned, the next builder_add or builder_write fails.
  * Messages name no file or line.
  */
 #ifndef READERS_BUILDER_H
 #define READERS_BUILDER_H
 
+#include "alloc/alloc.h"
 #include "readers/parse.h"
 
 struct row_key {
@@ -24,10 +24,11 @@ struct row_key {
 /* The cells of one metric, by row. */
 struct builder_column {
 	ARRAY(struct amount) values;
-	ARRAY(uint8_t) given; /* how often, up to 2; a missing value counts */
+	ARRAY(uint8_t)
+		given; /* how many values, even missing ones, the row got: 0, 1 or 2 for more */
 };
 
-/* Where a name is in the writer's dictionary, as of one generation of that. */
+/* A name's number in the writer's dictionary; stale once the dictionary's generation changes. */
 struct written_name {
 	uint32_t generation, string;
 };
@@ -70,8 +71,8 @@ struct amount builder_value(const struct builder *b, uint32_t row, size_t metric
 MUST_CHECK int builder_add_ratio(struct builder *b, struct metric ratio, size_t dividend,
 				 size_t divisor, struct error *err);
 
-/* Moves a metric to the front. Those that were before it move back by one. */
-MUST_CHECK int builder_make_main(struct builder *b, size_t metric, struct error *err);
+/* Moves a metric to the front, and keeps the order of the other metrics. */
+void builder_make_main(struct builder *b, size_t metric);
 
 /* Makes a metric missing in each row where it was given more than once. */
 void builder_drop_repeated(struct builder *b, size_t metric);

@@ -1,5 +1,6 @@
 #include "readers/rows.h"
 
+#include "alloc/alloc.h"
 #include "base/lines.h"
 #include "readers/markup.h"
 
@@ -40,8 +41,8 @@ static void add_cell(struct row_splitter *s, struct span cell)
 		return;
 	if (s->row.cells.count == MAX_CELLS)
 		s->status = error_set(s->err, "a row has more cells than the limit of 16,384");
-	else if (!ARRAY_TRY_PUSH(s->row.cells, cell))
-		s->status = error_memory(s->err);
+	else
+		ARRAY_PUSH(s->row.cells, cell);
 }
 
 /* The text may yet move, so only the cell's length counts until the row ends. */
@@ -70,14 +71,16 @@ static void end_row(int terminator, void *context)
 	}
 	s->row.number++;
 	if (s->status == 0)
-		s->status = s->text.failed ? error_memory(s->err)
-					   : s->take(s->context, &s->row, s->err);
+		s->status = s->take(s->context, &s->row, s->err);
 	s->row.cells.count = s->text.len = s->open_size = 0;
 }
 
 static bool feed_csv(struct row_splitter *s, struct span text)
 {
-	return csv_parse(&s->csv, text.ptr, text.len, take_csv_cell, end_row, s) == text.len;
+	const size_t taken = csv_parse(&s->csv, text.ptr, text.len, take_csv_cell, end_row, s);
+
+	must(csv_error(&s->csv) != CSV_ENOMEM);
+	return taken == text.len;
 }
 
 /*
@@ -91,14 +94,13 @@ static void split_csv(struct row_splitter *s, struct span line)
 	csv_set_delim(&s->csv, (unsigned char)s->dialect.separator);
 	csv_set_opts(&s->csv, s->open_size ? CSV_REPALL_NL | CSV_STRICT : CSV_REPALL_NL);
 
-	bool fine = size <= MAX_LINE_SIZE + 1 && feed_csv(s, line);
+	bool accepted = size <= MAX_LINE_SIZE + 1 && feed_csv(s, line);
 
 	s->open_size = size;
-	fine = fine && feed_csv(s, SPAN("\n"));
-	if (!fine && s->status == 0)
-		s->status = csv_error(&s->csv) == CSV_ENOMEM ? error_memory(s->err)
-							     : error_set(s->err, OPEN_QUOTE);
-	if (fine && s->open_size && s->dialect.one_line_rows)
+	accepted = accepted && feed_csv(s, SPAN("\n"));
+	if (!accepted && s->status == 0)
+		s->status = error_set(s->err, OPEN_QUOTE);
+	if (accepted && s->open_size && s->dialect.one_line_rows)
 		csv_fini(&s->csv, take_csv_cell, end_row, s);
 }
 

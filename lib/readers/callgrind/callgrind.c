@@ -236,8 +236,6 @@ static int read_events(struct callgrind_parser *r, struct span list, struct erro
 		return error_set(err, "the list of events is empty");
 	if (!r->process)
 		r->process = callgrind_find_process(r->list, r->job, &r->header);
-	if (!r->process || !events)
-		return error_memory(err);
 
 	struct process *p = r->process;
 
@@ -359,6 +357,8 @@ static int read_line(struct callgrind_parser *r, struct span line, struct error 
 		return read_costs(r, line, err);
 	if (r->after_call)
 		return expected("the cost of a call", line, err);
+	if (span_starts(line, "==== NEW PROFILING FILE")) /* Xdebug appends another part */
+		return 0;
 	if (setting)
 		return read_setting(r, key, span_trim(rest), err);
 	if (key.len && span_skip(&rest, ":"))

@@ -5,6 +5,7 @@
 #ifndef READERS_CALLGRIND_CALLGRIND_H
 #define READERS_CALLGRIND_CALLGRIND_H
 
+#include "base/optional_id.h"
 #include "readers/builder.h"
 
 /* The line at which calls arrive in a function. */
@@ -15,10 +16,10 @@ struct entry_line {
 
 struct process {
 	struct builder builder;		  /* a frame is a function, and its source a file */
-	uint32_t events;		  /* the list of them, as a name; 0 until it is read */
+	uint32_t events;		  /* the "events:" line, as a name; 0 until it is read */
 	size_t event_count;		  /* the metric after these is `calls` */
 	ARRAY(struct entry_line) entries; /* for each frame number */
-	pair_set files;			  /* the part and thread of each */
+	pair_set files;			  /* the part and thread of each of its files */
 };
 
 struct process_key {
@@ -29,7 +30,7 @@ struct process_key {
 struct process_list {
 	ARRAY(struct process) waiting;
 	struct names names;
-	MAP(struct process_key, uint32_t) latest; /* a position in `waiting`, plus one */
+	MAP(struct process_key, struct optional_id) latest; /* a position in `waiting` */
 	struct names bases; /* the paths of dumps, less their part and thread */
 	struct names empty; /* the paths of empty files */
 };
@@ -82,7 +83,7 @@ MUST_CHECK int callgrind_read_name(struct callgrind_naming *naming, enum name_ki
 				   struct span text, struct names *names, uint32_t *name,
 				   struct error *err);
 
-/* The process that the job's file belongs to, until the next call. NULL if memory runs out. */
+/* The process that the job's file belongs to. The pointer lasts until the next call. */
 struct process *callgrind_find_process(struct process_list *list, struct parse_job *job,
 				       const struct callgrind_header *header);
 

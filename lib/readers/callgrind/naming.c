@@ -143,13 +143,7 @@ int callgrind_read_name(struct callgrind_naming *naming, enum name_kind kind, st
 		*name = span_is(text, "???") ? 0 : names_add(names, text);
 	else if (look_up(naming, kind, other, name, err) < 0)
 		return -1;
-	if (!numbered)
-		return 0;
-
-	uint32_t *known = MAP_TRY_ADD(naming->compressed[kind], &number);
-
-	if (!known)
-		return error_memory(err);
-	*known = *name;
+	if (numbered)
+		*MAP_ADD(naming->compressed[kind], &number) = *name;
 	return 0;
 }

@@ -26,8 +26,7 @@ static struct span base_path(const struct process_list *list, struct span path,
 
 static struct process *add_process(struct process_list *list, struct parse_job *job)
 {
-	if (!ARRAY_TRY_EXTEND(list->waiting, list->waiting.count + 1))
-		return NULL;
+	ARRAY_PUSH(list->waiting, (struct process){ 0 });
 	builder_begin(&ARRAY_LAST(list->waiting).builder, job, "callgrind", SPAN(""), SPAN(""));
 	return &ARRAY_LAST(list->waiting);
 }
@@ -44,23 +43,21 @@ struct process *callgrind_find_process(struct process_list *list, struct parse_j
 	const struct process_key key = { names_add(&list->names, directory), header->pid,
 					 header->command };
 	const struct id_pair file = { header->part, header->thread };
-	uint32_t *latest = MAP_TRY_ADD(list->latest, &key);
+	struct optional_id *latest = MAP_ADD(list->latest, &key);
 
-	if (!latest)
-		return NULL;
-	if (!*latest || SET_FIND(list->waiting.items[*latest - 1].files, &file) != SET_NOT_FOUND) {
-		if (!add_process(list, job))
-			return NULL;
-		*latest = (uint32_t)list->waiting.count;
+	if (!has_id(*latest) ||
+	    SET_FIND(list->waiting.items[id_of(*latest)].files, &file) != SET_NOT_FOUND) {
+		*latest = some_id(list->waiting.count);
+		add_process(list, job);
 	}
 
-	struct process *p = &list->waiting.items[*latest - 1];
+	struct process *p = &list->waiting.items[id_of(*latest)];
 
 	if (SET_ADD(p->files, &file) > 0 && !job->run && base.len < path.len &&
 	    parse_file_stem(base).len)
 		p->builder.profile.run = profile_keep(&p->builder.profile, parse_file_stem(base));
 	names_add(&list->bases, base);
-	return SET_FAILED(p->files) || list->bases.failed ? NULL : p;
+	return p;
 }
 
 int callgrind_add_calls(struct process *p, const struct row_key *key, uint64_t count, uint64_t line,
@@ -72,8 +69,7 @@ int callgrind_add_calls(struct process *p, const struct row_key *key, uint64_t c
 	if (b->profile.metrics.count == p->event_count &&
 	    profile_add_metric(&b->profile, &calls, err) < 0)
 		return -1;
-	if (!ARRAY_TRY_EXTEND(p->entries, (size_t)key->leaf + 1))
-		return error_memory(err);
+	ARRAY_EXTEND(p->entries, (size_t)key->leaf + 1);
 
 	struct entry_line *entry = &p->entries.items[key->leaf];
 
@@ -89,11 +85,10 @@ struct main_caller {
 	bool calls_on;
 };
 
-static bool find_main_callers(const struct process *p, struct main_caller *best)
+static void find_main_callers(const struct process *p, struct main_caller *best)
 {
 	const struct builder *b = &p->builder;
 	MAP(struct id_pair, double) calls = { 0 }; /* of a function, by a module */
-	bool fine = true;
 
 	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++) {
 		const struct row_key *key = &b->rows.items[row];
@@ -104,34 +99,29 @@ static bool find_main_callers(const struct process *p, struct main_caller *best)
 		if (!module || b->frames.items[key->leaf - 1].module)
 			continue;
 
-		double *sum = MAP_TRY_ADD(calls, (&(struct id_pair){ key->leaf, module }));
+		double *sum = MAP_ADD(calls, (&(struct id_pair){ key->leaf, module }));
 
-		fine = sum != NULL;
-		if (!fine)
-			break;
 		*sum += amount_as_real(builder_value(b, row, p->event_count));
 		if (*sum >= callee->calls)
 			*callee = (struct main_caller){ module, *sum, callee->calls_on };
 	}
 	MAP_RELEASE(calls);
-	return fine;
 }
 
 /*
  * Valgrind knows no object for some PLT stubs. Left so, a library that calls itself through one
  * would seem to be called from outside.
  */
-static bool place_stubs(struct process *p)
+static void place_stubs(struct process *p)
 {
 	const size_t count = SET_COUNT(p->builder.frames);
-	struct main_caller *best = calloc(count + 1, sizeof *best);
-	const bool fine = best && find_main_callers(p, best);
+	struct main_caller *best = xcalloc(count + 1, sizeof *best);
 
-	for (size_t i = 1; i <= count && fine; i++)
+	find_main_callers(p, best);
+	for (size_t i = 1; i <= count; i++)
 		if (best[i].calls_on && best[i].module)
 			p->builder.frames.items[i - 1].module = best[i].module;
 	free(best);
-	return fine;
 }
 
 static void add_entry_lines(struct process *p)
@@ -165,8 +155,7 @@ static int write_waiting(struct process_list *list, struct parse_job *job, struc
 		struct process *p = &list->waiting.items[i];
 
 		p->builder.job = job;
-		if (!place_stubs(p))
-			return error_memory(err);
+		place_stubs(p);
 		add_entry_lines(p);
 		if (builder_write(&p->builder, err) < 0)
 			return -1;
@@ -177,15 +166,11 @@ static int write_waiting(struct process_list *list, struct parse_job *job, struc
 
 int callgrind_end_file(struct process_list *list, struct parse_job *job, struct error *err)
 {
-	if (list->names.failed)
-		return error_memory(err);
 	return SET_COUNT(list->latest.keys) ? 0 : write_waiting(list, job, err);
 }
 
 int callgrind_finish(struct process_list *list, struct parse_job *job, struct error *err)
 {
-	if (list->empty.failed)
-		return error_memory(err);
 	/* Beside the files of the threads, callgrind leaves an empty one under their base name. */
 	for (uint32_t id = 1; id < names_limit(&list->empty); id++)
 		if (!names_find(&list->bases, names_get(&list->empty, id)))

@@ -110,7 +110,7 @@ static int read_title(struct log_parser *r, const struct lines *lines, struct sp
 		r->title_line = lines->number;
 		r->margin.len = 0;
 		buffer_add(&r->margin, before_title(line));
-		return r->margin.failed ? error_memory(err) : begin_report(r, &tools[i], err);
+		return begin_report(r, &tools[i], err);
 	}
 	return 0;
 }

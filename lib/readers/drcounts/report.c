@@ -42,9 +42,8 @@ int drcounts_add_metric(struct dr_report *report, const struct metric *metric, s
 	if ((total.len && parse_count(total, &value, err) < 0) ||
 	    profile_add_metric(&report->builder.profile, metric, err) < 0)
 		return -1;
-	if (!names_add(&report->metrics, span_of(metric->name)) ||
-	    !ARRAY_TRY_PUSH(report->totals, value))
-		return error_memory(err);
+	names_add(&report->metrics, span_of(metric->name));
+	ARRAY_PUSH(report->totals, value);
 	return 0;
 }
 
@@ -59,7 +58,7 @@ int drcounts_add_count(struct dr_report *report, uint32_t metric, struct span co
 	return builder_add(b, builder_row(b, &report->section), metric, value, err);
 }
 
-/* Sums a counter for each breakdown. One whose parts exceed its total does not add up. */
+/* Sums a counter for each breakdown. A counter whose parts exceed its total does not add up. */
 static int sum_parts(struct dr_report *report, size_t m, struct amount *sums, struct error *err)
 {
 	struct builder *b = &report->builder;
@@ -123,8 +122,8 @@ static int add_rest(struct dr_report *report, enum breakdown breakdown,
 
 static int add_rests(struct dr_report *report, const bool *listed, struct error *err)
 {
-	struct amount(*sums)[BREAKDOWN_COUNT] = calloc(report->totals.count, sizeof *sums);
-	int status = sums ? 0 : error_memory(err);
+	struct amount(*sums)[BREAKDOWN_COUNT] = xcalloc(report->totals.count, sizeof *sums);
+	int status = 0;
 
 	for (size_t m = 0; m < report->totals.count && status == 0; m++)
 		status = sum_parts(report, m, sums[m], err);

@@ -4,7 +4,7 @@
 
 #include "readers/builder.h"
 
-/* The ways in which a report breaks its totals down. A row's view holds one until it is written. */
+/* The ways in which a report breaks its totals down. Until a row is written, this is its view. */
 enum breakdown {
 	BY_NOTHING,
 	BY_THREAD,
@@ -20,10 +20,10 @@ struct dr_report {
 	struct builder builder;
 	struct names metrics;	     /* number n is the name of metric n - 1 */
 	ARRAY(struct amount) totals; /* missing where the tool gives none */
-	struct row_key section;	     /* whose counts come next */
+	struct row_key section;	     /* the row that the next counts belong to */
 	uint32_t next_metric;	     /* counters come in the order of the totals */
 	bool by_core;
-	bool ended; /* further tables say the same in other ways */
+	bool ended; /* the rest of the report only repeats the counts, grouped otherwise */
 };
 
 /* Takes in a line of a report, or passes over it if it is other text. */

@@ -1,7 +1,9 @@
 #include "readers/folded/folded.h"
 
+#include "alloc/alloc.h"
 #include "base/lines.h"
 #include "base/number.h"
+#include "base/optional_id.h"
 #include "readers/folded/label.h"
 #include "stream/unit.h"
 
@@ -12,13 +14,13 @@ enum {
 };
 
 /* The result of reading a line up to one of its semicolons. */
-struct prefix {
+struct stack_prefix {
 	uint32_t length; /* up to the next label */
 	uint32_t context, stack;
-	uint32_t host; /* the last frame that is not inlined, plus one */
+	struct optional_id host; /* the last frame that is not inlined */
 };
 
-struct reading {
+struct folded_reader {
 	struct profile profile;
 	double rate;
 	struct writer *out;
@@ -30,7 +32,8 @@ struct reading {
 	struct names texts;
 	ARRAY(struct label) labels; /* for each of the texts */
 	struct buffer previous;
-	ARRAY(struct prefix) prefixes; /* of the previous stack: the empty one, then one a frame */
+	ARRAY(struct stack_prefix)
+		prefixes; /* of the previous stack: the empty one, then one a frame */
 };
 
 static bool is_number_byte(char c)
@@ -111,7 +114,7 @@ static size_t common_prefix(struct span a, struct span b)
 	return n;
 }
 
-static void clear_caches(struct reading *r)
+static void clear_caches(struct folded_reader *r)
 {
 	names_release(&r->texts);
 	ARRAY_RELEASE(r->labels);
@@ -119,7 +122,7 @@ static void clear_caches(struct reading *r)
 	buffer_release(&r->previous);
 }
 
-static int make_room(struct reading *r, struct span stack, struct error *err)
+static int make_room(struct folded_reader *r, struct span stack, struct error *err)
 {
 	const size_t frames = span_head(stack, MAX_STACK_DEPTH).len;
 	const size_t own = names_bytes(&r->texts) + r->labels.count * sizeof *r->labels.items;
@@ -132,19 +135,20 @@ static int make_room(struct reading *r, struct span stack, struct error *err)
 	clear_caches(r);
 	r->generation = dict->generation;
 
-	const struct prefix root = { .context = dict_add_context(dict, &(struct context){ 0 }) };
+	const struct stack_prefix root = { .context =
+						   dict_add_context(dict, &(struct context){ 0 }) };
 
-	return ARRAY_TRY_PUSH(r->prefixes, root) && ARRAY_TRY_EXTEND(r->labels, 1)
-		       ? 0
-		       : error_memory(err);
+	ARRAY_PUSH(r->prefixes, root);
+	ARRAY_EXTEND(r->labels, 1);
+	return 0;
 }
 
-static void push_frame(struct dict *dict, struct prefix *p, uint32_t id)
+static void push_frame(struct dict *dict, struct stack_prefix *p, uint32_t id)
 {
 	if (!(dict_frame(dict, id)->flags & FRAME_INLINED)) {
-		p->host = id + 1;
-	} else if (p->host) {
-		const struct frame *host = dict_frame(dict, p->host - 1);
+		p->host = some_id(id);
+	} else if (has_id(p->host)) {
+		const struct frame *host = dict_frame(dict, id_of(p->host));
 		struct frame frame = *dict_frame(dict, id);
 
 		frame.host = host->symbol;
@@ -155,7 +159,7 @@ static void push_frame(struct dict *dict, struct prefix *p, uint32_t id)
 }
 
 /* A thread's label comes after that of its process. */
-static void push_context(struct dict *dict, struct prefix *p, uint32_t id)
+static void push_context(struct dict *dict, struct stack_prefix *p, uint32_t id)
 {
 	struct context context = *dict_context(dict, id);
 
@@ -165,14 +169,14 @@ static void push_context(struct dict *dict, struct prefix *p, uint32_t id)
 }
 
 /* Extends *p by one label. */
-static int extend(struct reading *r, struct prefix *p, struct span text, struct error *err)
+static int extend(struct folded_reader *r, struct stack_prefix *p, struct span text,
+		  struct error *err)
 {
 	struct dict *dict = &r->out->dict;
 	const uint32_t id = names_add(&r->texts, text);
 
-	if (id == r->labels.count &&
-	    (!ARRAY_TRY_PUSH(r->labels, folded_read_label(dict, text)) || dict_failed(dict)))
-		return error_memory(err);
+	if (id == r->labels.count)
+		ARRAY_PUSH(r->labels, folded_read_label(dict, text));
 
 	const struct label label = r->labels.items[id];
 
@@ -185,11 +189,12 @@ static int extend(struct reading *r, struct prefix *p, struct span text, struct 
 		push_context(dict, p, label.id);
 	else
 		push_frame(dict, p, label.id);
-	return !dict_failed(dict) && ARRAY_TRY_PUSH(r->prefixes, *p) ? 0 : error_memory(err);
+	ARRAY_PUSH(r->prefixes, *p);
+	return 0;
 }
 
 /* With a rate, the time comes before the count. */
-static int write_record(struct reading *r, const struct prefix *p, struct amount count,
+static int write_record(struct folded_reader *r, const struct stack_prefix *p, struct amount count,
 			struct error *err)
 {
 	struct amount values[] = { count, count };
@@ -201,7 +206,8 @@ static int write_record(struct reading *r, const struct prefix *p, struct amount
 }
 
 /* Sorted lines differ only near their ends, so the frames that two share are not read again. */
-static int add_stack(struct reading *r, struct span stack, struct amount value, struct error *err)
+static int add_stack(struct folded_reader *r, struct span stack, struct amount value,
+		     struct error *err)
 {
 	if (make_room(r, stack, err) < 0)
 		return -1;
@@ -210,17 +216,16 @@ static int add_stack(struct reading *r, struct span stack, struct amount value, 
 		r->prefixes.count--;
 	buffer_add(&r->previous, span_from(stack, r->previous.len));
 
-	struct prefix p = ARRAY_LAST(r->prefixes);
+	struct stack_prefix p = ARRAY_LAST(r->prefixes);
 
 	for (struct span rest = span_from(stack, p.length); rest.len;)
 		if (extend(r, &p, span_split(&rest, ';'), err) < 0)
 			return -1;
-	if (r->previous.failed || r->texts.failed)
-		return error_memory(err);
 	return write_record(r, &p, value, err);
 }
 
-static int read_value(struct reading *r, struct span word, struct amount *value, struct error *err)
+static int read_value(struct folded_reader *r, struct span word, struct amount *value,
+		      struct error *err)
 {
 	*value = amount_count(0);
 	if (!parse_whole(word, &value->count)) {
@@ -246,7 +251,7 @@ static bool ends_in_count(struct span stack)
 	return span_take_last(&stack, is_number_byte).len && span_take_last(&stack, is_space).len;
 }
 
-static int read_line(struct reading *r, struct span line, struct error *err)
+static int read_line(struct folded_reader *r, struct span line, struct error *err)
 {
 	const struct span text = span_trim(line);
 	struct span stack = line;
@@ -275,7 +280,7 @@ static int read_line(struct reading *r, struct span line, struct error *err)
 	return add_stack(r, stack, value, err);
 }
 
-static int read_lines(struct reading *r, struct error *err)
+static int read_lines(struct folded_reader *r, struct error *err)
 {
 	const char *file = r->lines.in->name;
 	enum line_status status;
@@ -312,7 +317,7 @@ static struct metric counted_metric(const struct folded_options *options, struct
 				known.dimension ? known.name : unit, .real = head.has_fractions };
 }
 
-static int write_profile(struct reading *r, struct parse_job *job,
+static int write_profile(struct folded_reader *r, struct parse_job *job,
 			 const struct folded_options *options, struct error *err)
 {
 	const struct metric time = { "time", "s", .real = true, .estimated = true };
@@ -334,7 +339,7 @@ static int write_profile(struct reading *r, struct parse_job *job,
 
 int folded_parse(struct parse_job *job, const struct folded_options *options, struct error *err)
 {
-	struct reading r = { .out = job->out, .rate = options->rate };
+	struct folded_reader r = { .out = job->out, .rate = options->rate };
 
 	parse_profile_init(&r.profile, job, "folded", SPAN(""), SPAN(""));
 	lines_init(&r.lines, job->in);

@@ -7,7 +7,7 @@
 
 struct pprof_type {
 	struct span name, unit;
-	bool negative; /* some sample's value is, as in a profile of differences */
+	bool negative; /* some sample has a negative value, as after `pprof -base` */
 };
 
 struct pprof_mapping {
@@ -24,7 +24,7 @@ struct pprof_line {
 	uint64_t number;
 };
 
-/* It has at least one line. Each line but the last is inlined into the next. */
+/* A location has at least one line. Each line but the last is inlined into the next. */
 struct pprof_location {
 	uint64_t address;
 	uint32_t mapping, first_line, line_count;
@@ -41,6 +41,13 @@ struct pprof_sample {
 	ARRAY(struct pprof_label) labels;
 };
 
+/* `pprof -diff_base` saves two profiles in one file. Any other file has no samples of a base. */
+enum pprof_side {
+	PPROF_BASE,
+	PPROF_OWN,
+	PPROF_SIDES,
+};
+
 typedef SET(uint64_t) pprof_ids;
 
 /* All zeros is empty. The spans point into `bytes`. */
@@ -53,19 +60,20 @@ struct pprof_file {
 	ARRAY(struct pprof_function) functions;
 	ARRAY(struct pprof_line) lines;
 	ARRAY(struct pprof_location) locations;
-	ARRAY(struct span) samples; /* still encoded, which is far smaller */
+	ARRAY(struct span) samples[PPROF_SIDES]; /* still encoded, which is far smaller */
 	pprof_ids mapping_ids, function_ids, location_ids;
 	struct span default_type, drop_frames, keep_frames;
 	uint64_t period;
-	uint64_t duration; /* in nanoseconds, or 0 if the profile states none */
-	struct pprof_sample sample; /* the one that was last decoded */
+	uint64_t duration;	    /* in nanoseconds, or 0 if the profile states none */
+	struct pprof_sample sample; /* the result of pprof_decode_sample */
 };
 
 /* Reads all of the input. Release the file whatever the result. */
 MUST_CHECK int pprof_file_read(struct pprof_file *file, struct input *in, struct error *err);
 void pprof_file_release(struct pprof_file *file);
 
-/* Decodes one of `samples` into `sample`. */
-MUST_CHECK int pprof_decode_sample(struct pprof_file *file, size_t number, struct error *err);
+/* Decodes file->samples[side].items[number] into file->sample. */
+MUST_CHECK int pprof_decode_sample(struct pprof_file *file, enum pprof_side side, size_t number,
+				   struct error *err);
 
 #endif

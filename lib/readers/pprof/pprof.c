@@ -1,5 +1,6 @@
 #include "readers/pprof/pprof.h"
 
+#include "alloc/alloc.h"
 #include "base/demangle.h"
 #include "proto/pprof.h"
 #include "readers/guess.h"
@@ -14,9 +15,9 @@ enum {
 
 /* The dictionary's number for a function's name or a line's frame. */
 struct cached {
-	uint64_t generation; /* of the dictionary, plus one; it is stale in any other */
+	uint64_t generation; /* of the dictionary; the id is stale in any other */
 	uint32_t id;
-	bool dropped;
+	bool known, dropped;
 };
 
 struct pprof_reader {
@@ -29,6 +30,11 @@ struct pprof_reader {
 	ARRAY(struct amount) values;
 	struct buffer text, scratch;
 };
+
+static bool is_current(const struct pprof_reader *r, const struct cached *entry)
+{
+	return entry->known && entry->generation == r->out->dict.generation;
+}
 
 /* The main type comes first, and the others keep their order. */
 static size_t type_of_metric(const struct pprof_reader *r, size_t metric)
@@ -127,13 +133,14 @@ static const struct cached *get_symbol(struct pprof_reader *r, uint32_t index)
 	struct cached *symbol = &r->symbols.items[index];
 	struct span name = function->name;
 
-	if (symbol->generation == r->out->dict.generation + 1)
+	if (is_current(r, symbol))
 		return symbol;
 	if (name.len == 0 || span_equal(name, function->system_name)) {
 		demangle(&r->scratch, function->system_name, DEMANGLE_PARAMETERS);
 		name = buffer_span(&r->scratch);
 	}
-	symbol->generation = r->out->dict.generation + 1;
+	symbol->known = true;
+	symbol->generation = r->out->dict.generation;
 	symbol->id = span_is(name, UNKNOWN_NAME) ? 0 : dict_add_string(&r->out->dict, name);
 	symbol->dropped = pprof_pruner_drops(&r->pruner, name);
 	return symbol;
@@ -154,7 +161,7 @@ static const struct cached *get_frame(struct pprof_reader *r, const struct pprof
 	struct dict *dict = &r->out->dict;
 	struct cached *known = &r->frames.items[index];
 
-	if (known->generation == dict->generation + 1)
+	if (is_current(r, known))
 		return known;
 
 	const struct pprof_line *line = &r->file.lines.items[index];
@@ -261,11 +268,12 @@ static struct amount get_value(const struct pprof_reader *r, size_t metric)
 	return value < 0 ? amount_real((double)value) : amount_count((uint64_t)value);
 }
 
-static int write_sample(struct pprof_reader *r, size_t number, struct error *err)
+static int write_sample(struct pprof_reader *r, enum pprof_side side, size_t number,
+			struct error *err)
 {
 	struct record rec = { .values = r->values.items };
 
-	if (pprof_decode_sample(&r->file, number, err) < 0 ||
+	if (pprof_decode_sample(&r->file, side, number, err) < 0 ||
 	    writer_make_room(r->out, r->file.sample.locations.count * FRAME_COST, err) < 0 ||
 	    add_stack(r, &rec.stack, err) < 0)
 		return -1;
@@ -289,7 +297,6 @@ static void add_build_ids(struct pprof_reader *r)
 		    names_add(&modules, mapping->file) == next)
 			profile_add_build_id(&r->profile, mapping->file, mapping->build_id);
 	}
-	r->text.failed |= modules.failed;
 	names_release(&modules);
 }
 
@@ -308,14 +315,39 @@ static void state_elapsed(struct pprof_reader *r)
 	}
 }
 
-static int write_profile(struct pprof_reader *r, struct parse_job *job, struct error *err)
+static int write_side(struct pprof_reader *r, struct parse_job *job, enum pprof_side side,
+		      struct error *err)
+{
+	if (writer_begin_profile(r->out, &r->profile, err) < 0)
+		return -1;
+	for (size_t i = 0; i < r->file.samples[side].count; i++)
+		if (write_sample(r, side, i, err) < 0)
+			return -1;
+	return parse_end_profile(job, err);
+}
+
+/* The base is a run of its own. It comes first, which makes it the baseline. */
+static int write_base(struct pprof_reader *r, struct parse_job *job, struct error *err)
+{
+	const char *own_run = r->profile.run;
+
+	r->text.len = 0;
+	buffer_printf(&r->text, "%s base", own_run);
+	r->profile.run = profile_keep(&r->profile, buffer_span(&r->text));
+
+	const int status = write_side(r, job, PPROF_BASE, err);
+
+	r->profile.run = own_run;
+	return status;
+}
+
+static int write_profiles(struct pprof_reader *r, struct parse_job *job, struct error *err)
 {
 	const struct pprof_file *file = &r->file;
 
-	if (!ARRAY_TRY_EXTEND(r->symbols, file->functions.count) ||
-	    !ARRAY_TRY_EXTEND(r->frames, file->lines.count) ||
-	    !ARRAY_TRY_EXTEND(r->values, file->types.count))
-		return error_memory(err);
+	ARRAY_EXTEND(r->symbols, file->functions.count);
+	ARRAY_EXTEND(r->frames, file->lines.count);
+	ARRAY_EXTEND(r->values, file->types.count);
 	if (!pprof_pruner_init(&r->pruner, file->drop_frames, file->keep_frames))
 		profile_add_note(&r->profile, "Frames that pprof would drop are kept, since the "
 					      "profile's pattern for them is too complex.");
@@ -323,15 +355,13 @@ static int write_profile(struct pprof_reader *r, struct parse_job *job, struct e
 		profile_add_note(&r->profile, "The profile has no function names; add them with "
 					      "'pprof -proto PROGRAM FILE'.");
 	add_build_ids(r);
-	state_elapsed(r);
-	if (declare_metrics(r, err) < 0 || writer_begin_profile(r->out, &r->profile, err) < 0)
+	if (declare_metrics(r, err) < 0)
 		return -1;
-	for (size_t i = 0; i < file->samples.count; i++)
-		if (write_sample(r, i, err) < 0)
-			return -1;
-	if (r->text.failed || r->scratch.failed || r->pruner.text.failed)
-		return error_memory(err);
-	return parse_end_profile(job, err);
+	if (file->samples[PPROF_BASE].count == 0)
+		state_elapsed(r); /* with a base, the duration is the sum of both profiles' */
+	else if (write_base(r, job, err) < 0)
+		return -1;
+	return write_side(r, job, PPROF_OWN, err);
 }
 
 /* gperftools' files, and Go's with ?debug=1, hold addresses that only pprof can give names. */
@@ -362,7 +392,7 @@ int pprof_parse(struct parse_job *job, struct error *err)
 	if (refuse_legacy(job->in, err) == 0 &&
 	    guess_refuse_others(job->in, "parse-pprof", err) == 0 &&
 	    pprof_file_read(&r.file, job->in, err) == 0)
-		status = write_profile(&r, job, err);
+		status = write_profiles(&r, job, err);
 	pprof_file_release(&r.file);
 	pprof_pruner_release(&r.pruner);
 	profile_release(&r.profile);

@@ -5,21 +5,44 @@ enum {
 	MAX_OPTIONALS = 32,
 };
 
-/* Only text, groups, alternatives, '?' and ".*": regcomp can take exponential time on the rest. */
+/* What came before a character of a pattern. */
+enum token {
+	TOKEN_START,	  /* of the pattern, a group or an alternative */
+	TOKEN_CHARACTER,  /* also '.', and the end of a class such as [0-9] */
+	TOKEN_GROUP,	  /* its closing parenthesis */
+	TOKEN_QUANTIFIER, /* '?', '*' or '+' */
+};
+
+static enum token token_of(char c)
+{
+	if (c == '(' || c == '|')
+		return TOKEN_START;
+	return c == ')' ? TOKEN_GROUP : strchr("?*+", c) ? TOKEN_QUANTIFIER : TOKEN_CHARACTER;
+}
+
+/* regcomp can take exponential time on counts, anchors, repeated groups and empty alternatives. */
+static bool may_follow(enum token before, char c)
+{
+	if (c == '*' || c == '+')
+		return before == TOKEN_CHARACTER;
+	if (c == '?')
+		return before == TOKEN_CHARACTER || before == TOKEN_GROUP;
+	return c == '|' || c == ')' ? before != TOKEN_START : !strchr("{^$", c);
+}
+
 static bool is_simple(struct span pattern)
 {
+	enum token before = TOKEN_START;
 	size_t optionals = 0;
 
 	for (size_t i = 0; i < pattern.len; i++) {
 		const char c = pattern.ptr[i];
-		const int before = i ? (unsigned char)pattern.ptr[i - 1] : '(';
 
 		if (c == '\\' && (++i == pattern.len || !strchr(".*+?()[]{}|^$\\", pattern.ptr[i])))
 			return false;
-		if (strchr("+{^$", c) || (c == '*' && before != '.') ||
-		    (strchr("?|)", c) && strchr("(|", before) &&
-		     !span_ends(span_head(pattern, i), "\\(")))
+		if (!may_follow(before, c))
 			return false;
+		before = token_of(c);
 		optionals += c == '?';
 	}
 	return pattern.len <= MAX_PATTERN_SIZE && optionals <= MAX_OPTIONALS;

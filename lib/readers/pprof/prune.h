@@ -15,12 +15,11 @@ struct pprof_pruner {
 
 /*
  * Takes the profile's two regular expressions, which are in RE2's syntax. False, and nothing is
- * dropped, if one needs more than POSIX can match quickly and in the same way.
+ * dropped, if either uses syntax that regexec would match slowly or differently.
  */
 bool pprof_pruner_init(struct pprof_pruner *p, struct span drop, struct span keep);
 void pprof_pruner_release(struct pprof_pruner *p);
 
-/* Running out of memory shows in p->text.failed. */
 bool pprof_pruner_drops(struct pprof_pruner *p, struct span function);
 
 #endif

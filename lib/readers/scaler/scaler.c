@@ -36,10 +36,19 @@ struct scaler_reader {
 	ARRAY(struct plt_entry) entries;
 	uint32_t thread;
 	struct buffer path;
-	bool failed; /* memory ran out */
 };
 
 typedef int file_reader(struct scaler_reader *r, struct input *in, struct error *err);
+
+/* Opening a FIFO would wait for a writer for ever. A missing file is left to input_open. */
+static int check_regular(const char *path, struct error *err)
+{
+	struct stat file;
+
+	if (stat(path, &file) == 0 && !S_ISREG(file.st_mode))
+		return error_at(err, path, 0, "is not a regular file");
+	return 0;
+}
 
 static int read_file(struct scaler_reader *r, const char *name, file_reader *read,
 		     struct error *err)
@@ -48,9 +57,8 @@ static int read_file(struct scaler_reader *r, const char *name, file_reader *rea
 
 	r->path.len = 0;
 	buffer_printf(&r->path, "%s/%s", r->directory, name);
-	if (r->path.failed)
-		return error_memory(err);
-	if (input_open(&in, buffer_string(&r->path), err) < 0)
+	if (check_regular(buffer_string(&r->path), err) < 0 ||
+	    input_open(&in, buffer_string(&r->path), err) < 0)
 		return -1;
 
 	const int status = read(r, &in, err);
@@ -66,7 +74,7 @@ static bool read_file_name(struct scaler_reader *r, struct span line)
 
 	if (!number_parse_count(span_split(&line, ','), &id) || id != r->files.count)
 		return false;
-	r->failed |= !ARRAY_TRY_PUSH(r->files, builder_name(&r->builder, line));
+	ARRAY_PUSH(r->files, builder_name(&r->builder, line));
 	return true;
 }
 
@@ -78,8 +86,7 @@ static bool read_symbol(struct scaler_reader *r, struct span line)
 	if (!number_parse_count(span_split(&line, ','), &caller) || caller >= r->files.count ||
 	    !number_parse_count(line, &position))
 		return false;
-	r->failed |= !ARRAY_TRY_PUSH(r->entries,
-				     (struct plt_entry){ symbol, r->files.items[caller], 0 });
+	ARRAY_PUSH(r->entries, (struct plt_entry){ symbol, r->files.items[caller], 0 });
 	return true;
 }
 
@@ -92,16 +99,18 @@ static int read_rows(struct scaler_reader *r, struct input *in, const char *head
 	bool headed = false;
 
 	lines_init(&lines, in);
-	while (status >= 0 && !r->failed &&
-	       (status = lines_next(&lines, &line, err)) == LINE_READ) {
+	while (status >= 0 && (status = lines_next(&lines, &line, err)) == LINE_READ) {
 		line = span_trim(line);
-		if (line.len && !(headed ? read(r, line) : span_is(line, header)))
+		if (line.len && !lines.ended) /* Scaler ends every line */
+			status = lines_error(&lines, err, "the file is cut short in '%s'",
+					     error_excerpt(line).text);
+		else if (line.len && !(headed ? read(r, line) : span_is(line, header)))
 			status = lines_error(&lines, err, "expected %s, found '%s'", header,
 					     error_excerpt(line).text);
 		headed |= line.len > 0;
 	}
 	lines_release(&lines);
-	return r->failed ? error_memory(err) : status;
+	return status;
 }
 
 static int read_file_names(struct scaler_reader *r, struct input *in, struct error *err)
@@ -299,11 +308,11 @@ int scaler_locate(const char *operand, struct buffer *path, struct error *err)
 		return 0;
 	buffer_add_string(path,
 			  span_ends(span_of(operand), "/") ? "symbolInfo.txt" : "/symbolInfo.txt");
-	if (stat(buffer_string(path), &file) < 0 && errno == ENOENT && !path->failed)
+	if (stat(buffer_string(path), &file) < 0 && errno == ENOENT)
 		return error_at(
 			err, operand, 0,
 			"this directory has no symbolInfo.txt, so it is not one that Scaler wrote");
-	return 0;
+	return check_regular(buffer_string(path), err);
 }
 
 int scaler_parse_directory(struct parse_job *job, const char *directory, struct error *err)
@@ -317,7 +326,7 @@ int scaler_parse_directory(struct parse_job *job, const char *directory, struct 
 	own.in = &in;
 	own.directory = directory;
 	if (status == 0)
-		status = path.failed ? error_memory(err) : input_open(&in, first, err);
+		status = input_open(&in, first, err);
 	if (status == 0) {
 		status = scaler_parse(&own, err);
 		input_close(&in);

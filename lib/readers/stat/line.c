@@ -116,7 +116,15 @@ static bool is_topology_byte(char c)
 	return is_digit(c) || (c >= 'A' && c <= 'Z') || c == '-';
 }
 
-/* "CPU3"; or a socket, core or node such as "S0-D0-C1", and how many CPUs it has. */
+static bool starts_with_value(struct span text)
+{
+	return text.len && (is_digit(*text.ptr) || span_starts(text, "<not "));
+}
+
+/*
+ * "CPU3"; or a socket, core or node such as "S0-D0-C1", and how many CPUs it has. perf leaves out
+ * that number for an event with the term "percore".
+ */
 static bool take_cpu(struct span *text, char separator, struct stat_line *line)
 {
 	struct span rest = *text;
@@ -127,10 +135,11 @@ static bool take_cpu(struct span *text, char separator, struct stat_line *line)
 		return false;
 	if (!name.len || !end_field(&rest, separator))
 		return false;
-	if (!single && !(span_take(&rest, is_digit).len && end_field(&rest, separator)))
-		return false;
 	line->cpu = name;
 	*text = rest;
+	if (!single && span_take(&rest, is_digit).len && end_field(&rest, separator) &&
+	    starts_with_value(rest))
+		*text = rest;
 	return true;
 }
 
@@ -142,8 +151,7 @@ static bool take_thread(struct span *text, char separator, struct stat_line *lin
 
 		const struct span thread = span_take(&rest, is_digit);
 
-		if (thread.len && end_field(&rest, separator) && rest.len &&
-		    (is_digit(*rest.ptr) || span_starts(rest, "<not "))) {
+		if (thread.len && end_field(&rest, separator) && starts_with_value(rest)) {
 			line->comm = span_between(text->ptr, thread.ptr - 1);
 			line->thread = thread;
 			*text = rest;
@@ -290,12 +298,35 @@ static void take_spread(struct span *text, char separator, struct stat_line *lin
 	}
 }
 
+/* Whether the text starts with [SPREAD%,]NANOSECONDS,RUNNING. perf prints RUNNING as "62.50". */
+static bool starts_with_run_time(struct span text, char separator)
+{
+	take_spread(&text, separator, &(struct stat_line){ 0 });
+	if (!span_take(&text, is_digit).len || !end_field(&text, separator))
+		return false;
+
+	struct span rest = text;
+
+	span_take(&text, is_digit);
+	return take_real(&rest) <= 100 && rest.ptr == text.ptr + strlen(".00") &&
+	       (!rest.len || *rest.ptr == separator);
+}
+
+/* A cgroup's name may start with a digit too, as a job's number or a container's id does. */
+static bool starts_with_cgroup(struct span text, char separator)
+{
+	if (!text.len || *text.ptr == '"' || starts_with_run_time(text, separator))
+		return false;
+	return !is_digit(*span_split(&text, separator).ptr) ||
+	       starts_with_run_time(text, separator);
+}
+
 /* UNIT,EVENT[,CGROUP][,SPREAD%],NANOSECONDS,RUNNING, and perf's own ratio, which is not read. */
 static enum stat_line_kind parse_fields(struct span text, char separator, struct stat_line *line)
 {
 	line->unit = span_split(&text, separator);
 	line->event = take_event(&text, separator);
-	if (text.len && !is_digit(*text.ptr) && *text.ptr != '"')
+	if (starts_with_cgroup(text, separator))
 		line->cgroup = span_split(&text, separator);
 	take_spread(&text, separator, line);
 	if (span_take(&text, is_digit).len && end_field(&text, separator))

@@ -9,17 +9,17 @@ enum stat_line_kind {
 	STAT_COUNTER,
 	STAT_COMMENT,	/* more of the counter above, which may end with its percentages */
 	STAT_SECONDS,	/* a time at the end of a report, such as "time-elapsed" */
-	STAT_MALFORMED, /* it starts like a counter */
+	STAT_MALFORMED, /* starts like a counter, but does not parse as one */
 };
 
-/* The spans point into the line. What it does not have is empty, or NAN. */
+/* The spans point into the line. A field that the line lacks is empty, or NAN. */
 struct stat_line {
 	struct span time; /* the end of its interval */
 	struct span cpu, comm, thread;
 	struct amount value; /* missing if it was not supported or not counted */
 	struct span unit, event, cgroup;
 	struct span pmu; /* "[uncore_imc_0]", with --no-merge */
-	double spread;	 /* of -r, in percent */
+	double spread;	 /* with -r: the standard error, in percent of the value */
 	double running;	 /* the percentage of the time for which it was counted */
 };
 

@@ -1,6 +1,5 @@
 #include "readers/stat/report.h"
 
-#include "alloc/alloc.h"
 #include "stream/unit.h"
 
 enum {
@@ -9,13 +8,14 @@ enum {
 	VIEW_LIMIT = 4,
 };
 
-/* The readings of one key that have a count: one, or one for each kind of core. */
+/* The counts of one key. On a hybrid CPU there is a reading for each kind of core. */
 struct counter {
 	struct amount sum;
 	uint32_t unit;
 	size_t readings, scaled;
-	double spread;		  /* those of several readings do not give that of their sum */
-	double weighted, running; /* over the scaled ones: count times running share, and share */
+	double spread; /* NAN for several readings, since the error of their sum is unknown */
+	double weighted,
+		running; /* sums over the scaled readings: of count x share, and of share */
 };
 
 struct report_builder {
@@ -40,10 +40,8 @@ static struct span name_of(const struct report_builder *r, uint32_t name)
 static int gather(struct report_builder *r, const struct stat_reading *reading, struct error *err)
 {
 	const uint32_t counted = SET_COUNT(r->counted);
-	struct counter *c = MAP_TRY_ADD(r->counters, &reading->key);
+	struct counter *c = MAP_ADD(r->counters, &reading->key);
 
-	if (!c)
-		return error_memory(err);
 	if (!reading->value.kind ||
 	    pair_set_add(&r->counted, r->counters.last, reading->core_kind) < counted)
 		return 0;
@@ -144,8 +142,10 @@ static int choose_main_metric(struct builder *b, struct error *err)
 	for (size_t m = 0; m < b->profile.metrics.count; m++) {
 		struct span name = span_of(b->profile.metrics.items[m].name);
 
-		if (span_is(span_split(&name, ':'), "instructions"))
-			return builder_make_main(b, m, err);
+		if (span_is(span_split(&name, ':'), "instructions")) {
+			builder_make_main(b, m);
+			break;
+		}
 	}
 	return b->profile.metrics.count ? 0 : error_set(err, "none of the events was counted");
 }
@@ -236,7 +236,6 @@ static void note_uncounted(struct report_builder *r)
 	if (r->text.len)
 		profile_add_note(&r->b->profile, "Not supported or not counted: %s.",
 				 buffer_string(&r->text));
-	r->text.failed |= listed.failed;
 	names_release(&listed);
 }
 
@@ -289,10 +288,10 @@ static void state_error(struct report_builder *r, size_t id)
 	const double error = amount_as_real(c->sum) * c->spread / 100 * widening;
 
 	if (!r->breakdowns && isfinite(error))
-		ARRAY_PUSH(r->b->profile.benchmark.errors,
-			   (struct stated_error){
-				   (uint32_t)profile_find_metric(&r->b->profile, event), r->runs,
-				   error });
+		ARRAY_PUSH(
+			r->b->profile.benchmark.errors,
+			(struct stated_error){ (uint32_t)profile_find_metric(&r->b->profile, event),
+					       r->runs, error });
 }
 
 static int build(struct report_builder *r, struct error *err)
@@ -320,15 +319,15 @@ static int build(struct report_builder *r, struct error *err)
 int stat_report_build(struct builder *b, const struct stat_report *report,
 		      const struct stat_reading *readings, struct error *err)
 {
-	struct report_builder r = { .b = b, .system_wide = report->system_wide, .runs = report->runs };
+	struct report_builder r = { .b = b,
+				    .system_wide = report->system_wide,
+				    .runs = report->runs };
 	int status = 0;
 
 	for (size_t i = 0; i < report->count && status == 0; i++)
 		status = gather(&r, &readings[report->first + i], err);
 	if (status == 0)
 		status = build(&r, err);
-	if (r.text.failed || SET_FAILED(r.counted))
-		status = error_memory(err);
 	SET_RELEASE(r.counted);
 	MAP_RELEASE(r.counters);
 	buffer_release(&r.text);

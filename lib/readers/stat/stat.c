@@ -29,7 +29,7 @@ static void name_event(struct stat_reader *r, const struct stat_line *line,
 {
 	struct span rest = line->event, pmu = span_split(&rest, '/');
 
-	if (rest.len && (span_is(pmu, "cpu") || span_starts(pmu, "cpu_")))
+	if (rest.len && (span_is(pmu, "cpu") || event_parse(line->event).hybrid))
 		reading->core_kind = builder_name(&r->builder, pmu);
 	else
 		rest = line->event;
@@ -61,7 +61,7 @@ static struct span unit_of(const struct stat_line *line)
 	return unit.dimension == DIMENSION_NONE ? line->unit : span_of(unit.name);
 }
 
-static int add_reading(struct stat_reader *r, const struct stat_line *line, struct error *err)
+static void add_reading(struct stat_reader *r, const struct stat_line *line)
 {
 	struct stat_reading reading = {
 		.key = { .thread = builder_name(&r->builder, line->thread),
@@ -79,20 +79,18 @@ static int add_reading(struct stat_reader *r, const struct stat_line *line, stru
 		number_add_count(&r->text, r->window);
 		reading.key.window = builder_name(&r->builder, buffer_span(&r->text));
 	}
-	return !r->text.failed && !r->builder.names.failed && ARRAY_TRY_PUSH(r->readings, reading)
-		       ? 0
-		       : error_memory(err);
+	ARRAY_PUSH(r->readings, reading);
 }
 
-/* Its length becomes one more counter. */
-static int end_interval(struct stat_reader *r, struct error *err)
+/* The interval's length becomes one more counter. */
+static void end_interval(struct stat_reader *r)
 {
 	struct stat_line length = stat_line_empty;
 
 	length.event = SPAN("time-elapsed");
 	length.unit = SPAN("s");
 	length.value = amount_real(round((r->end - r->start) * 1e9) / 1e9);
-	return add_reading(r, &length, err);
+	add_reading(r, &length);
 }
 
 static bool same_counter(const struct stat_reading *a, const struct stat_reading *b)
@@ -100,14 +98,12 @@ static bool same_counter(const struct stat_reading *a, const struct stat_reading
 	return memcmp(&a->key, &b->key, sizeof a->key) == 0 && a->core_kind == b->core_kind;
 }
 
-/* The length of the shortest sequence of counters that the readings repeat, or 0 without memory. */
+/* The length of the shortest sequence of counters that the readings repeat. */
 static size_t find_period(const struct stat_reading *readings, size_t count)
 {
-	size_t *borders = calloc(count, sizeof *borders); /* Knuth, Morris and Pratt's */
+	size_t *borders = xcalloc(count, sizeof *borders); /* Knuth, Morris and Pratt's */
 	size_t border = 0;
 
-	if (!borders)
-		return 0;
 	for (size_t i = 1; i < count; i++) {
 		while (border && !same_counter(&readings[i], &readings[border]))
 			border = borders[border - 1];
@@ -122,8 +118,8 @@ static int end_report(struct stat_reader *r, struct error *err)
 {
 	if (r->in_text)
 		return lines_error(&r->lines, err, "the report is cut off before its time elapsed");
-	if (r->window && end_interval(r, err) < 0)
-		return -1;
+	if (r->window)
+		end_interval(r);
 
 	struct stat_report report = r->report;
 	const size_t count = r->readings.count - report.first;
@@ -134,16 +130,14 @@ static int end_report(struct stat_reader *r, struct error *err)
 	r->end = 0;
 	if (count == 0)
 		return 0;
-	if (!(report.count = find_period(&r->readings.items[report.first], count)))
-		return error_memory(err);
+	report.count = find_period(&r->readings.items[report.first], count);
 	if (count < 2 * report.count)
 		report.count = count;
 	if (count % report.count)
 		return lines_error(&r->lines, err,
 				   "the last run has fewer counters than the others");
 	for (; report.first < r->readings.count; report.first += report.count)
-		if (!ARRAY_TRY_PUSH(r->reports, report))
-			return error_memory(err);
+		ARRAY_PUSH(r->reports, report);
 	return 0;
 }
 
@@ -183,7 +177,9 @@ static int enter_interval(struct stat_reader *r, struct span end, struct error *
 				   error_excerpt(end).text);
 	if (r->window && time == r->end)
 		return 0;
-	if ((r->window && time > r->end ? end_interval(r, err) : end_report(r, err)) < 0)
+	if (r->window && time > r->end)
+		end_interval(r);
+	else if (end_report(r, err) < 0)
 		return -1;
 	r->window++;
 	r->start = r->end;
@@ -214,7 +210,9 @@ static int read_counter(struct stat_reader *r, const struct stat_line *line, str
 	if (line->time.len && enter_interval(r, line->time, err) < 0)
 		return -1;
 	r->after_counter = line->time.len || !r->window; /* the rest are the intervals' summary */
-	return r->after_counter ? add_reading(r, line, err) : 0;
+	if (r->after_counter)
+		add_reading(r, line);
+	return 0;
 }
 
 static int read_line(struct stat_reader *r, struct span text, struct error *err)
@@ -239,7 +237,9 @@ static int read_line(struct stat_reader *r, struct span text, struct error *err)
 		return 0;
 	case STAT_SECONDS:
 		r->in_text = r->after_counter = false;
-		return r->window ? 0 : add_reading(r, &line, err);
+		if (!r->window)
+			add_reading(r, &line);
+		return 0;
 	case STAT_MALFORMED:
 		return lines_error(&r->lines, err, "expected a count and an event, found '%s'",
 				   error_excerpt(text).text);
@@ -266,7 +266,7 @@ static int read_reports(struct stat_reader *r, struct error *err)
 	return 0;
 }
 
-/* Runs of one command are repeats. Those of several are as many benchmarks. */
+/* Runs of one command are repeats. With several commands, each command is a benchmark. */
 static int write_reports(struct stat_reader *r, struct parse_job *job, struct error *err)
 {
 	struct builder *b = &r->builder;

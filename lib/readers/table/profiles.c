@@ -181,8 +181,8 @@ static int write_profiles(struct table_writer *w, struct error *err)
 	uint32_t first = 0;
 
 	/* A column that was empty in the head became a metric after the others. */
-	if (main_metric > 1 && builder_make_main(&t->reader->builder, main_metric - 1, err) < 0)
-		return -1;
+	if (main_metric > 1)
+		builder_make_main(&t->reader->builder, main_metric - 1);
 	for (size_t id = 0; id < t->profiles.values.count; id++) {
 		const uint32_t n = t->profiles.values.items[id].first;
 
