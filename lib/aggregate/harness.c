@@ -1,0 +1,36 @@
+#include "aggregate/harness.h"
+
+#include "base/array.h"
+
+/* The first rule that fits a symbol applies. */
+static const struct {
+	const char *start, *part; /* the symbol starts with the one, and contains the other */
+	struct harness_frame frame;
+} rules[] = {
+	{ "testing.(*B).", "", { "go test", true } },
+	{ "testing.(*PB).", "", { "go test", true } },
+	{ "benchmark::internal::", "BenchmarkInstance::Run", { "Google Benchmark", true } },
+	{ "benchmark::internal::", "RunInThread", { "Google Benchmark", true } },
+	{ "benchmark::internal::", "BenchmarkRunner::Do", { "Google Benchmark", true } },
+	{ "benchmark::State::", "", { "Google Benchmark", true } },
+	{ "benchmark::RunSpecifiedBenchmarks", "", { "Google Benchmark", false } },
+	{ "", "(benchmark::State&)", { "Google Benchmark", true } },
+	{ "criterion::", "Bencher", { "criterion", true } },
+	{ "criterion::routine::", "", { "criterion", true } },
+	{ "<criterion::routine::", "", { "criterion", true } },
+	{ "<criterion::bencher::", "", { "criterion", true } },
+	{ "criterion::", "", { "criterion", false } },
+	{ "<criterion::", "", { "criterion", false } },
+	{ "test::bench::", "", { "libtest", true } },
+	{ "<test::bench::", "", { "libtest", true } },
+	{ "", "_jmhTest", { "JMH", true } },
+};
+
+struct harness_frame harness_frame_of(struct span symbol)
+{
+	for (size_t i = 0; i < COUNT_OF(rules); i++)
+		if (span_starts(symbol, rules[i].start) &&
+		    (!*rules[i].part || span_contains(symbol, rules[i].part)))
+			return rules[i].frame;
+	return (struct harness_frame){ 0 };
+}
