@@ -12,8 +12,8 @@ rows() {
 }
 
 @test "a loop's time leaves out its inner loops, and its source is its range in its own file" {
-	same 'a|heat|loop at heat.c:58-64|heat.c:58-64|1|10|1.25
-a|heat|loop at heat.c:60-63|heat.c:60-63|8|80|8
+	same 'a|heat|loop in main at heat.c:58-64|heat.c:58-64|1|10|1.25
+a|heat|loop in main at heat.c:60-63|heat.c:60-63|8|80|8
 a|libmesh.so|inner loops of refine(mesh&)|[unknown]|0.5|5|0.5' \
 		"$(parse-oneview -r a "$D/lprof_loops.csv" | rows module,symbol,source time,coverage,max-time)"
 	printf '%s\n' 'loop_id;module;function_name;source_info;level;time_p;time_s;' \
@@ -45,7 +45,21 @@ icx|libmesh.so|[unknown]|0.5|null|null|null|1' "$(parse-oneview "$D/loops_index.
 	join-runs gcc.prs clang.prs | check-runs
 	join-runs gcc.prs icx.prs >slower.prs
 	run -1 check-runs slower.prs
-	[[ $output == *'loop at heat.c:60-63'* ]]
+	[[ $output == *'loop in main at heat.c:60-63'* ]]
+}
+
+# loops FUNCTION=SECONDS...: a table with a copy of one source loop in each function.
+loops() {
+	local copy
+	echo 'loop_id;module;function_name;source_info;level;time_p;time_s;'
+	for copy; do echo "${copy#*=};app;${copy%=*};grid.h:7-9;Innermost;1;${copy#*=};"; done
+}
+
+@test "a loop is named after its function, or the hottest of several" {
+	same 'a|loop in Grid::relax at grid.h:7-9|3' \
+		"$(loops 'Grid::relax<3>(int) [clone ._omp_fn.0]=2' 'Grid::relax<4>(int)=1' | parse-oneview -r a | rows symbol time)"
+	same 'a|loop in solve and others at grid.h:7-9|3' "$(loops main=1 solve=2 | parse-oneview -r a | rows symbol time)"
+	same 'a|loop at grid.h:7-9|2' "$(loops .omp_outlined.=2 | parse-oneview -r a | rows symbol time)"
 }
 
 @test "a comparison gives each run its loops, under one range for each table" {

@@ -1,5 +1,4 @@
-/* global_metrics.csv, whose rows are a metric's name, its help text and its value. */
-#include "readers/oneview/table.h"
+#include "readers/oneview/globals.h"
 
 #include "readers/spelling.h"
 #include "stream/unit.h"
@@ -44,8 +43,10 @@ int oneview_add_global(struct ov_table *t, struct error *err)
 	if (t->row.count < 3)
 		return error_set(err, "the row of '%s' has no value",
 				 error_excerpt(oneview_cell(t, 0)).text);
-	if (span_is(oneview_cell(t, 0), "__name"))
-		return oneview_add_run(t, oneview_cell(t, 2), err);
+	if (span_is(oneview_cell(t, 0), "__name")) {
+		oneview_add_run(t, oneview_cell(t, 2));
+		return 0;
+	}
 	/* Other values are text, such as the compiler's flags or "Not Available". */
 	if (!number.len || !is_digit(*number.ptr) ||
 	    (rest.len && unit.dimension != DIMENSION_SIZE &&
@@ -67,8 +68,8 @@ int oneview_add_global(struct ov_table *t, struct error *err)
 	const bool whole = !*metric.unit && value < 1e15 && value == floor(value);
 	const struct amount amount = whole ? amount_count((uint64_t)value) : amount_real(value);
 
-	return ARRAY_TRY_PUSH(t->globals, (struct ov_global){ metric, amount }) ? 0
-										: error_memory(err);
+	ARRAY_PUSH(t->globals, (struct ov_global){ metric, amount });
+	return 0;
 }
 
 /* The file's own order changes from one report to the next. */

@@ -1,12 +1,11 @@
-/* The rows and tooltips of a page. */
-#include "readers/oneview/table.h"
+#include "readers/oneview/html.h"
 
 #include "base/escape.h"
 #include "base/number.h"
 #include "readers/markup.h"
+#include "readers/oneview/layouts.h"
 
 #include <libxml/HTMLparser.h>
-#include <setjmp.h>
 
 enum {
 	MAX_DEPTH = 1024, /* libxml2 searches the open elements at each end tag */
@@ -18,15 +17,16 @@ struct open_elements {
 	size_t table, row, cell, button, script;
 };
 
-struct html {
+struct page_parser {
 	struct ov_table *table;
 	struct lines *lines;
 	struct error *err;
 	int status;
 	size_t depth;
 	struct open_elements open;
-	bool done;		/* the table that holds all the values has ended */
-	uint32_t tooltip, span; /* of the open cell */
+	bool done;		    /* the table that holds all the values has ended */
+	struct optional_id tooltip; /* of the open cell */
+	uint32_t span;		    /* how many columns that cell covers */
 	struct buffer script, line;
 };
 
@@ -43,7 +43,7 @@ static struct span attribute(const xmlChar **attributes, const char *name)
 	return SPAN("");
 }
 
-static void open_table(struct html *h, struct span id)
+static void open_table(struct page_parser *h, struct span id)
 {
 	h->table->in_tree = span_starts(id, "_tree");
 	if (h->table->in_tree || span_starts(id, "_fixed_table") || span_ends(id, "_cmp_table") ||
@@ -60,28 +60,28 @@ static bool is_nested(struct span id)
 	return span_contains(id, "_");
 }
 
-static void open_cell(struct html *h, struct span colspan)
+static void open_cell(struct page_parser *h, struct span colspan)
 {
 	uint64_t span;
 
 	h->open.cell = h->depth;
-	h->tooltip = 0;
+	h->tooltip = NO_ID;
 	h->span = number_parse_count(colspan, &span) && span <= MAX_SPAN ? (uint32_t)span : 1;
 }
 
-static void open_span(struct html *h, const xmlChar **attributes)
+static void open_span(struct page_parser *h, const xmlChar **attributes)
 {
 	uint64_t id;
 
 	if (span_is(attribute(attributes, "class"), "span_expand"))
 		h->open.button = h->depth;
 	else if (number_parse_count(attribute(attributes, "tooltip_id"), &id) && id < UINT32_MAX)
-		h->tooltip = (uint32_t)id + 1;
+		h->tooltip = some_id(id);
 }
 
 static void start_element(void *data, const xmlChar *name, const xmlChar **attributes)
 {
-	struct html *h = data;
+	struct page_parser *h = data;
 
 	if (++h->depth > MAX_DEPTH && h->status == 0) {
 		h->status = lines_error(h->lines, h->err, "elements are nested too deeply");
@@ -106,11 +106,11 @@ static void start_element(void *data, const xmlChar *name, const xmlChar **attri
 	}
 }
 
-static void close_cell(struct html *h)
+static void close_cell(struct page_parser *h)
 {
 	oneview_end_cell(h->table, h->tooltip);
 	for (uint32_t i = 1; i < h->span; i++)
-		oneview_end_cell(h->table, 0);
+		oneview_end_cell(h->table, NO_ID);
 }
 
 /* Some versions leave quotes inside a string unescaped, so a quote alone does not end it. */
@@ -121,14 +121,13 @@ static void read_tooltips(struct ov_table *t, struct span script)
 	while (span_skip(&script, "'")) {
 		while (script.len && !span_skip(&script, "',\n") && !span_skip(&script, "']"))
 			buffer_add_byte(&t->text, markup_next(&script));
-		oneview_end_cell(t, 0);
-		t->text.failed |= !t->row.count ||
-				  !ARRAY_TRY_PUSH(t->tooltips, t->row.items[--t->row.count].text);
+		oneview_end_cell(t, NO_ID);
+		ARRAY_PUSH(t->tooltips, t->row.items[--t->row.count].text);
 		span_take(&script, is_space);
 	}
 }
 
-static bool closes(const struct html *h, size_t *element)
+static bool closes(const struct page_parser *h, size_t *element)
 {
 	if (*element != h->depth)
 		return false;
@@ -138,7 +137,7 @@ static bool closes(const struct html *h, size_t *element)
 
 static void end_element(void *data, const xmlChar *name)
 {
-	struct html *h = data;
+	struct page_parser *h = data;
 
 	(void)name;
 	if (h->status < 0 || h->depth == 0)
@@ -160,7 +159,7 @@ static void end_element(void *data, const xmlChar *name)
 
 static void characters(void *data, const xmlChar *bytes, int len)
 {
-	struct html *h = data;
+	struct page_parser *h = data;
 	const struct span text = { (const char *)bytes, (size_t)len };
 
 	if (h->open.script)
@@ -170,13 +169,11 @@ static void characters(void *data, const xmlChar *bytes, int len)
 }
 
 /* Faults of markup are no failure: ONE View's own pages have them. */
-static int push(struct html *h, htmlParserCtxtPtr parser, struct span text, bool last)
+static int push(struct page_parser *h, htmlParserCtxtPtr parser, struct span text, bool last)
 {
 	const int code = htmlParseChunk(parser, text.ptr, (int)text.len, last);
 
-	if (h->status == 0 &&
-	    (code < 0 || code == XML_ERR_NO_MEMORY || h->script.failed || h->line.failed))
-		h->status = error_memory(h->err);
+	must(h->status < 0 || (code >= 0 && code != XML_ERR_NO_MEMORY));
 	return h->status;
 }
 
@@ -201,7 +198,7 @@ static struct span as_utf8(struct buffer *out, struct span line)
  * Whole lines go in, since libxml2 2.9 holds back all that follows a chunk that ends in an
  * attribute. It also closes open elements silently, so only the text can show a cut.
  */
-static int push_lines(struct html *h, htmlParserCtxtPtr parser)
+static int push_lines(struct page_parser *h, htmlParserCtxtPtr parser)
 {
 	enum line_status status;
 	struct span line;
@@ -228,21 +225,35 @@ static void stay_silent(void *data, const char *format, ...)
 	(void)format;
 }
 
+/* libxml2 2.9 can spin for ever after a failed allocation, so it is never shown one. */
+static void *resize_or_exit(void *old, size_t size)
+{
+	void *memory = realloc(old, size ? size : 1);
+
+	must(memory != NULL);
+	return memory;
+}
+
+static char *copy_or_exit(const char *string)
+{
+	return memcpy(xmalloc(strlen(string) + 1), string, strlen(string) + 1);
+}
+
 /* No tree is built, so libxml2's limit on text nodes does not apply, and no entity is loaded. */
-static int parse(struct html *h)
+static int parse(struct page_parser *h)
 {
 	htmlSAXHandler handler = { .startElement = start_element,
 				   .endElement = end_element,
 				   .characters = characters };
 
+	xmlMemSetup(free, xmalloc, resize_or_exit, copy_or_exit);
 	xmlSetGenericErrorFunc(NULL, stay_silent);
 
 	/* Left to itself, the parser would take the bytes as Latin-1. */
 	htmlParserCtxtPtr parser =
 		htmlCreatePushParserCtxt(&handler, h, NULL, 0, NULL, XML_CHAR_ENCODING_UTF8);
 
-	if (!parser)
-		return error_memory(h->err);
+	must(parser != NULL);
 	/* Without RECOVER, any end tag in a script's strings would end the script. */
 	htmlCtxtUseOptions(parser, HTML_PARSE_RECOVER | HTML_PARSE_NONET | HTML_PARSE_NOERROR |
 					   HTML_PARSE_NOWARNING | HTML_PARSE_IGNORE_ENC);
@@ -253,54 +264,10 @@ static int parse(struct html *h)
 	return status;
 }
 
-/*
- * libxml2 2.9 can spin for ever after a failed allocation, so it is never shown one. Its allocator
- * takes no context, and the jump leaves its state behind for the process's end.
- */
-static _Thread_local jmp_buf *no_memory;
-
-static void *resize_or_jump(void *old, size_t size)
-{
-	void *memory = realloc(old, size ? size : 1);
-
-	if (!memory && no_memory)
-		longjmp(*no_memory, 1);
-	return memory;
-}
-
-static void *allocate_or_jump(size_t size)
-{
-	return resize_or_jump(NULL, size);
-}
-
-static char *copy_or_jump(const char *string)
-{
-	char *copy = allocate_or_jump(strlen(string) + 1);
-
-	return copy ? memcpy(copy, string, strlen(string) + 1) : NULL;
-}
-
-static int parse_or_run_out(struct html *h)
-{
-	jmp_buf landing;
-
-	xmlMemSetup(free, allocate_or_jump, resize_or_jump, copy_or_jump);
-	if (setjmp(landing) != 0) {
-		no_memory = NULL;
-		return error_memory(h->err);
-	}
-	no_memory = &landing;
-
-	const int status = parse(h);
-
-	no_memory = NULL;
-	return status;
-}
-
 int oneview_read_html(struct ov_table *t, struct lines *lines, struct error *err)
 {
-	struct html h = { .table = t, .lines = lines, .err = err };
-	const int status = parse_or_run_out(&h);
+	struct page_parser h = { .table = t, .lines = lines, .err = err };
+	const int status = parse(&h);
 
 	buffer_release(&h.script);
 	buffer_release(&h.line);

@@ -1,6 +1,8 @@
 /* Chooses the file to read in the directory of a report. */
 #include "readers/oneview/oneview.h"
 
+#include "alloc/alloc.h"
+
 #include <glob.h>
 #include <sys/stat.h>
 
@@ -8,8 +10,8 @@ enum {
 	MAX_LEVELS = 3,
 };
 
-/* Finds the files of this name that lie nearest the top of the directory. Free them in any case. */
-static bool find(const char *directory, const char *name, glob_t *found)
+/* Finds the files of this name that lie nearest the top of the directory. The caller frees them. */
+static void find(const char *directory, const char *name, glob_t *found)
 {
 	struct buffer pattern = { 0 };
 	struct span rest = span_of(directory);
@@ -24,38 +26,34 @@ static bool find(const char *directory, const char *name, glob_t *found)
 		const size_t above = pattern.len;
 
 		buffer_printf(&pattern, "/%s", name);
-
-		const char *text = buffer_string(&pattern);
-
-		status = pattern.failed ? GLOB_NOSPACE : glob(text, 0, NULL, found);
+		status = glob(buffer_string(&pattern), 0, NULL, found);
 		pattern.len = above;
 		buffer_add_string(&pattern, "/*");
 	}
 	buffer_release(&pattern);
-	return status != GLOB_NOSPACE;
+	must(status != GLOB_NOSPACE);
 }
 
 /* The kinds of file that can serve. */
-enum candidate {
+enum file_kind {
 	COMPARISON,
 	PAGE,
 	TABLE,
 	PLAIN_TABLE,
-	CANDIDATE_COUNT,
+	FILE_KINDS,
 };
 
-static const char *const function_files[CANDIDATE_COUNT] = { "functions.html",
-							     "fcts_and_loops.html",
-							     "lprof_functions.csv", NULL };
+static const char *const function_files[FILE_KINDS] = { "functions.html", "fcts_and_loops.html",
+							"lprof_functions.csv", NULL };
 
-static const char *const loop_files[CANDIDATE_COUNT] = { "loops.html", "loops_index.html",
-							 "expert_loops.csv", "lprof_loops.csv" };
+static const char *const loop_files[FILE_KINDS] = { "loops.html", "loops_index.html",
+						    "expert_loops.csv", "lprof_loops.csv" };
 
 /*
  * A comparison holds its runs' pages. A run's table has the small entries that its page omits, but
  * a scalability report has a table for each run and one page for them all.
  */
-static enum candidate choose(const glob_t *found)
+static enum file_kind choose(const glob_t *found)
 {
 	const size_t pages = found[PAGE].gl_pathc, tables = found[TABLE].gl_pathc;
 
@@ -85,21 +83,21 @@ static int add_only_path(const glob_t *best, const char *const *files, struct bu
 int oneview_locate(const char *operand, bool loops, struct buffer *path, struct error *err)
 {
 	const char *const *files = loops ? loop_files : function_files;
-	glob_t found[CANDIDATE_COUNT] = { { 0 } };
+	glob_t found[FILE_KINDS] = { { 0 } };
 	struct stat file;
-	int status = 0;
 
 	if (strcmp(operand, "-") == 0 || stat(operand, &file) < 0 || !S_ISDIR(file.st_mode)) {
 		buffer_add_string(path, operand);
 		return 0;
 	}
-	for (size_t i = 0; i < CANDIDATE_COUNT && files[i] && status == 0; i++)
-		status = find(operand, files[i], &found[i]) ? 0 : error_memory(err);
-	if (status == 0)
-		status = add_only_path(&found[choose(found)], files, path, err);
+	for (size_t i = 0; i < FILE_KINDS && files[i]; i++)
+		find(operand, files[i], &found[i]);
+
+	const int status = add_only_path(&found[choose(found)], files, path, err);
+
 	if (status < 0)
 		error_locate(err, operand, 0);
-	for (size_t i = 0; i < CANDIDATE_COUNT; i++)
+	for (size_t i = 0; i < FILE_KINDS; i++)
 		globfree(&found[i]);
 	return status;
 }

@@ -1,5 +1,4 @@
-/* What ONE View measures, what its versions call each metric, and how it writes values. */
-#include "readers/oneview/table.h"
+#include "readers/oneview/metrics.h"
 
 #include "base/number.h"
 

@@ -1,7 +1,11 @@
 #include "readers/oneview/oneview.h"
 
 #include "readers/guess.h"
-#include "readers/oneview/table.h"
+#include "readers/oneview/globals.h"
+#include "readers/oneview/html.h"
+#include "readers/oneview/profiles.h"
+#include "readers/oneview/sources.h"
+#include "readers/oneview/text.h"
 
 #include <inttypes.h>
 
@@ -14,11 +18,12 @@ static bool is_html(struct span head)
 
 static int apply_tooltip(const struct ov_table *t, struct ov_cell *cell, struct error *err)
 {
-	if (cell->tooltip > t->tooltips.count)
+	if (!has_id(cell->tooltip))
+		return 0;
+	if (id_of(cell->tooltip) >= t->tooltips.count)
 		return error_set(err, "the page lacks tooltip %" PRIu32 ", which has a whole name",
-				 cell->tooltip - 1);
-	if (cell->tooltip)
-		cell->text = t->tooltips.items[cell->tooltip - 1];
+				 id_of(cell->tooltip));
+	cell->text = t->tooltips.items[id_of(cell->tooltip)];
 	return 0;
 }
 
@@ -36,8 +41,6 @@ static int check_contents(const struct ov_table *t, bool html, bool loops, struc
 {
 	const bool none = t->layout == LAYOUT_UNKNOWN || t->layout == LAYOUT_RUNS_NEXT;
 
-	if (t->text.failed || t->builder.names.failed)
-		return error_memory(err);
 	if (loops && !t->loops)
 		return error_set(err, "found no table of loops; use loops.html, loops_index.html, "
 				      "expert_loops.csv or lprof_loops.csv");
@@ -71,30 +74,10 @@ static int read_table(struct ov_table *t, struct lines *lines, bool loops, struc
 		return -1;
 	if (check_contents(t, html, loops, err) < 0 ||
 	    apply_tooltips(t, t->entries.items, t->entries.count, err) < 0 ||
-	    apply_tooltips(t, t->sources.functions.items, t->sources.functions.count, err) < 0 ||
-	    oneview_tie_sources(t, err) < 0)
+	    apply_tooltips(t, t->sources.functions.items, t->sources.functions.count, err) < 0)
 		return error_at(err, lines->in->name, 0, "%s", err->text);
+	oneview_tie_sources(t);
 	return 0;
-}
-
-static void release_table(struct ov_table *t)
-{
-	builder_release(&t->builder);
-	ARRAY_RELEASE(t->row);
-	buffer_release(&t->text);
-	ARRAY_RELEASE(t->groups);
-	for (size_t run = 0; run < t->runs.count; run++)
-		ARRAY_RELEASE(t->runs.items[run].entries);
-	ARRAY_RELEASE(t->runs);
-	ARRAY_RELEASE(t->entries);
-	ARRAY_RELEASE(t->tooltips);
-	MAP_RELEASE(t->cut_names);
-	ARRAY_RELEASE(t->sources.functions);
-	ARRAY_RELEASE(t->sources.columns);
-	ARRAY_RELEASE(t->sources.run_names);
-	buffer_release(&t->sources.title);
-	buffer_release(&t->sources.regions);
-	ARRAY_RELEASE(t->globals);
 }
 
 int oneview_parse(struct parse_job *job, bool loops, struct error *err)
@@ -116,6 +99,6 @@ int oneview_parse(struct parse_job *job, bool loops, struct error *err)
 		status = t.globals.count ? oneview_write_globals(&t, job, err)
 					 : oneview_write_runs(&t, job, err);
 	lines_release(&lines);
-	release_table(&t);
+	oneview_release(&t);
 	return status;
 }

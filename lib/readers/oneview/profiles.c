@@ -1,6 +1,6 @@
-/* Names the entries of a table, and writes a profile for each run. */
-#include "readers/oneview/table.h"
+#include "readers/oneview/profiles.h"
 
+#include "base/demangle.h"
 #include "base/number.h"
 
 #include <inttypes.h>
@@ -77,30 +77,97 @@ static uint32_t source_name(struct ov_table *t, uint32_t regions)
 	return names_format(&t->builder.names, "%.*s:%" PRIu64, size, own.file.ptr, own.first);
 }
 
-/* Compilers number loops, and inline or outline their functions, in different ways. */
-static uint32_t loop_name(struct ov_table *t, const struct ov_entry *entry, uint32_t source)
+/* The function that holds the binary loops of one loop in the source. */
+struct loop_host {
+	uint32_t function; /* the name of the function with the hottest of them, or 0 */
+	double cost;	   /* of that hottest loop */
+	bool shared;	   /* other functions have the loop too, as when it was inlined */
+};
+
+struct run_writer {
+	struct ov_table *table;
+	MAP(uint32_t, uint32_t) sources; /* by list of regions, which many entries share */
+	MAP(struct id_pair, struct loop_host) hosts; /* by module and source */
+};
+
+static uint32_t source_of(struct run_writer *w, const struct ov_entry *entry)
 {
+	uint32_t *source = MAP_ADD(w->sources, &entry->regions.text);
+
+	if (!*source)
+		*source = source_name(w->table, entry->regions.text);
+	return *source;
+}
+
+static bool is_name_byte(char c)
+{
+	return !strchr("(<[.", c);
+}
+
+/* "Grid::relax" for "Grid::relax<3>(int) [clone ._omp_fn.0]", and "main" for main._omp_fn.1. */
+static struct span short_name(struct span function)
+{
+	struct span host;
+
+	if (symbol_is_outlined(function, &host))
+		function = host;
+	span_skip(&function, "(anonymous namespace)::");
+	return span_trim(span_take(&function, is_name_byte));
+}
+
+static struct loop_host *host_of(struct run_writer *w, const struct ov_entry *entry)
+{
+	const struct id_pair loop = { entry->module, source_of(w, entry) };
+
+	return MAP_ADD(w->hosts, &loop);
+}
+
+static void find_hosts(struct run_writer *w)
+{
+	struct ov_table *t = w->table;
+
+	for (size_t i = 0; i < t->entries.count; i++) {
+		const struct ov_entry *entry = &t->entries.items[i];
+		const uint32_t function = builder_name(
+			&t->builder, short_name(oneview_name(t, entry->function.text)));
+		const double cost = entry->values[t->seen[OV_TIME] ? OV_TIME : OV_COVERAGE];
+		struct loop_host *host = host_of(w, entry);
+
+		host->shared |= function && host->function && function != host->function;
+		if (function && (!host->function || cost > host->cost))
+			*host = (struct loop_host){ function, cost, host->shared };
+	}
+}
+
+/*
+ * Compilers number loops, and inline their functions, in different ways. So a loop with source
+ * lines has one name, whatever its ids and functions, and join-runs matches that name by the lines
+ * alone.
+ */
+static uint32_t loop_name(struct run_writer *w, const struct ov_entry *entry)
+{
+	struct ov_table *t = w->table;
 	const struct span level = oneview_name(t, entry->level);
+	const struct span source = oneview_name(t, source_of(w, entry));
+	const struct loop_host *host = host_of(w, entry);
 	const bool outer = span_is_nocase(level, "Outermost") || span_is_nocase(level, "InBetween");
 
-	if (source)
-		return names_format(&t->builder.names, "loop at %s", oneview_name(t, source).ptr);
+	if (source.len)
+		return names_format(&t->builder.names, "loop%s%s%s at %s",
+				    host->function ? " in " : "",
+				    oneview_name(t, host->function).ptr,
+				    host->shared ? " and others" : "", source.ptr);
 	if (!entry->function.text)
 		return builder_name(&t->builder, SPAN("loops without source"));
 	return names_format(&t->builder.names, "%s loops of %s", outer ? "outer" : "inner",
 			    oneview_name(t, entry->function.text).ptr);
 }
 
-/* `sources` remembers the source for each list of regions, plus one: many entries may share one. */
-static struct row_key key_of(struct ov_table *t, const struct ov_entry *entry, uint32_t *sources)
+static struct row_key key_of(struct run_writer *w, const struct ov_entry *entry)
 {
-	uint32_t *source = &sources[entry->regions.text];
-
-	if (!*source)
-		*source = source_name(t, entry->regions.text) + 1;
-
+	struct ov_table *t = w->table;
 	const bool kernel = span_is(oneview_name(t, entry->module), "kernel");
-	struct frame frame = { entry->module, entry->function.text, *source - 1,
+	struct frame frame = { entry->module, entry->function.text, source_of(w, entry),
 			       .flags = kernel ? FRAME_KERNEL : 0 };
 	struct row_key key = { 0 };
 
@@ -111,15 +178,16 @@ static struct row_key key_of(struct ov_table *t, const struct ov_entry *entry, u
 			key.caller = builder_frame(
 				&t->builder,
 				&(struct frame){ frame.module, .symbol = frame.symbol });
-		frame.symbol = loop_name(t, entry, frame.source);
+		frame.symbol = loop_name(w, entry);
 	}
 	key.leaf = builder_frame(&t->builder, &frame);
 	return key;
 }
 
-static int write_run(struct ov_table *t, struct parse_job *job, const struct ov_run *run,
-		     uint32_t *sources, struct error *err)
+static int write_run(struct run_writer *w, struct parse_job *job, const struct ov_run *run,
+		     struct error *err)
 {
+	struct ov_table *t = w->table;
 	struct builder *b = &t->builder;
 
 	builder_begin(b, job, "oneview", oneview_name(t, run->name), SPAN(""));
@@ -131,7 +199,7 @@ static int write_run(struct ov_table *t, struct parse_job *job, const struct ov_
 	}
 	for (size_t i = 0; i < run->entries.count; i++) {
 		const struct ov_entry *entry = &t->entries.items[run->entries.items[i]];
-		const struct row_key key = key_of(t, entry, sources);
+		const struct row_key key = key_of(w, entry);
 		const uint32_t row = builder_row(b, &key);
 		size_t column = 0;
 
@@ -147,11 +215,14 @@ static int write_run(struct ov_table *t, struct parse_job *job, const struct ov_
 
 int oneview_write_runs(struct ov_table *t, struct parse_job *job, struct error *err)
 {
-	uint32_t *sources = calloc(names_limit(&t->builder.names), sizeof *sources);
-	int status = sources ? 0 : error_memory(err);
+	struct run_writer w = { .table = t };
+	int status = 0;
 
+	if (t->loops)
+		find_hosts(&w);
 	for (size_t run = 0; run < t->runs.count && status == 0; run++)
-		status = write_run(t, job, &t->runs.items[run], sources, err);
-	free(sources);
+		status = write_run(&w, job, &t->runs.items[run], err);
+	MAP_RELEASE(w.sources);
+	MAP_RELEASE(w.hosts);
 	return status;
 }

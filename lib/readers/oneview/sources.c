@@ -1,10 +1,6 @@
-/*
- * A comparison's tables by source location. Those of loops hold the values. Those of functions
- * repeat the values of the flat table, and are read only to learn where its functions start.
- */
-#include "readers/oneview/table.h"
+#include "readers/oneview/sources.h"
 
-static bool is_id(struct span text)
+static bool is_id_text(struct span text)
 {
 	span_skip(&text, "-");
 	return span_take(&text, is_digit).len && !text.len;
@@ -71,9 +67,8 @@ static int name_runs(struct ov_table *t, struct error *err)
 	const struct ov_source_tables *s = &t->sources;
 
 	for (size_t i = 0; i < s->run_names.count && t->layout == LAYOUT_UNKNOWN; i++)
-		if (oneview_add_run(t, span_from(oneview_name(t, s->run_names.items[i]), 4), err) <
-		    0)
-			return -1;
+		oneview_add_run(t,
+				span_from(oneview_name(t, s->run_names.items[i]), strlen("Run ")));
 	t->layout = LAYOUT_BY_SOURCE;
 	if (s->run_count != t->runs.count)
 		return error_set(err,
@@ -82,7 +77,7 @@ static int name_runs(struct ov_table *t, struct error *err)
 	return 0;
 }
 
-static int take_headings(struct ov_table *t, struct error *err)
+static void take_headings(struct ov_table *t)
 {
 	struct ov_source_tables *s = &t->sources;
 
@@ -94,10 +89,9 @@ static int take_headings(struct ov_table *t, struct error *err)
 			oneview_find_metric(oneview_cell(t, i), t->loops, &rest);
 
 		s->run_count += is_id_heading(oneview_cell(t, i));
-		if (s->run_count == 1 && !ARRAY_TRY_PUSH(s->columns, rest.len ? OV_NONE : metric))
-			return error_memory(err);
+		if (s->run_count == 1)
+			ARRAY_PUSH(s->columns, rest.len ? OV_NONE : metric);
 	}
-	return 0;
 }
 
 /* Reads one run's cells, which start with an id. */
@@ -105,7 +99,7 @@ static int read_entry(struct ov_table *t, size_t first, struct ov_entry *entry, 
 {
 	const struct ov_source_tables *s = &t->sources;
 
-	if (!is_id(oneview_cell(t, first)) || first + s->columns.count > t->row.count)
+	if (!is_id_text(oneview_cell(t, first)) || first + s->columns.count > t->row.count)
 		return error_set(err, "expected an id and %zu values, found '%s'",
 				 s->columns.count - 1, error_excerpt(oneview_cell(t, first)).text);
 	entry->regions.text = s->source;
@@ -150,7 +144,7 @@ static int take_loops(struct ov_table *t, struct error *err)
 }
 
 /* A group of cells that does not read is left out, and so ties nothing. */
-static int take_functions(struct ov_table *t, struct error *err)
+static void take_functions(struct ov_table *t)
 {
 	struct ov_source_tables *s = &t->sources;
 	const size_t width = s->columns.count;
@@ -162,32 +156,29 @@ static int take_functions(struct ov_table *t, struct error *err)
 		if (s->columns.items[i] != OV_NONE)
 			s->seen[s->columns.items[i]] = true;
 	for (uint32_t i = 0; (i + 1) * width <= t->row.count; i++) {
-		struct ov_entry entry = { whole ? i + 1 : 0,
+		struct ov_entry entry = { whole ? i : ANY_RUN,
 					  .function.tooltip = t->row.items[i * width].tooltip };
+		struct error unused;
 
-		if (read_entry(t, i * width, &entry, err) == 0 &&
-		    !ARRAY_TRY_PUSH(s->functions, entry))
-			return error_memory(err);
+		if (read_entry(t, i * width, &entry, &unused) == 0)
+			ARRAY_PUSH(s->functions, entry);
 	}
-	return 0;
 }
 
-static int take_text(struct ov_table *t, struct error *err)
+static void take_text(struct ov_table *t)
 {
 	struct ov_source_tables *s = &t->sources;
 
 	oneview_drop_empty_cells(t);
-	if (is_id_heading(oneview_cell(t, 0)))
-		return take_headings(t, err);
-	if (is_row_of_runs(t)) {
+	if (is_id_heading(oneview_cell(t, 0))) {
+		take_headings(t);
+	} else if (is_row_of_runs(t)) {
 		s->run_names.count = 0;
 		for (size_t i = 0; i < t->row.count; i++)
-			if (!ARRAY_TRY_PUSH(s->run_names, t->row.items[i].text))
-				return error_memory(err);
+			ARRAY_PUSH(s->run_names, t->row.items[i].text);
 	} else if (t->row.count != 1 || !take_title(s, oneview_cell(t, 0))) {
 		take_regions(t);
 	}
-	return s->title.failed || s->regions.failed ? error_memory(err) : 0;
 }
 
 int oneview_add_source_row(struct ov_table *t, struct error *err)
@@ -197,91 +188,84 @@ int oneview_add_source_row(struct ov_table *t, struct error *err)
 
 	while (!t->row.items[first].text)
 		first++;
-	if (!s->columns.count || !is_id(oneview_cell(t, first))) {
+	if (!s->columns.count || !is_id_text(oneview_cell(t, first))) {
 		s->in_rows = false;
-		return take_text(t, err);
+		take_text(t);
+		return 0;
 	}
 	if (!s->in_rows)
 		s->source = table_regions(t);
 	s->in_rows = true;
 	s->title.len = s->regions.len = 0;
-	if (!t->loops)
-		return take_functions(t, err);
-	return name_runs(t, err) < 0 ? -1 : take_loops(t, err);
+	if (t->loops)
+		return name_runs(t, err) < 0 ? -1 : take_loops(t, err);
+	take_functions(t);
+	return 0;
 }
 
 /* All that both kinds of table say of a function. */
-struct match_key {
+struct function_values {
 	uint32_t name, run;
 	double values[OV_VECTORIZATION];
 };
 
 /* How many functions have one key, in the tables by source and in the flat table. */
-struct match {
+struct source_match {
 	size_t located, listed;
 	uint32_t regions; /* 0 unless the located ones agree */
 };
 
-struct matcher {
-	MAP(struct match_key, struct match) matches;
-	struct match discarded; /* stands in when memory runs out */
-	bool failed;
-};
+typedef MAP(struct function_values, struct source_match) match_map;
 
-static struct match *find_match(struct matcher *m, const struct ov_table *t,
-				const struct ov_entry *entry, uint32_t run)
+static struct source_match *find_match(match_map *matches, const struct ov_table *t,
+				       const struct ov_entry *entry, uint32_t run)
 {
 	const bool named = t->sources.functions.items[0].function.text;
-	struct match_key key = { named ? entry->function.text : 0, run, { 0 } };
+	struct function_values key = { named ? entry->function.text : 0, run, { 0 } };
 
 	for (enum ov_metric i = 0; i < OV_VECTORIZATION; i++)
 		if (t->sources.seen[i] && t->seen[i])
 			key.values[i] = entry->values[i];
-
-	struct match *match = MAP_TRY_ADD(m->matches, &key);
-
-	m->failed |= !match;
-	return match ? match : &m->discarded;
+	return MAP_ADD(*matches, &key);
 }
 
-static void count_located(struct match *match, uint32_t regions)
+static void count_located(struct source_match *match, uint32_t regions)
 {
 	match->regions = !match->located++ || match->regions == regions ? regions : 0;
 }
 
 /* With more functions in one table than in the other, one of them is some other function. */
-static uint32_t sure_regions(const struct match *match)
+static uint32_t sure_regions(const struct source_match *match)
 {
 	return match->located == match->listed ? match->regions : 0;
 }
 
-/* A function is sought in its own run, and then in any run, which is run 0 here. */
-int oneview_tie_sources(struct ov_table *t, struct error *err)
+/* A function is sought in its own run, and then in any run. */
+void oneview_tie_sources(struct ov_table *t)
 {
 	const struct ov_source_tables *s = &t->sources;
-	struct matcher m = { 0 };
+	match_map m = { 0 };
 
 	if (!s->functions.count)
-		return 0;
+		return;
 	for (size_t i = 0; i < s->functions.count; i++) {
 		const struct ov_entry *e = &s->functions.items[i];
 
-		count_located(find_match(&m, t, e, 0), e->regions.text);
+		count_located(find_match(&m, t, e, ANY_RUN), e->regions.text);
 		/* The page can hide runs in the flat table, which shifts the others. */
-		if (e->run && s->run_count == t->runs.count)
+		if (e->run != ANY_RUN && s->run_count == t->runs.count)
 			count_located(find_match(&m, t, e, e->run), e->regions.text);
 	}
 	for (size_t i = 0; i < t->entries.count; i++) {
-		find_match(&m, t, &t->entries.items[i], t->entries.items[i].run + 1)->listed++;
-		find_match(&m, t, &t->entries.items[i], 0)->listed++;
+		find_match(&m, t, &t->entries.items[i], t->entries.items[i].run)->listed++;
+		find_match(&m, t, &t->entries.items[i], ANY_RUN)->listed++;
 	}
 	for (size_t i = 0; i < t->entries.count; i++) {
 		struct ov_entry *e = &t->entries.items[i];
 
-		e->regions.text = sure_regions(find_match(&m, t, e, e->run + 1));
+		e->regions.text = sure_regions(find_match(&m, t, e, e->run));
 		if (!e->regions.text)
-			e->regions.text = sure_regions(find_match(&m, t, e, 0));
+			e->regions.text = sure_regions(find_match(&m, t, e, ANY_RUN));
 	}
-	MAP_RELEASE(m.matches);
-	return m.failed ? error_memory(err) : 0;
+	MAP_RELEASE(m);
 }

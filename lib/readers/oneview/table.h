@@ -1,41 +1,24 @@
 /*
  * The table of one input, whatever its markup. Its entries are kept until the input ends, because a
  * page gives whole names last and a row holds every run. Names are numbers in the builder's names.
- * Messages name no file or line, except those of the two functions that read lines.
+ *
+ * html.c or text.c finds the cells. layouts.c interprets each row, with sources.c for a
+ * comparison's tables by source location. profiles.c or globals.c writes the result. Only html.c
+ * and text.c put a file and line in their messages.
  */
 #ifndef READERS_ONEVIEW_TABLE_H
 #define READERS_ONEVIEW_TABLE_H
 
-#include "base/lines.h"
+#include "base/optional_id.h"
 #include "readers/builder.h"
+#include "readers/oneview/metrics.h"
 
 #define NO_COLUMN SIZE_MAX
-
-enum ov_metric {
-	OV_TIME,
-	OV_COVERAGE,
-	OV_MAX_TIME,
-	OV_THREADS,
-	OV_GFLOPS,
-	OV_COVERAGE_DEVIATION,
-	OV_TIME_DEVIATION,
-	/* The rest come from the analysis of a loop's code. */
-	OV_VECTORIZATION,
-	OV_VECTOR_LENGTH,
-	OV_IF_NO_SCALAR_INTEGER,
-	OV_IF_FP_VECTORIZED,
-	OV_IF_FULLY_VECTORIZED,
-	OV_IF_FP_ONLY,
-	OV_IF_BALANCED,
-	OV_PATHS,
-	OV_CQA_CYCLES,
-	OV_METRIC_COUNT,
-	OV_NONE = OV_METRIC_COUNT,
-};
+#define ANY_RUN UINT32_MAX
 
 struct ov_cell {
 	uint32_t text;
-	uint32_t tooltip; /* its number plus one, or 0 */
+	struct optional_id tooltip; /* an index of the table's `tooltips` */
 };
 
 /* One function or binary loop in one run. */
@@ -50,7 +33,7 @@ struct ov_entry {
 struct ov_run {
 	uint32_t name;
 	size_t columns[OV_METRIC_COUNT];
-	id_array entries; /* indexes of the table's */
+	id_array entries; /* indexes of the table's `entries` */
 };
 
 enum ov_layout {
@@ -64,14 +47,14 @@ enum ov_layout {
 
 /* A comparison's tables by source location, which set the runs side by side. */
 struct ov_source_tables {
-	ARRAY(struct ov_entry) functions; /* their runs count from 1; 0 if lost cells hide it */
+	ARRAY(struct ov_entry) functions; /* `run` is ANY_RUN where lost cells hide it */
 	bool seen[OV_METRIC_COUNT];
 	/* Of the current table: */
 	ARRAY(enum ov_metric) columns; /* of one run, the id first */
 	size_t run_count;
 	id_array run_names;
 	struct buffer title, regions; /* as read so far */
-	uint32_t source;	      /* the one of those that its entries get */
+	uint32_t source;	      /* the title or the regions, as given to the entries */
 	bool in_rows;
 };
 
@@ -83,7 +66,7 @@ struct ov_global {
 /* All zeros is empty. */
 struct ov_table {
 	struct builder builder;
-	ARRAY(struct ov_cell) row; /* the one being read */
+	ARRAY(struct ov_cell) row; /* the row being read */
 	struct buffer text;	   /* of the cell being read */
 	enum ov_layout layout;
 	bool loops;
@@ -114,55 +97,15 @@ static inline struct span oneview_cell(const struct ov_table *t, size_t column)
 	return oneview_name(t, column < t->row.count ? t->row.items[column].text : 0);
 }
 
-/* metrics.c */
-
-struct metric oneview_metric(enum ov_metric metric);
-
-/*
- * The metric that a heading starts with; *run is the rest of it, less the unit. Only columns that
- * add up to a total count: those of a function with its loops, and of a loop without its inner
- * ones.
- */
-enum ov_metric oneview_find_metric(struct span heading, bool loops, struct span *run);
-
-/* Reads a number with a decimal point or, as spreadsheets may save it, a comma. */
-MUST_CHECK bool oneview_parse_number(struct span text, double *value);
-
-/* NA and an empty cell give NAN. Else fails unless it is a number of 0 or more, unit optional. */
-MUST_CHECK int oneview_parse_value(enum ov_metric metric, struct span text, double *value,
-				   struct error *err);
-
-/* Removes the prefix, in any case, if it is there. */
-bool oneview_skip(struct span *text, const char *prefix);
-
-/* html.c and text.c */
-MUST_CHECK int oneview_read_html(struct ov_table *t, struct lines *lines, struct error *err);
-MUST_CHECK int oneview_read_text(struct ov_table *t, struct lines *lines, struct error *err);
-
-/* table.c */
-
-/* Makes `text` the row's next cell, less blanks and the page's arrows. A failure shows later. */
-void oneview_end_cell(struct ov_table *t, uint32_t tooltip);
-/* Takes in the row, and empties it. A heading or a line of text is a row of one cell. */
-MUST_CHECK int oneview_end_row(struct ov_table *t, struct error *err);
+/* Makes `text` the row's next cell, without blanks and the page's arrows. */
+void oneview_end_cell(struct ov_table *t, struct optional_id tooltip);
 void oneview_drop_empty_cells(struct ov_table *t);
-MUST_CHECK int oneview_add_run(struct ov_table *t, struct span name, struct error *err);
-/* Adds the entry unless all its values are missing. */
+void oneview_add_run(struct ov_table *t, struct span name);
+
+/* Adds the entry unless all its values are missing. Fails if a metric's total overflows. */
 MUST_CHECK int oneview_add_entry(struct ov_table *t, const struct ov_entry *entry,
 				 struct error *err);
 
-/* sources.c */
-
-/* Takes in a row of the tables by source location, or any text around them. */
-MUST_CHECK int oneview_add_source_row(struct ov_table *t, struct error *err);
-/* Gives regions to each function for which those tables leave no doubt. */
-MUST_CHECK int oneview_tie_sources(struct ov_table *t, struct error *err);
-
-/* globals.c */
-MUST_CHECK int oneview_add_global(struct ov_table *t, struct error *err);
-MUST_CHECK int oneview_write_globals(struct ov_table *t, struct parse_job *job, struct error *err);
-
-/* profiles.c */
-MUST_CHECK int oneview_write_runs(struct ov_table *t, struct parse_job *job, struct error *err);
+void oneview_release(struct ov_table *t);
 
 #endif

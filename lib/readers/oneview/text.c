@@ -1,7 +1,7 @@
-/* The CSV files, and the text of a page: with tabs, as Markdown, or saved by a spreadsheet. */
-#include "readers/oneview/table.h"
+#include "readers/oneview/text.h"
 
 #include "readers/markup.h"
+#include "readers/oneview/layouts.h"
 #include "readers/rows.h"
 
 struct text_parser {
@@ -17,7 +17,7 @@ static int add_fields(void *context, const struct split_row *fields, struct erro
 	(void)err;
 	for (size_t i = 0; i < fields->cells.count; i++) {
 		buffer_add(&t->text, fields->cells.items[i]);
-		oneview_end_cell(t, 0);
+		oneview_end_cell(t, NO_ID);
 	}
 	return 0;
 }
