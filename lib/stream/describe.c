@@ -81,7 +81,7 @@ static void encode_execution(struct buffer *out, const struct execution *executi
 
 static void encode_benchmark(struct buffer *out, const struct benchmark *benchmark)
 {
-	wire_put_varint(out, benchmark->is_result);
+	wire_put_varint(out, benchmark->is_result ? 1U + benchmark->opens_input : 0);
 	wire_put_string(out, span_of(benchmark->failure));
 	wire_put_varint(out, benchmark->errors.count);
 	for (size_t i = 0; i < benchmark->errors.count; i++) {
@@ -246,8 +246,10 @@ static void decode_execution(struct cursor *c, struct execution *execution)
 static void decode_benchmark(struct cursor *c, struct profile *profile)
 {
 	struct benchmark *benchmark = &profile->benchmark;
+	const uint32_t result = wire_get_below(c, 3);
 
-	benchmark->is_result = wire_get_below(c, 2);
+	benchmark->is_result = result > 0;
+	benchmark->opens_input = result == 2;
 	benchmark->failure = profile_keep(profile, wire_get_string(c));
 	for (uint32_t n = wire_get_below(c, profile->metrics.count + 1); n > 0; n--) {
 		struct stated_error error;

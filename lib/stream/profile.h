@@ -103,6 +103,7 @@ struct stated_error {
 /* What sets a benchmark harness's result apart from a profile. */
 struct benchmark {
 	bool is_result;	     /* its one record has no frames, and values for one operation */
+	bool opens_input;    /* it is the first of the results that one input gave */
 	const char *failure; /* why the benchmark has no result, or "" */
 	ARRAY(struct stated_error) errors;
 };

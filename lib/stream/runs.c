@@ -70,7 +70,7 @@ enum fallback {
 static void count_runs(struct name_counts *c, const profile_array *all)
 {
 	for (size_t i = 0; i < all->count; i++)
-		if (!all->items[i].continues)
+		if (!all->items[i].continues && !all->items[i].benchmark.is_result)
 			enter(c, &all->items[i]);
 }
 
@@ -167,10 +167,85 @@ static int follow_first_ranks(profile_array *all, struct error *err)
 
 static int settle_names(profile_array *all, struct error *err)
 {
-	if (rename_by_path(all, USE_PARSED_PATH, err) < 0 ||
-	    rename_by_path(all, USE_STREAM_PATH, err) < 0 || rename_by_number(all, err) < 0)
+	bool all_named = true;
+
+	for (size_t i = 0; i < all->count; i++)
+		all_named &= all->items[i].named;
+	if (!all_named &&
+	    (rename_by_path(all, USE_PARSED_PATH, err) < 0 ||
+	     rename_by_path(all, USE_STREAM_PATH, err) < 0 || rename_by_number(all, err) < 0))
 		return -1;
 	return follow_first_ranks(all, err);
+}
+
+static bool is_unnamed_result(const struct profile *p)
+{
+	return p->benchmark.is_result && !p->named;
+}
+
+/* A filter may have dropped the first result of an input. */
+static bool is_from_other_input(const struct profile *p, const struct profile *previous)
+{
+	return !previous || p->benchmark.opens_input || strcmp(p->path, previous->path) != 0 ||
+	       strcmp(p->origin, previous->origin) != 0;
+}
+
+/* Lists a stand-in for each input of unnamed results, and for each such result its stand-in. */
+static bool list_result_inputs(const profile_array *all, profile_array *inputs, id_array *input_of)
+{
+	const struct profile *previous = NULL;
+
+	for (const struct profile *p = all->items; p < all->items + all->count; p++) {
+		if (!is_unnamed_result(p))
+			continue;
+		if (is_from_other_input(p, previous) &&
+		    !ARRAY_TRY_PUSH(*inputs, (struct profile){ .bench = "",
+							       .run = p->run,
+							       .path = p->path,
+							       .origin = p->origin }))
+			return false;
+		if (!ARRAY_TRY_PUSH(*input_of, (uint32_t)inputs->count - 1))
+			return false;
+		previous = p;
+	}
+	return true;
+}
+
+/* All the results that one input gave are one run, so it is the inputs whose names may clash. */
+static int name_results(profile_array *all, struct error *err)
+{
+	profile_array inputs = { 0 };
+	id_array input_of = { 0 };
+	const int status = list_result_inputs(all, &inputs, &input_of) ? settle_names(&inputs, err)
+								       : error_memory(err);
+
+	for (size_t i = 0, n = 0; n < input_of.count && status == 0; i++) {
+		struct profile *p = &all->items[i];
+
+		if (!is_unnamed_result(p))
+			continue;
+		p->run = profile_keep(p, span_of(inputs.items[input_of.items[n++]].run));
+		p->named = true;
+	}
+	for (size_t i = 0; i < inputs.count; i++)
+		profile_release(&inputs.items[i]);
+	ARRAY_RELEASE(inputs);
+	ARRAY_RELEASE(input_of);
+	return status;
+}
+
+/* The results of different benchmarks must not become repeats of one. */
+static void label_bench(struct profile *p, const char *bench)
+{
+	struct buffer text = { 0 };
+
+	if (p->benchmark.is_result && *p->bench) {
+		buffer_printf(&text, "%s/%s", bench, p->bench);
+		bench = profile_keep(p, buffer_span(&text));
+	}
+	p->bench = bench;
+	p->arena.failed |= text.failed;
+	buffer_release(&text);
 }
 
 const char *runs_baseline(const profile_array *all)
@@ -254,14 +329,14 @@ int runs_label(profile_array *all, const struct run_labels *labels, struct error
 		struct profile *p = &all->items[i];
 
 		if (labels->bench)
-			p->bench = labels->bench;
+			label_bench(p, labels->bench);
 		if (labels->run && !labels->sum) {
 			p->run = labels->run;
 			p->named = true;
 		}
 	}
-	if (settle_names(all, err) < 0 || (labels->sum && sum(all, labels->run, err) < 0) ||
-	    check_run_count(all, err) < 0)
+	if (name_results(all, err) < 0 || settle_names(all, err) < 0 ||
+	    (labels->sum && sum(all, labels->run, err) < 0) || check_run_count(all, err) < 0)
 		return -1;
 	return labels->baseline ? set_baseline(all, labels->baseline, err) : 0;
 }

@@ -18,6 +18,7 @@ struct run_labels {
  * Applies the labels, and renames profiles whose default run name clashes with another's in the
  * same benchmark: to the path they were parsed from, else to the stream's path, else by numbering
  * them. Afterwards, equal names mean repeats. In a sum, the old run names become the ranks.
+ * The benchmark results of one input are renamed together, and keep their benchmarks after a label.
  */
 MUST_CHECK int runs_label(profile_array *all, const struct run_labels *labels, struct error *err);
 
