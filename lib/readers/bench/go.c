@@ -22,6 +22,7 @@ struct go_reader {
 	ARRAY(struct go_unit) units; /* by the number of the spelling */
 	struct span pending;	     /* the name of the benchmark that has started to run */
 	struct span failed;	     /* the name in this package's last "--- FAIL" line */
+	struct span previous;	     /* line */
 	bool panicked;
 };
 
@@ -169,16 +170,21 @@ static void fail(struct go_reader *g, struct span name, struct span cause)
 	g->pending = SPAN("");
 }
 
-/* The benchmark's log follows, indented. A parent is reported too, right after its child. */
+static bool is_log(struct span line)
+{
+	return span_starts(line, "    ") || span_starts(line, "\t");
+}
+
+/* The benchmark's log follows or, with -v, precedes. A parent fails too, right after its child. */
 static void read_failure(struct go_reader *g, struct span line, struct span following)
 {
-	const struct span name = span_take_word(&line), log = span_split(&following, '\n');
+	const struct span name = span_take_word(&line), next = span_split(&following, '\n');
+	const struct span log = is_log(next) ? next : g->previous;
+	const bool is_parent = span_equal(span_head(g->failed, name.len), name) &&
+			       span_starts(span_from(g->failed, name.len), "/");
 
-	if (!is_name(name) || (span_equal(span_head(g->failed, name.len), name) &&
-			       span_starts(span_from(g->failed, name.len), "/")))
-		return;
-	fail(g, name,
-	     span_starts(log, " ") || span_starts(log, "\t") ? span_trim(log) : SPAN("FAIL"));
+	if (is_name(name) && !is_parent)
+		fail(g, name, is_log(log) ? span_trim(log) : SPAN("FAIL"));
 }
 
 /* A package that does not build, or that panics outside a benchmark, is itself what failed. */
@@ -186,39 +192,59 @@ static void read_package_failure(struct go_reader *g, struct span rest)
 {
 	const struct span package = span_take_word(&rest);
 
-	if (g->failed.len == 0)
+	if (g->pending.len)
+		fail(g, g->pending, SPAN("the program ended while it ran"));
+	else if (g->failed.len == 0)
 		fail(g, package, span_starts(rest, "[") ? rest : SPAN("the package failed"));
 	g->failed = SPAN("");
 	g->panicked = false;
 }
 
-/* What a benchmark prints comes between its name and its figures, which then start a line. */
+/* Any line but a result. `rest` is the line less a benchmark's name at its start. */
+static int read_report(struct go_reader *g, struct span rest, struct span following,
+		       struct error *err)
+{
+	if (span_skip(&rest, "--- FAIL: ")) {
+		read_failure(g, rest, following);
+	} else if (span_skip(&rest, "FAIL\t") || span_skip(&rest, "FAIL ")) {
+		read_package_failure(g, span_trim(rest));
+	} else if (span_starts(rest, "panic: ") || span_starts(rest, "fatal error: ")) {
+		if (g->pending.len)
+			fail(g, g->pending, rest);
+		g->panicked = true;
+	} else if (span_is(rest, "PASS") || span_starts(rest, "--- SKIP")) {
+		g->pending = SPAN("");
+	} else if (!g->panicked && g->pending.len == 0) {
+		return read_configuration(g->results, rest, err);
+	}
+	return 0;
+}
+
+/*
+ * go test prints a name and a tab, runs the benchmark, and prints the figures. If the benchmark
+ * prints something itself, the figures therefore start a later line.
+ */
 static int read_line(struct go_reader *g, struct span line, struct span following,
 		     struct error *err)
 {
-	struct span rest = span_trim(line), after = rest;
-	const struct span first = span_take_word(&after);
+	struct span rest = span_trim(line);
+	const struct span first = span_take_word(&rest);
 
-	if (is_name(first)) {
-		g->pending = first;
-		rest = line = after;
+	if (!is_name(first)) {
+		if (g->pending.len && span_contains(line, "\t") && has_figures(span_trim(line)))
+			return read_result(g, g->pending, span_trim(line), err);
+		if (span_is(first, "goos:"))
+			g->pending = SPAN("");
+		return read_report(g, line, following, err);
 	}
-	if (g->pending.len && has_figures(rest) && (is_name(first) || span_contains(rest, "\t")))
-		return read_result(g, g->pending, rest, err);
-	if (span_skip(&rest, "--- FAIL: ")) {
-		read_failure(g, rest, following);
-	} else if (span_is(first, "FAIL") && after.len) {
-		read_package_failure(g, after);
-	} else if (span_starts(line, "panic: ") || span_starts(line, "fatal error: ")) {
-		if (g->pending.len)
-			fail(g, g->pending, line);
-		g->panicked = true;
-	} else if (is_name(first)) {
-		g->results->skipped_lines += rest.len && is_digit(rest.ptr[0]);
-	} else if (!g->panicked && g->pending.len == 0) {
-		return read_configuration(g->results, line, err);
+	if (has_figures(rest))
+		return read_result(g, first, rest, err);
+	if (rest.len && !span_contains(line, "\t")) {
+		g->results->skipped_lines += is_digit(rest.ptr[0]);
+		return 0;
 	}
-	return 0;
+	g->pending = first;
+	return read_report(g, rest, following, err);
 }
 
 /* The "-8" that go test adds to a name for GOMAXPROCS, or an empty span. */
@@ -259,15 +285,18 @@ static void complete_failed_names(struct results *r)
 
 static int read_text(struct results *r, struct span text, struct error *err)
 {
-	struct go_reader g = { .results = r, .pending = SPAN(""), .failed = SPAN("") };
+	struct go_reader g = {
+		.results = r, .pending = SPAN(""), .failed = SPAN(""), .previous = SPAN("")
+	};
 	int status = 0;
 
 	read_unit_lines(&g, text);
 	for (struct span line; status == 0 && text_next_line(r, &text, &line);) {
-		if (span_is(line, "PASS") || span_starts(line, "goos: "))
-			g.pending = SPAN("");
 		status = read_line(&g, line, text, err);
+		g.previous = line;
 	}
+	if (g.pending.len)
+		fail(&g, g.pending, SPAN("the output ends before its result"));
 	complete_failed_names(r);
 	names_release(&g.spellings);
 	ARRAY_RELEASE(g.units);

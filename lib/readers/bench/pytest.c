@@ -32,15 +32,22 @@ static int read_json(struct results *r, json_object *test, struct error *err)
 	return 0;
 }
 
+/* Of several saved runs, the rows are sorted by time, and do not say which run they are from. */
 static int read_csv(struct results *r, const struct result_row *row, struct error *err)
 {
+	const struct span name = row_cell(row, "name");
 	double mean, deviation, rounds;
 
+	if (names_find(&r->names, name))
+		return results_error(r, err,
+				     "'%s' is listed twice, from runs that the file does not name; "
+				     "use the JSON of each run",
+				     error_excerpt(name).text);
 	if (row_number(r, row, row_cell(row, "mean"), &mean, err) < 0 ||
 	    row_number(r, row, row_cell(row, "stddev"), &deviation, err) < 0 ||
 	    row_number(r, row, row_cell(row, "rounds"), &rounds, err) < 0)
 		return -1;
-	add_mean(r, row_cell(row, "name"), SPAN("s"), mean, deviation, rounds);
+	add_mean(r, name, SPAN("s"), mean, deviation, rounds);
 	return 0;
 }
 
@@ -55,6 +62,18 @@ static struct span take_last_cell(struct span *line)
 	const struct span word = text_take_last_word(line);
 
 	return span_starts(word, "(") ? text_take_last_word(line) : word;
+}
+
+/* With --benchmark-compare, a name ends in " (NOW)", or in that of a saved run: " (0001_a)". */
+static struct span take_source(struct span *name)
+{
+	const size_t at = span_find_last(*name, " (");
+	struct span source = span_from(*name, at);
+
+	if (!span_skip(&source, " (") || !span_chop(&source, ")"))
+		return SPAN("");
+	*name = span_head(*name, at);
+	return source;
 }
 
 /* A name may hold spaces, so the cells are taken from the right. */
@@ -76,6 +95,8 @@ static int read_console_row(struct results *r, struct span headings, struct span
 	}
 	if (isnan(mean) || line.len == 0)
 		return results_error(r, err, "expected a test's name and a number under 'Mean'");
+	if (results_set(r, SPAN("source"), take_source(&line), err) < 0)
+		return -1;
 	add_mean(r, line, unit, mean, deviation, rounds);
 	return 0;
 }

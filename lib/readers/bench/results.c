@@ -21,15 +21,36 @@ void results_clear_settings(struct results *r)
 	r->current_id = NO_ID;
 }
 
+/* In the option --metric, '/' and ',' separate names, so "probes/op" becomes "probes-per-op". */
+static uint32_t add_metric_name(struct results *r, struct span name)
+{
+	struct buffer spelled = { 0 };
+
+	if (!span_contains(name, "/") && !span_contains(name, ","))
+		return names_add(&r->names, name);
+	for (size_t i = 0; i < name.len; i++)
+		buffer_add(&spelled, name.ptr[i] == '/'	  ? SPAN("-per-")
+				     : name.ptr[i] == ',' ? SPAN("-")
+							  : span_head(span_from(name, i), 1));
+
+	const uint32_t number = names_add(&r->names, buffer_span(&spelled));
+
+	buffer_release(&spelled);
+	return number;
+}
+
 uint32_t results_metric(struct results *r, struct span name, struct span unit,
 			enum direction direction)
 {
-	struct result_metric metric = { names_add(&r->names, name), names_add(&r->names, unit),
+	struct result_metric metric = { add_metric_name(r, name), names_add(&r->names, unit),
 					direction };
+	const struct span spelled = names_get(&r->names, metric.name);
+	const struct names *higher = &r->options->higher_is_better;
+	const struct names *lower = &r->options->lower_is_better;
 
-	if (names_find(&r->options->higher_is_better, name))
+	if (names_find(higher, name) || names_find(higher, spelled))
 		metric.direction = LOWER_IS_WORSE;
-	if (names_find(&r->options->lower_is_better, name))
+	if (names_find(lower, name) || names_find(lower, spelled))
 		metric.direction = HIGHER_IS_WORSE;
 	return SET_ADD(r->metrics, &metric);
 }

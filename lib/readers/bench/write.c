@@ -222,6 +222,7 @@ static int write_measurement(struct result_writer *w, const struct measurement *
 	if (writer_record(job->out, &rec, err) < 0 || parse_end_profile(job, err) < 0)
 		return -1;
 	w->profile.skipped_lines = 0;
+	w->profile.benchmark.opens_input = false;
 	return 0;
 }
 
@@ -239,7 +240,7 @@ static void label_profile(struct result_writer *w, uint32_t bench)
 		w->profile.bench = profile_keep(&w->profile, buffer_span(&r->scratch));
 	}
 	w->profile.kind = PROFILE_FLAT;
-	w->profile.complete = w->profile.named = w->profile.benchmark.is_result = true;
+	w->profile.complete = w->profile.benchmark.is_result = true;
 }
 
 static int write_benchmark(struct result_writer *w, size_t from, size_t to, struct error *err)
@@ -248,8 +249,9 @@ static int write_benchmark(struct result_writer *w, size_t from, size_t to, stru
 
 	const char *own_run = w->profile.run;
 
-	if (from == 0)
-		w->profile.skipped_lines = w->results->skipped_lines;
+	w->profile.skipped_lines = from == 0 ? w->results->skipped_lines : 0;
+	w->profile.benchmark.opens_input = from == 0;
+	w->profile.named |= w->run_key != 0;
 	if (choose_metrics(w, from, to, err) < 0)
 		return -1;
 	for (size_t i = from; i < to; i++) {
