@@ -19,7 +19,7 @@ enum {
 
 /* One line that matches a shell pattern tells the format. Earlier formats win. */
 static const struct {
-	const char *parser, *patterns[24];
+	const char *parser, *patterns[28];
 } marks[] = {
 	{ "parse-oneview",
 	  { "<!doctype html*", "<html*", "*function_name*source_info*time_p*",
@@ -39,10 +39,12 @@ static const struct {
 	    "goos: *", "Benchmark*[ \t][0-9]*[ \t][0-9]* ns/op*", "Unit * assume=exact*",
 	    "--- FAIL: Benchmark*",
 	    /* Google Benchmark, and pytest-benchmark's JSON */
-	    "Benchmark *Time* CPU* Iterations*", "*name*iterations*real_time*cpu_time*",
-	    "*\"benchmarks\"*:*\\[*", "*\"machine_info\"*:*{*",
+	    "Benchmark *Time* CPU* Iterations*", "{\"context\":*",
+	    "*name*iterations*real_time*cpu_time*", "*\"benchmarks\"*:*\\[*",
+	    "*\"machine_info\"*:*{*",
 	    /* JMH */
-	    "# JMH *", "Benchmark *Mode *Units", "*Benchmark*Mode*Samples*Score*Unit*",
+	    "# JMH *", "\\[info] # JMH *", "\\[info] Benchmark *Mode *Units", "\\[{\"jmhVersion\"*",
+	    "Benchmark *Mode *Units", "*Benchmark*Mode*Samples*Score*Unit*",
 	    "*\"primaryMetric\"*:*{*",
 	    /* hyperfine */
 	    "*\"results\"*:*\\[*", "*command*mean*stddev*system*", "|*Command*|*Mean \\[*s]*|*",

@@ -239,10 +239,9 @@ static int read_line(struct go_reader *g, struct span line, struct span followin
 	}
 	if (has_figures(rest))
 		return read_result(g, first, rest, err);
-	if (rest.len && !span_contains(line, "\t")) {
-		g->results->skipped_lines += is_digit(rest.ptr[0]);
+	g->results->skipped_lines += rest.len && is_digit(rest.ptr[0]);
+	if (rest.len && !span_contains(line, "\t"))
 		return 0;
-	}
 	g->pending = first;
 	return read_report(g, rest, following, err);
 }

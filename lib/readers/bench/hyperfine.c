@@ -39,7 +39,7 @@ static int read_json(struct results *r, json_object *result, struct error *err)
 	     json_next_member(&m);)
 		if (results_set(r, m.name, json_text(m.value), err) < 0)
 			return -1;
-	if (count == 0 || count > MAX_SERIES) {
+	if (!json_is_series(times)) {
 		if (begin_command(r, command, err) < 0)
 			return -1;
 		results_add(r, results_time(r, SPAN("s")),
@@ -52,6 +52,8 @@ static int read_json(struct results *r, json_object *result, struct error *err)
 		if (begin_command(r, command, err) < 0)
 			return -1;
 		results_add(r, results_time(r, SPAN("s")), json_number(json_item(times, i)));
+		results_add(r, results_metric(r, SPAN("peak-memory"), SPAN("B"), HIGHER_IS_WORSE),
+			    json_number(json_item(json_member(result, "memory_usage_byte"), i)));
 		check_exit_status(r, statuses, i, i + 1);
 	}
 	return 0;

@@ -129,7 +129,7 @@ struct listed_score {
 
 typedef ARRAY(struct listed_score) listed_scores;
 
-/* Keeps the score only if it has `count` iterations, and is their mean rather than their sum. */
+/* A profiler that reports once a fork, or in only some iterations, is left out. */
 static void list_score(struct results *r, json_object *metric, struct span label, size_t count,
 		       listed_scores *all)
 {
@@ -234,8 +234,16 @@ static bool is_header(struct span line)
 	       span_is(text_take_last_word(&line), "Units");
 }
 
+/* sbt puts a level of logging before each line. */
+static struct span without_log_level(struct span line)
+{
+	span_skip(&line, "[info] ");
+	return line;
+}
+
 static bool is_mark(struct span line)
 {
+	line = without_log_level(line);
 	return span_starts(line, "# JMH ") || is_header(line);
 }
 
@@ -339,7 +347,6 @@ static int read_text_row(struct results *r, struct span header, struct span line
 	struct score score = { .unit = text_take_last_word(&left) };
 	const char *figures_end = span_end(left);
 
-	/* A profiler's unit may be "clks/insn" or "% of time", but never holds a mode. */
 	do
 		mode = text_take_last_word(&left);
 	while (left.len && !is_mode(mode));
@@ -370,6 +377,7 @@ static void fail_running(struct results *r, struct span method, struct span para
 			 struct span following)
 {
 	const struct span class = span_head(method, span_find_last(method, "."));
+	struct span exception = SPAN("");
 
 	start_name(r, span_from(method, span_find_last(class, ".") + 1));
 	span_chop(&parameters, ")");
@@ -380,8 +388,9 @@ static void fail_running(struct results *r, struct span method, struct span para
 		add_parameter(r, key, span_trim(value));
 	}
 	results_begin(r, buffer_span(&r->scratch));
-	span_take(&following, is_space);
-	results_fail(r, span_split(&following, '\n'));
+	while (following.len && (exception.len == 0 || span_is(exception, "[info]")))
+		exception = without_log_level(span_split(&following, '\n'));
+	results_fail(r, exception);
 }
 
 /* The table ends the log, which may come with it. A benchmark that threw is only in the log. */
@@ -390,6 +399,7 @@ static int read_text(struct results *r, struct span text, struct error *err)
 	struct span header = SPAN(""), method = SPAN(""), parameters = SPAN("");
 
 	for (struct span line; text_next_line(r, &text, &line);) {
+		line = without_log_level(line);
 		if (is_header(line)) {
 			header = line;
 		} else if (span_skip(&line, "# Benchmark: ")) {

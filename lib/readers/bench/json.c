@@ -37,6 +37,14 @@ double json_number(json_object *number)
 		       : NAN;
 }
 
+bool json_is_series(json_object *array)
+{
+	for (size_t i = 0; i < json_length(array); i++)
+		if (i == MAX_SERIES || !isfinite(json_number(json_item(array, i))))
+			return false;
+	return json_length(array) > 0;
+}
+
 bool json_next_member(struct json_members *members)
 {
 	if (!json_object_is_type(members->object, json_type_object))

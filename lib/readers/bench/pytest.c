@@ -16,16 +16,15 @@ static int read_json(struct results *r, json_object *test, struct error *err)
 	json_object *stats = json_member(test, "stats"), *rounds = json_member(stats, "data");
 	const struct span full_name = json_text(json_member(test, "fullname"));
 	const struct span name = full_name.len ? full_name : json_text(json_member(test, "name"));
-	const size_t count = json_length(rounds);
 
 	(void)err;
-	if (count == 0 || count > MAX_SERIES) {
+	if (!json_is_series(rounds)) {
 		add_mean(r, name, SPAN("s"), json_number(json_member(stats, "mean")),
 			 json_number(json_member(stats, "stddev")),
 			 json_number(json_member(stats, "rounds")));
 		return 0;
 	}
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < json_length(rounds); i++) {
 		results_begin(r, name);
 		results_add(r, results_time(r, SPAN("s")), json_number(json_item(rounds, i)));
 	}

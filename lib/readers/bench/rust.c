@@ -16,7 +16,8 @@ struct rust_reader {
 	struct results *results;
 	struct span previous; /* the last line that is not empty */
 	struct span running;  /* the benchmark that has started, and has no result yet */
-	bool after_time;      /* the previous line gave criterion's time */
+	bool has_failure;
+	bool after_time; /* the previous line gave criterion's time */
 };
 
 /* Removes everything up to the bracket after the label. Changes, in percent, do not count. */
@@ -95,6 +96,16 @@ static void read_criterion_throughput(struct results *r, struct span rest)
 	results_state_error(r, (high - low) / CRITERION_WIDTH, 0);
 }
 
+/* criterion can write libtest's lines, and may then count cycles or the like. */
+static uint32_t metric_per_iteration(struct results *r, struct span spelling)
+{
+	const struct unit unit = unit_find(spelling);
+
+	return unit.dimension == DIMENSION_TIME
+		       ? results_time(r, span_of(unit.name))
+		       : results_metric(r, spelling, span_of(unit.name), HIGHER_IS_WORSE);
+}
+
 /*
  * The time is a median, and the figure after it the range of the samples less their outer 5%.
  * libtest goes on until its medians agree, so the samples' own deviation serves as the error.
@@ -104,12 +115,14 @@ static int read_libtest_time(struct rust_reader *c, struct span line, struct err
 	struct results *r = c->results;
 	struct span rest =
 		span_trim(span_from(line, span_find(line, "bench: ") + strlen("bench:")));
-	const double time = text_grouped(span_take_word(&rest));
+	const double cost = text_grouped(span_take_word(&rest));
+	struct span spelling = span_take_word(&rest);
 
-	if (isnan(time) || !span_skip(&rest, "ns/iter (+/- ") || c->running.len == 0)
+	if (isnan(cost) || !span_chop(&spelling, "/iter") || !span_skip(&rest, "(+/- ") ||
+	    c->running.len == 0)
 		return results_error(r, err, "expected 'test NAME ... bench: TIME ns/iter'");
 	results_begin(r, c->running);
-	results_add(r, results_time(r, SPAN("ns")), time);
+	results_add(r, metric_per_iteration(r, spelling), cost);
 	results_state_error(r, text_grouped(span_split(&rest, ')')) / LIBTEST_WIDTH, 0);
 	if (span_skip(&rest, " = ") && span_chop(&rest, " MB/s"))
 		results_add(r, results_throughput(r, SPAN("MB/s")), text_grouped(rest));
@@ -123,6 +136,7 @@ static void fail_running(struct rust_reader *c, struct span cause)
 		return;
 	results_begin(c->results, c->running);
 	results_fail(c->results, cause);
+	c->has_failure = true;
 	c->running = SPAN("");
 }
 
@@ -147,6 +161,9 @@ static void note_progress(struct rust_reader *c, struct span line)
 			c->running = SPAN("");
 	} else if (span_starts(line, "thread '") && span_contains(line, " panicked at ")) {
 		fail_running(c, span_from(line, span_find(line, "panicked at ")));
+	} else if (span_starts(line, "error: bench failed") && !c->has_failure) {
+		c->running = c->running.len ? c->running : SPAN("cargo bench");
+		fail_running(c, SPAN("a benchmark program failed"));
 	}
 }
 
