@@ -101,17 +101,12 @@ static int read_text(struct results *r, struct span text, struct error *err)
 		const struct table_form *table = table_form_of(line, &separator);
 		const struct text_form *form = text_form_of(line);
 
-		if (table) {
-			r->harness = table->harness;
-			r->line--;
-			return table_form_read(r, table, separator,
-					       span_between(line.ptr, span_end(text)), err);
-		}
-		if (form) {
-			r->harness = form->harness;
-			r->line = 0;
-			return form->read(r, text, err);
-		}
+		if (!table && !form)
+			continue;
+		r->harness = table ? table->harness : form->harness;
+		r->line = 0;
+		return table ? table_form_read(r, table, separator, text, err)
+			     : form->read(r, text, err);
 	}
 	r->line = 0;
 	return results_error(r, err,

@@ -66,7 +66,7 @@ double text_take_time(struct span *text, struct span *unit);
 /* The form of table that has this line as its header, or NULL. */
 const struct table_form *table_form_of(struct span line, char *separator);
 
-/* Reads every row after the header, which is the first line of the text. */
+/* Reads the rows that follow each such header in the text. */
 MUST_CHECK int table_form_read(struct results *r, const struct table_form *form, char separator,
 			       struct span text, struct error *err);
 

@@ -108,71 +108,67 @@ static void list_iterations(json_object *metric, series *iterations)
 {
 	json_object *forks = json_member(metric, "rawData");
 
-	iterations->count = 0;
 	for (size_t f = 0; f < json_length(forks); f++)
 		for (size_t i = 0; i < json_length(json_item(forks, f)); i++)
 			ARRAY_PUSH(*iterations, json_number(json_item(json_item(forks, f), i)));
 }
 
-static struct score score_of(json_object *metric, struct span label, uint64_t count)
-{
-	return (struct score){ label, json_text(json_member(metric, "scoreUnit")),
-			       json_number(json_member(metric, "score")),
-			       json_number(json_member(metric, "scoreError")), count };
-}
-
-/* A score that JMH lists for each iteration. */
+/* A score, and the values that JMH lists for it. */
 struct listed_score {
+	struct score score;
 	struct score_metric metric;
 	series iterations;
 };
 
 typedef ARRAY(struct listed_score) listed_scores;
 
-/* A profiler that reports once a fork, or in only some iterations, is left out. */
-static void list_score(struct results *r, json_object *metric, struct span label, size_t count,
+static void list_score(struct results *r, json_object *metric, struct span label,
 		       listed_scores *all)
 {
-	const struct score score = score_of(metric, label, 0);
-	struct listed_score listed = { .metric = metric_of(r, &score) };
+	struct listed_score listed = {
+		.score = { label, json_text(json_member(metric, "scoreUnit")),
+			   json_number(json_member(metric, "score")),
+			   json_number(json_member(metric, "scoreError")), 0 },
+	};
 
 	list_iterations(metric, &listed.iterations);
-	if (listed.iterations.count == count)
-		ARRAY_PUSH(*all, listed);
-	else
-		ARRAY_RELEASE(listed.iterations);
+	listed.score.count = listed.iterations.count;
+	listed.metric = metric_of(r, &listed.score);
+	ARRAY_PUSH(*all, listed);
 }
 
-static void add_iterations(struct results *r, json_object *benchmark, size_t count)
+/*
+ * Each iteration of the primary score is a measurement. A score that is not listed for each of
+ * those, as when a profiler reports once a fork, goes with the first measurement.
+ */
+static void add_scores(struct results *r, const listed_scores *all)
+{
+	const size_t count = all->items[0].iterations.count;
+	const bool is_series = count > 0 && count <= MAX_SERIES;
+
+	for (size_t i = 0; i < (is_series ? count : 1); i++) {
+		results_begin(r, buffer_span(&r->scratch));
+		for (const struct listed_score *s = all->items; s < all->items + all->count; s++)
+			if (is_series && s->iterations.count == count)
+				results_add(r, s->metric.number,
+					    s->iterations.items[i] * s->metric.factor);
+			else if (i == 0)
+				add_score(r, &s->score);
+	}
+}
+
+static void read_scores(struct results *r, json_object *benchmark)
 {
 	struct json_members m = { .object = json_member(benchmark, "secondaryMetrics") };
 	listed_scores all = { 0 };
 
-	list_score(r, json_member(benchmark, "primaryMetric"), SPAN(""), count, &all);
+	list_score(r, json_member(benchmark, "primaryMetric"), SPAN(""), &all);
 	while (json_next_member(&m))
-		list_score(r, m.value, m.name, count, &all);
-	for (size_t i = 0; i < count; i++) {
-		results_begin(r, buffer_span(&r->scratch));
-		for (size_t s = 0; s < all.count; s++)
-			results_add(r, all.items[s].metric.number,
-				    all.items[s].iterations.items[i] * all.items[s].metric.factor);
-	}
+		list_score(r, m.value, m.name, &all);
+	add_scores(r, &all);
 	for (size_t s = 0; s < all.count; s++)
 		ARRAY_RELEASE(all.items[s].iterations);
 	ARRAY_RELEASE(all);
-}
-
-static void add_means(struct results *r, json_object *benchmark, uint64_t count)
-{
-	struct json_members m = { .object = json_member(benchmark, "secondaryMetrics") };
-	struct score score = score_of(json_member(benchmark, "primaryMetric"), SPAN(""), count);
-
-	results_begin(r, buffer_span(&r->scratch));
-	add_score(r, &score);
-	while (json_next_member(&m)) {
-		score = score_of(m.value, m.name, count);
-		add_score(r, &score);
-	}
 }
 
 static int set_mode_and_threads(struct results *r, struct span mode, struct span threads,
@@ -186,7 +182,6 @@ static int set_mode_and_threads(struct results *r, struct span mode, struct span
 static int read_json(struct results *r, json_object *benchmark, struct error *err)
 {
 	const char *threads = json_object_get_string(json_member(benchmark, "threads"));
-	series iterations = { 0 };
 
 	if (set_mode_and_threads(r, json_text(json_member(benchmark, "mode")),
 				 span_of(threads ? threads : ""), err) < 0)
@@ -195,12 +190,7 @@ static int read_json(struct results *r, json_object *benchmark, struct error *er
 	for (struct json_members m = { .object = json_member(benchmark, "params") };
 	     json_next_member(&m);)
 		add_parameter(r, m.name, span_of(m.value ? json_object_get_string(m.value) : ""));
-	list_iterations(json_member(benchmark, "primaryMetric"), &iterations);
-	if (iterations.count && iterations.count <= MAX_SERIES)
-		add_iterations(r, benchmark, iterations.count);
-	else
-		add_means(r, benchmark, iterations.count);
-	ARRAY_RELEASE(iterations);
+	read_scores(r, benchmark);
 	return 0;
 }
 

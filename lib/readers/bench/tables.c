@@ -12,6 +12,7 @@ struct table_scan {
 	struct results *results;
 	const struct table_form *form;
 	char separator;
+	bool is_inside; /* a table of this form */
 	struct arena arena;
 	ARRAY(struct span) headings;
 	ARRAY(struct span) cells;
@@ -135,6 +136,24 @@ static int take_row(void *context, const struct split_row *row, struct error *er
 	return t->form->read(t->results, &cells, err);
 }
 
+/* A Markdown document may have other tables, and the same commands under several headings. */
+static int read_line(struct table_scan *t, struct row_splitter *splitter, struct span line,
+		     struct error *err)
+{
+	struct results *r = t->results;
+
+	if (is_header(t->form, line, t->separator)) {
+		t->headings.count = 0;
+		t->is_inside = true;
+	} else if (t->separator == '|' && !span_contains(line, "|") && !rows_is_rule(line)) {
+		t->is_inside = false;
+		if (span_take_any(&line, "#").len)
+			return results_set(r, SPAN("section"), span_trim(line), err);
+		return 0;
+	}
+	return t->is_inside ? rows_split(splitter, line, r->line, true, err) : 0;
+}
+
 /* The splitter's own messages name no file. */
 static int locate(const struct results *r, struct error *err)
 {
@@ -153,11 +172,8 @@ int table_form_read(struct results *r, const struct table_form *form, char separ
 	rows_init(&splitter,
 		  (struct dialect){ .separator = separator, .markdown = separator == '|' },
 		  take_row, &t);
-	for (struct span line; status == 0 && text_next_line(r, &text, &line);) {
-		if (is_header(form, line, separator))
-			t.headings.count = 0;
-		status = rows_split(&splitter, line, r->line, true, err);
-	}
+	for (struct span line; status == 0 && text_next_line(r, &text, &line);)
+		status = read_line(&t, &splitter, line, err);
 	if (status == 0)
 		status = rows_split_end(&splitter, err);
 	if (status == 0 && form->finish)

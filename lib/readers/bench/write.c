@@ -133,7 +133,7 @@ static int add_metrics_of(struct result_writer *w, const struct measurement *m, 
 	return 0;
 }
 
-/* All repeats get the same metrics, with the time first. */
+/* All repeats get the same metrics, with the time first. A value that one lacks is unknown. */
 static int choose_metrics(struct result_writer *w, size_t from, size_t to, struct error *err)
 {
 	struct results *r = w->results;
@@ -240,7 +240,7 @@ static void label_profile(struct result_writer *w, uint32_t bench)
 		w->profile.bench = profile_keep(&w->profile, buffer_span(&r->scratch));
 	}
 	w->profile.kind = PROFILE_FLAT;
-	w->profile.complete = w->profile.benchmark.is_result = true;
+	w->profile.benchmark.is_result = true;
 }
 
 static int write_benchmark(struct result_writer *w, size_t from, size_t to, struct error *err)
