@@ -132,11 +132,10 @@ static int read_result(struct go_reader *g, struct span name, struct span rest, 
 	span_take_word(&rest);
 	while (rest.len) {
 		const struct span figure = span_take_word(&rest), spelling = span_take_word(&rest);
-		double value;
+		double value = NAN;
 
-		if (text_is_not_finite(figure))
-			continue;
-		if (!number_parse_real(figure, &value) || spelling.len == 0)
+		if ((!number_parse_real(figure, &value) && !text_is_not_finite(figure)) ||
+		    spelling.len == 0)
 			return results_error(r, err, "expected a value and its unit, found '%s'",
 					     error_excerpt(figure).text);
 

@@ -65,6 +65,8 @@ static bool is_standard_field(struct span name)
 		"error_occurred",
 		"error_message",
 		"label",
+		"run_name",
+		"aggregate_name",
 		"",
 	};
 
@@ -201,7 +203,7 @@ static int read_csv(struct results *r, const struct result_row *row, struct erro
 {
 	const struct span name = row_cell(row, "name"), message = row_cell(row, "error_message");
 	struct span unit = row_cell(row, "time_unit");
-	double iterations, real, cpu, value;
+	double iterations, real, cpu;
 
 	if (span_is_nocase(row_cell(row, "error_occurred"), "true")) {
 		results_begin(r, name);
@@ -220,13 +222,9 @@ static int read_csv(struct results *r, const struct result_row *row, struct erro
 		return -1;
 	begin_row(r, name, whole_count(iterations));
 	add_times(r, real, cpu, unit);
-	for (size_t i = 0; i < row->count; i++) {
-		if (is_standard_field(row->headings[i]))
-			continue;
-		if (row_number(r, row, row->cells[i], &value, err) < 0)
-			return -1;
-		add_counter(r, row->headings[i], value);
-	}
+	for (size_t i = 0; i < row->count; i++)
+		if (!is_standard_field(row->headings[i]))
+			add_counter(r, row->headings[i], text_decimal(row->cells[i]));
 	return 0;
 }
 
@@ -289,11 +287,15 @@ static void read_counters(struct results *r, struct span rest, struct span headi
 			name = SPAN("items_per_second");
 			thousand = 1024;
 		}
-		if (name.len == 0)
+		if (span_is(name, "bytes_per_second"))
+			thousand = 1024;
+
+		const double number = abbreviated_number(value, thousand);
+
+		if (name.len == 0 ||
+		    (isnan(number) && !text_is_not_finite(span_split(&value, '/'))))
 			return;
-		add_counter(r, name,
-			    abbreviated_number(
-				    value, span_is(name, "bytes_per_second") ? 1024 : thousand));
+		add_counter(r, name, number);
 	}
 }
 

@@ -31,10 +31,12 @@ struct span json_text(json_object *string)
 
 double json_number(json_object *number)
 {
-	return json_object_is_type(number, json_type_double) ||
-			       json_object_is_type(number, json_type_int)
-		       ? json_object_get_double(number)
-		       : NAN;
+	double spelled;
+
+	if (json_object_is_type(number, json_type_double) ||
+	    json_object_is_type(number, json_type_int))
+		return json_object_get_double(number);
+	return number_parse_real(json_text(number), &spelled) ? spelled : NAN;
 }
 
 bool json_is_series(json_object *array)

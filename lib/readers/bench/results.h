@@ -49,6 +49,7 @@ struct results {
 	struct parse_job *job;
 	const struct bench_options *options;
 	const char *harness;
+	bool is_table; /* the input is CSV or Markdown, which a spreadsheet may have saved */
 	uint64_t line; /* that is being read, or 0 */
 	uint64_t skipped_lines;
 	struct names names;

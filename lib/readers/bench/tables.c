@@ -169,6 +169,7 @@ int table_form_read(struct results *r, const struct table_form *form, char separ
 	struct row_splitter splitter;
 	int status = 0;
 
+	r->is_table = true;
 	rows_init(&splitter,
 		  (struct dialect){ .separator = separator, .markdown = separator == '|' },
 		  take_row, &t);

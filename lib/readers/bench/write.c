@@ -92,7 +92,17 @@ static int file_measurements(struct result_writer *w, struct error *err)
 	}
 	free(by_name);
 	ARRAY_SORT_BY(w->filed, bench);
+	if (w->filed.count && w->filed.items[0].bench == 0 && !run_key)
+		return results_error(r, err, "a benchmark has no name");
 	return w->filed.count ? 0 : results_error(r, err, "no benchmark has a result");
+}
+
+/* Empty for a measurement that has a result, which is its first value. */
+static const char *failure_of(const struct results *r, const struct measurement *m)
+{
+	if (!m->failure && !(m->value_count && isfinite(r->values.items[m->first_value].value)))
+		return "its result is not a number";
+	return names_get(&r->names, m->failure).ptr;
 }
 
 static int add_metric(struct result_writer *w, uint32_t number, struct error *err)
@@ -126,7 +136,8 @@ static int add_metrics_of(struct result_writer *w, const struct measurement *m, 
 	for (uint32_t i = 0; i < m->value_count; i++) {
 		const struct result_value *v = &r->values.items[m->first_value + i];
 
-		if (isfinite(v->value) && (!name || r->metrics.items[v->metric].name == name) &&
+		if ((i == 0 || isfinite(v->value)) &&
+		    (!name || r->metrics.items[v->metric].name == name) &&
 		    add_metric(w, v->metric, err) < 0)
 			return -1;
 	}
@@ -191,20 +202,16 @@ static int take_values(struct result_writer *w, const struct measurement *m, str
 		       struct error *err)
 {
 	const struct results *r = w->results;
-	bool any = false;
 
 	memset(values, 0, w->metrics.count * sizeof *values);
 	w->profile.benchmark.errors.count = 0;
-	w->profile.benchmark.failure = names_get(&r->names, m->failure).ptr;
-	for (uint32_t i = 0; i < m->value_count && !m->failure; i++) {
+	w->profile.benchmark.failure = failure_of(r, m);
+	for (uint32_t i = 0; i < m->value_count && !*w->profile.benchmark.failure; i++) {
 		const struct result_value *v = &r->values.items[m->first_value + i];
 
 		if (isfinite(v->value) && take_value(w, v, values, err) < 0)
 			return -1;
-		any |= isfinite(v->value);
 	}
-	if (!any && !m->failure)
-		w->profile.benchmark.failure = "its result is not a number";
 	return 0;
 }
 
@@ -241,6 +248,11 @@ static void label_profile(struct result_writer *w, uint32_t bench)
 	}
 	w->profile.kind = PROFILE_FLAT;
 	w->profile.benchmark.is_result = true;
+	if (r->is_table && span_is_nocase(name, "total"))
+		profile_add_note(
+			&w->profile,
+			"'%s' is read as a benchmark; if a spreadsheet added that row, delete it",
+			name.ptr);
 }
 
 static int write_benchmark(struct result_writer *w, size_t from, size_t to, struct error *err)
