@@ -89,7 +89,7 @@ json_object *json_item(json_object *array, size_t index);
 struct span json_text(json_object *string);
 double json_number(json_object *number);
 
-/* Whether an array is a list of measurements that is short enough to be kept as repeats. */
+/* Whether an array has numbers and nothing else. */
 bool json_is_series(json_object *array);
 
 /* Steps through an object's members. All zeros, but for the object, is the start. */

@@ -36,19 +36,23 @@ static bool is_name(struct span word)
 	return span_skip(&word, "Benchmark") && !(word.len && is_lower(word.ptr[0]));
 }
 
+/* Most values are whole, and those are read several times faster. */
+static bool parse_value(struct span text, double *value)
+{
+	uint64_t count;
+
+	*value = number_parse_count(text, &count) ? (double)count : NAN;
+	return !isnan(*value) || number_parse_real(text, value) || text_is_not_finite(text);
+}
+
 /* An iteration count, and then at least a value and its unit. */
 static bool has_figures(struct span rest)
 {
 	uint64_t iterations;
 	double value;
 
-	if (!number_parse_count(span_take_word(&rest), &iterations))
-		return false;
-
-	const struct span first = span_take_word(&rest);
-
-	return rest.len && !is_digit(rest.ptr[0]) &&
-	       (number_parse_real(first, &value) || text_is_not_finite(first));
+	return number_parse_count(span_take_word(&rest), &iterations) &&
+	       parse_value(span_take_word(&rest), &value) && rest.len && !is_digit(rest.ptr[0]);
 }
 
 /* Google Benchmark's names may start with "Benchmark" too, but a time follows them, not a count. */
@@ -132,10 +136,9 @@ static int read_result(struct go_reader *g, struct span name, struct span rest, 
 	span_take_word(&rest);
 	while (rest.len) {
 		const struct span figure = span_take_word(&rest), spelling = span_take_word(&rest);
-		double value = NAN;
+		double value;
 
-		if ((!number_parse_real(figure, &value) && !text_is_not_finite(figure)) ||
-		    spelling.len == 0)
+		if (!parse_value(figure, &value) || spelling.len == 0)
 			return results_error(r, err, "expected a value and its unit, found '%s'",
 					     error_excerpt(figure).text);
 

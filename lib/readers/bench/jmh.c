@@ -10,6 +10,10 @@
 #define ERROR_ALPHA 0.001
 #define MIDDLE_DOT "\xc2\xb7"
 
+enum {
+	MAX_STUDENT_COUNT = 1000,
+};
+
 struct score {
 	struct span label; /* empty for the primary score */
 	struct span unit;
@@ -58,7 +62,7 @@ static struct score_metric metric_of(struct results *r, const struct score *scor
 /* With many measurements, or an unknown number, the normal distribution stands in. */
 static double standard_error(const struct score *score)
 {
-	const bool few = score->count > 1 && score->count <= MAX_SERIES;
+	const bool few = score->count > 1 && score->count <= MAX_STUDENT_COUNT;
 
 	return score->error / student_critical(ERROR_ALPHA, few ? score->count - 1 : 0);
 }
@@ -144,7 +148,7 @@ static void list_score(struct results *r, json_object *metric, struct span label
 static void add_scores(struct results *r, const listed_scores *all)
 {
 	const size_t count = all->items[0].iterations.count;
-	const bool is_series = count > 0 && count <= MAX_SERIES;
+	const bool is_series = count > 0;
 
 	for (size_t i = 0; i < (is_series ? count : 1); i++) {
 		results_begin(r, buffer_span(&r->scratch));

@@ -42,7 +42,7 @@ double json_number(json_object *number)
 bool json_is_series(json_object *array)
 {
 	for (size_t i = 0; i < json_length(array); i++)
-		if (i == MAX_SERIES || !isfinite(json_number(json_item(array, i))))
+		if (!isfinite(json_number(json_item(array, i))))
 			return false;
 	return json_length(array) > 0;
 }

@@ -15,8 +15,6 @@
 
 enum {
 	MAX_SETTINGS = 64,
-	/* A longer series of measurements is kept as its mean and standard error. */
-	MAX_SERIES = 1000,
 };
 
 /* What a benchmark ran under, such as Go's package or JMH's mode: a value, or 0, for each key. */

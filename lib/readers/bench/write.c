@@ -1,6 +1,15 @@
 /* Sorts the measurements into benchmarks, and writes each measurement as a profile. */
 #include "readers/bench/results.h"
 #include "stream/unit.h"
+#include "table/statistics.h"
+
+enum {
+	/*
+	 * Past this many measurements in an input, each benchmark is sent as a mean with its error.
+	 * A verdict needs no more, and the programs that follow spend their time per profile.
+	 */
+	MAX_SINGLE_MEASUREMENTS = 2000,
+};
 
 /* A measurement, with the benchmark and the run that it belongs to. */
 struct filed_measurement {
@@ -15,6 +24,12 @@ struct name_settings {
 	uint64_t varying; /* a bit for each key whose value is not always the same */
 };
 
+struct metric_mean {
+	struct moments moments;
+	struct stated_error stated;
+	bool has_stated;
+};
+
 struct result_writer {
 	struct results *results;
 	uint32_t run_key; /* in results.keys, or 0 */
@@ -22,8 +37,9 @@ struct result_writer {
 	ARRAY(struct filed_measurement) filed;
 	/* The rest is about the benchmark that is being written. */
 	struct profile profile;
-	id_array metrics;	     /* those of the profile, as numbers in results.metrics */
-	optional_id_array positions; /* in the profile, by the number of a metric's name */
+	id_array metrics;		 /* those of the profile, as numbers in results.metrics */
+	optional_id_array positions;	 /* in the profile, by the number of a metric's name */
+	ARRAY(struct metric_mean) means; /* for each of the profile's metrics */
 };
 
 static uint64_t differing_keys(const struct results *r, uint32_t a, uint32_t b)
@@ -91,6 +107,7 @@ static int file_measurements(struct result_writer *w, struct error *err)
 			file_measurement(w, m, by_name[m->name].varying);
 	}
 	free(by_name);
+	ARRAY_SORT_BY(w->filed, run);
 	ARRAY_SORT_BY(w->filed, bench);
 	if (w->filed.count && w->filed.items[0].bench == 0 && !run_key)
 		return results_error(r, err, "a benchmark has no name");
@@ -215,14 +232,62 @@ static int take_values(struct result_writer *w, const struct measurement *m, str
 	return 0;
 }
 
-static int write_measurement(struct result_writer *w, const struct measurement *m,
-			     struct error *err)
+static void add_to_means(struct result_writer *w, const struct amount *values)
+{
+	const struct benchmark *benchmark = &w->profile.benchmark;
+
+	for (size_t i = 0; i < w->metrics.count; i++)
+		if (values[i].kind != AMOUNT_MISSING)
+			moments_add(&w->means.items[i].moments, values[i].real);
+	for (size_t i = 0; i < benchmark->errors.count; i++) {
+		struct metric_mean *mean = &w->means.items[benchmark->errors.items[i].metric];
+
+		mean->stated = benchmark->errors.items[i];
+		mean->has_stated = true;
+	}
+}
+
+/* A value that only one of the measurements has keeps the error that was stated for it. */
+static void take_mean(struct result_writer *w, uint32_t metric, struct amount *value)
+{
+	const struct metric_mean *mean = &w->means.items[metric];
+	const size_t n = mean->moments.n;
+	const struct stated_error error = { metric, n,
+					    moments_deviation(&mean->moments) / sqrt((double)n) };
+
+	*value = n && isfinite(mean->moments.mean) ? amount_real(mean->moments.mean)
+						   : (struct amount){ 0 };
+	if (n > 1 ? isfinite(error.standard_error) : mean->has_stated)
+		ARRAY_PUSH(w->profile.benchmark.errors, n > 1 ? error : mean->stated);
+}
+
+/* As take_values, for the mean of several measurements. If any of them failed, so has the mean. */
+static int take_means(struct result_writer *w, size_t from, size_t to, struct amount *values,
+		      struct error *err)
+{
+	w->means.count = 0;
+	ARRAY_EXTEND(w->means, w->metrics.count);
+	for (size_t i = from; i < to; i++) {
+		if (take_values(w, w->filed.items[i].measurement, values, err) < 0)
+			return -1;
+		if (*w->profile.benchmark.failure)
+			return 0;
+		add_to_means(w, values);
+	}
+	w->profile.benchmark.errors.count = 0;
+	for (uint32_t i = 0; i < w->metrics.count; i++)
+		take_mean(w, i, &values[i]);
+	return 0;
+}
+
+/* Writes one profile for the measurements from `from` up to `to`. */
+static int write_profile(struct result_writer *w, size_t from, size_t to, struct error *err)
 {
 	struct parse_job *job = w->results->job;
 	struct amount values[MAX_METRICS];
 	struct record rec = { .values = values };
 
-	if (take_values(w, m, values, err) < 0 ||
+	if (take_means(w, from, to, values, err) < 0 ||
 	    writer_begin_profile(job->out, &w->profile, err) < 0)
 		return -1;
 	rec.context = dict_add_context(&job->out->dict, &(struct context){ 0 });
@@ -266,12 +331,14 @@ static int write_benchmark(struct result_writer *w, size_t from, size_t to, stru
 	w->profile.named |= w->run_key != 0;
 	if (choose_metrics(w, from, to, err) < 0)
 		return -1;
-	for (size_t i = from; i < to; i++) {
-		const struct filed_measurement *filed = &w->filed.items[i];
+	for (size_t end = from; from < to; from = end) {
+		const uint32_t run = w->filed.items[end++].run;
 
-		w->profile.run =
-			filed->run ? names_get(&w->results->names, filed->run).ptr : own_run;
-		if (write_measurement(w, filed->measurement, err) < 0)
+		while (w->filed.count > MAX_SINGLE_MEASUREMENTS && end < to &&
+		       w->filed.items[end].run == run)
+			end++;
+		w->profile.run = run ? names_get(&w->results->names, run).ptr : own_run;
+		if (write_profile(w, from, end, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -294,5 +361,6 @@ int results_write(struct results *r, struct error *err)
 	profile_release(&w.profile);
 	ARRAY_RELEASE(w.metrics);
 	ARRAY_RELEASE(w.positions);
+	ARRAY_RELEASE(w.means);
 	return status;
 }
