@@ -8,7 +8,7 @@ load perf-data
 	cd "$CORPUS/perf/data"
 	same "$(tail -n +2 EXPECTED.tsv | LC_ALL=C sort)" "$(for file in *.zst; do
 		parse-perf "$file" 2>/dev/null | summarize --by event,module --metric samples,period --format json |
-			jq -r --arg file "$file" '.cells | group_by([.event, .module])[] |
+			jq -r --arg file "$file" '.cells | map(select(.event != "off-cpu")) | group_by([.event, .module])[] |
 				[$file, .[0].event, .[0].module, .[].value] | join("\t")'
 	done | LC_ALL=C sort)"
 }

@@ -10,17 +10,25 @@ static const struct metric sample_metrics[] = {
 	{ .name = METRIC_SAMPLES, .unit = "", .estimated = true },
 };
 
-/* Initializes the profile and starts it in the stream. Release it whatever the result. */
-MUST_CHECK static inline int perf_profile_begin(struct parse_job *job, struct profile *profile,
+/* Gives a profile that has its labels the kind and metrics of samples, and starts it in the stream.
+ */
+MUST_CHECK static inline int perf_profile_start(struct writer *out, struct profile *profile,
 						struct error *err)
 {
-	parse_profile_init(profile, job, "perf", SPAN(""), SPAN(""));
 	profile->kind = PROFILE_SAMPLES;
 	profile->complete = true;
 	for (size_t i = 0; i < COUNT_OF(sample_metrics); i++)
 		if (profile_add_metric(profile, &sample_metrics[i], err) < 0)
 			return -1;
-	return writer_begin_profile(job->out, profile, err);
+	return writer_begin_profile(out, profile, err);
+}
+
+/* Initializes the profile of an input, and starts it. Release it whatever the result. */
+MUST_CHECK static inline int perf_profile_begin(struct parse_job *job, struct profile *profile,
+						struct error *err)
+{
+	parse_profile_init(profile, job, "perf", SPAN(""), SPAN(""));
+	return perf_profile_start(job->out, profile, err);
 }
 
 /* Gives the record its values, and writes it. */

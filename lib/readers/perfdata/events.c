@@ -1,5 +1,8 @@
 #include "readers/perfdata/events.h"
 
+#include "alloc/alloc.h"
+#include "readers/waits.h"
+
 #include <inttypes.h>
 
 /* The fields that start a sample, and that end any other record, in their order. */
@@ -43,7 +46,6 @@ static void name_by_attributes(struct event_list *events, struct event *event)
 		      restricted && !attr->exclude_user ? "u" : "",
 		      restricted && !attr->exclude_hv ? "h" : "", (int)attr->precise_ip, "ppp");
 	event_list_rename(events, event, buffer_span(&name));
-	events->failed |= name.failed;
 	buffer_release(&name);
 }
 
@@ -52,26 +54,25 @@ void event_list_add(struct event_list *events, struct span attr, struct span ids
 	struct event event = { 0 };
 
 	memcpy(&event.attr, attr.ptr, span_head(attr, sizeof event.attr).len);
-	if (!ARRAY_TRY_PUSH(events->list, event)) {
-		events->failed = true;
-		return;
-	}
+	ARRAY_PUSH(events->list, event);
 	name_by_attributes(events, &ARRAY_LAST(events->list));
-	for (; ids.len >= WORD_SIZE && !events->failed; ids = span_from(ids, WORD_SIZE)) {
+	for (; ids.len >= WORD_SIZE; ids = span_from(ids, WORD_SIZE)) {
 		const uint64_t id = load_u64(ids.ptr);
-		uint32_t *owner = MAP_TRY_ADD(events->owners, &id);
 
-		events->failed |= !owner;
-		if (owner)
-			*owner = (uint32_t)events->list.count - 1;
+		*MAP_ADD(events->owners, &id) = (uint32_t)events->list.count - 1;
 	}
 }
 
 void event_list_rename(struct event_list *events, struct event *event, struct span name)
 {
+	(void)events;
+	event->role = waits_is_measured_event(name) ? EVENT_MEASURED_WAIT
+		      : waits_is_switch_event(name) ? EVENT_AT_SWITCH
+						    : EVENT_PLAIN;
+	name = waits_event_name(name);
 	free(event->name);
 	event->name = strndup(name.ptr, name.len);
-	events->failed |= !event->name;
+	must(event->name != NULL);
 }
 
 void event_list_release(struct event_list *events)

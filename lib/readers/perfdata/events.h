@@ -5,9 +5,20 @@
 #include "base/set.h"
 #include "readers/perfdata/format.h"
 
+/* What an event's samples have to do with waiting. */
+enum event_role {
+	EVENT_PLAIN,
+	EVENT_AT_SWITCH,     /* a sample also gives its stack to the wait that follows */
+	EVENT_MEASURED_WAIT, /* a sample is a wait, as from perf record --off-cpu */
+	/* The samples of these two only give a stack to a wait, and are not written. */
+	EVENT_SWITCH_STACK, /* taken as the thread blocks */
+	EVENT_POLLED_STACK, /* taken while it is blocked; the period is the gap between polls */
+};
+
 struct event {
 	struct perf_event_attr attr;
 	char *name;
+	enum event_role role; /* follows from the name, unless it is set after the name */
 };
 
 struct event_list {

@@ -1,12 +1,14 @@
 #include "readers/perfdata/order.h"
 
+#include "alloc/alloc.h"
+
 enum {
 	MAX_ROUND_RECORDS = 1 << 20,
 	MAX_ROUND_COPIES = 256 << 20,
 	PREFETCH_SIZE = 2048,
 };
 
-bool order_add(struct order *order, uint64_t time, struct perf_record record, bool lasts)
+void order_add(struct order *order, uint64_t time, struct perf_record record, bool lasts)
 {
 	struct round *round = &order->current;
 	struct timed_record entry = { time, record, round->copies.len };
@@ -15,7 +17,7 @@ bool order_add(struct order *order, uint64_t time, struct perf_record record, bo
 		buffer_add(&round->copies, (struct span){ record.bytes, record_size(record) });
 		entry.record.bytes = NULL;
 	}
-	return !round->copies.failed && ARRAY_TRY_PUSH(round->records, entry);
+	ARRAY_PUSH(round->records, entry);
 }
 
 bool order_is_full(const struct order *order)
@@ -51,31 +53,27 @@ static void merge_runs(const timed_record_array *from, struct timed_record *to)
 }
 
 /* A round is one run for each CPU. Records of the same time must keep their order. */
-static bool sort_round(timed_record_array *records, timed_record_array *spare)
+static void sort_round(timed_record_array *records, timed_record_array *spare)
 {
 	while (end_of_run(records, 0) < records->count) {
 		const timed_record_array unsorted = *records;
 
-		if (!ARRAY_TRY_RESERVE(*spare, unsorted.count))
-			return false;
+		ARRAY_RESERVE(*spare, unsorted.count);
 		merge_runs(&unsorted, spare->items);
 		*records = *spare;
 		records->count = unsorted.count;
 		*spare = unsorted;
 	}
-	return true;
 }
 
-bool order_end_round(struct order *order, bool is_last)
+void order_end_round(struct order *order, bool is_last)
 {
 	timed_record_array *records = &order->current.records;
 
-	if (!sort_round(records, &order->spare))
-		return false;
+	sort_round(records, &order->spare);
 	order->limit = is_last ? UINT64_MAX : order->newest;
 	if (records->count && ARRAY_LAST(*records).time > order->newest)
 		order->newest = ARRAY_LAST(*records).time;
-	return true;
 }
 
 static const struct timed_record *first_of(const struct round *round)

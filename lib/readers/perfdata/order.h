@@ -28,15 +28,14 @@ struct order {
 	uint64_t limit, newest; /* records up to the limit may be taken */
 };
 
-/* Makes a copy unless the record lasts as long as the order. False when memory runs out. */
-MUST_CHECK bool order_add(struct order *order, uint64_t time, struct perf_record record,
-			  bool lasts);
+/* Makes a copy unless the record lasts as long as the order. */
+void order_add(struct order *order, uint64_t time, struct perf_record record, bool lasts);
 
 /* Whether the round should be ended to keep memory bounded. Old recordings mark no rounds. */
 bool order_is_full(const struct order *order);
 
 /* Ends a round. Take all the records that are ready before adding more. */
-MUST_CHECK bool order_end_round(struct order *order, bool is_last);
+void order_end_round(struct order *order, bool is_last);
 
 /* The oldest record that is ready, if any. It lasts until the next call. */
 MUST_CHECK bool order_take(struct order *order, struct perf_record *record);

@@ -1,5 +1,7 @@
 #include "readers/perfdata/records.h"
 
+#include "alloc/alloc.h"
+
 #include <inttypes.h>
 
 enum {
@@ -8,8 +10,6 @@ enum {
 
 int records_locate(const struct records *records, uint64_t position, struct error *err)
 {
-	if (error_is_memory(err))
-		return -1;
 	return error_at(err, records->source.in->name, 0, "byte %" PRIu64 ": %s", position,
 			err->text);
 }
@@ -62,8 +62,7 @@ static int unpack_more(struct records *records, struct error *err)
 
 	buffer_consume(unpacked, records->unpacked_used);
 	records->unpacked_used = 0;
-	if (!buffer_reserve(unpacked, UNPACK_SIZE))
-		return error_memory(err);
+	must(buffer_reserve(unpacked, UNPACK_SIZE));
 
 	ZSTD_outBuffer out = { unpacked->bytes + unpacked->len, UNPACK_SIZE, 0 };
 
@@ -102,7 +101,7 @@ static int start_unpacking(struct records *records, struct perf_record record, s
 	if (c.bad)
 		return fail_at(records, record.position, "damaged compressed data", err);
 	if (!records->zstd && !(records->zstd = ZSTD_createDStream()))
-		return error_memory(err);
+		out_of_memory();
 	records->packed = (ZSTD_inBuffer){ packed.ptr, packed.len, 0 };
 	records->packed_at = record.position;
 	records->unpacking = packed.len > 0;

@@ -72,6 +72,19 @@ static struct span take_stack(struct cursor *c)
 	return span_head(room, take_if(c, room.len, 0));
 }
 
+/* Since perf 6.16, a wait's thread, length and stack are in the raw data of its sample. */
+static void take_wait(struct perf_sample *sample, struct span raw, struct cursor *record)
+{
+	struct cursor c = wire_cursor(raw);
+
+	sample->pid = take_u32(&c);
+	sample->tid = take_u32(&c);
+	sample->period = take_u64(&c);
+	sample->callchain = take_array(&c, take_u64(&c), WORD_SIZE);
+	if (c.bad)
+		wire_fail(record);
+}
+
 static void take_lists(struct perf_sample *sample, struct cursor *c)
 {
 	const struct perf_event_attr *attr = &sample->event->attr;
@@ -83,8 +96,12 @@ static void take_lists(struct perf_sample *sample, struct cursor *c)
 		sample->counters = take_counters(c, attr->read_format);
 	if (type & PERF_SAMPLE_CALLCHAIN)
 		sample->callchain = take_array(c, take_u64(c), WORD_SIZE);
-	if (type & PERF_SAMPLE_RAW)
-		wire_get_bytes(c, take_u32(c));
+	if (type & PERF_SAMPLE_RAW) {
+		const struct span raw = wire_get_bytes(c, take_u32(c));
+
+		if (sample->event->role == EVENT_MEASURED_WAIT)
+			take_wait(sample, raw, c);
+	}
 	if (type & PERF_SAMPLE_BRANCH_STACK)
 		sample->branches = take_branches(c, attr->branch_sample_type);
 	sample->register_abi = take_if(c, type & PERF_SAMPLE_REGS_USER, PERF_SAMPLE_REGS_ABI_NONE);
@@ -106,15 +123,39 @@ bool sample_decode(struct perf_sample *sample, const struct event *event, struct
 	sample->cpumode = record_cpumode(record);
 	take_if(&c, type & PERF_SAMPLE_IDENTIFIER, 0);
 	sample->ip = take_if(&c, type & PERF_SAMPLE_IP, 0);
-	sample->pid = type & PERF_SAMPLE_TID ? take_u32(&c) : NO_ID;
-	sample->tid = type & PERF_SAMPLE_TID ? take_u32(&c) : NO_ID;
+	sample->pid = type & PERF_SAMPLE_TID ? take_u32(&c) : UNKNOWN_ID;
+	sample->tid = type & PERF_SAMPLE_TID ? take_u32(&c) : UNKNOWN_ID;
 	sample->time = take_if(&c, type & PERF_SAMPLE_TIME, 0);
 	take_if(&c, type & PERF_SAMPLE_ADDR, 0);
 	take_if(&c, type & PERF_SAMPLE_ID, 0);
 	take_if(&c, type & PERF_SAMPLE_STREAM_ID, 0);
-	sample->cpu = (uint32_t)take_if(&c, type & PERF_SAMPLE_CPU, NO_ID);
+	sample->cpu = (uint32_t)take_if(&c, type & PERF_SAMPLE_CPU, UNKNOWN_ID);
 	sample->period =
 		take_if(&c, type & PERF_SAMPLE_PERIOD, attr->freq ? 1 : attr->sample_period);
 	take_lists(sample, &c);
 	return !c.bad;
+}
+
+bool sample_decode_trailer(struct perf_sample *sample, const struct event *event,
+			   struct perf_record record)
+{
+	const uint64_t needed = PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+	const uint64_t type =
+		event->attr.sample_type & (needed | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
+					   PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER);
+	const size_t size = (size_t)__builtin_popcountll(type) * WORD_SIZE;
+	struct cursor c = record_body(record);
+
+	if (!event->attr.sample_id_all || (type & needed) != needed ||
+	    (size_t)(c.end - c.at) < size)
+		return false;
+	c.at = c.end - size;
+	*sample = (struct perf_sample){ .event = event };
+	sample->pid = take_u32(&c);
+	sample->tid = take_u32(&c);
+	sample->time = take_u64(&c);
+	take_if(&c, type & PERF_SAMPLE_ID, 0);
+	take_if(&c, type & PERF_SAMPLE_STREAM_ID, 0);
+	sample->cpu = (uint32_t)take_if(&c, type & PERF_SAMPLE_CPU, UNKNOWN_ID);
+	return true;
 }

@@ -4,7 +4,7 @@
 
 #include "readers/perfdata/events.h"
 
-#define NO_ID UINT32_MAX /* of a process, thread or CPU */
+#define UNKNOWN_ID UINT32_MAX /* of a process, thread or CPU */
 
 enum {
 	BRANCH_SIZE = 3 * WORD_SIZE, /* from, to, and flags */
@@ -24,6 +24,10 @@ struct perf_sample {
 /* False if the record is too short for what its event says it holds. */
 MUST_CHECK bool sample_decode(struct perf_sample *sample, const struct event *event,
 			      struct perf_record record);
+
+/* Reads the thread, time and CPU that end a record other than a sample. False if it has none. */
+MUST_CHECK bool sample_decode_trailer(struct perf_sample *sample, const struct event *event,
+				      struct perf_record record);
 
 /* A running total that was read with the sample, as for a group recorded with ":S". */
 struct counter_reading {

@@ -1,5 +1,7 @@
 #include "readers/perfdata/sample_writer.h"
 
+#include "alloc/alloc.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -20,13 +22,20 @@ void sample_writer_release(struct sample_writer *w)
 	forget(w);
 	locations_release(&w->locations);
 	MAP_RELEASE(w->counters);
+	waits_release(&w->waits);
+}
+
+int sample_writer_finish(struct sample_writer *w, struct error *err)
+{
+	forget(w);
+	return waits_finish(&w->waits, err);
 }
 
 static int make_room(struct sample_writer *w, struct error *err)
 {
 	const uint64_t generation = w->out->dict.generation;
 
-	if (writer_make_room(w->out, SAMPLE_ROOM, err) < 0)
+	if (waits_make_room(&w->waits, SAMPLE_ROOM, err) < 0)
 		return -1;
 	if (w->out->dict.generation != generation)
 		forget(w);
@@ -57,29 +66,33 @@ static uint32_t add_context(struct sample_writer *w, const struct event *event,
 			       : key.tid == 0 ? dict_add_string(dict, SPAN("swapper"))
 					      : add_id(dict, ":", key.tid);
 	}
-	if (key.cpu != NO_ID)
+	if (key.cpu != UNKNOWN_ID)
 		context.cpu = add_id(dict, "", key.cpu);
 	if (event->attr.freq && !(fields & (PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ)))
 		context.flags = CONTEXT_UNWEIGHTED;
 	return dict_add_context(dict, &context);
 }
 
-static int write_record(struct sample_writer *w, const struct perf_sample *sample,
-			const struct event *event, uint32_t stack, struct error *err)
+static uint32_t find_context(struct sample_writer *w, const struct perf_sample *sample,
+			     const struct event *event)
 {
 	const struct machine *machine = w->locations.machine;
 	const struct context_key key = { (uint32_t)(event - machine->header->events.list.items),
 					 sample->pid, sample->tid, sample->cpu,
 					 machine_task(machine, sample->tid)->comm };
-	uint32_t *context = MAP_TRY_ADD(w->contexts, &key);
+	struct optional_id *context = MAP_ADD(w->contexts, &key);
 
-	if (!context)
-		return error_memory(err);
-	if (!*context)
-		*context = add_context(w, event, key) + 1;
+	if (!has_id(*context))
+		*context = some_id(add_context(w, event, key));
+	return id_of(*context);
+}
 
-	const struct record record = { *context - 1, stack,
-				       sample->event->attr.sample_type & PERF_SAMPLE_TIME,
+static int write_record(struct sample_writer *w, const struct perf_sample *sample,
+			const struct event *event, uint32_t stack, struct error *err)
+{
+	const bool has_time = sample->event->attr.sample_type & PERF_SAMPLE_TIME &&
+			      sample->time < PERF_OFF_CPU_TIME;
+	const struct record record = { find_context(w, sample, event), stack, has_time,
 				       sample->time, NULL };
 
 	return perf_profile_write(w->out, record, sample->period, err);
@@ -98,10 +111,8 @@ static int write_counters(struct sample_writer *w, struct perf_sample *sample, u
 		const struct counter_key key = { reading.id,
 						 sample->event->attr.inherit ? sample->tid : 0 };
 		const struct event *event = event_list_find(events, reading.id);
-		uint64_t *last = MAP_TRY_ADD(w->counters, &key);
+		uint64_t *last = MAP_ADD(w->counters, &key);
 
-		if (!last)
-			return error_memory(err);
 		sample->period = reading.value - (*last <= reading.value ? *last : 0);
 		*last = reading.value;
 		if (event && sample->period && write_record(w, sample, event, stack, err) < 0)
@@ -138,8 +149,7 @@ static int add_stack(struct sample_writer *w, uint32_t tid, uint32_t *stack, str
 
 	if (is_too_deep(w))
 		return error_set(err, STACK_TOO_DEEP);
-	if (!ARRAY_TRY_RESERVE(*path, depth))
-		return error_memory(err);
+	ARRAY_RESERVE(*path, depth);
 	while (level < depth && level < path->count &&
 	       path->items[level].location == locations[depth - 1 - level])
 		level++;
@@ -162,7 +172,7 @@ static void count_own_sample(const struct sample_writer *w)
 /* A stack that has one of these functions can have lost only start-up code. */
 static bool reaches_start(const struct dict *dict, uint32_t stack)
 {
-	for (; stack && !dict_failed(dict); stack = tree_get(&dict->stacks, stack).parent) {
+	for (; stack; stack = tree_get(&dict->stacks, stack).parent) {
 		const struct frame *frame = dict_frame(dict, tree_get(&dict->stacks, stack).frame);
 		const struct span name = dict_string(dict, frame->symbol);
 
@@ -190,12 +200,47 @@ int sample_writer_write(struct sample_writer *w, struct perf_record record, stru
 	    callchain_resolve(&w->chain, &sample, &w->locations, err) < 0 ||
 	    add_stack(w, sample.tid, &stack, err) < 0)
 		return -1;
+	if (event->role == EVENT_POLLED_STACK)
+		waits_add_polled_stack(&w->waits, sample.tid, stack, sample.period);
+	if (event->role == EVENT_AT_SWITCH || event->role == EVENT_SWITCH_STACK)
+		waits_add_switch_stack(&w->waits, sample.tid, stack);
+	if (event->role == EVENT_POLLED_STACK || event->role == EVENT_SWITCH_STACK)
+		return 0;
 	w->samples++;
-	if (w->locations.search->wants_lines && w->chain.depth && !w->locations.failed)
+	if (w->locations.search->wants_lines && w->chain.depth)
 		count_own_sample(w);
 	if (w->chain.end != CALLCHAIN_WHOLE && !reaches_start(&w->out->dict, stack))
 		w->ends[w->chain.end]++;
 	if (event->attr.sample_type & PERF_SAMPLE_READ)
 		return write_counters(w, &sample, stack, err);
 	return write_record(w, &sample, event, stack, err);
+}
+
+/* Thread 0 is the idle task, and a thread that has ended has no id. */
+int sample_writer_switch(struct sample_writer *w, struct perf_record record, struct error *err)
+{
+	const struct event *event =
+		event_list_of_record(&w->locations.machine->header->events, record);
+	struct perf_sample who;
+
+	if (!event || !sample_decode_trailer(&who, event, record) || who.tid == 0 ||
+	    who.tid == UNKNOWN_ID)
+		return 0;
+	if (!(record_misc(record) & PERF_RECORD_MISC_SWITCH_OUT))
+		return waits_resume(&w->waits, who.tid, who.time, err);
+	if (make_room(w, err) < 0)
+		return -1;
+	if (record_misc(record) & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT)
+		waits_cancel(&w->waits, who.tid);
+	else
+		waits_block(&w->waits, who.tid, find_context(w, &who, event), who.time);
+	return 0;
+}
+
+void sample_writer_fork(struct sample_writer *w, struct perf_record record)
+{
+	struct cursor c = record_body(record);
+
+	take_u64(&c); /* the process and its parent */
+	waits_cancel(&w->waits, take_u32(&c));
 }

@@ -2,8 +2,10 @@
 #ifndef READERS_PERFDATA_SAMPLE_WRITER_H
 #define READERS_PERFDATA_SAMPLE_WRITER_H
 
+#include "base/optional_id.h"
 #include "readers/perf_profile.h"
 #include "readers/perfdata/callchain.h"
+#include "readers/waits.h"
 
 enum {
 	LAST_STACKS = 16,
@@ -24,14 +26,15 @@ struct stack_step {
 
 typedef ARRAY(struct stack_step) stack_path;
 
-/* Set `out` and prepare `locations`; the rest starts as zeros. */
+/* Set `out` and prepare `locations` and `waits`; the rest starts as zeros. */
 struct sample_writer {
 	struct writer *out;
 	struct locations locations;
+	struct waits waits;
 	struct callchain chain;
 	stack_path last_stacks[LAST_STACKS]; /* a thread's stack mostly starts like its last */
-	MAP(struct context_key, uint32_t) contexts; /* the dictionary's, plus one */
-	MAP(struct counter_key, uint64_t) counters; /* as last read */
+	MAP(struct context_key, struct optional_id) contexts; /* the dictionary's */
+	MAP(struct counter_key, uint64_t) counters;	      /* as last read */
 	uint64_t samples,
 		ends[CALLCHAIN_ENDS]; /* of the stacks that lost more than start-up code */
 	uint64_t strays;	      /* samples of no known event */
@@ -39,6 +42,17 @@ struct sample_writer {
 
 MUST_CHECK int sample_writer_write(struct sample_writer *writer, struct perf_record record,
 				   struct error *err);
+
+/* Takes the record of a context switch, and writes the wait that the switch ends, if any. */
+MUST_CHECK int sample_writer_switch(struct sample_writer *writer, struct perf_record record,
+				    struct error *err);
+
+/* Takes the record of a fork, since the new thread may have the id of a thread that has ended. */
+void sample_writer_fork(struct sample_writer *writer, struct perf_record record);
+
+/* Call this at the end of each profile. The counts above go on through all profiles. */
+MUST_CHECK int sample_writer_finish(struct sample_writer *writer, struct error *err);
+
 void sample_writer_release(struct sample_writer *writer);
 
 #endif
