@@ -68,7 +68,10 @@ static int answer(struct invocation *inv, int flag)
 		buffer_printf(&out.buffer, "usage: %s [OPTION]... %s\n%s\n\n", p->name, p->operands,
 			      p->purpose);
 		options_describe(p->flags, &out.buffer);
-		buffer_printf(&out.buffer, "\nNo file, or -, is standard input. See %s(1).\n",
+		buffer_printf(&out.buffer, "\n%s See %s(1).\n",
+			      strstr(p->operands, "COMMAND")
+				      ? "Each command is one argument, which goes to sh -c."
+				      : "No file, or -, is standard input.",
 			      p->name);
 	}
 
@@ -106,8 +109,7 @@ void program_say(const struct invocation *inv, const char *format, ...)
 	vsnprintf(text, sizeof text, format, args);
 	va_end(args);
 	escape_text(&inert, span_of(text));
-	fprintf(stderr, "%s: %s\n", inv->program->name,
-		inert.failed ? OUT_OF_MEMORY : buffer_string(&inert));
+	fprintf(stderr, "%s: %s\n", inv->program->name, buffer_string(&inert));
 	buffer_release(&inert);
 }
 

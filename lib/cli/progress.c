@@ -1,12 +1,27 @@
 #include "cli/progress.h"
 
+#include "base/escape.h"
+
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
+#define WRAP_OFF "\033[?7l"
+#define WRAP_ON "\033[?7h"
 
 static const double first_delay = 1, later_delay = 0.2;
+
+void progress_show(struct span text)
+{
+	struct buffer inert = { 0 };
+
+	if (!isatty(STDERR_FILENO))
+		return;
+	escape_text(&inert, text);
+	fprintf(stderr, ERASE_LINE WRAP_OFF "%s" WRAP_ON, buffer_string(&inert));
+	buffer_release(&inert);
+}
 
 static double now(void)
 {

@@ -1,0 +1,45 @@
+/*
+ * Writes the profiles of one command. Its records wait in a queue until the execution has ended,
+ * so that decoding does not compete with what is measured. Only a long execution is decoded as it
+ * goes, a batch at a time, on a thread of its own: loading a binary's symbols can take longer than
+ * the kernel's buffers last.
+ */
+#ifndef RECORD_DECODER_H
+#define RECORD_DECODER_H
+
+#include "base/names.h"
+#include "readers/perfdata/session.h"
+#include "record/sampler.h"
+
+#include <pthread.h>
+
+struct decoder {
+	struct writer *out;
+	struct session *session;
+	struct profile profile;
+	struct buffer queue; /* the caller adds records to this */
+	struct names notes;  /* that earlier profiles have had, less their figures */
+	/* While `is_busy`, the thread owns the session, the writer and these. */
+	bool is_busy;
+	pthread_t thread;
+	struct buffer batch;
+	int status;
+	struct error err;
+};
+
+/* Borrows the writer. */
+void decoder_open(struct decoder *decoder, struct writer *out, const struct sampler *sampler,
+		  bool wants_lines);
+void decoder_close(struct decoder *decoder);
+
+/* Starts the profile of an execution. Its notes and totals may be set until decoder_end. */
+MUST_CHECK int decoder_begin(struct decoder *decoder, const char *bench, const char *run,
+			     struct error *err);
+
+/* Hands the queue to the thread if it has grown long. */
+MUST_CHECK int decoder_advance(struct decoder *decoder, struct error *err);
+
+/* Decodes the rest, and ends the profile. Adds the notes that are new to `notes`. */
+MUST_CHECK int decoder_end(struct decoder *decoder, struct names *notes, struct error *err);
+
+#endif
