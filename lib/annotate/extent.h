@@ -1,0 +1,25 @@
+/*
+ * Where a function starts and ends in its source, judged by indentation and by its name. That needs
+ * no debug information, and so serves every language and profiler alike.
+ */
+#ifndef ANNOTATE_EXTENT_H
+#define ANNOTATE_EXTENT_H
+
+#include "annotate/diff.h"
+
+enum {
+	TAB_WIDTH = 4,
+};
+
+/* Lines count from 1, and both ends are inside. */
+struct extent {
+	uint32_t first, last;
+};
+
+/* Finds the function around one of its lines. False if no line above it names the symbol. */
+bool extent_find(struct text_lines text, uint32_t line, struct span symbol, struct extent *extent);
+
+/* In columns. */
+size_t indentation_of(struct span line);
+
+#endif
