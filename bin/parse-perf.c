@@ -57,7 +57,7 @@ static int locate(const char *operand, struct buffer *path, struct error *err)
 	(void)err;
 	buffer_printf(path, "%s/data", operand);
 	if (strcmp(operand, "-") == 0 || stat(buffer_string(path), &st) < 0 || !S_ISREG(st.st_mode))
-		path->len = path->failed ? 0 : strlen(operand);
+		path->len = strlen(operand);
 	return 0;
 }
 

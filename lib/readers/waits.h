@@ -26,8 +26,8 @@ struct waits {
 	uint64_t last_time, written;
 };
 
-/* perf record --off-cpu gives the waits that it has added up a time from this one on. */
-#define PERF_OFF_CPU_TIME (UINT64_MAX << 32)
+/* perf record --off-cpu gives the waits that it has added up a time that is later than this. */
+#define FIRST_MADE_UP_TIME (UINT64_MAX << 33)
 
 /* Whether the event's samples are waits that perf has measured itself: perf record --off-cpu. */
 bool waits_is_measured_event(struct span spelling);

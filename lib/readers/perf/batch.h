@@ -2,6 +2,7 @@
 #ifndef READERS_PERF_BATCH_H
 #define READERS_PERF_BATCH_H
 
+#include "alloc/alloc.h"
 #include "readers/perf/header_cache.h"
 
 enum {
@@ -42,16 +43,15 @@ static inline uint32_t batch_hash_stack(uint32_t parent, uint32_t leaf)
 	return (parent << 7 | parent >> 25) * 0x9e3779b1U + leaf;
 }
 
-/* Adds a sample that has no frames yet. False when memory runs out. */
-MUST_CHECK static inline bool
-batch_add_sample(struct batch *batch, const struct sample_header *fields, struct span header)
+/* Adds a sample that has no frames yet. */
+static inline void batch_add_sample(struct batch *batch, const struct sample_header *fields,
+				    struct span header)
 {
-	return ARRAY_TRY_PUSH(batch->samples,
-			      (struct sample){ .time = fields->time,
-					       .period = fields->period,
-					       .context = fields->context,
-					       .size = (uint32_t)header.len,
-					       .first = (uint32_t)batch->frames.count });
+	ARRAY_PUSH(batch->samples, (struct sample){ .time = fields->time,
+						    .period = fields->period,
+						    .context = fields->context,
+						    .size = (uint32_t)header.len,
+						    .first = (uint32_t)batch->frames.count });
 }
 
 static inline bool batch_is_full(const struct batch *batch)

@@ -1,5 +1,6 @@
 #include "readers/perf/chunks.h"
 
+#include "alloc/alloc.h"
 #include "base/lines.h"
 
 enum {
@@ -16,8 +17,7 @@ void chunker_release(struct chunker *c)
 static int read_range(const struct chunker *c, struct buffer *to, uint64_t offset, size_t size,
 		      struct error *err)
 {
-	if (!buffer_reserve(to, size))
-		return error_memory(err);
+	must(buffer_reserve(to, size));
 	if (input_read_at(c->in, to->bytes + to->len, size, offset, err) < 0)
 		return -1;
 	to->len += size;
@@ -105,8 +105,6 @@ static int claim_read(struct chunker *c, struct buffer *space, struct chunk *chu
 		buffer_release(&c->pending);
 	c->pending.len = 0;
 	buffer_add(&c->pending, span_from(buffer_span(space), chunk->text.len));
-	if (space->failed || c->pending.failed)
-		return error_memory(err);
 	return chunk->last || chunk->text.len ? 0 : claim_long(c, chunk, err);
 }
 

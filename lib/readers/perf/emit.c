@@ -1,5 +1,7 @@
 #include "readers/perf/emit.h"
 
+#include "base/number.h"
+
 #include <inttypes.h>
 
 enum {
@@ -10,12 +12,12 @@ enum {
 	MAX_DEFERRED_BYTES = 4 << 20,
 };
 
-static bool has_id(const struct emitter *e, const struct cached_line *entry)
+static bool is_numbered(const struct emitter *e, const struct cached_line *entry)
 {
 	return entry->id.generation == (uint32_t)e->dict->generation;
 }
 
-static void set_id(const struct emitter *e, struct cached_line *entry, uint32_t number)
+static void set_number(const struct emitter *e, struct cached_line *entry, uint32_t number)
 {
 	entry->id = (struct cached_id){ (uint32_t)e->dict->generation, number };
 }
@@ -30,8 +32,8 @@ static void add_context(struct emitter *e, struct cached_line *entry)
 	context.comm = dict_add_string(e->dict, text.comm);
 	context.process = dict_add_string(e->dict, text.process);
 	context.cpu = dict_add_string(e->dict, text.cpu);
-	set_id(e, entry, dict_add_context(e->dict, &context));
-	e->has_unweighted |= text.unweighted;
+	set_number(e, entry, dict_add_context(e->dict, &context));
+	e->has_unweighted |= text.unweighted && header_cache_mark(entry) != MARK_SWITCH;
 }
 
 /*
@@ -39,11 +41,11 @@ static void add_context(struct emitter *e, struct cached_line *entry)
  * address. If there is none, the function is a real one whose debugging name differs from its
  * symbol, and it takes the module that the same function had when it was first seen.
  */
-static void find_module(struct emitter *e, struct frame *frame, uint32_t caller)
+static void find_module(struct emitter *e, struct frame *frame, struct optional_id caller)
 {
-	const struct frame *below = caller ? dict_frame(e->dict, caller - 1) : NULL;
-	const uint32_t first = e->first_frames.items[frame->symbol];
-	const struct frame *seen = first ? dict_frame(e->dict, first - 1) : NULL;
+	const struct frame *below = has_id(caller) ? dict_frame(e->dict, id_of(caller)) : NULL;
+	const struct optional_id first = e->first_frames.items[frame->symbol];
+	const struct frame *seen = has_id(first) ? dict_frame(e->dict, id_of(first)) : NULL;
 
 	if (below && below->address == frame->address) {
 		frame->module = below->module;
@@ -55,8 +57,8 @@ static void find_module(struct emitter *e, struct frame *frame, uint32_t caller)
 	e->has_hostless |= !frame->module && !frame->host;
 }
 
-/* `caller` is the frame below an inlined one, plus one; otherwise 0. */
-static void add_frame(struct emitter *e, struct cached_line *entry, uint32_t caller)
+/* Only an inlined frame has a `caller`: the frame below it. */
+static void add_frame(struct emitter *e, struct cached_line *entry, struct optional_id caller)
 {
 	const struct frame_text text = line_cache_frame(entry);
 	struct frame frame = { .flags = text.flags,
@@ -66,16 +68,13 @@ static void add_frame(struct emitter *e, struct cached_line *entry, uint32_t cal
 	frame.module = dict_add_string(e->dict, text.module);
 	frame.symbol = dict_add_string(e->dict, text.symbol);
 	frame.source = dict_add_string(e->dict, text.source);
-	if (!ARRAY_TRY_EXTEND(e->first_frames, (size_t)frame.symbol + 1))
-		e->dict->strings.failed = true;
-	if (dict_failed(e->dict))
-		return;
+	ARRAY_EXTEND(e->first_frames, (size_t)frame.symbol + 1);
 	if (entry->inlined)
 		find_module(e, &frame, caller);
-	set_id(e, entry, dict_add_frame(e->dict, &frame));
+	set_number(e, entry, dict_add_frame(e->dict, &frame));
 	entry->caller = caller;
-	if (frame.symbol && !e->first_frames.items[frame.symbol])
-		e->first_frames.items[frame.symbol] = entry->id.number + 1;
+	if (frame.symbol && !has_id(e->first_frames.items[frame.symbol]))
+		e->first_frames.items[frame.symbol] = some_id(entry->id.number);
 }
 
 static inline bool stack_is(const struct tree *tree, uint32_t stack, struct node node)
@@ -100,8 +99,7 @@ static inline uint32_t add_stack(struct emitter *e, struct node node, uint32_t h
 
 	const uint32_t stack = tree_append(tree, node);
 
-	if (stack && !index_add(&e->stack_index, hash, stack))
-		tree->failed = true;
+	must(index_add(&e->stack_index, hash, stack));
 	return stack;
 }
 
@@ -109,10 +107,11 @@ static inline uint32_t add_stack(struct emitter *e, struct node node, uint32_t h
 static inline uint32_t push_frame(struct emitter *e, uint32_t parent, struct cached_line *entry,
 				  uint32_t hash)
 {
-	const uint32_t caller =
-		entry->inlined && parent ? tree_get(&e->dict->stacks, parent).frame + 1 : 0;
+	const struct optional_id caller =
+		entry->inlined && parent ? some_id(tree_get(&e->dict->stacks, parent).frame)
+					 : NO_ID;
 
-	if (!has_id(e, entry) || entry->caller != caller)
+	if (!is_numbered(e, entry) || entry->caller.plus_one != caller.plus_one)
 		add_frame(e, entry, caller);
 	return add_stack(e, (struct node){ parent, entry->id.number }, hash);
 }
@@ -120,8 +119,8 @@ static inline uint32_t push_frame(struct emitter *e, uint32_t parent, struct cac
 /* A frame on a header's line is never part of another stack, so its entry keeps its stack's id. */
 static inline uint32_t leaf_stack(struct emitter *e, struct cached_line *entry)
 {
-	if (!has_id(e, entry))
-		set_id(e, entry, push_frame(e, 0, entry, batch_hash_stack(0, entry->hash)));
+	if (!is_numbered(e, entry))
+		set_number(e, entry, push_frame(e, 0, entry, batch_hash_stack(0, entry->hash)));
 	return entry->id.number;
 }
 
@@ -159,7 +158,7 @@ static inline int make_room(struct emitter *e, size_t need, uint32_t next_frame,
 		const uint64_t generation = e->dict->generation;
 
 		e->room = need + ROOM_STEP;
-		if (writer_make_room(e->job->out, e->room + index_bytes(&e->stack_index), err) < 0)
+		if (waits_make_room(&e->waits, e->room + index_bytes(&e->stack_index), err) < 0)
 			return -1;
 		if (e->dict->generation != generation) {
 			e->stacks_from = next_frame;
@@ -174,10 +173,11 @@ static inline int make_room(struct emitter *e, size_t need, uint32_t next_frame,
 static inline int write_record(struct emitter *e, const struct sample *s,
 			       struct cached_line *context, uint32_t stack, struct error *err)
 {
-	if (!has_id(e, context))
+	if (!is_numbered(e, context))
 		add_context(e, context);
 
-	const struct record rec = { context->id.number, stack, s->time != NO_TIME, s->time, NULL };
+	const struct record rec = { context->id.number, stack, s->time < FIRST_MADE_UP_TIME,
+				    s->time, NULL };
 
 	e->samples++;
 	return perf_profile_write(e->job->out, rec, s->period, err);
@@ -259,8 +259,7 @@ static int defer_sample(struct emitter *e, const struct batch *batch, const stru
 		line_cache_frame(line_cache_entry(lines, frames[s->depth - 1].ref)).address;
 	const size_t index = find_group(e, cookie);
 
-	if (!ARRAY_TRY_EXTEND(e->deferred, index + 1))
-		return error_memory(err);
+	ARRAY_EXTEND(e->deferred, index + 1);
 
 	struct buffer *copies = &e->deferred.items[index].samples;
 
@@ -271,8 +270,6 @@ static int defer_sample(struct emitter *e, const struct batch *batch, const stru
 	for (uint32_t i = s->depth - 1; i-- > 0;)
 		copy_entry(copies, line_cache_entry(lines, frames[i].ref));
 	e->deferred_bytes += copies->len;
-	if (copies->failed)
-		return error_memory(err);
 	while (e->deferred.count > MAX_DEFERRED_GROUPS || e->deferred_bytes > MAX_DEFERRED_BYTES)
 		if (give_up_oldest_group(e, s->first, err) < 0)
 			return -1;
@@ -296,6 +293,43 @@ static int merge_deferred(struct emitter *e, const struct batch *batch, const st
 	return awaited ? write_group(e, index, stack, hash, err) : 0;
 }
 
+/* Thread 0 is the idle task, and a thread that has ended is printed as -1. */
+static bool parse_thread(const struct cached_line *context, uint32_t *tid)
+{
+	uint64_t number;
+
+	if (!number_parse_count(header_cache_context(context).thread, &number))
+		return false;
+	*tid = (uint32_t)number;
+	return *tid != 0;
+}
+
+/* For a switch record, or a sample that was taken at a switch. */
+static int emit_at_switch(struct emitter *e, const struct sample *s, struct cached_line *context,
+			  uint32_t stack, struct error *err)
+{
+	uint32_t tid;
+	const bool has_thread = parse_thread(context, &tid);
+
+	if (header_cache_mark(context) == MARK_SAMPLE_AT_SWITCH) {
+		if (has_thread)
+			waits_add_switch_stack(&e->waits, tid, stack);
+		return write_record(e, s, context, stack, err);
+	}
+	if (!has_thread)
+		return 0;
+	if (s->period == SWITCH_IN)
+		return waits_resume(&e->waits, tid, s->time, err);
+	if (s->period == SWITCH_PREEMPTED) {
+		waits_cancel(&e->waits, tid);
+		return 0;
+	}
+	if (!is_numbered(e, context))
+		add_context(e, context);
+	waits_block(&e->waits, tid, context->id.number, s->time);
+	return 0;
+}
+
 static inline int emit_sample(struct emitter *e, const struct batch *batch, const struct sample *s,
 			      const struct line_table *lines, struct error *err)
 {
@@ -304,11 +338,16 @@ static inline int emit_sample(struct emitter *e, const struct batch *batch, cons
 	if (s->depth &&
 	    line_cache_entry(lines, batch->frames.items[s->first + s->depth - 1].ref)->cookie)
 		return defer_sample(e, batch, s, lines, err);
-	if (context->text[0] == MARK_DEFERRED)
+	if (header_cache_mark(context) == MARK_DEFERRED)
 		return merge_deferred(e, batch, s, lines, err);
 	if (make_room(e, sample_room(s), s->first, err) < 0)
 		return -1;
-	return write_record(e, s, context, sample_stack(e, batch, s, lines), err);
+
+	const uint32_t stack = sample_stack(e, batch, s, lines);
+
+	if (header_cache_mark(context) != MARK_SAMPLE)
+		return emit_at_switch(e, s, context, stack, err);
+	return write_record(e, s, context, stack, err);
 }
 
 /* Without always_inline, gcc finds that the function has no effect and drops it. */
@@ -342,8 +381,7 @@ int emit_batch(struct emitter *e, const struct batch *batch, const struct line_t
 	if (__builtin_add_overflow(e->profile.lost_samples, batch->lost_samples,
 				   &e->profile.lost_samples))
 		return error_at(err, e->job->in->name, 0, TOO_MANY_LOST);
-	if (!ARRAY_TRY_RESERVE(e->stacks, batch->frames.count))
-		return error_memory(err);
+	ARRAY_RESERVE(e->stacks, batch->frames.count);
 	e->stacks_from = 0;
 	for (size_t i = 0; i < batch->samples.count; i++) {
 		if (i + LOOKAHEAD < batch->samples.count)
@@ -356,7 +394,7 @@ int emit_batch(struct emitter *e, const struct batch *batch, const struct line_t
 
 int emit_begin(struct emitter *e, struct parse_job *job, struct error *err)
 {
-	*e = (struct emitter){ .job = job, .dict = &job->out->dict };
+	*e = (struct emitter){ .job = job, .dict = &job->out->dict, .waits.out = job->out };
 	return perf_profile_begin(job, &e->profile, err);
 }
 
@@ -380,7 +418,7 @@ int emit_end(struct emitter *e, struct error *err)
 	while (e->deferred.count)
 		if (give_up_oldest_group(e, 0, err) < 0)
 			return -1;
-	if (e->samples == 0)
+	if (e->samples == 0 && e->waits.written == 0)
 		return error_at(err, e->job->in->name, 0, "no samples in this perf script text");
 	add_notes(e);
 	return parse_end_profile(e->job, err);
@@ -394,5 +432,6 @@ void emit_release(struct emitter *e)
 	ARRAY_RELEASE(e->first_frames);
 	ARRAY_RELEASE(e->stacks);
 	index_release(&e->stack_index);
+	waits_release(&e->waits);
 	profile_release(&e->profile);
 }

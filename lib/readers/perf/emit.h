@@ -4,6 +4,7 @@
 
 #include "readers/perf/batch.h"
 #include "readers/perf_profile.h"
+#include "readers/waits.h"
 
 /*
  * The samples whose stacks end in one cookie. The kernel unwinds their user stack later, and
@@ -22,8 +23,8 @@ struct emitter {
 	struct profile profile;
 	struct dict *dict;
 	uint64_t lines, samples;
-	size_t room;	       /* that the dictionary is known to have */
-	id_array first_frames; /* for each symbol, its first frame plus one */
+	size_t room;			/* that the dictionary is known to have */
+	optional_id_array first_frames; /* for each symbol */
 	/*
 	 * The dictionary's stacks, by batch_hash_stack. Unlike the dictionary's own hash, that is
 	 * known before the parent's number is, so a whole stack's slots can be prefetched at once.
@@ -34,6 +35,7 @@ struct emitter {
 	uint32_t stacks_from; /* those before this belong to an earlier dictionary */
 	ARRAY(struct deferred_group) deferred; /* the oldest first */
 	size_t deferred_bytes;
+	struct waits waits;
 	uint64_t unmerged; /* samples that never got their deferred frames */
 	bool has_unweighted, has_hostless;
 };

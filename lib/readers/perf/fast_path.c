@@ -2,7 +2,6 @@
 #include "readers/perf/samples.h"
 
 enum outcome {
-	OUTCOME_FAILED = -1,
 	OUTCOME_TAKEN,
 	OUTCOME_LAST, /* taken, and no header follows */
 	OUTCOME_IRREGULAR,
@@ -33,7 +32,6 @@ void fast_path_begin(struct fast_path *fast, struct batch *batch, const struct l
 	fast->text = text;
 	fast->scanned = text.ptr;
 	fast->line = fast->line_count = 0;
-	fast->pending_count = fast->query_count = 0; /* a failed batch may have left some */
 	clear_stacks(fast);
 }
 
@@ -142,7 +140,7 @@ static inline void query_stack(struct fast_path *fast, struct sample *sample, ui
 }
 
 /* With a stack, what follows the header's event is no leaf. */
-static inline bool take_sample(struct fast_path *fast, const struct sample_header *fields,
+static inline void take_sample(struct fast_path *fast, const struct sample_header *fields,
 			       struct extent extent)
 {
 	struct batch *batch = fast->batch;
@@ -150,11 +148,9 @@ static inline bool take_sample(struct fast_path *fast, const struct sample_heade
 	const uint32_t depth = extent.stack_end - fast->line - 1;
 	const bool has_tail = depth == 0 && fields->tail_at < header.len;
 
-	if (!batch_add_sample(batch, fields, header))
-		return false;
+	batch_add_sample(batch, fields, header);
 	if (depth) {
-		if (!ARRAY_TRY_RESERVE(batch->frames, batch->frames.count + depth))
-			return false;
+		ARRAY_RESERVE(batch->frames, batch->frames.count + depth);
 		query_stack(fast, &ARRAY_LAST(batch->samples), extent.stack_end);
 		batch->frames.count += depth;
 	} else if (has_tail) {
@@ -164,7 +160,6 @@ static inline bool take_sample(struct fast_path *fast, const struct sample_heade
 	}
 	fast->pending[fast->pending_count++] = (struct pending_sample){ fast->line, has_tail };
 	fast->line = extent.end;
-	return true;
 }
 
 /* False if a line was no frame. */
@@ -195,8 +190,7 @@ static enum outcome resolve_pending(struct fast_path *fast)
 	const struct line_query *results = fast->queries;
 	const size_t count = fast->pending_count, first = batch->samples.count - count;
 
-	if (!line_cache_resolve(&fast->lines, fast->queries, fast->query_count))
-		return OUTCOME_FAILED;
+	line_cache_resolve(&fast->lines, fast->queries, fast->query_count);
 	fast->pending_count = fast->query_count = 0;
 	for (size_t i = 0; i < count; i++) {
 		struct sample *sample = &batch->samples.items[first + i];
@@ -228,8 +222,8 @@ static enum outcome take_group(struct fast_path *fast, struct sample_header *fie
 		const struct sample_header own = *fields;
 
 		outcome = find_extent(fast, &extent, fields);
-		if (outcome <= OUTCOME_LAST && !take_sample(fast, &own, extent))
-			return OUTCOME_FAILED;
+		if (outcome <= OUTCOME_LAST)
+			take_sample(fast, &own, extent);
 	} while (outcome == OUTCOME_TAKEN && fast->query_count < LOOKUP_GROUP &&
 		 fast->pending_count < LOOKUP_GROUP);
 
@@ -253,16 +247,13 @@ static enum outcome take_scanned(struct fast_path *fast)
 	return outcome;
 }
 
-bool fast_path_parse(struct fast_path *fast, struct span *rest)
+void fast_path_parse(struct fast_path *fast, struct span *rest)
 {
-	enum outcome outcome;
-
 	while (fast->line < fast->line_count && line_start(fast, fast->line) < rest->ptr)
 		fast->line++;
 	if (fast->line == fast->line_count)
 		scan_from(fast, rest->ptr);
-	while ((outcome = take_scanned(fast)) == OUTCOME_UNSCANNED && fast->line > 0)
+	while (take_scanned(fast) == OUTCOME_UNSCANNED && fast->line > 0)
 		scan_from(fast, line_start(fast, fast->line));
 	*rest = span_between(line_start(fast, fast->line), span_end(*rest));
-	return outcome != OUTCOME_FAILED;
 }

@@ -5,6 +5,8 @@
 #include "stream/dict.h"
 
 enum {
+	MICROSECOND_DIGITS = 6,
+	NANOSECOND_DIGITS = 9,
 	ADDRESS_WIDTH = 16,
 	COMM_WIDTH = 16, /* a comm is shorter, and within it any text can imitate a column */
 };
@@ -67,7 +69,17 @@ enum confidence perf_parse_header(struct span line, struct header *h);
 /* Whether the line is a sideband record, such as PERF_RECORD_MMAP. */
 bool perf_is_sideband(const struct header *h);
 
-/* The number of samples that such a record says were lost, or 0. */
+/* What a line says of a thread's leaving or reaching a CPU. */
+enum switch_kind {
+	SWITCH_NONE, /* it is no PERF_RECORD_SWITCH, or lacks the thread or the time */
+	SWITCH_BLOCKED,
+	SWITCH_PREEMPTED,
+	SWITCH_IN,
+};
+
+enum switch_kind perf_switch_kind(const struct header *h);
+
+/* The number of samples that a sideband record says were lost, or 0. */
 uint64_t perf_lost_samples(const struct header *h);
 
 /* Whether the line starts a DEFERRED CALLCHAIN record; if so, sets *cookie. */

@@ -123,8 +123,8 @@ static bool is_time(struct span word)
 {
 	const size_t digits = span_take_last(&word, is_digit).len;
 
-	return (digits == 6 || digits == 9) && span_chop(&word, ".") &&
-	       span_take(&word, is_digit).len && word.len == 0;
+	return (digits == MICROSECOND_DIGITS || digits == NANOSECOND_DIGITS) &&
+	       span_chop(&word, ".") && span_take(&word, is_digit).len && word.len == 0;
 }
 
 static bool is_event(struct span word)
@@ -157,6 +157,21 @@ static struct span find_labelled(struct span line, bool (*test)(struct span word
 			break;
 	}
 	return found;
+}
+
+/* Older simpleperf prints 11.001001 as "11.1001". It alone puts a tab after the time's colon. */
+static struct span find_unpadded_time(struct span line)
+{
+	struct span before = span_head(line, span_find(span_head(line, MAX_PREFIX), ":\t"));
+	const bool has_tab = span_starts(span_from(line, before.len), ":\t");
+	const struct span word = span_take_last(&before, is_word_byte);
+	struct span rest = word;
+	const size_t digits = span_take_last(&rest, is_digit).len;
+	const bool is_short_time = digits > 0 && digits < MICROSECOND_DIGITS &&
+				   span_chop(&rest, ".") && span_take(&rest, is_digit).len &&
+				   rest.len == 0;
+
+	return has_tab && is_short_time ? word : span_head(line, 0);
 }
 
 /* What follows a field, its colon if any, and the one space that perf puts after them. */
@@ -280,8 +295,10 @@ enum confidence perf_parse_header(struct span line, struct header *h)
 	skip_guest_column(&line, "VCPU:");
 
 	const struct span none = span_head(line, 0);
-	const struct span time = find_labelled(line, is_time);
+	struct span time = find_labelled(line, is_time);
 
+	if (time.len == 0)
+		time = find_unpadded_time(line);
 	*h = (struct header){ none, none, none, none, none, none, none, none, none };
 	if (time.len == 0)
 		return line.len ? parse_untimed(line, h) : HEADER_UNLIKELY;
@@ -294,6 +311,20 @@ bool perf_is_sideband(const struct header *h)
 	if (span_is(h->event, "metric"))
 		return h->period.len == 0; /* a line of -F +metric */
 	return h->event.len == 0 && span_starts(h->tail, SIDEBAND);
+}
+
+enum switch_kind perf_switch_kind(const struct header *h)
+{
+	struct span record = h->tail;
+
+	if (h->event.len || !h->thread.len || !h->fraction.len ||
+	    !span_skip(&record, SIDEBAND "SWITCH"))
+		return SWITCH_NONE;
+	span_skip(&record, "_CPU_WIDE");
+	return span_starts(record, " OUT preempt") ? SWITCH_PREEMPTED
+	       : span_starts(record, " OUT")	   ? SWITCH_BLOCKED
+	       : span_starts(record, " IN")	   ? SWITCH_IN
+						   : SWITCH_NONE;
 }
 
 uint64_t perf_lost_samples(const struct header *h)

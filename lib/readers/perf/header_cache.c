@@ -1,6 +1,7 @@
 #include "readers/perf/header_cache.h"
 
 #include "base/number.h"
+#include "readers/waits.h"
 
 #include <endian.h>
 
@@ -8,8 +9,6 @@
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
 enum {
-	MICROSECOND_DIGITS = 6,
-	NANOSECOND_DIGITS = 9,
 	MAX_TEMPLATE_DIGITS = 10, /* so that seconds and periods cannot overflow */
 };
 
@@ -161,8 +160,9 @@ static void add_template(struct header_cache *cache, struct span line, const str
 {
 	const struct span period = h->period.len ? h->period : span_head(line, 0);
 
-	if (cache->disabled || fields.tail_at > MAX_TEMPLATE || !h->event.len || !h->fraction.len ||
-	    h->tail.ptr[-1] != ' ' || span_end(h->fraction) - h->comm.ptr < COMM_WIDTH ||
+	if (cache->disabled || fields.tail_at > MAX_TEMPLATE || !h->event.len ||
+	    h->fraction.len < MICROSECOND_DIGITS || h->tail.ptr[-1] != ' ' ||
+	    span_end(h->fraction) - h->comm.ptr < COMM_WIDTH ||
 	    h->period.len > MAX_TEMPLATE_DIGITS || h->seconds.len > MAX_TEMPLATE_DIGITS)
 		return;
 	const uint32_t slot = template_slot(line);
@@ -183,13 +183,15 @@ static void add_template(struct header_cache *cache, struct span line, const str
 	mark_part(t, line, period, PART_PERIOD);
 }
 
-/* The mark, then the names on a line each. */
+/* The mark, a byte that says whether there is a period, and then the names on a line each. */
 static struct span context_key(struct buffer *key, const struct header *h, enum context_mark mark)
 {
-	const struct span names[] = { h->event, h->process, h->thread, h->cpu, h->comm };
+	const struct span names[] = { waits_event_name(h->event), h->process, h->thread, h->cpu,
+				      h->comm };
 
 	key->len = 0;
 	buffer_add_byte(key, (char)mark);
+	buffer_add_byte(key, span_trim(h->period).len > 0);
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
 		buffer_add(key, names[i]);
 		buffer_add_byte(key, '\n');
@@ -197,11 +199,35 @@ static struct span context_key(struct buffer *key, const struct header *h, enum 
 	return buffer_span(key);
 }
 
+/* A line that is no sample has something else in place of its period. */
+static enum context_mark mark_of(const struct header *h, uint64_t *period)
+{
+	const enum switch_kind kind = perf_switch_kind(h);
+
+	if (kind != SWITCH_NONE) {
+		*period = kind;
+		return MARK_SWITCH;
+	}
+	if (perf_is_deferred(h, period))
+		return MARK_DEFERRED;
+	return waits_is_switch_event(h->event) ? MARK_SAMPLE_AT_SWITCH : MARK_SAMPLE;
+}
+
+/* Microseconds that lack their leading zeros get them back. */
+static void add_any_fraction(struct span digits, uint64_t *time)
+{
+	const size_t width = digits.len > MICROSECOND_DIGITS ? digits.len : MICROSECOND_DIGITS;
+	char padded[NANOSECOND_DIGITS];
+
+	memset(padded, '0', sizeof padded);
+	memcpy(padded + width - digits.len, digits.ptr, digits.len);
+	add_fraction((struct span){ padded, width }, time);
+}
+
 int header_cache_add(struct header_cache *cache, struct cache_cursor *lines, struct span line,
 		     const struct header *h, struct sample_header *fields, struct error *err)
 {
 	const struct span period = span_trim(h->period);
-	char fraction[NANOSECOND_DIGITS] = "";
 	uint64_t seconds = 0;
 
 	*fields = (struct sample_header){ .time = NO_TIME,
@@ -215,27 +241,21 @@ int header_cache_add(struct header_cache *cache, struct cache_cursor *lines, str
 		return error_set(err, "the period overflows 64 bits: '%s'",
 				 error_excerpt(period).text);
 
-	const enum context_mark mark = perf_is_deferred(h, &fields->period) ? MARK_DEFERRED
-				       : period.len			    ? MARK_WEIGHTED
-									    : MARK_UNWEIGHTED;
-	const struct span key = context_key(&cache->key, h, mark);
+	const struct span key = context_key(&cache->key, h, mark_of(h, &fields->period));
 
-	if (cache->key.failed ||
-	    line_cache_look_up(lines, IN_CONTEXT, key, &fields->context, err) < 0)
-		return error_memory(err);
+	fields->context = line_cache_look_up(lines, IN_CONTEXT, key);
 	if (h->fraction.len) {
 		fields->time = seconds * NANOSECONDS;
 		add_template(cache, line, h, *fields);
-		memcpy(fraction, h->fraction.ptr, h->fraction.len);
-		add_fraction((struct span){ fraction, h->fraction.len }, &fields->time);
+		add_any_fraction(h->fraction, &fields->time);
 	}
 	return 0;
 }
 
 struct context_text header_cache_context(const struct cached_line *context)
 {
-	struct span rest = span_from(line_cache_text(context), 1);
-	struct context_text c = { .unweighted = context->text[0] == MARK_UNWEIGHTED };
+	struct span rest = span_from(line_cache_text(context), 2);
+	struct context_text c = { .unweighted = !context->text[1] };
 	struct span *names[] = { &c.event, &c.process, &c.thread, &c.cpu, &c.comm };
 
 	for (size_t i = 0; i < COUNT_OF(names); i++)

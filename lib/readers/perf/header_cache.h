@@ -12,7 +12,7 @@
 /* What a header says about its sample. */
 struct sample_header {
 	uint64_t time;
-	uint64_t period; /* or, in a deferred callchain, its cookie */
+	uint64_t period; /* or a deferred callchain's cookie, or a switch's enum switch_kind */
 	line_ref context;
 	uint32_t tail_at; /* where in the line the rest starts */
 };
@@ -56,12 +56,18 @@ struct context_text {
 
 struct context_text header_cache_context(const struct cached_line *context);
 
-/* Such an entry's first byte. */
+/* What the lines with a context are. */
 enum context_mark {
-	MARK_WEIGHTED = 'w',
-	MARK_UNWEIGHTED = 'u',
-	MARK_DEFERRED = 'd', /* no sample, but the user frames of earlier ones */
+	MARK_SAMPLE,
+	MARK_SAMPLE_AT_SWITCH, /* its stack is also that of the wait that follows */
+	MARK_DEFERRED,	       /* no sample, but the user frames of earlier samples */
+	MARK_SWITCH,	       /* no sample, but a switch record */
 };
+
+static inline enum context_mark header_cache_mark(const struct cached_line *context)
+{
+	return (enum context_mark)context->text[0];
+}
 
 /* For when the line cache has been emptied. */
 void header_cache_clear(struct header_cache *cache);

@@ -1,5 +1,7 @@
 #include "readers/perf/line_cache.h"
 
+#include "alloc/alloc.h"
+
 enum {
 	MAX_CAPACITY = 32 << 20,
 	MIN_CAPACITY = 256 << 10,
@@ -13,14 +15,14 @@ enum {
 	CACHE_LINE = 64,
 };
 
-struct range {
+struct text_range {
 	uint32_t start, size;
 };
 
 /* What the grammar found, stored after the text. */
 struct stored_fields {
 	uint64_t address;
-	struct range module, symbol, source;
+	struct text_range module, symbol, source;
 	uint32_t offset;
 	uint16_t flags;
 	bool has_module;
@@ -41,12 +43,12 @@ static bool parse(enum text_role role, struct span text, struct frame_text *fram
 	return text.len == 0 || perf_parse_source_line(text, frame);
 }
 
-static struct range range_of(struct span text, struct span part)
+static struct text_range range_of(struct span text, struct span part)
 {
-	return (struct range){ (uint32_t)(part.ptr - text.ptr), (uint32_t)part.len };
+	return (struct text_range){ (uint32_t)(part.ptr - text.ptr), (uint32_t)part.len };
 }
 
-static struct span range_text(const struct cached_line *entry, struct range range)
+static struct span range_text(const struct cached_line *entry, struct text_range range)
 {
 	return (struct span){ entry->text + range.start, range.size };
 }
@@ -105,7 +107,7 @@ size_t line_cache_entry_size(const struct cached_line *entry)
 }
 
 /* A large entry is allocated by itself, which leaves the cursor's slab for the small ones. */
-static bool allocate(struct cache_cursor *cursor, size_t size, line_ref *ref)
+static line_ref allocate(struct cache_cursor *cursor, size_t size)
 {
 	size_t at = cursor->next;
 
@@ -117,21 +119,20 @@ static bool allocate(struct cache_cursor *cursor, size_t size, line_ref *ref)
 		at = atomic_fetch_add(&cursor->cache->used, SLAB_SIZE);
 		*cursor = (struct cache_cursor){ cursor->cache, at + size, at + SLAB_SIZE };
 	}
-	*ref = (line_ref)(at / LINE_ALIGNMENT);
-	return at + size <= cursor->cache->capacity;
+	must(at + size <= cursor->cache->capacity);
+	return (line_ref)(at / LINE_ALIGNMENT);
 }
 
 /* A header's tail is kept even if it is no frame, since a tracepoint's payload often repeats. */
-static bool add(struct cache_cursor *cursor, struct line_query *q, _Atomic uint32_t *slot)
+static void add(struct cache_cursor *cursor, struct line_query *q, _Atomic uint32_t *slot)
 {
 	struct frame_text frame;
 	const bool is_frame = q->role != IN_CONTEXT && parse(q->role, q->text, &frame);
 
 	q->ref = NOT_A_FRAME;
 	if (!is_frame && q->role == ON_STACK_LINE)
-		return true;
-	if (!allocate(cursor, entry_size(q->text.len, is_frame), &q->ref))
-		return false;
+		return;
+	q->ref = allocate(cursor, entry_size(q->text.len, is_frame));
 
 	struct cached_line *entry = line_cache_entry(&cursor->cache->table, q->ref);
 
@@ -142,7 +143,6 @@ static bool add(struct cache_cursor *cursor, struct line_query *q, _Atomic uint3
 	if (is_frame)
 		store_frame(entry, q->text, &frame);
 	atomic_store_explicit(slot, (q->hash & ~(uint32_t)REF_MASK) | q->ref, memory_order_release);
-	return true;
 }
 
 static inline _Atomic uint32_t *slot_at(const struct line_table *table, uint32_t position)
@@ -169,29 +169,31 @@ static inline bool is_hit(const struct line_table *table, const struct line_quer
  * Of texts with the same quick hash, all but the first are stored under a hash of the whole text.
  * If no free slot is near, the new entry replaces another.
  */
-__attribute__((noinline)) static bool find_or_add(struct cache_cursor *cursor, struct line_query *q)
+__attribute__((noinline)) static void find_or_add(struct cache_cursor *cursor, struct line_query *q)
 {
 	bool by_start = true;
 
 	for (uint32_t i = 0; i < MAX_PROBES;) {
 		_Atomic uint32_t *slot = slot_at(&cursor->cache->table, q->hash + i++);
 
-		if (atomic_load_explicit(slot, memory_order_relaxed) == 0)
-			return add(cursor, q, slot);
+		if (atomic_load_explicit(slot, memory_order_relaxed) == 0) {
+			add(cursor, q, slot);
+			return;
+		}
 		q->ref = candidate(slot, q->hash);
 		if (is_hit(&cursor->cache->table, q))
-			return true;
+			return;
 		if (q->ref && by_start) {
 			by_start = false;
 			q->hash = hash_span(q->text);
 			i = 0;
 		}
 	}
-	return add(cursor, q, slot_at(&cursor->cache->table, q->hash));
+	add(cursor, q, slot_at(&cursor->cache->table, q->hash));
 }
 
 /* All likely entries are prefetched before any is compared, so that the cache misses overlap. */
-bool line_cache_resolve(struct cache_cursor *cursor, struct line_query *queries, size_t count)
+void line_cache_resolve(struct cache_cursor *cursor, struct line_query *queries, size_t count)
 {
 	const struct line_table table = cursor->cache->table;
 
@@ -208,31 +210,26 @@ bool line_cache_resolve(struct cache_cursor *cursor, struct line_query *queries,
 		__builtin_prefetch(entry + sizeof(struct cached_line) + q->text.len);
 	}
 	for (struct line_query *q = queries; q < queries + count; q++) {
-		if (!is_hit(&table, q) && !find_or_add(cursor, q))
-			return false;
+		if (!is_hit(&table, q))
+			find_or_add(cursor, q);
 
 		const struct cached_line *entry = line_cache_entry(&table, q->ref);
 
 		q->hash = entry->hash;
 		q->ref = entry->usable ? q->ref : NOT_A_FRAME;
 	}
-	return true;
 }
 
-int line_cache_look_up(struct cache_cursor *cursor, enum text_role role, struct span text,
-		       line_ref *ref, struct error *err)
+line_ref line_cache_look_up(struct cache_cursor *cursor, enum text_role role, struct span text)
 {
 	struct line_query query;
 
 	line_cache_prefetch(&cursor->cache->table, &query, role, text);
-
-	const bool ok = line_cache_resolve(cursor, &query, 1);
-
-	*ref = query.ref;
-	return ok ? 0 : error_memory(err);
+	line_cache_resolve(cursor, &query, 1);
+	return query.ref;
 }
 
-bool line_cache_open(struct line_cache *cache, uint64_t input_size)
+void line_cache_open(struct line_cache *cache, uint64_t input_size)
 {
 	const bool small = input_size < (MAX_CAPACITY - MIN_CAPACITY) / MAX_EXPANSION;
 	uint32_t slots = MIN_SLOTS;
@@ -245,12 +242,10 @@ bool line_cache_open(struct line_cache *cache, uint64_t input_size)
 	cache->table.slots = memory_zeros(slots * sizeof *cache->table.slots);
 	cache->capacity = small ? MIN_CAPACITY + MAX_EXPANSION * (size_t)input_size : MAX_CAPACITY;
 	if (!cache->table.entries)
-		cache->table.entries = malloc(cache->capacity);
+		cache->table.entries = xmalloc(cache->capacity);
 	cache->used = CACHE_LINE;
-	if (!cache->table.slots || !cache->table.entries)
-		return false;
+	must(cache->table.slots != NULL);
 	*line_cache_entry(&cache->table, NOT_A_FRAME) = (struct cached_line){ 0 };
-	return true;
 }
 
 void line_cache_close(struct line_cache *cache)

@@ -7,6 +7,7 @@
 #ifndef READERS_PERF_LINE_CACHE_H
 #define READERS_PERF_LINE_CACHE_H
 
+#include "base/optional_id.h"
 #include "readers/perf/grammar.h"
 
 #include <stdatomic.h>
@@ -39,8 +40,8 @@ typedef uint32_t line_ref;
 struct cached_line {
 	/* Only the emitting thread uses these two. The rest never changes. */
 	struct cached_id id;
-	uint32_t caller; /* of an inlined frame: the frame below it when `id` was set, plus one */
-	uint32_t hash;	 /* of the frame */
+	struct optional_id caller; /* of an inlined frame: the frame below it when `id` was set */
+	uint32_t hash;		   /* of the frame */
 	uint32_t size;
 	uint8_t role;
 	bool usable, inlined, cookie;
@@ -77,9 +78,9 @@ struct line_query {
 
 /*
  * Empties the cache, and sizes it for an input of at most `input_size` bytes; a later call must not
- * give a larger size. No thread may be using it. False when memory runs out.
+ * give a larger size. No thread may be using it.
  */
-MUST_CHECK bool line_cache_open(struct line_cache *cache, uint64_t input_size);
+void line_cache_open(struct line_cache *cache, uint64_t input_size);
 void line_cache_close(struct line_cache *cache);
 
 /* For a key that only has to be told from most others, in a few instructions. */
@@ -113,13 +114,11 @@ static inline void line_cache_prefetch(const struct line_table *table, struct li
 	query->hash = hash;
 }
 
-/* Finds or adds each text. False when memory runs out. */
-MUST_CHECK bool line_cache_resolve(struct cache_cursor *cursor, struct line_query *queries,
-				   size_t count);
+/* Finds or adds each text. */
+void line_cache_resolve(struct cache_cursor *cursor, struct line_query *queries, size_t count);
 
 /* Both steps for one text. */
-MUST_CHECK int line_cache_look_up(struct cache_cursor *cursor, enum text_role role,
-				  struct span text, line_ref *ref, struct error *err);
+line_ref line_cache_look_up(struct cache_cursor *cursor, enum text_role role, struct span text);
 
 static inline struct cached_line *line_cache_entry(const struct line_table *table, line_ref ref)
 {

@@ -181,7 +181,7 @@ static void fill_batch(struct worker *w, struct job *job)
 }
 
 /* The memory is reused, since new pages are slow to get, unless a long sample needs the room. */
-static int reset_cache(struct pool *pool, const struct chunk *chunk)
+static void reset_cache(struct pool *pool, const struct chunk *chunk)
 {
 	const struct input *in = pool->chunker->in;
 	const uint64_t size = input_is_seekable(in) ? in->size
@@ -190,7 +190,7 @@ static int reset_cache(struct pool *pool, const struct chunk *chunk)
 
 	if (chunk->borrowed)
 		line_cache_close(&pool->cache);
-	return line_cache_open(&pool->cache, size) ? 0 : error_memory(pool->err);
+	line_cache_open(&pool->cache, size);
 }
 
 static void parse(struct worker *w)
@@ -199,9 +199,7 @@ static void parse(struct worker *w)
 	struct job *job = job_at(pool, pool->started);
 
 	if (pool->started++ == pool->emitted && needs_cache_reset(pool, &job->chunk))
-		pool->failed = reset_cache(pool, &job->chunk) < 0;
-	if (pool->failed)
-		return;
+		reset_cache(pool, &job->chunk);
 	pool->unparsed++;
 	unlock_for_task(pool);
 	fill_batch(w, job);
@@ -284,9 +282,7 @@ static int pool_run(struct chunker *chunker, struct emitter *emitter,
 		pool.size > 1 && input_is_seekable(chunker->in) ? FILE_JOBS : pool.max_unparsed;
 	if (chunker->size > MAX_TEXT_IN_FLIGHT / pool.max_unparsed)
 		chunker->size = MAX_TEXT_IN_FLIGHT / pool.max_unparsed;
-	pool.workers = calloc(pool.size, sizeof *pool.workers);
-	if (!pool.workers)
-		return error_memory(err);
+	pool.workers = xcalloc(pool.size, sizeof *pool.workers);
 	for (size_t i = 0; i < pool.size; i++) {
 		pool.workers[i].pool = &pool;
 		pool.workers[i].fast_path.lines.cache = &pool.cache;

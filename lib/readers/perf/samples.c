@@ -23,16 +23,10 @@ enum step {
 };
 
 #define fail(p, ...) error_set(&(p)->batch->err, __VA_ARGS__)
-#define fail_memory(p) error_memory(&(p)->batch->err)
 
 static const struct cached_line *entry_of(const struct parser *p, line_ref ref)
 {
 	return line_cache_entry(&p->lines->cache->table, ref);
-}
-
-static int look_up(struct parser *p, enum text_role role, struct span text, line_ref *ref)
-{
-	return line_cache_look_up(p->lines, role, text, ref, &p->batch->err);
 }
 
 static void close_sample(struct parser *p)
@@ -77,12 +71,11 @@ static int take_header(struct parser *p, struct span line, const struct sample_h
 	const struct span tail = span_from(line, fields->tail_at);
 
 	close_sample(p);
-	if (!batch_add_sample(p->batch, fields, line))
-		return fail_memory(p);
+	batch_add_sample(p->batch, fields, line);
 	p->sample = &ARRAY_LAST(p->batch->samples);
 	p->sample_start = line.ptr;
-	if (tail.len && look_up(p, ON_HEADER_LINE, tail, &p->sample->leaf) < 0)
-		return -1;
+	if (tail.len)
+		p->sample->leaf = line_cache_look_up(p->lines, ON_HEADER_LINE, tail);
 	return p->sample->leaf ? extend_sample(p, tail) : 0;
 }
 
@@ -118,22 +111,20 @@ static int take_blank(struct parser *p, struct span line)
 /* A stack overrides what looked like a leaf on the header line: that was a data address. */
 static int take_frame(struct parser *p, struct span line)
 {
-	line_ref ref;
-
 	if (!p->sample && take_blank(p, line) < 0)
 		return -1;
 	if (!p->sample) {
 		p->batch->skipped_lines++;
 		return 0;
 	}
-	if (look_up(p, ON_STACK_LINE, line, &ref) < 0)
-		return -1;
+
+	const line_ref ref = line_cache_look_up(p->lines, ON_STACK_LINE, line);
+
 	if (ref == NOT_A_FRAME) {
 		p->batch->skipped_lines++;
 		return 0;
 	}
-	if (!ARRAY_TRY_PUSH(p->batch->frames, (struct stack_frame){ ref, 0 }))
-		return fail_memory(p);
+	ARRAY_PUSH(p->batch->frames, (struct stack_frame){ ref, 0 });
 	p->sample->leaf = NOT_A_FRAME;
 	p->sample->depth++;
 	return extend_sample(p, line);
@@ -142,16 +133,15 @@ static int take_frame(struct parser *p, struct span line)
 /* With the source line below it, a frame is another entry of the cache. */
 static enum step take_source_line(struct parser *p, struct span line)
 {
-	line_ref *last = last_frame_of(p), ref;
+	line_ref *last = last_frame_of(p);
 
 	if (!last || span_end(p->last_frame) + 1 != line.ptr || !span_starts(line, "  ") ||
 	    p->has_source)
 		return STEP_DECLINED;
 
 	const struct span both = span_between(p->last_frame.ptr, span_end(line));
+	const line_ref ref = line_cache_look_up(p->lines, entry_of(p, *last)->role, both);
 
-	if (look_up(p, entry_of(p, *last)->role, both, &ref) < 0)
-		return STEP_FAILED;
 	if (ref == NOT_A_FRAME)
 		return STEP_DECLINED;
 	*last = ref;
@@ -159,6 +149,23 @@ static enum step take_source_line(struct parser *p, struct span line)
 		return STEP_FAILED;
 	p->has_source = true;
 	return STEP_DONE;
+}
+
+/* A switch record keeps its place among the samples, as one without frames. */
+static int take_sideband(struct parser *p, struct span line, const struct header *h)
+{
+	struct batch *batch = p->batch;
+	struct sample_header fields;
+
+	close_sample(p);
+	if (__builtin_add_overflow(batch->lost_samples, perf_lost_samples(h), &batch->lost_samples))
+		return fail(p, TOO_MANY_LOST);
+	if (perf_switch_kind(h) == SWITCH_NONE)
+		return 0;
+	if (header_cache_add(p->headers, p->lines, line, h, &fields, &batch->err) < 0)
+		return -1;
+	batch_add_sample(batch, &fields, line);
+	return 0;
 }
 
 static int take_classified(struct parser *p, struct span line, enum line_kind kind,
@@ -170,11 +177,7 @@ static int take_classified(struct parser *p, struct span line, enum line_kind ki
 	case KIND_HEADER:
 		return take_new_header(p, line, h);
 	case KIND_SIDEBAND:
-		close_sample(p);
-		if (__builtin_add_overflow(p->batch->lost_samples, perf_lost_samples(h),
-					   &p->batch->lost_samples))
-			return fail(p, TOO_MANY_LOST);
-		return 0;
+		return take_sideband(p, line, h);
 	case KIND_FRAME:
 		return take_frame(p, line);
 	case KIND_BLANK:
@@ -217,7 +220,8 @@ static enum step take_line(struct parser *p, bool stop_at_header)
 	const enum line_kind kind =
 		known ? KIND_HEADER : layout_classify(p->layout, p->text, line, &h);
 
-	if (stop_at_header && kind == KIND_HEADER)
+	if (stop_at_header &&
+	    (kind == KIND_HEADER || (kind == KIND_SIDEBAND && batch_is_full(p->batch))))
 		return STEP_DECLINED;
 	p->rest = rest;
 	p->batch->lines++;
@@ -242,8 +246,7 @@ static enum step take_samples(struct parser *p, struct fast_path *fast)
 {
 	fast_path_begin(fast, p->batch, p->layout, p->rest);
 	while (p->rest.len && !batch_is_full(p->batch)) {
-		if (!fast_path_parse(fast, &p->rest))
-			return fail_memory(p);
+		fast_path_parse(fast, &p->rest);
 		if (p->rest.len && !batch_is_full(p->batch) && take_irregular(p) == STEP_FAILED)
 			return STEP_FAILED;
 	}

@@ -50,11 +50,8 @@ struct fast_path {
 void fast_path_begin(struct fast_path *fast, struct batch *batch, const struct layout *layout,
 		     struct span text);
 
-/*
- * Moves samples from *rest to the batch, until one is irregular or the batch is full. False when
- * memory runs out.
- */
-MUST_CHECK bool fast_path_parse(struct fast_path *fast, struct span *rest);
+/* Moves samples from *rest to the batch, until one is irregular or the batch is full. */
+void fast_path_parse(struct fast_path *fast, struct span *rest);
 
 /*
  * Parses samples into an empty batch, by the fast path or else line by line, and removes them from

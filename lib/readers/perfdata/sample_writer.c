@@ -91,7 +91,7 @@ static int write_record(struct sample_writer *w, const struct perf_sample *sampl
 			const struct event *event, uint32_t stack, struct error *err)
 {
 	const bool has_time = sample->event->attr.sample_type & PERF_SAMPLE_TIME &&
-			      sample->time < PERF_OFF_CPU_TIME;
+			      sample->time < FIRST_MADE_UP_TIME;
 	const struct record record = { find_context(w, sample, event), stack, has_time,
 				       sample->time, NULL };
 
