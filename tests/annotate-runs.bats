@@ -105,11 +105,12 @@ return step(x); 7:10+90 7:0+95
 @test "inlined library code is one row, with the program's callback below it" {
 	write a.cc 'void work()' '{' '	sort(v, [](int a) {' '		return a < 0;' '	});' '}'
 	local library=('inner@/usr/include/c++/algo.h:9+' 'sort@/usr/include/c++/algo.h:5+' work@a.cc:3)
-	{ sample 5 "${library[@]}" && sample 8 lambda@a.cc:4+ "${library[@]}"; } >one.txt
+	{ sample 5 "${library[@]}" && sample 8 'work()::{lambda(int)#1}::operator()@a.cc:4+' "${library[@]}"; } >one.txt
 	same 'sort(v, [](int a) { 3:0+13
 | <sort> :5+8
-|| <lambda> :8+0
-|| return a < 0; 4:8+0' "$(joined one | rows -C 0 | sed -n '4,$p')"
+|| <work()::{lambda(int)#1}::operator()> :8+0
+|| return a < 0; 4:8+0
+return a < 0; 4:0+0' "$(joined one | rows | sed -n 4,8p)"
 }
 
 @test "a sample counts once for a line under recursion" {

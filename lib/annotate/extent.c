@@ -119,9 +119,28 @@ static uint32_t find_last(struct text_lines text, uint32_t head)
 	return last;
 }
 
+/* A lambda among the template arguments does not count, as in "sort<main::{lambda()#1}>". */
+bool symbol_is_closure(struct span symbol)
+{
+	static const char *const marks[] = { "{lambda", "{closure", "$_", "lambda$", "<lambda>" };
+	struct span stem = symbol;
+
+	if (span_take_last(&stem, is_digit).len && span_ends(stem, ".func"))
+		return true;
+	for (size_t i = 0; i < COUNT_OF(marks); i++) {
+		const size_t at = span_find_last(symbol, marks[i]);
+
+		if (at != SPAN_NOT_FOUND && (marks[i][0] == '<' || !span_ends(symbol, ">")))
+			return true;
+	}
+	return false;
+}
+
 bool extent_find(struct text_lines text, uint32_t line, struct span symbol, struct extent *extent)
 {
-	const uint32_t head = line <= text.count ? find_head(text, line, symbol) : 0;
+	const uint32_t head = line <= text.count && !symbol_is_closure(symbol)
+				      ? find_head(text, line, symbol)
+				      : 0;
 
 	if (!head)
 		return false;

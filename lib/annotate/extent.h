@@ -16,7 +16,11 @@ struct extent {
 	uint32_t first, last;
 };
 
-/* Finds the function around one of its lines. False if no line above it names the symbol. */
+/* Whether a symbol is a lambda's, and so names only the function that the lambda is in. */
+bool symbol_is_closure(struct span symbol);
+
+/* Finds the function around one of its lines. False for a closure, or if no line names the symbol.
+ */
 bool extent_find(struct text_lines text, uint32_t line, struct span symbol, struct extent *extent);
 
 /* In columns. */

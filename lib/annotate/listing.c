@@ -138,8 +138,10 @@ static struct listing_row line_row(const struct aligned_row *line, uint32_t dept
 static void list_lines(struct listing_builder *b, const struct function_block *block,
 		       const struct file_lines *file)
 {
-	struct alignment a =
-		alignment_make(file->sources, b->runs, block->symbol, b->options->context);
+	/* The lines around an inlined closure are its caller's, which stand above and below. */
+	const size_t context =
+		block->depth && symbol_is_closure(block->symbol) ? 0 : b->options->context;
+	struct alignment a = alignment_make(file->sources, b->runs, block->symbol, context);
 	const size_t margin = least_indentation(&a);
 
 	for (size_t i = 0; i < a.rows.count; i++) {

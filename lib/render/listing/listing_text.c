@@ -18,6 +18,7 @@ enum {
 	COLUMN_GAP = 2,
 	LEAST_SOURCE_WIDTH = 24,
 	MOST_SOURCE_WIDTH = 240, /* generated code may have a whole program on one line */
+	ROOMY_NAME = 60,
 	MOST_NAME_WIDTH = 100,
 };
 
@@ -261,6 +262,27 @@ static void add_source_text(struct buffer *out, const struct listing_row *row)
 		buffer_add(out, text.ptr[i] == '\t' ? SPAN(" ") : span_head(span_from(text, i), 1));
 }
 
+/* A long name loses its template arguments, which would hide the function's own name. */
+static void add_symbol(struct buffer *out, struct span symbol)
+{
+	const bool is_long = symbol.len > ROOMY_NAME && !span_contains(symbol, "operator<");
+	struct buffer brief = { 0 };
+	size_t depth = 0;
+
+	for (size_t i = 0; i < symbol.len; i++) {
+		const char c = symbol.ptr[i];
+
+		if (c == '<' && is_long && i > 0 && depth++ == 0)
+			buffer_add_string(&brief, "<" ELLIPSIS);
+		if (c == '>' && depth > 0 && symbol.ptr[i - 1] != '-')
+			depth--;
+		if (depth == 0)
+			buffer_add_byte(&brief, c);
+	}
+	width_shorten(out, buffer_span(&brief), MOST_NAME_WIDTH, COLUMN_NAME);
+	buffer_release(&brief);
+}
+
 static void describe_row(struct buffer *out, const struct listing_row *row)
 {
 	const char *file = span_basename(row->file).ptr;
@@ -272,7 +294,7 @@ static void describe_row(struct buffer *out, const struct listing_row *row)
 			break;
 		}
 		buffer_add_string(out, row->text.len ? "inlined: " : "inlined code");
-		width_shorten(out, row->text, MOST_NAME_WIDTH, COLUMN_NAME);
+		add_symbol(out, row->text);
 		buffer_printf(out, "%s%s%s", *file ? " in " : "", file,
 			      row->is_listed_apart ? " (listed separately)" : "");
 		break;
