@@ -266,6 +266,7 @@ through_pprof() {
 }
 
 @test "flamegraph.pl reads every line, of one run or two" {
+	PATH+=:/usr/share/perl5/Devel/NYTProf # where Debian has it
 	need_program flamegraph.pl
 	hostile >in.prs
 	export-runs in.prs | flamegraph.pl --countname n >one.svg 2>err

@@ -12,7 +12,7 @@ enum line_role {
 struct function_place {
 	struct text_lines text;
 	uint8_t *roles; /* for each line, from 1; NULL if there is no text or no sample */
-	struct extent extent;
+	struct function_extent extent;
 	bool is_one_extent; /* `extent` is a whole function, and holds every sample */
 };
 
@@ -83,7 +83,8 @@ static optional_id_array find_partners(const struct alignment *a, struct text_li
 }
 
 /* Where lines were replaced, the earlier runs' come first. */
-static void merge_run(struct alignment *a, size_t run, struct text_lines text, struct extent part)
+static void merge_run(struct alignment *a, size_t run, struct text_lines text,
+		      struct function_extent part)
 {
 	const struct text_lines lines = { text.items + part.first - 1, part.last + 1 - part.first };
 	optional_id_array partners = find_partners(a, lines);
@@ -122,7 +123,8 @@ static struct alignment merge_all(const struct function_place *places, size_t ru
 		if (places[run].text.count)
 			merge_run(&all, run, places[run].text,
 				  alone ? places[run].extent
-					: (struct extent){ 1, (uint32_t)places[run].text.count });
+					: (struct function_extent){
+						  1, (uint32_t)places[run].text.count });
 	return all;
 }
 

@@ -136,7 +136,8 @@ bool symbol_is_closure(struct span symbol)
 	return false;
 }
 
-bool extent_find(struct text_lines text, uint32_t line, struct span symbol, struct extent *extent)
+bool extent_find(struct text_lines text, uint32_t line, struct span symbol,
+		 struct function_extent *extent)
 {
 	const uint32_t head = line <= text.count && !symbol_is_closure(symbol)
 				      ? find_head(text, line, symbol)
@@ -144,6 +145,6 @@ bool extent_find(struct text_lines text, uint32_t line, struct span symbol, stru
 
 	if (!head)
 		return false;
-	*extent = (struct extent){ head, find_last(text, head) };
+	*extent = (struct function_extent){ head, find_last(text, head) };
 	return extent->last >= line;
 }

@@ -12,7 +12,7 @@ enum {
 };
 
 /* Lines count from 1, and both ends are inside. */
-struct extent {
+struct function_extent {
 	uint32_t first, last;
 };
 
@@ -21,7 +21,8 @@ bool symbol_is_closure(struct span symbol);
 
 /* Finds the function around one of its lines. False for a closure, or if no line names the symbol.
  */
-bool extent_find(struct text_lines text, uint32_t line, struct span symbol, struct extent *extent);
+bool extent_find(struct text_lines text, uint32_t line, struct span symbol,
+		 struct function_extent *extent);
 
 /* In columns. */
 size_t indentation_of(struct span line);

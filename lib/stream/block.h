@@ -71,13 +71,13 @@ struct block_reader {
 	struct buffer payload; /* of the block last returned */
 };
 
-/* Whether an input's first bytes are a stream's, or the cut-off start of one. */
+/* Whether an input starts with a stream's magic, or ends in the middle of that magic. */
 bool block_is_stream(struct span head);
 
 void block_reader_init(struct block_reader *r, struct input *in);
 void block_reader_release(struct block_reader *r);
 
-/* The next block other than an optional one, with its checksum verified. */
+/* The next block, with its checksum verified. Optional blocks are passed over. */
 MUST_CHECK enum block_type block_read(struct block_reader *r, struct error *err);
 
 /* Fills *err with a message about the current block, and returns -1. */

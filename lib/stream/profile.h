@@ -116,10 +116,10 @@ struct profile {
 	const char *origin; /* the name of the input that it was read from; not in the stream */
 	enum profile_kind kind;
 	bool complete;	/* what is absent did not show up, rather than being unknown */
-	bool named;	/* the run name was given on purpose, so an equal one means a repeat */
-	bool baseline;	/* other runs are to be compared with this one */
+	bool named;	/* the run name was given on purpose, so equal names mean repeats */
+	bool baseline;	/* other runs are to be compared with this run */
 	bool continues; /* it is a further rank of the last profile with its benchmark */
-	ARRAY(struct metric) metrics; /* the main one first */
+	ARRAY(struct metric) metrics; /* the main metric first */
 	/*
 	 * A tool may break one total down in several ways, say by thread and by window. Each way is
 	 * a view, described by its keys; a context names its view, and only one view is ever added
@@ -128,7 +128,7 @@ struct profile {
 	key_set views[MAX_VIEWS];
 	uint32_t view_count;
 	/* The rest is known only at the profile's end. */
-	key_set keys; /* those for which some record has a name */
+	key_set keys; /* the keys for which some record has a name */
 	uint64_t skipped_lines, lost_samples;
 	ARRAY(const char *) notes; /* sentences for whoever reads a report */
 	ARRAY(struct build_id) build_ids;
@@ -157,7 +157,7 @@ void profile_add_source_version(struct profile *profile, struct source_version v
 /* The path that a frame's module or source file had when this profile was recorded. */
 const char *profile_recorded_path(const struct profile *profile, const char *name);
 
-/* Adds a copy of the metric. Fails past MAX_METRICS, or on a second one of the same name. */
+/* Adds a copy of the metric. Fails past MAX_METRICS, or if the name is taken. */
 MUST_CHECK int profile_add_metric(struct profile *profile, const struct metric *metric,
 				  struct error *err);
 

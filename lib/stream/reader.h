@@ -13,7 +13,7 @@ enum {
 enum read_status {
 	READ_FAILED = -1,
 	READ_END,
-	READ_PROFILE, /* `profile` describes a new one */
+	READ_PROFILE, /* `profile` describes a profile that has just begun */
 	READ_RECORD,
 	READ_RESET,	  /* the next call empties the dictionary; reader_next passes over this */
 	READ_PROFILE_END, /* `profile` is now filled in to the last field */
@@ -41,7 +41,7 @@ struct reader {
 	struct renames renames;
 	size_t profile_count; /* begun so far */
 	bool has_origin;
-	uint64_t origin; /* of the profile's times, once a record has had one */
+	uint64_t origin; /* of the profile's times, once a record has had a time */
 	struct spool spool;
 	struct block_reader blocks;
 	id_array strings, contexts; /* from the stream's numbers to the dictionary's */

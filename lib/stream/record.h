@@ -1,4 +1,4 @@
-/* A record as bytes. *last_time is that of the block's previous record that has one, or 0. */
+/* A record as bytes. *last_time is the latest time read or written in the block, or 0. */
 #ifndef STREAM_RECORD_H
 #define STREAM_RECORD_H
 

@@ -19,7 +19,7 @@ void renames_announce(struct block_writer *w);
 /* Each name is sent once, and then by its number. Set `names` and zero the rest. */
 struct rename_names {
 	const struct names *names;
-	id_array numbers; /* for each of those; 0 until it has been sent */
+	id_array numbers; /* each name's number in the stream; 0 until it has been sent */
 	uint32_t sent;
 };
 
@@ -43,7 +43,8 @@ struct renames {
 	size_t labelled; /* the number of the profile whose labels come next */
 	bool announced;	 /* in the current stream */
 	struct names names;
-	id_array numbered; /* from the current stream's numbers, less one, to those names */
+	id_array numbered; /* for each name that the current stream has sent, its number in `names`
+			    */
 };
 
 /* Takes in the block that was just read. It must see every block of the input. */

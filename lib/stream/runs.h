@@ -11,7 +11,7 @@ enum {
 /* What the user says about all the profiles. NULL leaves things as they are. */
 struct run_labels {
 	const char *bench, *run, *baseline;
-	bool sum; /* make the profiles of each benchmark one, called `run` or else "sum" */
+	bool sum; /* add up each benchmark's profiles as a run called `run` or else "sum" */
 };
 
 /*
@@ -22,7 +22,7 @@ struct run_labels {
  */
 MUST_CHECK int runs_label(profile_array *all, const struct run_labels *labels, struct error *err);
 
-/* Lists, for each profile, the first of its repeat: itself, unless it is a later rank of a sum. */
+/* Lists, for each profile, the first profile of its repeat. Only a sum's later ranks differ. */
 MUST_CHECK bool runs_find_repeats(const profile_array *all, id_array *firsts);
 
 /* The first run that is marked as the baseline, or else the first of all. */

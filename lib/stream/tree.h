@@ -1,6 +1,6 @@
 /*
  * Numbers for distinct stacks, kept as a tree: a stack is its caller's stack plus one frame.
- * Stack 0 is the empty one, and a parent's number is below its child's. All zeros is empty.
+ * Stack 0 has no frames, and a parent's number is below its child's. All zeros is empty.
  * A failed allocation sets `failed` and gives 0.
  */
 #ifndef STREAM_TREE_H
@@ -39,7 +39,7 @@ static inline struct node *tree_extend(struct tree *tree, size_t count)
 	return &tree->nodes.items[first];
 }
 
-/* The same for one, whose number it returns. */
+/* As tree_extend for a single stack. Returns the stack's number. */
 static inline uint32_t tree_append(struct tree *tree, struct node node)
 {
 	struct node *added = tree_extend(tree, 1);

@@ -25,7 +25,7 @@ struct unit unit_find(struct span spelling);
 /* The unit in which a person would read so many nanoseconds or bytes. */
 struct unit unit_to_show(enum dimension dimension, double amount);
 
-/* The same for a value in a known unit; one in kB or MB stays with powers of ten. */
+/* The same for a value in a known unit; a value in kB or MB stays with powers of ten. */
 struct unit unit_to_show_for(struct unit unit, double value);
 
 /* Reads a time such as "1.5" (seconds) or "100ms". */

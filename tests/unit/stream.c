@@ -67,6 +67,29 @@ static void invent_metric(struct author *a)
 	assert_int_equal(profile_add_metric(&a->profile, &metric, &err), 0);
 }
 
+static void invent_files(struct author *a)
+{
+	struct profile *p = &a->profile;
+
+	for (uint32_t n = below(a, 3); n > 0; n--) {
+		struct code_range range = { .module = any_label(a) };
+		struct source_version version = { .path = any_label(a) };
+		struct renamed_file file = { .name = any_label(a) };
+		uint64_t *const numbers[] = { &range.frame_address, &range.virtual_address,
+					      &range.file_offset, &range.size, &version.built };
+
+		for (size_t i = 0; i < COUNT_OF(numbers); i++)
+			*numbers[i] = any_number(a);
+		version.checksum.known = below(a, 2);
+		for (size_t i = 0; i < sizeof version.checksum.md5 && version.checksum.known; i++)
+			version.checksum.md5[i] = (uint8_t)below(a, 256);
+		file.recorded = any_label(a);
+		profile_add_code_range(p, range);
+		profile_add_source_version(p, version);
+		assert_true(ARRAY_TRY_PUSH(p->renamed_files, file));
+	}
+}
+
 static void invent_profile(struct author *a)
 {
 	struct profile *p = &a->profile;
@@ -86,6 +109,7 @@ static void invent_profile(struct author *a)
 		invent_metric(a);
 	p->skipped_lines = any_number(a);
 	p->lost_samples = any_number(a);
+	invent_files(a);
 }
 
 static struct amount invent_value(struct author *a, const struct metric *metric)
@@ -190,6 +214,30 @@ static void assert_same_metric(const struct metric *a, const struct metric *b)
 	assert_true(a->real == b->real && a->estimated == b->estimated);
 }
 
+static void assert_same_files(const struct profile *a, const struct profile *b)
+{
+	assert_int_equal(a->code_ranges.count, b->code_ranges.count);
+	assert_int_equal(a->source_versions.count, b->code_ranges.count);
+	assert_int_equal(a->renamed_files.count, b->code_ranges.count);
+	for (size_t i = 0; i < a->code_ranges.count; i++) {
+		const struct code_range *r = &a->code_ranges.items[i],
+					*s = &b->code_ranges.items[i];
+		const struct source_version *v = &a->source_versions.items[i];
+		const struct source_version *w = &b->source_versions.items[i];
+
+		assert_string_equal(r->module, s->module);
+		assert_true(r->frame_address == s->frame_address && r->size == s->size);
+		assert_true(r->virtual_address == s->virtual_address &&
+			    r->file_offset == s->file_offset);
+		assert_string_equal(v->path, w->path);
+		assert_memory_equal(&v->checksum, &w->checksum, sizeof v->checksum);
+		assert_int_equal(v->built, w->built);
+		assert_string_equal(a->renamed_files.items[i].name, b->renamed_files.items[i].name);
+		assert_string_equal(a->renamed_files.items[i].recorded,
+				    b->renamed_files.items[i].recorded);
+	}
+}
+
 static void assert_same_profile(const struct profile *a, const struct profile *b)
 {
 	assert_string_equal(a->bench, b->bench);
@@ -205,6 +253,7 @@ static void assert_same_profile(const struct profile *a, const struct profile *b
 	assert_int_equal(a->metrics.count, b->metrics.count);
 	for (size_t i = 0; i < a->metrics.count; i++)
 		assert_same_metric(&a->metrics.items[i], &b->metrics.items[i]);
+	assert_same_files(a, b);
 }
 
 /* Within one dictionary, equal stacks have equal numbers. */
