@@ -20,10 +20,10 @@ static const struct flag flags[] = {
 	  "the column that names the module, symbol, run, bench, ..." },
 	{ 'm', "metric", "[NAME=]COLUMN,...",
 	  "read only these number columns, the main one first" },
-	{ FLAG_COMPLETE, "complete", NULL, "what the table does not list did not show up" },
+	{ FLAG_COMPLETE, "complete", NULL, "treat absent rows as zero" },
 	{ FLAG_DECIMAL, "decimal", "MARK", "point or comma (default: as the numbers show)" },
 	{ FLAG_FOOTERS, "footers", "ACTION",
-	  "keep or drop the rows with names like Total and max" },
+	  "keep or drop the rows that may be footers, like Total or max" },
 	{ FLAG_DUPLICATES, "duplicates", "ACTION",
 	  "add the rows with the same names, or take them as repeats" },
 	{ 0 },
@@ -37,7 +37,7 @@ static int extend_list(struct buffer *list, struct span *whole, const struct opt
 		return options_reject(opts, opts->flag->argument, err);
 	buffer_printf(list, "%s%s", list->len ? "," : "", opts->value);
 	*whole = buffer_span(list);
-	return list->failed ? error_memory(err) : 0;
+	return 0;
 }
 
 static int take_flag(struct parser_settings *settings, const struct options *opts,

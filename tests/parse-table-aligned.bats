@@ -158,3 +158,60 @@ edited() {
 	parse-table "$CORPUS"/tables/more/parallel--* | summarize -f json |
 		holds '[.cells[].value] == [6.938, 0.033, 0.024, 0.012, 0] and .cells[3].symbol == "std::istream::read"'
 }
+
+@test "Score-P's summary of a filter is not added to its regions or groups" {
+	printf '%s\n' 'flt     type max_buf[B] visits time[s] time[%]  region' \
+		' -       ALL      9,000  1,300   10.00   100.0  ALL' ' -       USR      6,000  1,000    8.00    80.0  USR' \
+		' -       MPI      3,000    300    2.00    20.0  MPI' '' ' *       ALL      4,200    500    9.00    90.0  ALL-FLT' \
+		' +       FLT      4,800    800    1.00    10.0  FLT' ' -       MPI      3,000    300    2.00    20.0  MPI-FLT' \
+		' *       USR      1,200    200    7.00    70.0  USR-FLT' '' >report.txt
+	same 'MPI=2 USR=8' "$(cells <report.txt)"
+	printf '%s\n' ' +       USR      4,800    800    1.00    10.0  clamp' ' -       MPI      3,000    300    2.00    20.0  MPI_Bcast' \
+		' -       USR      1,200    200    7.00    70.0  relax' >>report.txt
+	same 'MPI_Bcast=2 clamp=1 relax=7' "$(cells <report.txt)"
+}
+
+@test "names that were cut alike stay apart" {
+	printf '%s\n' 'Time (%)  Time (ns)  Name' '--------  ---------  ---------' '    40.0         40  gemm' \
+		'    35.0         35  op<float…' '    25.0         25  op<float…' >report.txt
+	same 'gemm=40 op<float… #2=25 op<float…=35' "$(cells <report.txt)"
+}
+
+@test "gprof's functions of one name add up, even when no time was sampled" {
+	printf '%s\n' '  %   cumulative   self              self     total' ' time   seconds   seconds    calls  Ts/call  Ts/call  name' \
+		'  0.00      0.00     0.00        3     0.00     0.00  helper' \
+		'  0.00      0.00     0.00        2     0.00     0.00  helper' >report.txt
+	same 'helper=5' "$(cells -m calls <report.txt)"
+}
+
+@test "VTune's progress message may run into its header" {
+	local progress='vtune: Executing actions 75 % Generating a report                    '
+	edited "1s/^/$progress/; \$a vtune: Executing actions 100 % done" vtune-text.txt
+	same 'demo/fill=0.3 demo/solve=0.7' "$(cells <report.txt)"
+	same 'app/f=2' "$(printf '%s\n' "${progress}Function,CPU Time,Module" f,2,app | cells)"
+}
+
+@test "cProfile's own report gives every row, whichever comes first, and is complete" {
+	local report=$REPORTS/cprofile.txt expected
+	expected=$(awk 'NR > 5 && NF { split($1, n, "/"); calls += n[1]; time += $2; rows++ } END { print rows, calls, time }' "$report")
+	for order in -k1,1n -k1,1nr -k2,2nr; do
+		{ head -n 5 "$report" && tail -n +6 "$report" | grep . | sort "$order"; } | parse-table >t.prs
+		same "$expected" "$(export-runs -f jsonl t.prs | jq -rs '[length, (map(.values.calls) | add),
+			(map(.values.tottime * 1000 | round) | add / 1000)] | join(" ")')"
+	done
+	summarize -f json t.prs | holds '.profiles[0].complete'
+	head -n 8 "$report" | parse-table | summarize -f json | holds '.profiles[0].complete | not'
+}
+
+@test "cProfile's rows are read by order, when wide numbers or a paste have moved them" {
+	local header='   ncalls  tottime  percall  cumtime  percall filename:lineno(function)'
+	printf '%s\n' "$header" '1183442579/291627989 8883.508    0.000 112322.842    0.000 m.py:8(call)' \
+		'        1    0.341    0.341 258900.802 258900.802 <string>:1(<module>)' \
+		"24310/24288    0.300    0.000    0.300    0.000 {method 'get' of 'dict' objects}" >report.txt
+	local expected="<string>:1(<module>)=0.341 m.py:8(call)=8883.508 {method 'get' of 'dict' objects}=0.3"
+	same "$expected" "$(cells <report.txt)"
+	same "$expected" "$(printf 'name,value\na,1\n' | cat - report.txt | cells)"
+	same "$expected" "$(tr -s ' ' <report.txt | cells)"
+	same "$expected" "$(sed '1s/^ *//' report.txt | cells)"
+	same 'table 1/m.py:8(call)=8883.508 table 2/m.py:8(call)=8883.508' "$(for _ in 1 2; do head -n 2 report.txt; done | cells)"
+}

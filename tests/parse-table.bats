@@ -146,7 +146,7 @@ rejects() {
 
 @test "footers are dropped" {
 	local footer
-	for footer in 'Total,40\nMean,20\nMax,30' 'TOTAL,55' 'total,40\nmean,20\nmax,30' ',40' \
+	for footer in 'Total,40\nMean,20\nMax,30' 'TOTAL,40' 'total,40\nmean,20\nmax,30' ',40' \
 		'max,30\ntotal,40' 'Grand Total,1' 'Sum:,1' '\nMean abs. diff,\nMax,' 'Total,40\nMean,17'; do
 		gives 'f=30 g=10' "symbol,calls\nf,30\ng,10\n$footer\n"
 	done
@@ -162,7 +162,7 @@ rejects() {
 	gives 'f=30 g=10 max=30' 'symbol,calls\nf,30\nmax,30\ng,10\nTotal,70\n'
 	gives 'Max Pool=50 Max=4 f=30' 'symbol,calls\nMax Pool,50\nf,30\nMax,4\n'
 	gives 'f=30 g=10 max=4' 'symbol,calls\nf,30\ng,10\nmax,4\nTotal,44\nMax,30\n'
-	gives 'm/f=3 m/g=1 m/total=4' 'module,symbol,calls\nm,f,3\nm,g,1\nm,total,4\n'
+	gives 'm/f=3 m/g=1 m/total=5' 'module,symbol,calls\nm,f,3\nm,g,1\nm,total,5\n'
 	gives 'Total=4 f=3 g=1' 'symbol,calls\n[.] f,3\n[.] g,1\n[.] Total,4\n'
 }
 
@@ -172,6 +172,36 @@ rejects() {
 	rejects "t.csv:3: 'total' may be a footer or a name" 'symbol,calls\nf,1\ntotal,1\n'
 	gives 'f=30 g=10 max=30' "$table" --footers keep
 	gives 'f=30 g=10' "$table" --footers drop
+	gives 'f=30 g=10 max=4' 'symbol,calls\nf,30\nmax,4\ng,10\nTotal,55\n' --footers drop
+}
+
+@test "a function that is named like a statistic never vanishes, however slow it gets" {
+	local name
+	for name in Sum Max Mean Min; do
+		gives "Add=100 $name=250 x=120" "symbol,time\nAdd,100\nx,120\n$name,250\n"
+	done
+	gives 'Add=100 Mean=115 Total=25 x=120' 'symbol,time\nAdd,100\nx,120\nTotal,25\nMean,115\n'
+	gives 'Add=100 Sum=250' 'benchmark,time\nAdd,100\nSum,250\n'
+	gives '[unknown]=4 e=9 f=3 g=1' 'symbol,calls\ne,9\n,4\nf,3\ng,1\n'
+	for name in Sum,220 Mean,110 Total,250; do
+		rejects "t.csv:4: '${name%,*}' may be a footer or a name" "symbol,time\nAdd,100\nx,120\n$name\n"
+	done
+	gives 'a=1 b=3' 'benchmark,time\na,1\nb,3\nAverage,2\nGeomean,1.7\n'
+}
+
+@test "more of a resource is worse, and less of a rate of work" {
+	local pair
+	for pair in 'Heap usage (MB)=1' 'Disk usage=1' 'CPU usage (%)=1' 'Stack utilization (%)=1' 'Allocations/s=1' \
+		'Efficiency loss (%)=1' 'Memory bandwidth (GB/s)=0' 'Microarchitecture Usage (%)=0' 'GPU utilization (%)=0'; do
+		printf 'run,function,%s\nold,load,10\nnew,load,40\n' "${pair%=*}" | parse-table >t.prs
+		run "-${pair#*=}" check-runs t.prs
+	done
+	printf 'function,Heap usage (MB)\nf,1\ng,2\n' | parse-table | summarize -k total -f json | holds '.cells[0].value == 3'
+}
+
+@test "a number that can be read in two ways gets a command for each value" {
+	rejects "for 212.48, use: parse-table --decimal comma t.csv; for 212480, use: parse-table --decimal point t.csv" \
+		'Function  Score\n--------  -------\nf         212,480\n'
 }
 
 @test "each benchmark and run is a profile, in whatever order the rows come" {
@@ -360,7 +390,6 @@ by_run() {
 
 @test "every hint is a command that works, also when join-runs read the table" {
 	same 'f=7' "$(hinted 'n,what\n7,f\n' | cells)"
-	same 'f=1234' "$(hinted 'symbol,time\nf,"1,234"\n' | cells)"
 	same 'f=30 g=10' "$(hinted 'symbol,calls\nf,30\ng,10\nmax,30\n' | cells)"
 	same 'f=1' "$(hinted 'symbol,time,Time\nf,1,2\n' | cells)"
 	same 'f=1' "$(hinted 'symbol,Symbol,time\nf,g,1\n' | cells)"
@@ -405,6 +434,7 @@ by_run() {
 		holds '[.cells[] | [.event, .value]] | sort == [["MB", 3], ["ms", 2]]'
 	printf 'name,score,units\na,2,ops/s\n' | parse-table | summarize -f json | holds '.cells[0].unit == "ops/s"'
 	gives 'f=1 g=5' 'Function,Unit,Time (s)\nf,core.c,1\ng,io.c,5\n'
+	rejects "t.csv:3: expected only rates or only costs" 'name,value,unit\na,2,ns\nb,3,ops/ms\n'
 	rejects "t.csv:3: expected a unit" 'name,time,unit\na,2,ms\nb,3,\n'
 }
 
@@ -428,14 +458,12 @@ by_run() {
 	gives 'm/f=3 m/g=1 n/h=2' 'module,symbol,calls\nm,,4\nm,f,3\nm,g,1\nn,,2\nn,h,2\n'
 	gives 'f=3 g=1 h=2 i=5' 'symbol,calls\nf,3\ng,1\nm total,4\nh,2\ni,5\nn total,7\n'
 	gives 'm/f=3' 'module,symbol,calls\nm,f,3\nm,(total),3\n'
-	gives 'f=3 g=1' 'module,symbol,calls\nm,,4\n,f,3\n,g,1\n'
+	gives 'm/f=3 m/g=1' 'module,symbol,calls\nm,,4\n,f,3\n,g,1\n'
 	gives 'm/[unknown]=2 m/f=3' 'module,symbol,calls\nm,f,3\nm,,2\n'
 	gives 'f=3' 'symbol,thread,calls\nf,1,1\nf,2,2\nf,all,3\n'
 	gives 'f=3' 'symbol,rank,calls\nf,0,1\nf,1,2\nf,*,3\n'
 	gives 'f=3' 'symbol,thread,calls\nf,all,3\n'
 	gives 'f=2' 'symbol,trial,time\nf,1,1\nf,2,3\nf,max,3\n'
-	gives 'f=2' 'name,time\nf,1\nf,3\nf_mean,2\nf_median,2\nf_stddev,1\nf_cv,0.5\n' --duplicates repeats
-	gives 'f=1 f_mean=2' 'name,time\nf,1\nf_mean,2\n'
 }
 
 @test "a table with no header does not lose its first row" {
@@ -490,29 +518,10 @@ long() {
 	refuses "t.csv:40002: expected a number in the unit of the other rows" parse-table t.csv
 }
 
-# main TABLE [PARSE-TABLE-OPTION...]: each row's main metric, as NAME:METRIC=VALUE UNIT.
-main() {
-	printf '%b' "$1" | parse-table "${@:2}" | summarize -f json | jq -r '.cells[0].metric as $m |
-		[.cells[] | select(.metric == $m) | "\(.symbol // .bench):\($m)=\(.value)\(.unit)"] | sort | join(" ")'
-}
-
-@test "a benchmark harness gives its mean or score, in its unit" {
-	same 'a:mean=2s b:mean=3s' \
-		"$(main 'command,mean,stddev,median,user,system,min,max\na,2,0,2,1,1,2,2\nb,3,0,3,1,1,3,3\n')"
-	same 'a:mean=2.5ms' "$(main '|Command|Mean [ms]|Relative|\n|-|-|-|\n|`a`|2.5 ± 0.2|1.00|\n')"
-	same 't:mean=2s' "$(main 'name,min,max,mean,iqr,outliers,ops,rounds\nt,1,3,2,0.1,1;2,0.5,9\n')"
-	local jmh='Benchmark,Mode,Threads,Samples,Score,Score Error (99.9%),Unit,Param: n\nb,avgt,1,5,7,NaN,ns/op,10\n'
-	same 'b 10:score=7ns/op b 20:score=9ns/op' "$(main "${jmh}b,avgt,1,5,9,0.1,ns/op,20\n")"
-	rejects "t.csv:3: 'ns/op' and 'ops/ms' are a rate and a cost" "${jmh}c,thrpt,1,5,9,0.1,ops/ms,20\n"
-	same 'b:score=7.5ns/op' "$(main 'Benchmark  Mode  Cnt  Score   Error  Units\nb          avgt    5    7.5 ±   0.5  ns/op\n')"
-}
-
-@test "Google Benchmark's statistics are not functions" {
-	local header='name,iterations,real_time,cpu_time,time_unit\n'
-	local statistics='f_mean,2,2,2,s\nf_median,2,2,2,s\nf_stddev,2,1,1,s\nf_cv,2,0.5,0.5,\nf_BigO,,1,1,N\n'
-	gives 'f=2' "${header}f,9,1,1,s\nf,9,3,3,s\n$statistics" --duplicates repeats
-	gives 'f_mean=2' "$header$statistics"
-	gives 'v_mean=1 v_median=2 v_stddev=3' 'symbol,time\nv_mean,1\nv_median,2\nv_stddev,3\n'
+@test "a benchmark harness's table is left to parse-bench" {
+	rejects "input for parse-bench" 'command,mean,stddev,median,user,system,min,max\na,2,0,2,1,1,2,2\n'
+	rejects "input for parse-bench" 'name,iterations,real_time,cpu_time,time_unit\nf,9,1,1,s\n'
+	gives 'v=4 v_mean=1 v_stddev=3' 'symbol,time\nv,4\nv_mean,1\nv_stddev,3\n'
 }
 
 @test "a pivot table names each module once" {

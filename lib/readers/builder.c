@@ -1,5 +1,7 @@
 #include "readers/builder.h"
 
+#include <inttypes.h>
+
 static void clear_profile(struct builder *b)
 {
 	profile_release(&b->profile);
@@ -27,6 +29,20 @@ void builder_release(struct builder *b)
 	clear_profile(b);
 	names_release(&b->names);
 	ARRAY_RELEASE(b->written);
+	MAP_RELEASE(b->cut_names);
+}
+
+uint32_t builder_number_cut_name(struct builder *b, uint32_t scope, uint32_t name)
+{
+	const struct span text = names_get(&b->names, name);
+	const struct id_pair key = { scope, name };
+
+	if (!span_ends(text, "...") && !span_ends(text, "…"))
+		return name;
+
+	const uint32_t count = ++*MAP_ADD(b->cut_names, &key);
+
+	return count > 1 ? names_format(&b->names, "%s #%" PRIu32, text.ptr, count) : name;
 }
 
 uint32_t builder_frame(struct builder *b, const struct frame *frame)

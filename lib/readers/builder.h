@@ -25,7 +25,7 @@ struct row_key {
 struct builder_column {
 	ARRAY(struct amount) values;
 	ARRAY(uint8_t)
-		given; /* how many values, even missing ones, the row got: 0, 1 or 2 for more */
+	given; /* how many values, even missing ones, the row got: 0, 1 or 2 for more */
 };
 
 /* A name's number in the writer's dictionary; stale once the dictionary's generation changes. */
@@ -41,6 +41,7 @@ struct builder {
 	SET(struct row_key) rows;
 	ARRAY(struct builder_column) columns;
 	ARRAY(struct written_name) written;
+	MAP(struct id_pair, uint32_t) cut_names; /* by scope and name: how often it was seen */
 };
 
 /* Starts an empty, flat and complete profile, labelled as by parse_profile_init. */
@@ -51,6 +52,13 @@ static inline uint32_t builder_name(struct builder *b, struct span name)
 {
 	return names_add(&b->names, name);
 }
+
+/*
+ * Names that a tool has cut alike ("solve<int, ...") are not known to be one function. For each
+ * call after the first with such a name in one scope, this gives the name with " #2", " #3" and so
+ * on. Any other name is returned as it is.
+ */
+uint32_t builder_number_cut_name(struct builder *b, uint32_t scope, uint32_t name);
 
 /* The number of a frame, from 1. Its names come from builder_name. */
 uint32_t builder_frame(struct builder *b, const struct frame *frame);

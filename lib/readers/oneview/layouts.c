@@ -3,8 +3,6 @@
 #include "readers/oneview/globals.h"
 #include "readers/oneview/sources.h"
 
-#include <inttypes.h>
-
 static size_t count_filled(const struct ov_table *t, size_t from)
 {
 	size_t filled = 0;
@@ -187,22 +185,6 @@ static struct ov_entry name_entry(struct ov_table *t)
 	return entry;
 }
 
-/* Without its tooltip, one cut name may stand for several functions. The second ends in "#2". */
-static void number_cut_name(struct ov_table *t, struct ov_entry *entry)
-{
-	const struct span name = oneview_name(t, entry->function.text);
-
-	if (t->loops || has_id(entry->function.tooltip) || !span_ends(name, "..."))
-		return;
-
-	uint32_t *count =
-		MAP_ADD(t->cut_names, (&(struct id_pair){ entry->module, entry->function.text }));
-
-	if (++*count > 1)
-		entry->function.text =
-			names_format(&t->builder.names, "%s #%" PRIu32, name.ptr, *count);
-}
-
 static int take_entries(struct ov_table *t, struct error *err)
 {
 	struct ov_entry entry = name_entry(t);
@@ -216,7 +198,9 @@ static int take_entries(struct ov_table *t, struct error *err)
 	if (!entry.loop_id && t->loops)
 		return error_set(err, "expected a loop's id, found '%s'",
 				 error_excerpt(oneview_cell(t, t->columns.loop_id)).text);
-	number_cut_name(t, &entry);
+	if (!t->loops && !has_id(entry.function.tooltip))
+		entry.function.text =
+			builder_number_cut_name(&t->builder, entry.module, entry.function.text);
 	for (; entry.run < t->runs.count; entry.run++) {
 		const size_t *columns = t->runs.items[entry.run].columns;
 

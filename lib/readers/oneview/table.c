@@ -78,7 +78,6 @@ void oneview_release(struct ov_table *t)
 	ARRAY_RELEASE(t->runs);
 	ARRAY_RELEASE(t->entries);
 	ARRAY_RELEASE(t->tooltips);
-	MAP_RELEASE(t->cut_names);
 	ARRAY_RELEASE(t->sources.functions);
 	ARRAY_RELEASE(t->sources.columns);
 	ARRAY_RELEASE(t->sources.run_names);

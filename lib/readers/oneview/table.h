@@ -81,7 +81,6 @@ struct ov_table {
 	double totals[OV_METRIC_COUNT]; /* over all runs */
 	bool seen[OV_METRIC_COUNT];
 	id_array tooltips;
-	MAP(struct id_pair, uint32_t) cut_names; /* how often a module has had a cut name */
 	struct ov_source_tables sources;
 	ARRAY(struct ov_global) globals;
 };

@@ -1,7 +1,10 @@
-/* Finds the tables in a report whose columns are aligned with spaces. */
+#include "readers/table/aligned.h"
+
 #include "base/lines.h"
+#include "readers/table/columns.h"
+#include "readers/table/footers.h"
 #include "readers/table/layout.h"
-#include "readers/table/reader.h"
+#include "readers/table/tables.h"
 
 /* A line of text that may yet turn out to be a header. */
 struct held_line {
@@ -17,10 +20,10 @@ enum scan_state {
 	AFTER_ROWS,
 };
 
-struct scanner {
+struct aligned_scanner {
 	struct table_reader *reader;
-	bool probing; /* only looking for the first header */
-	uint64_t first_header;
+	bool probing;	       /* only looking for the first header */
+	uint64_t first_header; /* 1 for Python's, which must win over its program's own output */
 	enum scan_state state;
 	bool after_gap;
 	struct held_line upper, lower;
@@ -31,14 +34,14 @@ struct scanner {
 	size_t first_column, first_start, first_end, numbers;
 };
 
-static void forget_held(struct scanner *s)
+static void forget_held(struct aligned_scanner *s)
 {
 	s->upper = (struct held_line){ .text = s->upper.text };
 	s->lower = (struct held_line){ .text = s->lower.text };
 }
 
 /* Passes on the upper held line, which has turned out not to be part of a header. */
-static int add_title(const struct scanner *s, struct error *err)
+static int add_title(const struct aligned_scanner *s, struct error *err)
 {
 	if (!s->upper.number || s->probing)
 		return 0;
@@ -54,7 +57,7 @@ static void copy_uncommented(struct buffer *out, struct span line)
 	buffer_add(out, line);
 }
 
-static int hold(struct scanner *s, struct span line, struct error *err)
+static int hold(struct aligned_scanner *s, struct span line, struct error *err)
 {
 	if (add_title(s, err) < 0)
 		return -1;
@@ -66,14 +69,14 @@ static int hold(struct scanner *s, struct span line, struct error *err)
 	copy_uncommented(&s->lower.text, line);
 	s->lower.may_be_header =
 		line.len < INPUT_HEAD_SIZE && !strpbrk(buffer_string(&s->lower.text), "\t,;|");
-	return s->lower.text.failed ? error_memory(err) : 0;
+	return 0;
 }
 
 /*
  * Puts the held line's headings in s->row. If they repeat, as in gprof's "seconds  seconds", the
  * line above holds their first words, and this is true.
  */
-static bool read_headings(struct scanner *s)
+static bool read_headings(struct aligned_scanner *s)
 {
 	const struct layout *l = &s->next_layout;
 	struct span *cells = s->row.cells.items;
@@ -101,7 +104,7 @@ static bool read_headings(struct scanner *s)
  * Marks the columns of names, and says whether the headings are a profile's: one of names and,
  * unless there is a rule, one of numbers. gprof's call graph fails, since it repeats functions.
  */
-static bool recognize(struct scanner *s)
+static bool recognize(struct aligned_scanner *s)
 {
 	struct layout *l = &s->next_layout;
 	bool names = table_has_chosen_keys(s->reader->options, &s->row), measure = l->ruled;
@@ -121,17 +124,16 @@ static bool recognize(struct scanner *s)
 }
 
 /* Takes the held line as a header if it has known headings, or has a rule under it. */
-static int try_header(struct scanner *s, struct error *err)
+static int try_header(struct aligned_scanner *s, struct error *err)
 {
-	if (!ARRAY_TRY_RESERVE(s->row.cells, MAX_ALIGNED_COLUMNS))
-		return error_memory(err);
+	ARRAY_RESERVE(s->row.cells, MAX_ALIGNED_COLUMNS);
 
 	const bool two_lines = read_headings(s), recognized = recognize(s);
 	struct split_row header = s->row;
 
 	header.line = s->lower.number;
 	if (recognized && !s->first_header)
-		s->first_header = header.line;
+		s->first_header = s->next_layout.unaligned ? 1 : header.line;
 	if (s->probing || !(recognized || s->next_layout.ruled))
 		return 0;
 	if (!two_lines && add_title(s, err) < 0)
@@ -142,7 +144,7 @@ static int try_header(struct scanner *s, struct error *err)
 	return table_add_header(s->reader, &header, err);
 }
 
-static int cannot_split(const struct scanner *s, struct span line, struct error *err)
+static int cannot_split(const struct aligned_scanner *s, struct span line, struct error *err)
 {
 	if (s->reader->ignoring)
 		return 0;
@@ -157,7 +159,7 @@ static size_t indent_of(struct span line)
 	return span_take(&line, is_space).len;
 }
 
-static int add_row(struct scanner *s, struct span line, struct error *err)
+static int add_row(struct aligned_scanner *s, struct span line, struct error *err)
 {
 	const struct layout *l = &s->layout;
 	const struct span first = s->row.cells.items[s->first_column];
@@ -178,7 +180,7 @@ static int add_row(struct scanner *s, struct span line, struct error *err)
 	return table_add_row(s->reader, &s->row, err);
 }
 
-static int take_first_row(struct scanner *s, struct span line, struct error *err)
+static int take_first_row(struct aligned_scanner *s, struct span line, struct error *err)
 {
 	const struct span *cells = s->row.cells.items;
 
@@ -194,7 +196,7 @@ static int take_first_row(struct scanner *s, struct span line, struct error *err
 }
 
 /* A row's call graph, as perf prints it: right of the first column, or left of the rule. */
-static bool is_detail(const struct scanner *s, struct span line)
+static bool is_detail(const struct aligned_scanner *s, struct span line)
 {
 	const struct aligned_column *first = &s->layout.columns[s->first_column];
 	const size_t indent = indent_of(line);
@@ -208,7 +210,7 @@ static bool is_detail(const struct scanner *s, struct span line)
 }
 
 /* Whether a line that cannot be split was still meant as a row. A footer need not fill one. */
-static bool resembles_row(const struct scanner *s, struct span line)
+static bool resembles_row(const struct aligned_scanner *s, struct span line)
 {
 	const size_t numbers = layout_count_numbers(line);
 	struct span rest = span_trim(line);
@@ -216,7 +218,7 @@ static bool resembles_row(const struct scanner *s, struct span line)
 
 	if (s->layout.columns[s->first_column].kind == COLUMN_NUMBER && is_digit(rest.ptr[0]))
 		return true;
-	if (table_is_footer_label(span_take_word(&rest), false))
+	if (label_is_footer(span_take_word(&rest)))
 		return false;
 	if (s->after_gap)
 		return gaps && numbers >= s->numbers;
@@ -224,7 +226,7 @@ static bool resembles_row(const struct scanner *s, struct span line)
 }
 
 /* Text ends a table if it is set apart. A stray warning among the rows does not. */
-static int take_text(struct scanner *s, struct span line, struct error *err)
+static int take_text(struct aligned_scanner *s, struct span line, struct error *err)
 {
 	if (s->state == IN_ROWS && line.ptr[0] != '#') {
 		if (resembles_row(s, line))
@@ -234,7 +236,7 @@ static int take_text(struct scanner *s, struct span line, struct error *err)
 	return hold(s, line, err);
 }
 
-static int take_drawing(struct scanner *s, struct span line, struct error *err)
+static int take_drawing(struct aligned_scanner *s, struct span line, struct error *err)
 {
 	struct buffer *rule = &s->reader->scratch;
 
@@ -246,7 +248,7 @@ static int take_drawing(struct scanner *s, struct span line, struct error *err)
 	return 0;
 }
 
-static int take_line(struct scanner *s, struct span line, struct error *err)
+static int take_line(struct aligned_scanner *s, struct span line, struct error *err)
 {
 	struct span rest = span_trim(line);
 
@@ -278,7 +280,7 @@ static bool is_plain(char c)
 	return c != '\033' && c != '\xc2';
 }
 
-/* Removes a terminal's colours, a web page's no-break spaces, and JMH's sign before the error. */
+/* Removes a terminal's colours and a web page's no-break spaces. */
 static void copy_plain(struct buffer *out, struct span line)
 {
 	out->len = 0;
@@ -286,7 +288,7 @@ static void copy_plain(struct buffer *out, struct span line)
 		if (span_skip(&line, "\033[")) {
 			span_take_any(&line, "0123456789;");
 			span_skip(&line, "m");
-		} else if (span_skip(&line, NO_BREAK_SPACE) || span_skip(&line, PLUS_MINUS)) {
+		} else if (span_skip(&line, NO_BREAK_SPACE)) {
 			buffer_add_byte(out, ' ');
 		} else {
 			buffer_add_byte(out, line.ptr[0]);
@@ -297,7 +299,7 @@ static void copy_plain(struct buffer *out, struct span line)
 }
 
 /* A carriage return ends a line too: progress reports are written with it. */
-static int take_lines(struct scanner *s, struct span text, uint64_t number, bool ended,
+static int take_lines(struct aligned_scanner *s, struct span text, uint64_t number, bool ended,
 		      struct error *err)
 {
 	s->row.line = number;
@@ -305,16 +307,14 @@ static int take_lines(struct scanner *s, struct span text, uint64_t number, bool
 	if (memchr(text.ptr, '\0', text.len))
 		return table_error(s->reader, number, err, "this is binary data, not text");
 	do {
-		copy_plain(&s->line, span_split(&text, '\r'));
-		if (s->line.failed)
-			return error_memory(err);
+		copy_plain(&s->line, table_skip_progress(span_split(&text, '\r')));
 		if (take_line(s, buffer_span(&s->line), err) < 0)
 			return -1;
 	} while (text.len);
 	return 0;
 }
 
-static void release(struct scanner *s)
+static void release(struct aligned_scanner *s)
 {
 	buffer_release(&s->upper.text);
 	buffer_release(&s->lower.text);
@@ -324,7 +324,7 @@ static void release(struct scanner *s)
 
 int table_find_aligned(struct table_reader *r, uint64_t *line, struct error *err)
 {
-	struct scanner s = { .reader = r, .probing = true };
+	struct aligned_scanner s = { .reader = r, .probing = true };
 	struct span head = input_head(r->job->in);
 	int status = 0;
 
@@ -338,7 +338,7 @@ int table_find_aligned(struct table_reader *r, uint64_t *line, struct error *err
 
 int table_read_aligned(struct table_reader *r, struct error *err)
 {
-	struct scanner s = { .reader = r };
+	struct aligned_scanner s = { .reader = r };
 	struct lines lines;
 	enum line_status read = LINE_END;
 	struct span line;

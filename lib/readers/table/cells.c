@@ -1,5 +1,4 @@
-/* Reads the cells of number columns. A table's head shows their units and decimal marks. */
-#include "readers/table/reader.h"
+#include "readers/table/cells.h"
 
 #include <stdio.h>
 
@@ -13,7 +12,8 @@ enum {
  * Parses a cell. If the column has no unit yet it takes the cell's, or seconds for any time; and if
  * its decimal mark is open and the number allows only one, it takes that.
  */
-static struct numeral parse_cell(struct table_column *c, const struct table_row *row)
+static struct numeral parse_cell(const struct table *t, struct table_column *c,
+				 const struct table_row *row)
 {
 	struct span cell = row->cells[c->position];
 	/* Python's profilers write the calls of a recursive function as "all/outermost". */
@@ -22,7 +22,8 @@ static struct numeral parse_cell(struct table_column *c, const struct table_row 
 
 	if (n.kind != NUMERAL_NUMBER)
 		return n;
-	if (c->binary_sizes && unit_find(n.unit).dimension == DIMENSION_SIZE)
+	/* pprof's kB are KiB. */
+	if (t->tool == TOOL_PPROF && unit_find(n.unit).dimension == DIMENSION_SIZE)
 		n.unit = span_of(unit_to_show(DIMENSION_SIZE, 2 * unit_find(n.unit).factor).name);
 	if (!n.unit.len && c->unit_column != NO_COLUMN)
 		n.unit = row->cells[c->unit_column];
@@ -50,6 +51,22 @@ static int reject(const struct table *t, const struct table_column *c, const str
 			   error_excerpt(row->cells[c->position]).text);
 }
 
+/* Neither mark is the likelier, so the message has a command for each value. */
+static int ask_for_mark(const struct table *t, const struct table_column *c,
+			const struct table_row *row, const struct numeral *n, struct error *err)
+{
+	struct error comma;
+
+	error_format(&comma, "%s", table_hint(t->reader, "--decimal comma"));
+	return table_error(
+		t->reader, row->line, err,
+		"'%s' under '%s' may have a decimal or a thousands mark; for %.15g, use: "
+		"%s; for %.15g, use: %s",
+		error_excerpt(row->cells[c->position]).text, error_excerpt(c->text).text,
+		amount_as_real(n->with[DECIMAL_COMMA]), comma.text,
+		amount_as_real(n->with[DECIMAL_POINT]), table_hint(t->reader, "--decimal point"));
+}
+
 /* An assumed mark is trusted only if it makes a count whole, or any other number fractional. */
 static int check_mark(struct table *t, struct table_column *c, const struct table_row *row,
 		      const struct numeral *n, struct error *err)
@@ -65,18 +82,12 @@ static int check_mark(struct table *t, struct table_column *c, const struct tabl
 		return 0;
 	if (t->reader->options->decimal_given)
 		return reject(t, c, row, point ? "a decimal point" : "a decimal comma", err);
-	if (c->mark_known)
+	if (c->mark_known || !n->with[c->mark].kind)
 		return table_error(
 			t->reader, row->line, err,
 			"'%s' under '%s' has another decimal mark than the other numbers",
 			error_excerpt(cell).text, error_excerpt(c->text).text);
-	return table_error(
-		t->reader, row->line, err,
-		"'%s' under '%s' may have a decimal or a thousands mark; say whether the "
-		"decimal mark is a point or a comma, as in: %s",
-		error_excerpt(cell).text, error_excerpt(c->text).text,
-		table_hint(t->reader, "--decimal %s",
-			   n->with[DECIMAL_POINT].kind ? "point" : "comma"));
+	return ask_for_mark(t, c, row, n, err);
 }
 
 static struct amount convert(struct amount value, struct span unit, struct span wanted)
@@ -119,6 +130,9 @@ static int read_number(struct table *t, const struct table_column *c, const stru
 		return reject(t, c, row, "a unit, as in the other cells", err);
 	if (x < 0 && (c->heading.calls || c->heading.samples) && !c->heading.percent)
 		return reject(t, c, row, "a count of 0 or more", err);
+	if (c->in_event_units && row->cells[t->event_units].len &&
+	    is_rate_unit(row->cells[t->event_units]) != (c->heading.direction == LOWER_IS_WORSE))
+		return reject(t, c, row, "only rates or only costs", err);
 	if (c->in_event_units)
 		*value = convert(n->with[c->mark], row->cells[t->event_units],
 				 table_event_unit(t, row));
@@ -131,7 +145,7 @@ static int read_number(struct table *t, const struct table_column *c, const stru
 int table_read_value(struct table *t, struct table_column *c, const struct table_row *row,
 		     struct amount *value, struct error *err)
 {
-	const struct numeral n = parse_cell(c, row);
+	const struct numeral n = parse_cell(t, c, row);
 
 	*value = (struct amount){ 0 };
 	c->is_text = c->is_text || (n.kind == NUMERAL_TEXT && !c->has_numbers && !c->chosen &&
@@ -156,11 +170,10 @@ static bool takes_unit_from(const struct heading *h, const struct heading *units
 	       heading_has(h, "cpu real wall self total mean median min max");
 }
 
-/* Rows in units that do not convert are kept apart, as events. They must agree on what is worse. */
-static int apply_unit_column(struct table *t, const struct table_column *units, struct error *err)
+/* Rows in units that do not convert are kept apart, as events. */
+static void apply_unit_column(struct table *t, const struct table_column *units)
 {
 	struct span first = SPAN("");
-	const struct table_row *opposed = NULL;
 	/* Other events, in other units, may follow the head. */
 	bool mixed = t->head.full && table_has(t, ROLE_EVENT);
 
@@ -170,20 +183,12 @@ static int apply_unit_column(struct table *t, const struct table_column *units, 
 		const struct span unit = t->head.rows.items[i].cells[units->position];
 
 		mixed |= (unit.len || table_has(t, ROLE_EVENT)) && !units_convert(first, unit);
-		if (unit.len && !opposed && is_rate_unit(first) != is_rate_unit(unit))
-			opposed = &t->head.rows.items[i];
 	}
 	for (size_t i = 0; i < t->metrics.count; i++) {
 		struct table_column *c = &t->metrics.items[i];
 
 		if (!takes_unit_from(&c->heading, &units->heading))
 			continue;
-		if (opposed)
-			return table_error(t->reader, opposed->line, err,
-					   "'%s' and '%s' are a rate and a cost; put their rows in "
-					   "separate files",
-					   error_excerpt(first).text,
-					   error_excerpt(opposed->cells[units->position]).text);
 		if (mixed) {
 			t->event_units = units->position;
 			c->in_event_units = true;
@@ -194,7 +199,6 @@ static int apply_unit_column(struct table *t, const struct table_column *units, 
 			c->unit_column = units->position;
 		}
 	}
-	return 0;
 }
 
 /* Between semicolons the decimal mark is assumed to be a comma, and elsewhere a point. */
@@ -207,7 +211,7 @@ static void survey(const struct table *t, struct table_column *c)
 		  : t->reader->dialect.separator == ';' ? DECIMAL_COMMA
 							: DECIMAL_POINT;
 	for (size_t i = 0; i < t->head.rows.count; i++) {
-		const enum numeral_kind kind = parse_cell(c, &t->head.rows.items[i]).kind;
+		const enum numeral_kind kind = parse_cell(t, c, &t->head.rows.items[i]).kind;
 
 		texts += kind == NUMERAL_TEXT;
 		numbers += kind > NUMERAL_TEXT;
@@ -252,8 +256,8 @@ int table_survey_columns(struct table *t, struct error *err)
 			!c->chosen && (word_in("unit units", name) || span_ends(name, "-unit"));
 
 		found += units;
-		if (units && apply_unit_column(t, c, err) < 0)
-			return -1;
+		if (units)
+			apply_unit_column(t, c);
 	}
 	keep_number_columns(t);
 	return t->metrics.count ? 0 : table_error(t->reader, t->header_line, err, NO_NUMBERS);

@@ -1,5 +1,4 @@
-/* Gives each column its job, from its heading or from the options. */
-#include "readers/table/reader.h"
+#include "readers/table/columns.h"
 
 enum {
 	MAX_KEY_COLUMNS = 64,
@@ -93,7 +92,8 @@ static int add_metric(struct table *t, const struct table_column *c, struct erro
 {
 	if (t->metrics.count == MAX_METRICS)
 		return error_set(err, "more metrics than the limit of %d", MAX_METRICS);
-	return ARRAY_TRY_PUSH(t->metrics, *c) ? 0 : error_memory(err);
+	ARRAY_PUSH(t->metrics, *c);
+	return 0;
 }
 
 static int choose_metrics(struct table *t, const struct split_row *header, struct span list,
@@ -146,8 +146,8 @@ static int add_keys(struct table *t, enum role role, struct error *err)
 		else if (t->keys.count == MAX_KEY_COLUMNS)
 			return error_set(err, "more columns of names than the limit of %d",
 					 MAX_KEY_COLUMNS);
-		else if (!ARRAY_TRY_PUSH(t->keys, *c))
-			return error_memory(err);
+		else
+			ARRAY_PUSH(t->keys, *c);
 	}
 	t->roles |= t->keys.count > before ? ROLE_BIT(role) : 0;
 	return 0;
@@ -168,7 +168,7 @@ static struct unit unit_in_title(struct span title)
 		       : unit_find(SPAN(""));
 }
 
-static int parse_headings(struct table *t, const struct split_row *header, struct error *err)
+static void parse_headings(struct table *t, const struct split_row *header)
 {
 	const char *const title_unit = unit_in_title(table_name(t, t->title)).name;
 	size_t width = header->cells.count;
@@ -186,19 +186,55 @@ static int parse_headings(struct table *t, const struct split_row *header, struc
 		c.role = c.heading.role;
 		if (!*c.heading.unit && c.heading.time)
 			heading_set_unit(&c.heading, span_of(title_unit));
-		if (!ARRAY_TRY_PUSH(t->columns, c))
-			return error_memory(err);
+		ARRAY_PUSH(t->columns, c);
 	}
-	return 0;
+}
+
+static bool mentions(const struct table *t, const char *text)
+{
+	for (size_t i = 0; i < t->columns.count; i++)
+		if (strstr(t->columns.items[i].heading.name, text))
+			return true;
+	return false;
+}
+
+static enum table_tool recognize_tool(const struct table *t)
+{
+	if (mentions(t, "cpu-time") &&
+	    (mentions(t, "cpu-time-effective-time") || mentions(t, "function-full") ||
+	     mentions(t, "start-address") || mentions(t, "function-stack")))
+		return TOOL_VTUNE;
+	if (mentions(t, "flat") && mentions(t, "sum") && mentions(t, "cum"))
+		return TOOL_PPROF;
+	return mentions(t, "tottime") ? TOOL_PSTATS : TOOL_UNKNOWN;
+}
+
+/* Python's times are in seconds. Beside a maximum, "Time (min)" is not in minutes. */
+static void correct_units(struct table *t)
+{
+	const bool extremes = mentions(t, "-max");
+
+	for (size_t i = 0; i < t->columns.count; i++) {
+		struct heading *h = &t->columns.items[i].heading;
+
+		if (extremes && strcmp(h->unit, "min") == 0) {
+			spelling_hyphenate(h->name, t->columns.items[i].text);
+			*h->unit = '\0';
+			heading_classify(h);
+		}
+		if (t->tool == TOOL_PSTATS && !*h->unit &&
+		    heading_has(h, "tottime cumtime percall"))
+			heading_set_unit(h, SPAN("s"));
+	}
 }
 
 int table_assign_columns(struct table *t, const struct split_row *header, struct error *err)
 {
 	const struct table_options *options = t->reader->options;
 
-	if (parse_headings(t, header, err) < 0)
-		return -1;
-	table_recognize_tool(t);
+	parse_headings(t, header);
+	t->tool = recognize_tool(t);
+	correct_units(t);
 	if (choose_keys(t, header, options->keys, err) < 0 ||
 	    choose_metrics(t, header, options->metrics, err) < 0)
 		return -1;

@@ -1,6 +1,9 @@
-/* Tables with a separator between their cells: finds the header, and tells rows from remarks. */
+#include "readers/table/delimited.h"
+
 #include "base/lines.h"
-#include "readers/table/reader.h"
+#include "readers/table/columns.h"
+#include "readers/table/footers.h"
+#include "readers/table/tables.h"
 
 /* How much a row looks like the header. */
 enum score {
@@ -13,17 +16,17 @@ enum score {
 	SCORE_CODE_AND_NUMBERS,
 };
 
-struct candidate {
+struct header_candidate {
 	struct dialect dialect;
 	uint64_t row, line; /* 0 if there is none */
 	size_t width;
 	enum score score;
 };
 
-struct search {
+struct header_search {
 	const struct table_options *options;
 	struct dialect dialect;
-	struct candidate previous, best;
+	struct header_candidate previous, best;
 };
 
 static bool has_number(const struct split_row *row)
@@ -52,7 +55,7 @@ static enum score score_headings(const struct split_row *row, bool *measure)
 	return score;
 }
 
-static void keep_if_best(struct search *search, struct candidate c, bool numbers)
+static void keep_if_best(struct header_search *search, struct header_candidate c, bool numbers)
 {
 	if (numbers && c.score >= SCORE_NAMES)
 		c.score = c.score == SCORE_CODE ? SCORE_CODE_AND_NUMBERS : SCORE_NAMES_AND_NUMBERS;
@@ -64,12 +67,12 @@ static void keep_if_best(struct search *search, struct candidate c, bool numbers
 /* A row with numbers scores low even with such a heading, as a function may be called "name". */
 static int score_row(void *context, const struct split_row *row, struct error *err)
 {
-	struct search *search = context;
+	struct header_search *search = context;
 	const size_t width = row->cells.count;
 	const bool numbers = has_number(row);
 	bool measure = false;
-	struct candidate c = { search->dialect, row->number, row->line, width,
-			       score_headings(row, &measure) };
+	struct header_candidate c = { search->dialect, row->number, row->line, width,
+				      score_headings(row, &measure) };
 
 	(void)err;
 	if (rows_filled(row) == 0 || (width == 1 && span_starts(row->cells.items[0], "#")))
@@ -83,22 +86,22 @@ static int score_row(void *context, const struct split_row *row, struct error *e
 		c.score = c.score ? SCORE_NAMES : SCORE_NONE;
 	}
 	keep_if_best(search, c, !numbers && measure);
-	search->previous = numbers ? (struct candidate){ 0 } : c;
+	search->previous = numbers ? (struct header_candidate){ 0 } : c;
 	return 0;
 }
 
-/* False when memory runs out. Text that one dialect cannot split may still suit another. */
-static bool try_dialect(struct search *search, struct dialect dialect, struct span head)
+/* Text that one dialect cannot split may still suit another. */
+static void try_dialect(struct header_search *search, struct dialect dialect, struct span head)
 {
 	struct row_splitter splitter;
-	struct error cause = { "" };
+	struct error cause;
 	const char end = lines_end_in_cr(head) ? '\r' : '\n';
 
 	search->dialect = dialect;
-	search->previous = (struct candidate){ 0 };
+	search->previous = (struct header_candidate){ 0 };
 	rows_init(&splitter, dialect, score_row, search);
 	for (uint64_t number = 1; head.len; number++) {
-		struct span line = span_split(&head, end);
+		struct span line = table_skip_progress(span_split(&head, end));
 
 		span_chop(&line, "\r");
 		if ((search->best.score == SCORE_CODE_AND_NUMBERS &&
@@ -107,7 +110,6 @@ static bool try_dialect(struct search *search, struct dialect dialect, struct sp
 			break;
 	}
 	rows_release(&splitter);
-	return !error_is_memory(&cause);
 }
 
 static bool has_rule(struct span head)
@@ -118,8 +120,7 @@ static bool has_rule(struct span head)
 	return false;
 }
 
-/* False when memory runs out. */
-static bool find_header(struct search *search, struct span head)
+static void find_header(struct header_search *search, struct span head)
 {
 	const struct dialect dialects[] = {
 		{ '|', .markdown = has_rule(head) },
@@ -130,9 +131,7 @@ static bool find_header(struct search *search, struct span head)
 
 	span_skip(&head, BYTE_ORDER_MARK);
 	for (size_t i = 0; i < COUNT_OF(dialects); i++)
-		if (!try_dialect(search, dialects[i], head))
-			return false;
-	return true;
+		try_dialect(search, dialects[i], head);
 }
 
 struct row_reader {
@@ -221,7 +220,7 @@ static bool is_remark(const struct row_reader *d, const struct split_row *row, s
 static bool is_short_footer(const struct table_reader *r, const struct split_row *row, size_t width)
 {
 	return row->cells.count < width && row->ended && r->options->footers != FOOTERS_KEEP &&
-	       table_is_footer_label(first_filled(row), false);
+	       label_is_footer(first_filled(row));
 }
 
 /* Right under the header, a row with no names and no numbers gives the units. */
@@ -311,7 +310,8 @@ static int take_row(void *context, const struct split_row *row, struct error *er
 	return status;
 }
 
-static int read_rows(struct table_reader *r, const struct candidate *header, struct error *err)
+static int read_rows(struct table_reader *r, const struct header_candidate *header,
+		     struct error *err)
 {
 	struct row_reader d = { .reader = r, .header_row = header->row };
 	struct row_splitter splitter;
@@ -324,7 +324,8 @@ static int read_rows(struct table_reader *r, const struct candidate *header, str
 	lines_init(&lines, r->job->in);
 	rows_init(&splitter, r->dialect, take_row, &d);
 	while (status == 0 && (read = lines_next(&lines, &line, err)) == LINE_READ)
-		status = rows_split(&splitter, line, lines.number, lines.ended, err);
+		status = rows_split(&splitter, table_skip_progress(line), lines.number, lines.ended,
+				    err);
 	if (status == 0 && read == LINE_END)
 		status = rows_split_end(&splitter, err);
 	if (status < 0 && !d.located)
@@ -336,11 +337,10 @@ static int read_rows(struct table_reader *r, const struct candidate *header, str
 
 int table_read_delimited(struct table_reader *r, uint64_t aligned_line, struct error *err)
 {
-	struct search search = { .options = r->options };
-	const struct candidate *best = &search.best;
+	struct header_search search = { .options = r->options };
+	const struct header_candidate *best = &search.best;
 
-	if (!find_header(&search, input_head(r->job->in)))
-		return error_memory(err);
+	find_header(&search, input_head(r->job->in));
 	if (aligned_line && (best->score != SCORE_CODE_AND_NUMBERS || best->line >= aligned_line))
 		return 0;
 	return best->line ? read_rows(r, best, err) : 0;

@@ -1,24 +1,6 @@
-/*
- * Reads rows, and combines those that have the same names. Such rows may be parts of one cost,
- * repeats, or alternatives. Only parts add up, so what tells the others apart is noted too.
- */
-#include "readers/table/reader.h"
+#include "readers/table/entries.h"
 
 #include <inttypes.h>
-
-void table_extend_name(struct table_reader *r, uint32_t *name, const char *joint, struct span more)
-{
-	if (more.len == 0)
-		return;
-	if (*name) {
-		r->scratch.len = 0;
-		buffer_add(&r->scratch, names_get(&r->builder.names, *name));
-		buffer_add_string(&r->scratch, joint);
-		buffer_add(&r->scratch, more);
-		more = buffer_span(&r->scratch);
-	}
-	*name = builder_name(&r->builder, more);
-}
 
 /* Spreadsheets, and our own output, put ' before what would be taken as a formula. */
 static struct span plain_name(struct span cell)
@@ -80,7 +62,13 @@ int table_read_names(struct table *t, struct table_row *row, struct error *err)
 		read_name(r, &row->key, t->keys.items[i].role, cell);
 	}
 	t->bare_is_module |= row->key.mark && !table_has(t, ROLE_MODULE);
-	return r->builder.names.failed || r->scratch.failed ? error_memory(err) : 0;
+	/* The scope of a cut name is the rest of the row's key, in this table. */
+	if (r->options->duplicates == DUPLICATES_ADD_PARTS)
+		row->key.names[ROLE_SYMBOL] = builder_number_cut_name(
+			&r->builder,
+			set_hash(&row->key, sizeof row->key) + (uint32_t)t->header_line,
+			row->key.names[ROLE_SYMBOL]);
+	return 0;
 }
 
 /* Text or whole numbers, under a heading that names no usual measure. */
@@ -101,36 +89,12 @@ static bool may_be_setting(const struct table_head *head, const struct table_col
 	return true;
 }
 
-int table_find_settings(struct table *t, struct error *err)
+void table_find_settings(struct table *t)
 {
 	for (uint32_t i = 0; i < t->columns.count && t->settings.count < MAX_SETTINGS; i++)
 		if (i != t->metrics.items[0].position &&
-		    may_be_setting(&t->head, &t->columns.items[i]) &&
-		    !ARRAY_TRY_PUSH(t->settings, i))
-			return error_memory(err);
-	return 0;
-}
-
-int table_read_row(struct table *t, struct table_row *row, struct error *err)
-{
-	struct amount values[MAX_METRICS];
-
-	for (size_t m = 0; m < t->metrics.count; m++) {
-		struct table_column *c = &t->metrics.items[m];
-
-		if (table_read_value(t, c, row, &values[m], err) < 0 ||
-		    (c->has_numbers && !c->metric && table_declare_metric(t, c, err) < 0))
-			return -1;
-	}
-	for (size_t i = 0; i < t->settings.count; i++)
-		row->settings[i] = hash_span(row->cells[t->settings.items[i]]);
-	if (t->event_units != NO_COLUMN)
-		table_extend_name(t->reader, &row->key.names[ROLE_EVENT], " in ",
-				  table_event_unit(t, row));
-	if (t->merged_modules && !row->key.names[ROLE_MODULE] && row->key.names[ROLE_SYMBOL])
-		row->key.names[ROLE_MODULE] = t->last_module;
-	t->last_module = row->key.names[ROLE_MODULE];
-	return table_add_or_defer(t, row, values, err);
+		    may_be_setting(&t->head, &t->columns.items[i]))
+			ARRAY_PUSH(t->settings, i);
 }
 
 /* Unknown code may be anywhere, so its rows are always parts. */
@@ -157,22 +121,17 @@ static void note_duplicate(struct table *t, const struct table_row *row, uint64_
 	d->alike |= !varying;
 }
 
-/* Makes the key's entry if it is new, and sets t->entries.last. NULL when memory runs out. */
+/* Makes the key's entry if it is new, and sets t->entries.last. */
 static struct entry *find_entry(struct table *t, const struct entry_key *key,
 				const uint32_t *settings)
 {
-	struct entry *entry = MAP_TRY_ADD(t->entries, key);
+	struct entry *entry = MAP_ADD(t->entries, key);
 
-	if (!entry || entry->line)
+	if (entry->line)
 		return entry;
-	if (!table_add_profile(t, key))
-		return NULL;
 	for (size_t i = 0; i < t->settings.count; i++)
-		if (!ARRAY_TRY_PUSH(t->setting_hashes, settings[i]))
-			return NULL;
-	entry->profile = t->profiles.last;
-	entry->sums = table_find_sums(t, key);
-	t->itemized |= ~entry->sums;
+		ARRAY_PUSH(t->setting_hashes, settings[i]);
+	entry->profile = table_add_profile(t, key);
 	return entry;
 }
 
@@ -182,19 +141,17 @@ int table_add_entry(struct table *t, const struct table_row *row, const struct a
 	struct entry_key key = row->key;
 	struct entry *entry = find_entry(t, &key, row->settings);
 
-	if (entry && t->reader->options->duplicates == DUPLICATES_REPEATS &&
+	if (t->reader->options->duplicates == DUPLICATES_REPEATS &&
 	    (key.repeat = entry->repeats++) > 0)
 		entry = find_entry(t, &key, row->settings);
-	if (!entry)
-		return error_memory(err);
 	if (entry->line && !is_unknown_code(t, &key))
 		note_duplicate(t, row, entry->line);
 	entry->line = row->line;
 	for (size_t m = 0; m < t->metrics.count; m++) {
-		const uint32_t metric = t->metrics.items[m].metric;
+		const struct optional_id metric = t->metrics.items[m].metric;
 
-		if (metric && builder_add(&t->reader->builder, t->entries.last, metric - 1,
-					  values[m], err) < 0)
+		if (has_id(metric) && builder_add(&t->reader->builder, t->entries.last,
+						  id_of(metric), values[m], err) < 0)
 			return table_error(t->reader, row->line, err, "%s", err->text);
 	}
 	return 0;

@@ -1,36 +1,38 @@
-/* Drops totals, subtotals and other statistics, and tells them from functions of those names. */
-#include "readers/table/reader.h"
+#include "readers/table/footers.h"
 
-#define ROUNDING 0.01 /* of a sum and its terms, each to three digits */
+#include "readers/table/entries.h"
+
+#define ROUNDING 0.01 /* of a sum and its terms, each printed to three digits */
 #define EVERY_MODULE UINT32_MAX
 
-static const char *const labels[] = {
-	[STATISTIC_TOTAL] = "total totals sum subtotal overall all gesamt summe",
+enum statistic {
+	STATISTIC_NONE,
+	STATISTIC_TOTAL,
+	STATISTIC_SUM, /* a total too, but a usual name for a function */
+	STATISTIC_MEAN,
+	STATISTIC_MAX,
+	STATISTIC_MIN,
+	STATISTIC_OTHER,
+};
+
+static const char *const words[] = {
+	[STATISTIC_TOTAL] = "total totals subtotal overall gesamt summe",
+	[STATISTIC_SUM] = "sum all",
 	[STATISTIC_MEAN] = "mean average avg",
 	[STATISTIC_MAX] = "max maximum",
 	[STATISTIC_MIN] = "min minimum",
 	[STATISTIC_OTHER] = "median geomean stddev stdev",
 };
 
-static bool keeps_footers(const struct table *t)
-{
-	return t->reader->options->footers == FOOTERS_KEEP;
-}
-
-static bool is_capitalized(struct span label)
-{
-	return label.len && label.ptr[0] >= 'A' && label.ptr[0] <= 'Z';
-}
-
 static bool is_group_total(struct span label)
 {
-	return span_ends(label, " Total") || span_ends(label, "Subtotal") ||
+	return span_ends(label, " Total") || span_ends(label, " Subtotal") ||
 	       span_is_nocase(label, "grand total") ||
 	       (label.len == strlen("(total)") && word_in("(total) [total] <total>", label));
 }
 
-/* Also "Total:", "Mean abs. diff" and "Total (5 rows)", but not "max (stats.py:12)". */
-static enum statistic statistic_of(struct span label)
+/* Also for "Total:", "Mean abs. diff" and "Total (5 rows)", but not for "max (stats.py:12)". */
+static enum statistic label_statistic(struct span label)
 {
 	if (is_group_total(label) || span_ends(label, " total"))
 		return STATISTIC_TOTAL;
@@ -41,87 +43,62 @@ static enum statistic statistic_of(struct span label)
 
 	if (!word.len || (label.len && (label.ptr[0] != ' ' || span_contains(label, ":"))))
 		return STATISTIC_NONE;
-	for (enum statistic s = STATISTIC_TOTAL; s < COUNT_OF(labels); s++)
-		if (word_in(labels[s], word))
+	for (enum statistic s = STATISTIC_TOTAL; s < COUNT_OF(words); s++)
+		if (word_in(words[s], word))
 			return s;
 	return STATISTIC_NONE;
 }
 
-bool table_is_footer_label(struct span label, bool symbol)
+static bool label_is_capitalized(struct span label)
 {
-	return (span_ends(label, ":") || is_group_total(label) ||
-		(!symbol && (is_capitalized(label) || span_is(label, "total")) &&
-		 !span_contains(label, " "))) &&
-	       statistic_of(label);
+	return label.len && label.ptr[0] >= 'A' && label.ptr[0] <= 'Z';
 }
 
-/* What the row is called: its function or module, else a statistic in any cell, else nothing. */
+/* No function has a name such as "Sum:" or "Grand Total". */
+static bool label_is_never_code(struct span label)
+{
+	return is_group_total(label) || (span_ends(label, ":") && label_statistic(label));
+}
+
+bool label_is_footer(struct span label)
+{
+	return label_is_never_code(label) ||
+	       ((label_is_capitalized(label) || span_is(label, "total")) &&
+		!span_contains(label, " ") && label_statistic(label));
+}
+
+/* The role whose names are the user's own, so that Sum or Max may well be among them. */
+static enum role subject_of(const struct table *t)
+{
+	return table_has_code(t) ? ROLE_SYMBOL : ROLE_BENCH;
+}
+
+/* What the row is called: its subject or module, else a statistic in any cell, else nothing. */
 static struct span label_of(const struct table *t, const struct table_row *row)
 {
 	const uint32_t *names = row->key.names;
 
-	if (names[ROLE_SYMBOL] || names[ROLE_MODULE])
-		return table_name(t, names[names[ROLE_SYMBOL] ? ROLE_SYMBOL : ROLE_MODULE]);
+	if (names[subject_of(t)] || names[ROLE_MODULE])
+		return table_name(t, names[names[subject_of(t)] ? subject_of(t) : ROLE_MODULE]);
 	for (size_t i = 0; i < t->columns.count; i++)
-		if (statistic_of(row->cells[i]))
+		if (label_statistic(row->cells[i]))
 			return row->cells[i];
 	return SPAN("");
 }
 
 /*
- * Score-P starts with a row that is "ALL" both by name and in a column of groups. If functions are
- * listed too, a row that is named after its group is a subtotal.
+ * Score-P has a row for each type of region, named after the type. Given a filter, it repeats those
+ * rows as "USR-FLT" and so on, with the filtered regions as "FLT".
  */
-void table_find_groups(struct table *t)
+static bool is_group_row(const struct table *t, const struct table_row *row)
 {
-	const struct table_row *rows = t->head.rows.items;
-	const struct span total = table_name(t, rows[0].key.names[ROLE_SYMBOL]);
+	struct span label = label_of(t, row);
 
-	for (size_t i = 1; i < t->head.rows.count; i++)
-		t->merged_modules |=
-			!rows[i - 1].key.names[ROLE_MODULE] &&
-			span_ends(table_name(t, rows[i].key.names[ROLE_MODULE]), " Total") &&
-			!span_is(table_name(t, rows[i].key.names[ROLE_MODULE]), "Grand Total");
-	for (size_t c = 0; c < t->columns.count && span_is(total, "ALL"); c++) {
-		if (t->columns.items[c].role != ROLE_NONE || !span_equal(rows[0].cells[c], total))
-			continue;
-		for (size_t i = 1; i < t->head.rows.count; i++)
-			if (!span_equal(rows[i].cells[c], label_of(t, &rows[i])))
-				t->groups = c;
-		return;
-	}
+	span_chop(&label, "-FLT");
+	return t->groups != NO_COLUMN && span_equal(row->cells[t->groups], label);
 }
 
-/* Google Benchmark gives f_mean, f_median and so on, after the repeats of f or in their place. */
-static bool summarizes_repeats(const struct table *t, struct span name)
-{
-	struct table_reader *r = t->reader;
-	const struct span suffix = span_take_last(&name, is_letter);
-
-	if (!span_chop(&name, "_") || !word_in("mean median stddev cv bigo rms", suffix))
-		return false;
-	if (!names_find(&r->builder.names, name))
-		return t->google_benchmark && !span_is(suffix, "mean");
-	r->scratch.len = 0;
-	buffer_add(&r->scratch, name);
-	buffer_add_string(&r->scratch, "_stddev");
-	return t->google_benchmark || names_find(&r->builder.names, buffer_span(&r->scratch));
-}
-
-bool table_is_footer(const struct table *t, const struct table_row *row)
-{
-	const struct span label = label_of(t, row);
-	const bool root = (t->nested || span_is(label, "ALL")) && row->line == t->first_line;
-
-	return !keeps_footers(t) && !row->key.mark &&
-	       (table_is_footer_label(label, row->key.names[ROLE_SYMBOL] && !root) ||
-		table_is_footer_label(table_name(t, row->key.names[ROLE_MODULE]), false) ||
-		(t->groups != NO_COLUMN && span_equal(row->cells[t->groups], label)) ||
-		summarizes_repeats(t,
-				   label.len ? label : table_name(t, row->key.names[ROLE_BENCH])));
-}
-
-/* A sum often has no label: it leaves the function blank, or every name if there is none. */
+/* A total often has no label: it leaves the function blank, or every name if there is none. */
 static bool is_unlabelled(const struct table *t, const struct table_row *row)
 {
 	for (size_t i = 0; i < t->keys.count; i++)
@@ -131,260 +108,244 @@ static bool is_unlabelled(const struct table *t, const struct table_row *row)
 	return true;
 }
 
-static void count_in(struct figures *f, uint64_t line, struct amount value)
+void table_find_groups(struct table *t)
+{
+	const struct table_row *rows = t->head.rows.items;
+
+	for (size_t c = t->columns.count; c-- > 0 && span_is(label_of(t, rows), "ALL");)
+		if (t->columns.items[c].role == ROLE_NONE && span_is(rows[0].cells[c], "ALL"))
+			t->groups = c;
+	for (size_t i = 1; i < t->head.rows.count; i++) {
+		const uint32_t *above = rows[i - 1].key.names;
+		const struct span module = table_name(t, rows[i].key.names[ROLE_MODULE]);
+
+		/* A pivot table has a module's subtotal under its rows, or over them. */
+		t->merged_modules |=
+			above[ROLE_MODULE]
+				? i == 1 && is_unlabelled(t, rows) && !module.len
+				: span_ends(module, " Total") && !span_is(module, "Grand Total");
+		t->lists_regions |= t->groups != NO_COLUMN && !is_group_row(t, &rows[i]);
+	}
+}
+
+static bool is_footer_by_name(const struct table *t, const struct table_row *row)
+{
+	const uint32_t *names = row->key.names;
+	const struct span label = label_of(t, row);
+	const bool root = (t->nested || span_is(label, "ALL")) && row->line == t->first_line;
+
+	if (is_group_row(t, row))
+		return t->lists_regions || root || span_ends(label, "FLT");
+	if (label_is_footer(table_name(t, names[ROLE_MODULE])))
+		return true;
+	if (!names[subject_of(t)])
+		return table_has_code(t) && !names[ROLE_MODULE] ? label.len
+								: label_is_footer(label);
+	if (root || t->bare_is_module)
+		return label_is_footer(label);
+	return label_is_never_code(label) ||
+	       (!table_has_code(t) && label_statistic(label) == STATISTIC_OTHER);
+}
+
+bool table_take_footer(struct table *t, const struct table_row *row)
+{
+	if (t->reader->options->footers == FOOTERS_KEEP || row->key.mark ||
+	    !is_footer_by_name(t, row))
+		return false;
+	t->footer_line = row->line;
+	return true;
+}
+
+static void count_in(struct row_statistics *s, uint64_t line, struct amount value)
 {
 	const double x = amount_as_real(value);
 
 	if (!value.kind)
 		return;
-	f->min = f->count && f->min < x ? f->min : x;
-	f->max = f->count && f->max > x ? f->max : x;
-	f->sum += x;
-	f->count++;
-	f->real |= value.kind == AMOUNT_REAL;
-	f->last_line = line > f->last_line ? line : f->last_line;
+	s->min = s->count && s->min < x ? s->min : x;
+	s->max = s->count && s->max > x ? s->max : x;
+	s->sum += x;
+	s->count++;
+	s->real |= value.kind == AMOUNT_REAL;
+	s->last_line = line > s->last_line ? line : s->last_line;
 }
 
 int table_add_or_defer(struct table *t, const struct table_row *row, const struct amount *values,
 		       struct error *err)
 {
 	const struct span label = label_of(t, row);
-	const enum statistic statistic = statistic_of(label);
+	const bool labelled = label_statistic(label);
 
-	if (keeps_footers(t) || row->key.mark || !(statistic || is_unlabelled(t, row))) {
+	if (t->reader->options->footers == FOOTERS_KEEP || row->key.mark ||
+	    !(labelled || is_unlabelled(t, row))) {
 		count_in(&t->block, row->line, values[0]);
 		return table_add_entry(t, row, values, err);
 	}
 
-	const struct deferred_row c = {
-		.row = *row,
-		.label = statistic ? builder_name(&t->reader->builder, label) : 0,
-		.statistic = statistic ? statistic : STATISTIC_TOTAL,
-		.value = amount_as_real(values[0]),
-		.above = t->block,
-		.capital = statistic && is_capitalized(label),
-		.rounded = t->metrics.items[0].has_units,
-	};
+	const uint32_t name = labelled ? builder_name(&t->reader->builder, label) : 0;
 
-	t->block = (struct figures){ 0 };
-	/* Profiles are numbered as they appear, since the first is the baseline. */
-	if (!table_add_profile(t, &row->key))
-		return error_memory(err);
+	ARRAY_PUSH(t->deferred, (struct deferred_row){ *row, name, .above = t->block });
 	for (size_t m = 0; m < t->metrics.count; m++)
-		if (!ARRAY_TRY_PUSH(t->deferred_values, values[m]))
-			return error_memory(err);
-	return ARRAY_TRY_PUSH(t->deferred, c) ? 0 : error_memory(err);
+		ARRAY_PUSH(t->deferred_values, values[m]);
+	t->block = (struct row_statistics){ 0 };
+	table_add_profile(t, &row->key); /* in its turn, since the first profile is the baseline */
+	return 0;
 }
 
 /* As in the row for "all" threads, for rank "*" of a call site, or for the "mean" of repeats. */
 static bool stands_for_several(struct span name, enum role role)
 {
 	return word_in("* all", role == ROLE_PART ? span_take_last(&name, is_word_byte) : name) ||
-	       (role == ROLE_REPEAT ? statistic_of(name) : table_is_footer_label(name, false));
+	       (role == ROLE_REPEAT ? label_statistic(name) : label_is_footer(name));
 }
 
-role_set table_find_sums(const struct table *t, const struct entry_key *key)
+/* Drops the entries that stand for several in this role, if other entries list the parts. */
+static void drop_sums(struct table *t, enum role role)
 {
-	static const enum role roles[] = { ROLE_REPEAT, ROLE_THREAD, ROLE_WINDOW, ROLE_PROCESS,
-					   ROLE_PART };
-	role_set sums = 0;
+	const struct entry_key *keys = t->entries.keys.items;
+	const size_t count = table_has(t, role) ? t->entries.values.count : 0;
+	size_t sums = 0;
 
-	for (const enum role *role = roles; role < roles + COUNT_OF(roles); role++)
-		if (table_has(t, *role) &&
-		    stands_for_several(table_name(t, key->names[*role]), *role))
-			sums |= ROLE_BIT(*role);
-	return keeps_footers(t) ? 0 : sums;
+	for (size_t i = 0; i < count; i++)
+		sums += stands_for_several(table_name(t, keys[i].names[role]), role);
+	for (size_t i = 0; i < count && sums && sums < count; i++)
+		t->entries.values.items[i].dropped |=
+			stands_for_several(table_name(t, keys[i].names[role]), role);
 }
 
 /* The rows that a footer would be about. */
-struct scope {
+struct footer_scope {
 	uint32_t bench, run, repeat, event, module;
 };
 
 struct footer_search {
 	struct table *table;
-	size_t subtotals; /* deferred rows that are the sum of the rows next to them */
-	MAP(struct scope, struct figures) figures;
+	MAP(struct footer_scope, struct row_statistics) scopes;
+	const struct deferred_row *doubt; /* the first row that may be either, or NULL */
+	bool has_totals; /* some row has proved to be a total, so the rows in doubt are footers */
 };
 
 enum row_kind {
-	IS_DATA,
-	IS_FOOTER,
-	IS_EITHER,
+	ROW_DATA,
+	ROW_FOOTER,
+	ROW_IN_DOUBT,
 };
 
-/* NULL when memory runs out. */
-static struct figures *figures_of(struct footer_search *s, const uint32_t *names, uint32_t module)
+static struct row_statistics *scope_of(struct footer_search *s, const uint32_t *names,
+				       bool in_module)
 {
-	const struct scope scope = { names[ROLE_BENCH], names[ROLE_RUN], names[ROLE_REPEAT],
-				     names[ROLE_EVENT], module };
+	const struct footer_scope scope = { table_has_code(s->table) ? names[ROLE_BENCH] : 0,
+					    names[ROLE_RUN], names[ROLE_REPEAT], names[ROLE_EVENT],
+					    in_module ? names[ROLE_MODULE] : EVERY_MODULE };
 
-	return MAP_TRY_ADD(s->figures, &scope);
+	return MAP_ADD(s->scopes, &scope);
 }
 
-static bool count_row(struct footer_search *s, const uint32_t *names, uint64_t line,
+static void count_row(struct footer_search *s, const uint32_t *names, uint64_t line,
 		      struct amount value)
 {
-	const uint32_t modules[] = { EVERY_MODULE, names[ROLE_MODULE] };
-
-	for (size_t i = 0; i < (names[ROLE_SYMBOL] ? 2 : 1); i++) {
-		struct figures *f = figures_of(s, names, modules[i]);
-
-		if (!f)
-			return false;
-		count_in(f, line, value);
-	}
-	return true;
+	count_in(scope_of(s, names, false), line, value);
+	if (names[ROLE_SYMBOL])
+		count_in(scope_of(s, names, true), line, value);
 }
 
-static bool agrees(const struct figures *f, const struct deferred_row *c)
+/* Whether a value is that statistic of some rows, as nearly as printed numbers can be. */
+static bool holds(const struct table *t, double value, enum statistic statistic,
+		  const struct row_statistics *rows)
 {
-	const double slack = f->real || c->rounded ? ROUNDING * fabs(c->value) : 0;
+	const double slack =
+		rows->real || t->metrics.items[0].has_units ? ROUNDING * fabs(value) : 0;
 
-	if (f->count == 0 || c->statistic == STATISTIC_OTHER)
+	if (statistic <= STATISTIC_SUM)
+		return rows->count && fabs(value - rows->sum) <= slack;
+	if (statistic == STATISTIC_OTHER || rows->min == rows->max)
 		return false;
-	if (c->statistic == STATISTIC_TOTAL)
-		return fabs(c->value - f->sum) <= slack;
-	if (c->statistic == STATISTIC_MEAN)
-		return fabs(c->value - f->sum / (double)f->count) <= (slack > 0 ? slack : 0.5);
-	return c->value == (c->statistic == STATISTIC_MAX ? f->max : f->min);
+	if (statistic == STATISTIC_MEAN)
+		return fabs(value - rows->sum / (double)rows->count) <= (slack > 0 ? slack : 0.5);
+	return value == (statistic == STATISTIC_MAX ? rows->max : rows->min);
 }
 
-/* Agreeing with a single row proves nothing, unless the label is capitalized. */
-static bool is_sum_of(const struct figures *block, const struct deferred_row *c)
-{
-	return c->statistic == STATISTIC_TOTAL && (c->capital || block->count > 1) &&
-	       agrees(block, c);
-}
-
-/* A function's value often equals another's, so agreeing with one row proves nothing. */
-static enum row_kind classify_lower_case(const struct figures *f, const struct deferred_row *c,
-					 bool last)
-{
-	if (!agrees(f, c))
-		return IS_DATA;
-	if (c->statistic == STATISTIC_TOTAL && last && f->count > 1)
-		return IS_FOOTER;
-	if (c->statistic == STATISTIC_TOTAL)
-		return c->label && (last || f->count > 1) ? IS_EITHER : IS_DATA;
-	if (!last || f->min == f->max)
-		return IS_DATA;
-	return c->statistic == STATISTIC_MEAN ? IS_FOOTER : IS_EITHER;
-}
-
-/* A total may exceed the sum, since a table may list only the top rows. */
-static enum row_kind classify_capitalized(const struct figures *f, const struct deferred_row *c,
-					  bool last)
-{
-	if (f->count == 0 || (agrees(f, c) && (last || c->statistic == STATISTIC_TOTAL)))
-		return IS_FOOTER;
-	if (c->statistic == STATISTIC_TOTAL && c->value > f->sum)
-		return last ? IS_FOOTER : IS_EITHER;
-	if (!last || c->statistic == STATISTIC_MIN)
-		return IS_DATA;
-	if (c->statistic == STATISTIC_TOTAL || c->statistic == STATISTIC_MAX)
-		return c->value > f->max ? IS_EITHER : IS_DATA;
-	return c->value > f->min && c->value < f->max ? IS_EITHER : IS_DATA;
-}
-
-/* Whether it is about one module, rather than about all. */
-static bool is_in_module(const struct deferred_row *c)
-{
-	const uint32_t *names = c->row.key.names;
-
-	return names[ROLE_MODULE] && (names[ROLE_SYMBOL] || !c->label);
-}
-
-static enum row_kind classify(const struct footer_search *s, const struct deferred_row *c,
-			      const struct figures *f)
+/* A row that is called Total, or nothing. A table of top rows may have a total above their sum. */
+static enum row_kind classify_total(struct footer_search *s, const struct deferred_row *d,
+				    double value, const struct row_statistics *scope)
 {
 	const struct table *t = s->table;
-	const uint32_t *names = c->row.key.names;
-	const bool last = c->row.line > f->last_line;
-	const bool in_no_run = (table_has(t, ROLE_BENCH) || table_has(t, ROLE_RUN)) &&
-			       !names[ROLE_BENCH] && !names[ROLE_RUN] && f->count == 0;
-	const bool about_no_code = table_has_code(t) && !names[ROLE_MODULE] && !names[ROLE_SYMBOL];
+	const bool capital = label_is_capitalized(table_name(t, d->label));
+	const struct row_statistics *terms =
+		holds(t, value, STATISTIC_TOTAL, scope) ? scope : &d->above;
 
-	/* One function called "total" may equal its neighbours' sum by chance. */
-	if ((c->label && (t->reader->options->footers == FOOTERS_DROP || about_no_code)) ||
-	    (c->subtotal && (c->capital || !c->label || s->subtotals > 1)))
-		return IS_FOOTER;
-	if (is_in_module(c))
-		return (c->capital || !c->label) && c->statistic == STATISTIC_TOTAL && agrees(f, c)
-			       ? IS_FOOTER
-			       : IS_DATA;
-	if (in_no_run || (last && f->footer_line && c->row.line > f->footer_line) ||
-	    (c->capital && ((last && isnan(c->value)) || t->bare_is_module)))
-		return IS_FOOTER;
-	return c->capital ? classify_capitalized(f, c, last) : classify_lower_case(f, c, last);
+	if (!holds(t, value, STATISTIC_TOTAL, terms))
+		return capital && value >= scope->max ? ROW_IN_DOUBT : ROW_DATA;
+	s->has_totals |= terms->count > 1;
+	return capital || terms->count > 1 ? ROW_FOOTER : ROW_IN_DOUBT;
 }
 
-static int settle(struct footer_search *s, size_t n, bool final, struct error *err)
+/* A function called Sum or Max may hold that statistic by chance, so it is only ever in doubt. */
+static enum row_kind classify(struct footer_search *s, const struct deferred_row *d, double value)
+{
+	const struct table *t = s->table;
+	const uint32_t *names = d->row.key.names;
+	const struct span label = table_name(t, d->label);
+	const enum statistic statistic = label_statistic(label);
+	const bool in_module = names[ROLE_MODULE] && (names[ROLE_SYMBOL] || !d->label);
+	const struct row_statistics *scope = scope_of(s, names, in_module);
+	const bool last = d->row.line > scope->last_line;
+	const bool in_no_run = (table_has(t, ROLE_BENCH) || table_has(t, ROLE_RUN)) &&
+			       !names[ROLE_BENCH] && !names[ROLE_RUN] && scope->count == 0;
+	const bool below_footer =
+		!in_module && scope->last_line < t->footer_line && t->footer_line < d->row.line;
+
+	if (in_no_run || below_footer || (last && label_is_capitalized(label) && isnan(value)) ||
+	    (last && d->label && t->reader->options->footers == FOOTERS_DROP))
+		return ROW_FOOTER;
+	if (!d->label ||
+	    (statistic == STATISTIC_TOTAL && (!span_is(label, "total") || (last && !in_module))))
+		return classify_total(s, d, value, scope);
+	if (!holds(t, value, statistic, scope) ||
+	    (!last && (statistic > STATISTIC_SUM || scope->count < 2)))
+		return ROW_DATA;
+	return statistic == STATISTIC_MEAN && !table_has_code(t) ? ROW_FOOTER : ROW_IN_DOUBT;
+}
+
+/* A row that turns out to be data counts toward the totals below it. */
+static int settle(struct footer_search *s, size_t n, struct error *err)
 {
 	struct table *t = s->table;
-	struct deferred_row *c = &t->deferred.items[n];
-	const struct table_row *row = &c->row;
-	const uint32_t *names = row->key.names;
+	const struct deferred_row *d = &t->deferred.items[n];
 	const struct amount *values = &t->deferred_values.items[n * t->metrics.count];
-	struct figures *f =
-		figures_of(s, names, is_in_module(c) ? names[ROLE_MODULE] : EVERY_MODULE);
+	const enum row_kind kind = classify(s, d, amount_as_real(values[0]));
 
-	if (!f)
-		return error_memory(err);
-
-	const enum row_kind kind = classify(s, c, f);
-
-	if (kind == IS_EITHER && final)
-		return table_error(t->reader, row->line, err,
-				   "'%s' may be a footer or a name; say whether to keep or drop "
-				   "such rows, as in: %s",
-				   error_excerpt(table_name(t, c->label)).text,
-				   table_hint(t->reader, "--footers drop"));
-	c->settled = kind != IS_EITHER;
-	/* A total that agrees shows that the rows in doubt above it were not counted. */
-	if (kind == IS_FOOTER && row->line > f->last_line && is_sum_of(f, c))
-		f->footer_line = f->last_line;
-	else if (kind == IS_FOOTER && row->line > f->last_line && !f->footer_line)
-		f->footer_line = row->line;
-	if (kind != IS_DATA)
+	if (kind == ROW_IN_DOUBT && !s->doubt)
+		s->doubt = d;
+	if (kind == ROW_FOOTER)
+		t->footer_line = d->row.line;
+	if (kind != ROW_DATA)
 		return 0;
-	if (!count_row(s, names, row->line, values[0]))
-		return error_memory(err);
-	return table_add_entry(t, row, values, err);
-}
-
-/*
- * Deferred rows are classified from the top, and those that are data count toward the later ones.
- * A row in doubt waits for a second round, as a footer below it may settle the matter.
- */
-static int settle_all(struct footer_search *s, struct error *err)
-{
-	const struct table *t = s->table;
-
-	for (uint32_t i = 0; i < t->entries.values.count; i++)
-		if (!table_drops(t, i) &&
-		    !count_row(s, t->entries.keys.items[i].names, t->entries.values.items[i].line,
-			       table_value(t, i, t->metrics.items)))
-			return error_memory(err);
-	for (size_t n = 0; n < t->deferred.count; n++) {
-		struct deferred_row *c = &t->deferred.items[n];
-
-		c->subtotal = is_sum_of(&c->above, c) ||
-			      is_sum_of(n + 1 < t->deferred.count ? &c[1].above : &t->block, c);
-		s->subtotals += c->subtotal;
-	}
-	for (int round = 1; round <= 2; round++)
-		for (size_t n = 0; n < t->deferred.count; n++)
-			if (!t->deferred.items[n].settled && settle(s, n, round == 2, err) < 0)
-				return -1;
-	return 0;
+	count_row(s, d->row.key.names, d->row.line, values[0]);
+	return table_add_entry(t, &d->row, values, err);
 }
 
 int table_drop_footers(struct table *t, struct error *err)
 {
+	static const enum role roles[] = { ROLE_REPEAT, ROLE_THREAD, ROLE_WINDOW, ROLE_PROCESS,
+					   ROLE_PART };
 	struct footer_search s = { .table = t };
-	const int status = t->deferred.count ? settle_all(&s, err) : 0;
+	int status = 0;
 
-	MAP_RELEASE(s.figures);
-	return status;
+	for (size_t i = 0; i < COUNT_OF(roles) && t->reader->options->footers != FOOTERS_KEEP; i++)
+		drop_sums(t, roles[i]);
+	for (uint32_t i = 0; i < t->entries.values.count && t->deferred.count; i++)
+		if (!t->entries.values.items[i].dropped)
+			count_row(&s, t->entries.keys.items[i].names,
+				  t->entries.values.items[i].line,
+				  table_value(t, i, t->metrics.items));
+	for (size_t n = 0; n < t->deferred.count && status == 0; n++)
+		status = settle(&s, n, err);
+	MAP_RELEASE(s.scopes);
+	if (status < 0 || !s.doubt || s.has_totals || t->reader->options->footers == FOOTERS_DROP)
+		return status;
+	return table_error(t->reader, s.doubt->row.line, err,
+			   "'%s' may be a footer or a name (--footers keep); drop it as in: %s",
+			   error_excerpt(table_name(t, s.doubt->label)).text,
+			   table_hint(t->reader, "--footers drop"));
 }

@@ -170,7 +170,7 @@ bool is_rate_unit(struct span unit)
 
 #define CALLEES "children callees descendants subtree"
 #define BETTER_HIGH_RATES                                                                          \
-	"ipc flops mflops gflops gflop throughput bandwidth speedup efficiency utilization usage " \
+	"ipc flops mflops gflops gflop throughput bandwidth speedup efficiency utilization "       \
 	"retiring score"
 
 static enum combine combine_of(const struct heading *h)
@@ -209,14 +209,23 @@ static enum priority priority_of(const struct heading *h)
 	return h->calls || heading_has(h, "calls") ? PRIORITY_CALLS : PRIORITY_UNKNOWN;
 }
 
+/* More of these is worse, whatever else a heading says: "Heap utilization", "Allocations/s". */
+#define COSTS                                                                                      \
+	"variation deviation miss misses faults error errors failures retries timeouts stalls "    \
+	"switches loss dropped overhead imbalance memory mem heap stack rss gc alloc allocs "      \
+	"allocated allocation allocations"
+
 static bool lower_is_worse(const struct heading *h)
 {
 	const struct span name = span_of(h->name), unit = span_of(h->unit);
 
-	if (heading_has(h, "variation deviation miss misses faults error errors memory"))
-		return heading_has(h, "bandwidth throughput");
+	if (heading_has(h, COSTS) || unit_find(unit).dimension == DIMENSION_SIZE)
+		return heading_has(h, "bandwidth throughput efficiency") &&
+		       !heading_has(h, "variation deviation loss");
+	/* "Usage" is a cost, but for VTune's shares of what the processor could do. */
 	return !span_ends(unit, "/op") && !h->time &&
 	       (heading_has(h, BETTER_HIGH_RATES " vect sve vectorized vectorization") ||
+		span_is(name, "microarchitecture-usage") || span_contains(name, "capacity-usage") ||
 		span_contains(name, "hit-rat") || span_ends(name, "-per-s") ||
 		span_ends(name, "-per-sec") || span_ends(name, "-per-second") ||
 		is_rate_unit(unit));

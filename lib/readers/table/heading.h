@@ -43,15 +43,15 @@ enum priority {
 struct heading {
 	char name[SPELLING_SIZE];
 	char unit[16];
-	/* The rest follows from those two. */
+	/* The other fields follow from the name and the unit. */
 	enum role role;
-	size_t rank; /* of two headings with one role, the lower is the better */
+	size_t rank; /* of two headings with one role, that with the lower rank is chosen */
 	enum priority priority;
 	enum combine combine;
 	enum direction direction;
 	bool label;		   /* its numbers measure nothing: positions, ids, dates */
 	bool measure;		   /* it is sure to hold numbers */
-	bool count, time, percent; /* of that kind */
+	bool count, time, percent; /* what kind of number it holds */
 	bool calls, samples;	   /* it is a spelling of that metric */
 	bool self, inclusive;	   /* it says that it leaves out callees, or includes them */
 	bool variation;		   /* as summarize --variation writes */
@@ -60,7 +60,7 @@ struct heading {
 /* "CPU Time (s)", "cpu_time_sec" and "CpuTime, s" are all cpu-time, in s. */
 struct heading heading_parse(struct span cell);
 
-/* Works out the rest, after a change to the name or the unit. */
+/* Works out the other fields, after a change to the name or the unit. */
 void heading_classify(struct heading *h);
 
 /* Sets the unit, if the text is one, with or without brackets. */

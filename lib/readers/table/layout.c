@@ -57,6 +57,7 @@ bool layout_from_rule(struct layout *l, struct span rule)
 {
 	l->count = 0;
 	l->ruled = true;
+	l->unaligned = false;
 	for (struct span rest = rule, run; (run = take_word(&rest)).len;)
 		if (!add_column(l, extent_of(run, rule)))
 			return false;
@@ -69,6 +70,7 @@ bool layout_from_header(struct layout *l, struct span header, struct span first_
 
 	l->count = 0;
 	l->ruled = false;
+	l->unaligned = span_ends(span_trim(header), " filename:lineno(function)");
 	for (struct span rest = header, word; (word = take_word(&rest)).len;) {
 		const struct aligned_column next = extent_of(word, header);
 		struct aligned_column *last = l->count ? &l->columns[l->count - 1] : NULL;
@@ -85,7 +87,7 @@ bool layout_from_header(struct layout *l, struct span header, struct span first_
 				       extent_of(right, first_row).start < next.end &&
 				       (is_numeral(left) || is_numeral(right));
 
-		if (last && last->end + 1 == next.start && !two_cells)
+		if (last && last->end + 1 == next.start && !two_cells && !l->unaligned)
 			last->end = next.end;
 		else if (!add_column(l, next))
 			return false;
@@ -144,6 +146,12 @@ static bool split_by_position(const struct layout *l, struct span line, struct s
 	return !memchr(line.ptr, '\t', span_trim(line).len);
 }
 
+/* Python writes the calls of a recursive function as "all/outermost". */
+static enum numeral_kind kind_of(const struct layout *l, struct span cell)
+{
+	return numeral_parse(l->unaligned ? span_split(&cell, '/') : cell).kind;
+}
+
 /* For a row that a wide cell has pushed out of line. Each cell must be there. */
 static bool split_by_order(const struct layout *l, struct span rest, struct span *cells)
 {
@@ -154,7 +162,7 @@ static bool split_by_order(const struct layout *l, struct span rest, struct span
 			rest = span_from(rest, cells[i].len);
 		} else {
 			cells[i] = take_word(&rest);
-			if (numeral_parse(cells[i]).kind == NUMERAL_TEXT)
+			if (kind_of(l, cells[i]) == NUMERAL_TEXT)
 				return false;
 		}
 		if (cells[i].len == 0)
@@ -183,12 +191,13 @@ static bool is_row(const struct layout *l, const struct span *cells)
 bool layout_split_first(struct layout *l, struct span line, struct span *cells)
 {
 	l->gaps_in_cells = false;
-	if (!split_by_position(l, line, cells) && !split_by_order(l, line, cells))
+	if (!(l->unaligned && split_by_order(l, line, cells)) &&
+	    !split_by_position(l, line, cells) && !split_by_order(l, line, cells))
 		return false;
 	for (size_t i = 0; i < l->count; i++) {
-		if (l->columns[i].kind == COLUMN_UNKNOWN &&
-		    numeral_parse(cells[i]).kind != NUMERAL_MISSING)
-			l->columns[i].kind = is_numeral(cells[i]) ? COLUMN_NUMBER : COLUMN_TEXT;
+		if (l->columns[i].kind == COLUMN_UNKNOWN && kind_of(l, cells[i]) != NUMERAL_MISSING)
+			l->columns[i].kind = kind_of(l, cells[i]) == NUMERAL_NUMBER ? COLUMN_NUMBER
+										    : COLUMN_TEXT;
 		l->gaps_in_cells |= i + 1 < l->count && span_contains(cells[i], "  ");
 	}
 	return is_row(l, cells);

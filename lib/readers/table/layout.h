@@ -24,6 +24,8 @@ struct layout {
 	struct aligned_column columns[MAX_ALIGNED_COLUMNS];
 	size_t count;
 	bool ruled;
+	bool unaligned;	    /* wide numbers push the cells after them out of line, as in Python's
+			       reports */
 	bool gaps_in_cells; /* some cell has two spaces inside, so a gap need not end a cell */
 };
 

@@ -1,11 +1,9 @@
-/* Names a table's metrics, settles which of them add up, and puts the main one first. */
-#include "readers/table/reader.h"
+#include "readers/table/metrics.h"
 
 #include <stdio.h>
 
-/* The first metric that has this name and numbers, other than `but`; or NULL. */
-static struct table_column *find_metric(const struct table *t, const char *name,
-					const struct table_column *but)
+struct table_column *table_find_metric(const struct table *t, const char *name,
+				       const struct table_column *but)
 {
 	for (size_t i = 0; i < t->metrics.count; i++) {
 		struct table_column *c = &t->metrics.items[i];
@@ -23,13 +21,13 @@ static void settle_name(const struct table *t, struct table_column *c)
 	const char *usual = h->calls ? "calls" : h->samples ? METRIC_SAMPLES : NULL;
 	const size_t len = strlen(h->name);
 
-	if (h->percent && (usual || find_metric(t, h->name, c) ||
+	if (h->percent && (usual || table_find_metric(t, h->name, c) ||
 			   word_in("time cpu-time cycles", span_of(h->name))))
 		snprintf(h->name + len, sizeof h->name - len, "-percent");
-	else if (usual && !find_metric(t, usual, c))
+	else if (usual && !table_find_metric(t, usual, c))
 		snprintf(h->name, sizeof h->name, "%s", usual);
 	/* VTune's delimited reports leave out units: seconds, but percent for a tree's totals. */
-	if (t->vtune && !*h->unit && heading_has(h, "time"))
+	if (t->tool == TOOL_VTUNE && !*h->unit && heading_has(h, "time"))
 		heading_set_unit(h, heading_has(h, "total") ? SPAN("%") : SPAN("s"));
 }
 
@@ -75,21 +73,21 @@ static void move_to_front(struct table *t, const struct table_column *metric)
 }
 
 /* From perf's shares or gprof's seconds. The number of samples gives the sampling error. */
-static bool add_derived(struct table *t, enum derived derived, const char *name)
+static void add_derived(struct table *t, enum derived derived, const char *name)
 {
 	const struct table_column *source = t->reader->factors[DERIVED_PERIOD] > 0
 						    ? table_share_metric(t)
-						    : find_metric(t, "self", NULL);
+						    : table_find_metric(t, "self", NULL);
 
-	if (!source || t->reader->factors[derived] <= 0 || find_metric(t, name, NULL) ||
+	if (!source || t->reader->factors[derived] <= 0 || table_find_metric(t, name, NULL) ||
 	    t->metrics.count == MAX_METRICS)
-		return true;
+		return;
 
 	struct table_column c = *source;
 
 	c.heading = heading_parse(span_of(name));
 	c.derived = derived;
-	return ARRAY_TRY_PUSH(t->metrics, c);
+	ARRAY_PUSH(t->metrics, c);
 }
 
 /* Where no row is a part of a program, a leading mean or score is the result that counts. */
@@ -105,33 +103,28 @@ static size_t rank_of(const struct table *t, const struct table_column *c)
 }
 
 /* perf's shares say nothing of a run's length, so its main metric is the period they stand for. */
-static int choose_main_metric(struct table *t, struct error *err)
+static void choose_main_metric(struct table *t)
 {
 	const struct table_column *best = t->metrics.items;
 
-	t->sampled = t->vtune || t->reader->factors[DERIVED_SAMPLES] > 0;
-	if (t->reader->options->metrics.len)
-		return 0;
 	for (size_t i = 1; i < t->metrics.count; i++)
 		if (rank_of(t, &t->metrics.items[i]) < rank_of(t, best))
 			best = &t->metrics.items[i];
 	move_to_front(t, best);
-	if (!add_derived(t, DERIVED_PERIOD, "period") ||
-	    !add_derived(t, DERIVED_SAMPLES, METRIC_SAMPLES))
-		return error_memory(err);
-	if (t->reader->factors[DERIVED_PERIOD] > 0 && find_metric(t, "period", NULL))
-		move_to_front(t, find_metric(t, "period", NULL));
-	return 0;
+	add_derived(t, DERIVED_PERIOD, METRIC_PERIOD);
+	add_derived(t, DERIVED_SAMPLES, METRIC_SAMPLES);
+	if (t->reader->factors[DERIVED_PERIOD] > 0 && table_find_metric(t, "period", NULL))
+		move_to_front(t, table_find_metric(t, "period", NULL));
 }
 
-/* Equal names, such as Python's two "percall", get their positions. The main one is refused. */
+/* Equal names, such as Python's two "percall", get their positions, but not the main metric's. */
 static int tell_apart(struct table *t, struct error *err)
 {
 	for (size_t i = 0; i < t->metrics.count; i++) {
 		struct table_column *c = &t->metrics.items[i];
 		const size_t len = strlen(c->heading.name);
 
-		if (!c->has_numbers || !find_metric(t, c->heading.name, c))
+		if (!c->has_numbers || !table_find_metric(t, c->heading.name, c))
 			continue;
 		if (i == 0)
 			return table_error(t->reader, t->header_line, err,
@@ -158,22 +151,25 @@ int table_settle_metrics(struct table *t, struct error *err)
 		t->bare_is_module |=
 			h->variation && t->roles == (ROLE_BIT(ROLE_BENCH) | ROLE_BIT(ROLE_SYMBOL));
 	}
-	return choose_main_metric(t, err) < 0 ? -1 : tell_apart(t, err);
+	if (!t->reader->options->metrics.len)
+		choose_main_metric(t);
+	return tell_apart(t, err);
 }
 
 int table_declare_metric(struct table *t, struct table_column *c, struct error *err)
 {
 	struct profile *profile = &t->reader->builder.profile;
 	const struct heading *h = &c->heading;
+	const bool sampled = t->tool == TOOL_VTUNE || t->reader->factors[DERIVED_SAMPLES] > 0;
 	const struct metric metric = {
 		.name = h->name,
 		.unit = h->variation ? "%" : h->unit,
 		.combine = h->combine,
 		.direction = h->direction,
-		.estimated = t->sampled ? !h->calls : h->samples && !h->percent,
+		.estimated = sampled ? !h->calls : h->samples && !h->percent,
 		.real = h->combine == COMBINE_NONE || word_in("% s", span_of(h->unit)),
 	};
 
-	c->metric = (uint32_t)profile->metrics.count + 1;
+	c->metric = some_id(profile->metrics.count);
 	return profile_add_metric(profile, &metric, err);
 }

@@ -1,6 +1,5 @@
 #include "readers/table/numeral.h"
 
-#include "base/number.h"
 #include "readers/table/heading.h"
 #include "stream/unit.h"
 
@@ -39,24 +38,6 @@ static bool take_whole_part(struct span *rest, enum decimal_mark mark, struct di
 	return last == 3;
 }
 
-/* Up to 15 digits and their power of ten are exact, so one division rounds as strtod does. */
-static bool read_real(struct digits *p, struct span fraction, struct span exponent, double *real)
-{
-	const bool exact = p->len + fraction.len <= 15 && exponent.len == 0;
-	double scale = 1;
-	uint64_t digits;
-
-	add(p, exact ? SPAN("") : SPAN("."));
-	add(p, fraction);
-	add(p, exponent);
-	if (!exact || !number_parse_count((struct span){ p->text, p->len }, &digits))
-		return number_parse_real((struct span){ p->text, p->len }, real);
-	for (size_t i = 0; i < fraction.len; i++)
-		scale *= 10;
-	*real = (double)digits / scale;
-	return true;
-}
-
 static enum numeral_kind read_unsigned(struct span rest, enum decimal_mark mark, struct amount *out)
 {
 	struct digits p;
@@ -78,8 +59,11 @@ static enum numeral_kind read_unsigned(struct span rest, enum decimal_mark mark,
 
 	const bool whole = rest.len == 0 && fraction.len == 0;
 
+	add(&p, whole ? SPAN("") : SPAN("."));
+	add(&p, fraction);
+	add(&p, rest);
 	if (whole ? !number_parse_count((struct span){ p.text, p.len }, &count)
-		  : !read_real(&p, fraction, rest, &real))
+		  : !number_parse_real((struct span){ p.text, p.len }, &real))
 		return NUMERAL_UNUSABLE;
 	*out = whole ? amount_count(count) : amount_real(real);
 	return NUMERAL_NUMBER;

@@ -1,5 +1,7 @@
-/* Writes a table's entries as a profile for each benchmark, run and repeat. */
-#include "readers/table/reader.h"
+#include "readers/table/profiles.h"
+
+#include "readers/table/entries.h"
+#include "readers/table/metrics.h"
 
 #define OVERLOADED UINT32_MAX
 
@@ -10,71 +12,76 @@ enum view_number {
 	VIEW_COUNT,
 };
 
+/* The entries of one profile that are to be written. */
+struct entry_list {
+	id_array entries;
+	bool marked, bare; /* some entries have a mark such as [.], and some have none */
+};
+
 struct table_writer {
 	struct table *table;
 	uint32_t bench;
+	ARRAY(struct entry_list) lists; /* by profile */
+	double calls;
 	/* By module and symbol: its only signature, or OVERLOADED. */
 	MAP(struct id_pair, uint32_t) signatures;
 	double shares;	 /* the sum of the rows' shares, in percent */
 	pair_set wholes; /* the profiles and events that those are shares of */
 };
 
-/* Overloads share a short name, and must not be added up under it. */
-static bool note_signature(struct table_writer *w, const uint32_t *names)
+static void list_entry(struct table_writer *w, uint32_t id, struct amount share)
 {
-	const struct id_pair function = { names[ROLE_MODULE], names[ROLE_SYMBOL] };
-	uint32_t *only = MAP_TRY_ADD(w->signatures, &function);
-
-	if (only)
-		*only = *only && *only != names[ROLE_SIGNATURE] ? OVERLOADED
-								: names[ROLE_SIGNATURE];
-	return only;
-}
-
-/* False when memory runs out. */
-static bool list_entry(struct table_writer *w, uint32_t id, struct amount share)
-{
-	struct entry *entries = w->table->entries.values.items;
+	const uint32_t profile = w->table->entries.values.items[id].profile;
 	const struct entry_key *key = &w->table->entries.keys.items[id];
-	struct entry_list *list = &w->table->profiles.values.items[entries[id].profile];
+	const struct id_pair function = { key->names[ROLE_MODULE], key->names[ROLE_SYMBOL] };
+	const uint32_t signature = key->names[ROLE_SIGNATURE];
+	struct entry_list *list = &w->lists.items[profile];
 
-	*(list->last ? &entries[list->last - 1].next : &list->first) = id + 1;
-	list->last = id + 1;
+	ARRAY_PUSH(list->entries, id);
 	list->marked |= key->mark != MARK_NONE;
 	list->bare |= key->mark == MARK_NONE;
 	if (share.kind) {
 		w->shares += amount_as_real(share);
-		pair_set_add(&w->wholes, entries[id].profile, key->names[ROLE_EVENT]);
+		pair_set_add(&w->wholes, profile, key->names[ROLE_EVENT]);
 	}
-	return !SET_FAILED(w->wholes) &&
-	       (!key->names[ROLE_SIGNATURE] || note_signature(w, key->names));
+	if (signature) { /* overloads share a short name, and must not be added up under it */
+		uint32_t *only = MAP_ADD(w->signatures, &function);
+
+		*only = *only && *only != signature ? OVERLOADED : signature;
+	}
 }
 
-static int list_entries(struct table_writer *w, struct error *err)
+static void list_entries(struct table_writer *w)
 {
 	const struct table *t = w->table;
 	const struct table_column *shares = table_share_metric(t);
+	const struct table_column *calls = table_find_metric(t, METRIC_CALLS, NULL);
 
-	for (uint32_t id = 0; id < t->entries.values.count; id++)
-		if (!table_drops(t, id) && !list_entry(w, id, table_value(t, id, shares)))
-			return error_memory(err);
-	return 0;
+	ARRAY_EXTEND(w->lists, SET_COUNT(t->profiles));
+	for (uint32_t id = 0; id < t->entries.values.count; id++) {
+		w->calls += amount_as_real(table_value(t, id, calls));
+		if (!t->entries.values.items[id].dropped)
+			list_entry(w, id, table_value(t, id, shares));
+	}
 }
 
 /*
  * Shares that make up one whole show that all rows are parts of it. A profiler's own report may
- * list only the top rows, or round up thousands of small ones; at 100% it lists all there was.
+ * list only the top rows, or round up thousands of small rows. It lists all there was if its shares
+ * come to 100%, or its calls to the number in its title.
  */
 static int check_parts(const struct table_writer *w, struct error *err)
 {
 	const struct table *t = w->table;
 	struct table_reader *r = t->reader;
 	const bool report = !r->dialect.separator;
-	const double percent = SET_COUNT(w->wholes) ? w->shares / SET_COUNT(w->wholes) : 0;
+	const double percent = SET_COUNT(w->wholes) ? w->shares / SET_COUNT(w->wholes) : NAN;
 
-	r->builder.profile.complete = r->options->complete || t->vtune || (report && percent >= 99);
+	r->builder.profile.complete = r->options->complete || t->tool == TOOL_VTUNE ||
+				      (report && percent >= 99) ||
+				      (t->stated_calls > 0 && w->calls == t->stated_calls);
 	if (!t->duplicates.line || r->options->duplicates == DUPLICATES_ADD || t->nested ||
-	    (report ? percent > 0 && percent < 150 : fabs(percent - 100) <= 1))
+	    (report ? percent < 150 : fabs(percent - 100) <= 1))
 		return 0;
 	return table_refuse_duplicates(t, err);
 }
@@ -137,14 +144,14 @@ static void describe_profile(const struct table_writer *w, size_t id)
 	const struct table *t = w->table;
 	struct table_reader *r = t->reader;
 	struct profile *profile = &r->builder.profile;
-	const struct profile_key *key = &t->profiles.keys.items[id];
-	const struct entry_list *list = &t->profiles.values.items[id];
+	const struct profile_key *key = &t->profiles.items[id];
+	const struct entry_list *list = &w->lists.items[id];
 	uint32_t bench =
 		r->job->bench ? builder_name(&r->builder, span_of(r->job->bench)) : key->bench;
 
 	table_extend_name(r, &bench, " ", table_name(t, w->bench));
-	parse_profile_label(profile, r->job, t->vtune ? "vtune" : "table", table_name(t, key->run),
-			    SPAN(""));
+	parse_profile_label(profile, r->job, t->tool == TOOL_VTUNE ? "vtune" : "table",
+			    table_name(t, key->run), SPAN(""));
 	profile->bench = table_name(t, bench).ptr;
 	profile->named |= key->repeat_name || r->options->duplicates == DUPLICATES_REPEATS;
 	profile->views[VIEW_MODULES] = KEY_BIT(KEY_MODULE);
@@ -163,9 +170,8 @@ static int write_profile(struct table_writer *w, size_t id, struct error *err)
 	describe_profile(w, id);
 	if (writer_begin_profile(r->job->out, profile, err) < 0)
 		return -1;
-	for (uint32_t n = t->profiles.values.items[id].first; n;
-	     n = t->entries.values.items[n - 1].next)
-		if (write_entry(w, n - 1, err) < 0)
+	for (size_t i = 0; i < w->lists.items[id].entries.count; i++)
+		if (write_entry(w, w->lists.items[id].entries.items[i], err) < 0)
 			return -1;
 	if (parse_end_profile(r->job, err) < 0)
 		return -1;
@@ -177,18 +183,17 @@ static int write_profile(struct table_writer *w, size_t id, struct error *err)
 static int write_profiles(struct table_writer *w, struct error *err)
 {
 	const struct table *t = w->table;
-	const uint32_t main_metric = t->metrics.count ? t->metrics.items[0].metric : 0;
-	uint32_t first = 0;
+	const uint32_t *first = NULL; /* the first entry of all */
 
 	/* A column that was empty in the head became a metric after the others. */
-	if (main_metric > 1)
-		builder_make_main(&t->reader->builder, main_metric - 1);
-	for (size_t id = 0; id < t->profiles.values.count; id++) {
-		const uint32_t n = t->profiles.values.items[id].first;
+	if (t->metrics.count && has_id(t->metrics.items[0].metric))
+		builder_make_main(&t->reader->builder, id_of(t->metrics.items[0].metric));
+	for (size_t id = 0; id < w->lists.count; id++) {
+		const uint32_t *entries = w->lists.items[id].entries.items;
 
-		first = first ? first : n;
-		if (n &&
-		    (check_named(t, first - 1, n - 1, err) < 0 || write_profile(w, id, err) < 0))
+		first = first ? first : entries;
+		if (entries &&
+		    (check_named(t, *first, *entries, err) < 0 || write_profile(w, id, err) < 0))
 			return -1;
 	}
 	return first ? 0
@@ -199,10 +204,14 @@ static int write_profiles(struct table_writer *w, struct error *err)
 int table_write_profiles(struct table *t, uint32_t bench, struct error *err)
 {
 	struct table_writer w = { .table = t, .bench = bench };
-	const int status = list_entries(&w, err) < 0 || check_parts(&w, err) < 0
-				   ? -1
-				   : write_profiles(&w, err);
 
+	list_entries(&w);
+
+	const int status = check_parts(&w, err) < 0 ? -1 : write_profiles(&w, err);
+
+	for (size_t i = 0; i < w.lists.count; i++)
+		ARRAY_RELEASE(w.lists.items[i].entries);
+	ARRAY_RELEASE(w.lists);
 	MAP_RELEASE(w.signatures);
 	SET_RELEASE(w.wholes);
 	return status;

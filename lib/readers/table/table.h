@@ -12,7 +12,7 @@ enum decimal_mark {
 
 /* What to do with a row that has a name such as Total or max. */
 enum footer_policy {
-	FOOTERS_BY_ARITHMETIC,
+	FOOTERS_DROP_CERTAIN, /* and fail on a row that may be either */
 	FOOTERS_KEEP,
 	FOOTERS_DROP,
 };

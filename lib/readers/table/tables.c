@@ -1,8 +1,13 @@
-/* Takes the titles, headers and rows that are found in the text, and makes tables of them. */
-#include "readers/table/reader.h"
+#include "readers/table/tables.h"
+
+#include "readers/table/cells.h"
+#include "readers/table/columns.h"
+#include "readers/table/entries.h"
+#include "readers/table/footers.h"
+#include "readers/table/metrics.h"
+#include "readers/table/profiles.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #define DECORATION " #*@=-:."
 
@@ -10,28 +15,6 @@ enum {
 	MAX_HEAD_SIZE = 4 << 20,
 	MAX_TITLE = 1024,
 };
-
-static void release_head(struct table_head *head)
-{
-	ARRAY_RELEASE(head->rows);
-	ARRAY_RELEASE(head->cells);
-	arena_release(&head->text);
-}
-
-void table_release(struct table *t)
-{
-	ARRAY_RELEASE(t->columns);
-	ARRAY_RELEASE(t->keys);
-	ARRAY_RELEASE(t->metrics);
-	ARRAY_RELEASE(t->settings);
-	release_head(&t->head);
-	MAP_RELEASE(t->profiles);
-	MAP_RELEASE(t->entries);
-	ARRAY_RELEASE(t->setting_hashes);
-	ARRAY_RELEASE(t->deferred);
-	ARRAY_RELEASE(t->deferred_values);
-	*t = (struct table){ 0 };
-}
 
 /* A tree starts at its root, and goes deeper in equal steps. One stray space makes none. */
 static bool is_nested(const struct table_row *rows, size_t count)
@@ -78,6 +61,29 @@ static int check_nesting(struct table *t, struct error *err)
 		table_hint(t->reader, "-m inclusive-%s=%zu", c->heading.name, c->position + 1));
 }
 
+/* Reads the numbers of a row that has its names. */
+static int read_row(struct table *t, struct table_row *row, struct error *err)
+{
+	struct amount values[MAX_METRICS];
+
+	for (size_t m = 0; m < t->metrics.count; m++) {
+		struct table_column *c = &t->metrics.items[m];
+
+		if (table_read_value(t, c, row, &values[m], err) < 0 ||
+		    (c->has_numbers && !has_id(c->metric) && table_declare_metric(t, c, err) < 0))
+			return -1;
+	}
+	for (size_t i = 0; i < t->settings.count; i++)
+		row->settings[i] = hash_span(row->cells[t->settings.items[i]]);
+	if (t->event_units != NO_COLUMN)
+		table_extend_name(t->reader, &row->key.names[ROLE_EVENT], " in ",
+				  table_event_unit(t, row));
+	if (t->merged_modules && !row->key.names[ROLE_MODULE] && row->key.names[ROLE_SYMBOL])
+		row->key.names[ROLE_MODULE] = t->last_module;
+	t->last_module = row->key.names[ROLE_MODULE];
+	return table_add_or_defer(t, row, values, err);
+}
+
 /* Settles the table by the rows that are held back, if there are any, and reads them. */
 static int read_head(struct table *t, struct error *err)
 {
@@ -92,17 +98,18 @@ static int read_head(struct table *t, struct error *err)
 	t->nested = t->columns.items[0].role == ROLE_SYMBOL && is_nested(rows, t->head.rows.count);
 	table_find_groups(t);
 	for (size_t i = 0; i < t->head.rows.count; i++)
-		if (!table_is_footer(t, &rows[i]))
+		if (!table_take_footer(t, &rows[i]))
 			rows[kept++] = rows[i];
 	t->head.rows.count = kept;
 	if (table_survey_columns(t, err) < 0 || table_settle_metrics(t, err) < 0 ||
-	    table_find_settings(t, err) < 0 || check_nesting(t, err) < 0)
+	    check_nesting(t, err) < 0)
 		return -1;
+	table_find_settings(t);
 	builder_begin(&t->reader->builder, t->reader->job, "", SPAN(""), SPAN(""));
 	for (size_t i = 0; i < kept; i++)
-		if (table_read_row(t, &rows[i], err) < 0)
+		if (read_row(t, &rows[i], err) < 0)
 			return -1;
-	release_head(&t->head);
+	table_release_head(&t->head);
 	return 0;
 }
 
@@ -111,12 +118,9 @@ static int hold_row(struct table *t, const struct table_row *row, struct error *
 	struct table_head *head = &t->head;
 
 	for (size_t i = 0; i < t->columns.count; i++)
-		if (!ARRAY_TRY_PUSH(head->cells,
-				    (struct span){ arena_copy(&head->text, row->cells[i]),
-						   row->cells[i].len }))
-			return error_memory(err);
-	if (head->text.failed || !ARRAY_TRY_PUSH(head->rows, *row))
-		return error_memory(err);
+		ARRAY_PUSH(head->cells, (struct span){ arena_copy(&head->text, row->cells[i]),
+						       row->cells[i].len });
+	ARRAY_PUSH(head->rows, *row);
 
 	const size_t size = head->text.total + head->cells.count * sizeof *head->cells.items +
 			    head->rows.count * sizeof *row;
@@ -146,7 +150,10 @@ static bool read_number_after(struct span text, const char *marker, double *numb
 	return true;
 }
 
-/* Above a table, perf report names the event and its totals, and gprof the time between samples. */
+/*
+ * Above a table, perf report names the event and its totals, gprof gives the time between samples,
+ * and Python the number of calls.
+ */
 int table_add_title(struct table_reader *r, struct span text, uint64_t line, struct error *err)
 {
 	struct span event = after(text, " of event '");
@@ -168,9 +175,12 @@ int table_add_title(struct table_reader *r, struct span text, uint64_t line, str
 		r->factors[DERIVED_PERIOD] = number / 100;
 	if (read_number_after(text, "Each sample counts as ", &number))
 		r->factors[DERIVED_SAMPLES] = 1 / number;
+	if (number_parse_real(span_trim(span_head(text, span_find(text, " function calls "))),
+			      &number))
+		r->stated_calls = number;
 	r->title.len = 0;
 	buffer_add(&r->title, span_head(span_trim(text), MAX_TITLE));
-	return r->title.failed ? error_memory(err) : 0;
+	return 0;
 }
 
 static bool is_not_opening(char c)
@@ -196,6 +206,17 @@ static struct span title_name(struct span title)
 	return word.len && !span_ends(rest, " ") && !unit_find(word).dimension ? word : title;
 }
 
+struct span table_skip_progress(struct span line)
+{
+	if (!span_starts(line, "vtune: ") && !span_starts(line, "amplxe: "))
+		return line;
+
+	struct span rest = span_from(line, span_find_last(line, "Executing actions"));
+
+	span_split(&rest, '%');
+	return span_trim(span_from(rest, span_find(rest, "  ")));
+}
+
 bool table_has_header(const struct table *t, const struct split_row *row)
 {
 	for (size_t i = 0; i < row->cells.count; i++)
@@ -217,10 +238,14 @@ static bool is_off_topic(const struct table_reader *r, const struct table *t)
 }
 
 /* A table that cannot be used is an error only if no other can. */
-static int begin_table(struct table_reader *r, uint32_t title, const struct split_row *header,
-		       struct error *err)
+static void begin_table(struct table_reader *r, uint32_t title, const struct split_row *header)
 {
-	struct table t = { r, title, header->line, .event_units = NO_COLUMN, .groups = NO_COLUMN };
+	struct table t = { r,
+			   title,
+			   header->line,
+			   .event_units = NO_COLUMN,
+			   .groups = NO_COLUMN,
+			   .stated_calls = r->stated_calls };
 	struct error refusal = { "" };
 
 	if (r->table.header_line && !r->tables_written)
@@ -231,7 +256,7 @@ static int begin_table(struct table_reader *r, uint32_t title, const struct spli
 	if (!r->ignoring) {
 		r->previous = r->table;
 		r->table = t;
-		return 0;
+		return;
 	}
 	table_release(&t);
 	if (r->ignored_tables++ == 0 && !r->table.header_line) {
@@ -243,7 +268,6 @@ static int begin_table(struct table_reader *r, uint32_t title, const struct spli
 				     error_excerpt(header->cells.items[0]).text);
 		error_locate(&r->refusal, r->job->in->name, header->line);
 	}
-	return error_is_memory(&refusal) ? error_memory(err) : 0;
 }
 
 /* perf prints a table with no rows for an event with no samples. */
@@ -263,24 +287,26 @@ int table_add_header(struct table_reader *r, const struct split_row *header, str
 
 	drop_empty_table(r);
 	r->ignoring = false;
-	if (table_has_header(&r->table, header) && (!title || title == r->table.title))
+	/* Other tools repeat their header on each page, but Python only for another report. */
+	if (table_has_header(&r->table, header) && (!title || title == r->table.title) &&
+	    (r->table.tool != TOOL_PSTATS || r->options->duplicates != DUPLICATES_ADD_PARTS))
 		return 0;
-	return read_head(&r->table, err) < 0 ? -1 : begin_table(r, title, header, err);
+	if (read_head(&r->table, err) < 0)
+		return -1;
+	begin_table(r, title, header);
+	return 0;
 }
 
-/* Each of several is a benchmark, named by its title, and by its number if that is not enough. */
+/* Each of several tables is a benchmark, named by its title and, if need be, its number. */
 static int write_table(struct table_reader *r, struct table *t, struct error *err)
 {
 	const uint32_t taken = SET_COUNT(r->titles);
 	const bool several = r->tables_written++ || t == &r->previous;
-	uint32_t bench = several ? t->title : 0;
-	char number[32];
+	uint32_t bench = several && t->tool != TOOL_PSTATS ? t->title : 0;
 
-	snprintf(number, sizeof number, "table %zu", r->tables_written);
 	if (several && (!bench || pair_set_add(&r->titles, bench, 0) < taken))
-		table_extend_name(r, &bench, " ", span_of(number));
-	if (SET_FAILED(r->titles))
-		return error_memory(err);
+		bench = names_format(&r->builder.names, "%s%stable %zu", table_name(t, bench).ptr,
+				     bench ? " " : "", r->tables_written);
 	if (table_drop_footers(t, err) < 0 || table_write_profiles(t, bench, err) < 0)
 		return -1;
 	table_release(t);
@@ -333,5 +359,5 @@ int table_add_row(struct table_reader *r, const struct split_row *split, struct 
 		return -1;
 	if (!t->settled)
 		return hold_row(t, &row, err);
-	return table_is_footer(t, &row) ? 0 : table_read_row(t, &row, err);
+	return table_take_footer(t, &row) ? 0 : read_row(t, &row, err);
 }
