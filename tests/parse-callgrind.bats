@@ -223,3 +223,23 @@ dump() {
 	{ part main 500 && part other 30 && part main 7; } >appended
 	same $'main 507\nother 30' "$(rows symbol time-10ns appended)"
 }
+
+# defined FILE=COST...: the costs of a function called step in each file, and of one other.
+defined() {
+	local pair
+	printf '%s\n' 'events: Ir' 'fl=/src/a/util.c' 'fn=alone' '1 1'
+	for pair; do printf '%s\n' "fl=${pair%=*}" fn=step "3 ${pair#*=}"; done
+}
+
+@test "functions of one name in several files are a row each, with or without join-runs" {
+	defined /src/a/util.c=700 /src/b/util.c=200 /src/main.c=100 >three
+	same $'alone 1\nstep (a/util.c) 700\nstep (b/util.c) 200\nstep (main.c) 100' "$(rows symbol instructions three)"
+	same "$(parse-callgrind three | summarize -f csv)" "$(parse-callgrind three | join-runs | summarize -f csv)"
+}
+
+@test "code that was inlined from another file makes no second function" {
+	defined /src/main.c=7 /src/list.h=2 >header
+	same $'alone 1\nstep 9' "$(rows symbol instructions header)"
+	{ echo 'cmd: app' && defined /src/main.rs=7 /rust/vec.rs=2 && echo 'summary: 10'; } >cachegrind
+	same $'alone 1\nstep 9' "$(rows symbol instructions cachegrind)"
+}

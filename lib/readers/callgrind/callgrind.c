@@ -246,6 +246,7 @@ static int read_events(struct callgrind_parser *r, struct span list, struct erro
 					err) < 0)
 			return -1;
 	p->events = events;
+	p->by_cachegrind = r->naming.creator == CREATOR_CACHEGRIND;
 	if (end_part(r, err) < 0)
 		return -1;
 	r->part_open = true;

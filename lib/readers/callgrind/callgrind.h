@@ -20,6 +20,7 @@ struct process {
 	size_t event_count;		  /* the metric after these is `calls` */
 	ARRAY(struct entry_line) entries; /* for each frame number */
 	pair_set files;			  /* the part and thread of each of its files */
+	bool by_cachegrind;
 };
 
 struct process_key {

@@ -1,6 +1,8 @@
 /* Gathers the files of each process, and writes its functions with their costs and callers. */
 #include "readers/callgrind/callgrind.h"
 
+#include "readers/callgrind/namesakes.h"
+
 #include <inttypes.h>
 
 static bool is_whole(const struct process_list *list, const struct callgrind_header *header)
@@ -156,6 +158,7 @@ static int write_waiting(struct process_list *list, struct parse_job *job, struc
 
 		p->builder.job = job;
 		place_stubs(p);
+		callgrind_name_namesakes(&p->builder, p->by_cachegrind);
 		add_entry_lines(p);
 		if (builder_write(&p->builder, err) < 0)
 			return -1;
