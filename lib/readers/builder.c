@@ -50,7 +50,7 @@ uint32_t builder_frame(struct builder *b, const struct frame *frame)
 	return SET_ADD(b->frames, frame) + 1;
 }
 
-uint32_t builder_row(struct builder *b, const struct row_key *key)
+uint32_t builder_row(struct builder *b, const struct builder_key *key)
 {
 	return SET_ADD(b->rows, key);
 }
@@ -218,7 +218,7 @@ int builder_write(struct builder *b, struct error *err)
 	if (writer_begin_profile(b->job->out, &b->profile, err) < 0)
 		return -1;
 	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++) {
-		const struct row_key *key = &b->rows.items[row];
+		const struct builder_key *key = &b->rows.items[row];
 
 		if (builder_write_row(b, row, key->context, frame_of(b, key->caller),
 				      frame_of(b, key->leaf), err) < 0)

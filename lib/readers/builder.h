@@ -16,7 +16,7 @@
 #include "alloc/alloc.h"
 #include "readers/parse.h"
 
-struct row_key {
+struct builder_key {
 	struct context context; /* its names come from builder_name */
 	uint32_t leaf, caller;	/* from builder_frame, or 0 for none */
 };
@@ -38,7 +38,7 @@ struct builder {
 	struct profile profile; /* the reader may change it, and add metrics, until it is written */
 	struct names names;
 	SET(struct frame) frames;
-	SET(struct row_key) rows;
+	SET(struct builder_key) rows;
 	ARRAY(struct builder_column) columns;
 	ARRAY(struct written_name) written;
 	MAP(struct id_pair, uint32_t) cut_names; /* by scope and name: how often it was seen */
@@ -64,7 +64,7 @@ uint32_t builder_number_cut_name(struct builder *b, uint32_t scope, uint32_t nam
 uint32_t builder_frame(struct builder *b, const struct frame *frame);
 
 /* The number of a row, from 0 in order of first appearance. A new row has only missing values. */
-uint32_t builder_row(struct builder *b, const struct row_key *key);
+uint32_t builder_row(struct builder *b, const struct builder_key *key);
 
 /*
  * Combines a value with the row's, as the metric says; a missing value adds nothing. A metric that
@@ -89,8 +89,8 @@ void builder_drop_repeated(struct builder *b, size_t metric);
 MUST_CHECK int builder_write(struct builder *b, struct error *err);
 
 /*
- * A reader whose keys hold more than a row_key does may number the rows itself. It then calls this
- * for each row, between writer_begin_profile and parse_end_profile. Either frame may be NULL.
+ * A reader whose keys hold more than a builder_key does may number the rows itself. It then calls
+ * this for each row, between writer_begin_profile and parse_end_profile. Either frame may be NULL.
  */
 MUST_CHECK int builder_write_row(struct builder *b, uint32_t row, struct context context,
 				 const struct frame *caller, const struct frame *leaf,

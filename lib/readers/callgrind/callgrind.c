@@ -52,7 +52,8 @@ struct callgrind_parser {
 	uint32_t names[FIELD_COUNT];
 	bool given[FIELD_COUNT]; /* for a callee's object and file: since the last call */
 	uint64_t line;
-	struct row_key key; /* of the function's own costs; its leaf is 0 until they are needed */
+	struct builder_key
+		key; /* of the function's own costs; its leaf is 0 until they are needed */
 	uint32_t row;
 };
 
@@ -182,8 +183,8 @@ static int read_calls(struct callgrind_parser *r, struct span text, struct error
 	if (enter_function(r, err) < 0)
 		return -1;
 
-	const struct row_key key = { r->key.context, .caller = r->key.leaf,
-				     .leaf = builder_frame(&r->process->builder, &callee) };
+	const struct builder_key key = { r->key.context, .caller = r->key.leaf,
+					 .leaf = builder_frame(&r->process->builder, &callee) };
 
 	return callgrind_add_calls(r->process, &key, count, line, err);
 }

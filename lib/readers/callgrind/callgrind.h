@@ -93,7 +93,7 @@ MUST_CHECK int callgrind_end_file(struct process_list *list, struct parse_job *j
 				  struct error *err);
 
 /* Adds calls that arrived at `line` of the key's leaf; 0 is unknown. */
-MUST_CHECK int callgrind_add_calls(struct process *p, const struct row_key *key, uint64_t count,
+MUST_CHECK int callgrind_add_calls(struct process *p, const struct builder_key *key, uint64_t count,
 				   uint64_t line, struct error *err);
 
 #endif

@@ -35,7 +35,7 @@ static id_array find_definitions(const struct builder *b, bool lists_inlined)
 	id_array frames = { 0 };
 
 	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++) {
-		const struct row_key *key = &b->rows.items[row];
+		const struct builder_key *key = &b->rows.items[row];
 		const struct frame *f = &b->frames.items[key->leaf - 1];
 		const struct span path = names_get(&b->names, f->source);
 

@@ -62,8 +62,8 @@ struct process *callgrind_find_process(struct process_list *list, struct parse_j
 	return p;
 }
 
-int callgrind_add_calls(struct process *p, const struct row_key *key, uint64_t count, uint64_t line,
-			struct error *err)
+int callgrind_add_calls(struct process *p, const struct builder_key *key, uint64_t count,
+			uint64_t line, struct error *err)
 {
 	static const struct metric calls = { "calls", "", .combine = COMBINE_CALLS };
 	struct builder *b = &p->builder;
@@ -93,7 +93,7 @@ static void find_main_callers(const struct process *p, struct main_caller *best)
 	MAP(struct id_pair, double) calls = { 0 }; /* of a function, by a module */
 
 	for (uint32_t row = 0; row < SET_COUNT(b->rows); row++) {
-		const struct row_key *key = &b->rows.items[row];
+		const struct builder_key *key = &b->rows.items[row];
 		const uint32_t module = key->caller ? b->frames.items[key->caller - 1].module : 0;
 		struct main_caller *callee = &best[key->leaf];
 

@@ -90,9 +90,9 @@ static uint32_t unattributed_row(struct builder *b, enum breakdown breakdown)
 {
 	const uint32_t name = builder_name(b, SPAN(UNATTRIBUTED_NAME));
 	const key_set keys = breakdown_keys[breakdown];
-	struct row_key key = { .context = { .thread = keys & KEY_BIT(KEY_THREAD) ? name : 0,
-					    .window = keys & KEY_BIT(KEY_WINDOW) ? name : 0,
-					    .view = breakdown } };
+	struct builder_key key = { .context = { .thread = keys & KEY_BIT(KEY_THREAD) ? name : 0,
+						.window = keys & KEY_BIT(KEY_WINDOW) ? name : 0,
+						.view = breakdown } };
 
 	if (breakdown == BY_SYMBOL)
 		key.leaf = builder_frame(b, &(struct frame){ .symbol = name });

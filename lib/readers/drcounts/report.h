@@ -20,7 +20,7 @@ struct dr_report {
 	struct builder builder;
 	struct names metrics;	     /* number n is the name of metric n - 1 */
 	ARRAY(struct amount) totals; /* missing where the tool gives none */
-	struct row_key section;	     /* the row that the next counts belong to */
+	struct builder_key section;  /* the row that the next counts belong to */
 	uint32_t next_metric;	     /* counters come in the order of the totals */
 	bool by_core;
 	bool ended; /* the rest of the report only repeats the counts, grouped otherwise */

@@ -91,7 +91,7 @@ int oneview_write_globals(struct ov_table *t, struct parse_job *job, struct erro
 		      SPAN(""));
 	for (size_t i = 0; i < t->globals.count; i++)
 		if (profile_add_metric(&b->profile, &t->globals.items[i].metric, err) < 0 ||
-		    builder_add(b, builder_row(b, &(struct row_key){ 0 }), i,
+		    builder_add(b, builder_row(b, &(struct builder_key){ 0 }), i,
 				t->globals.items[i].value, err) < 0) {
 			error_locate(err, job->in->name, 0);
 			return -1;

@@ -163,13 +163,13 @@ static uint32_t loop_name(struct run_writer *w, const struct ov_entry *entry)
 			    oneview_name(t, entry->function.text).ptr);
 }
 
-static struct row_key key_of(struct run_writer *w, const struct ov_entry *entry)
+static struct builder_key key_of(struct run_writer *w, const struct ov_entry *entry)
 {
 	struct ov_table *t = w->table;
 	const bool kernel = span_is(oneview_name(t, entry->module), "kernel");
 	struct frame frame = { entry->module, entry->function.text, source_of(w, entry),
 			       .flags = kernel ? FRAME_KERNEL : 0 };
-	struct row_key key = { 0 };
+	struct builder_key key = { 0 };
 
 	if (t->loops) {
 		key.context.window = names_format(&t->builder.names, "loop %s",
@@ -199,7 +199,7 @@ static int write_run(struct run_writer *w, struct parse_job *job, const struct o
 	}
 	for (size_t i = 0; i < run->entries.count; i++) {
 		const struct ov_entry *entry = &t->entries.items[run->entries.items[i]];
-		const struct row_key key = key_of(w, entry);
+		const struct builder_key key = key_of(w, entry);
 		const uint32_t row = builder_row(b, &key);
 		size_t column = 0;
 

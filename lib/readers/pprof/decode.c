@@ -7,7 +7,6 @@ enum {
 	MAX_FILE_SIZE = 1 << 30,
 	READ_SIZE = 1 << 20,
 	MAX_FIELD_HEAD = 20, /* two varints: a field's key, and its value or length */
-	DURATION_FIELD = 10, /* Profile.duration_nanos */
 };
 
 /* The numeric fields of one message, and the first fault that was found in it. */
@@ -76,7 +75,10 @@ static void decode_type(struct pprof_file *file, struct message *m)
 static void decode_mapping(struct pprof_file *file, struct message *m)
 {
 	const struct pprof_mapping mapping = { get_string(m, PPROF_MAPPING_FILENAME),
-					       get_string(m, PPROF_MAPPING_BUILD_ID) };
+					       get_string(m, PPROF_MAPPING_BUILD_ID),
+					       m->numbers[PPROF_MAPPING_MEMORY_START],
+					       m->numbers[PPROF_MAPPING_MEMORY_LIMIT],
+					       m->numbers[PPROF_MAPPING_FILE_OFFSET] };
 
 	add_id(m, &file->mapping_ids);
 	ARRAY_PUSH(file->mappings, mapping);
@@ -261,7 +263,8 @@ static int decode_settings(struct pprof_file *file, struct error *err)
 	file->drop_frames = get_string(&m, PPROF_DROP_FRAMES);
 	file->keep_frames = get_string(&m, PPROF_KEEP_FRAMES);
 	file->period = m.numbers[PPROF_PERIOD];
-	file->duration = m.numbers[DURATION_FIELD] <= INT64_MAX ? m.numbers[DURATION_FIELD] : 0;
+	file->duration =
+		m.numbers[PPROF_DURATION_NANOS] <= INT64_MAX ? m.numbers[PPROF_DURATION_NANOS] : 0;
 	if (file->types.count == 0)
 		set_fault(&m, "there are no sample types");
 	return message_close(&m, err);

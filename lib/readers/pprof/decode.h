@@ -12,6 +12,7 @@ struct pprof_type {
 
 struct pprof_mapping {
 	struct span file, build_id;
+	uint64_t start, limit, file_offset;
 };
 
 struct pprof_function {

@@ -300,6 +300,21 @@ static void add_build_ids(struct pprof_reader *r)
 	names_release(&modules);
 }
 
+static void add_code_ranges(struct pprof_reader *r)
+{
+	for (size_t i = 0; i < r->file.mappings.count; i++) {
+		const struct pprof_mapping *m = &r->file.mappings.items[i];
+
+		r->text.len = 0;
+		buffer_add(&r->text, m->file);
+		if (m->file.len && m->limit > m->start)
+			profile_add_code_range(
+				&r->profile,
+				(struct code_range){ buffer_string(&r->text), m->start, m->start,
+						     m->file_offset, m->limit - m->start });
+	}
+}
+
 /*
  * The duration of a CPU or wall-clock profile is how long the program ran under the profiler.
  * That of a heap or lock profile is only the time between two snapshots.
@@ -355,6 +370,7 @@ static int write_profiles(struct pprof_reader *r, struct parse_job *job, struct 
 		profile_add_note(&r->profile, "The profile has no function names; add them with "
 					      "'pprof -proto PROGRAM FILE'.");
 	add_build_ids(r);
+	add_code_ranges(r);
 	if (declare_metrics(r, err) < 0)
 		return -1;
 	if (file->samples[PPROF_BASE].count == 0)

@@ -192,7 +192,7 @@ static int add_timing(struct scaler_reader *r, const struct plt_entry *entry,
 	const uint64_t cycles = timing[0], unscaled = timing[1], calls = timing[2];
 	const char *name = names_get(&b->names, entry->symbol).ptr;
 	struct frame callee = { .symbol = entry->symbol };
-	struct row_key key = { .context.thread = r->thread };
+	struct builder_key key = { .context.thread = r->thread };
 
 	if ((unscaled && unscaled < cycles) || calls > INT64_MAX)
 		return error_set(err, "the figures of '%s' are impossible: " OTHER_LAYOUT, name);

@@ -73,7 +73,7 @@ static int add_to_metric(struct builder *b, uint32_t row, const struct metric *m
 
 static uint32_t row_of(struct report_builder *r, const struct stat_key *key, unsigned view)
 {
-	struct row_key row = { .context.view = r->views[view] };
+	struct builder_key row = { .context.view = r->views[view] };
 
 	if (view & BY_WINDOW)
 		row.context.window = key->window;

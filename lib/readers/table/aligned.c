@@ -27,7 +27,7 @@ struct aligned_scanner {
 	enum scan_state state;
 	bool after_gap;
 	struct held_line upper, lower;
-	struct layout layout, next_layout;
+	struct column_layout layout, next_layout;
 	struct split_row row;
 	struct buffer line;
 	/* The table's first row: where its first cell is, and how many numbers it has. */
@@ -78,7 +78,7 @@ static int hold(struct aligned_scanner *s, struct span line, struct error *err)
  */
 static bool read_headings(struct aligned_scanner *s)
 {
-	const struct layout *l = &s->next_layout;
+	const struct column_layout *l = &s->next_layout;
 	struct span *cells = s->row.cells.items;
 	bool two_lines = false;
 
@@ -106,7 +106,7 @@ static bool read_headings(struct aligned_scanner *s)
  */
 static bool recognize(struct aligned_scanner *s)
 {
-	struct layout *l = &s->next_layout;
+	struct column_layout *l = &s->next_layout;
 	bool names = table_has_chosen_keys(s->reader->options, &s->row), measure = l->ruled;
 
 	for (size_t i = 0; i < l->count; i++) {
@@ -161,7 +161,7 @@ static size_t indent_of(struct span line)
 
 static int add_row(struct aligned_scanner *s, struct span line, struct error *err)
 {
-	const struct layout *l = &s->layout;
+	const struct column_layout *l = &s->layout;
 	const struct span first = s->row.cells.items[s->first_column];
 	const size_t start = first.len ? (size_t)(first.ptr - line.ptr) : s->first_start;
 

@@ -12,7 +12,7 @@ enum {
  * Parses a cell. If the column has no unit yet it takes the cell's, or seconds for any time; and if
  * its decimal mark is open and the number allows only one, it takes that.
  */
-static struct numeral parse_cell(const struct table *t, struct table_column *c,
+static struct numeral parse_cell(const struct text_table *t, struct table_column *c,
 				 const struct table_row *row)
 {
 	struct span cell = row->cells[c->position];
@@ -43,8 +43,8 @@ static struct numeral parse_cell(const struct table *t, struct table_column *c,
 	return n;
 }
 
-static int reject(const struct table *t, const struct table_column *c, const struct table_row *row,
-		  const char *expected, struct error *err)
+static int reject(const struct text_table *t, const struct table_column *c,
+		  const struct table_row *row, const char *expected, struct error *err)
 {
 	return table_error(t->reader, row->line, err, "expected %s under '%s', found '%s'",
 			   expected, error_excerpt(c->text).text,
@@ -52,7 +52,7 @@ static int reject(const struct table *t, const struct table_column *c, const str
 }
 
 /* Neither mark is the likelier, so the message has a command for each value. */
-static int ask_for_mark(const struct table *t, const struct table_column *c,
+static int ask_for_mark(const struct text_table *t, const struct table_column *c,
 			const struct table_row *row, const struct numeral *n, struct error *err)
 {
 	struct error comma;
@@ -68,7 +68,7 @@ static int ask_for_mark(const struct table *t, const struct table_column *c,
 }
 
 /* An assumed mark is trusted only if it makes a count whole, or any other number fractional. */
-static int check_mark(struct table *t, struct table_column *c, const struct table_row *row,
+static int check_mark(struct text_table *t, struct table_column *c, const struct table_row *row,
 		      const struct numeral *n, struct error *err)
 {
 	const struct span cell = row->cells[c->position];
@@ -102,7 +102,7 @@ static struct amount convert(struct amount value, struct span unit, struct span 
 }
 
 /* In a column of units that do not all convert, the first time and the first size set the unit. */
-struct span table_event_unit(struct table *t, const struct table_row *row)
+struct span table_event_unit(struct text_table *t, const struct table_row *row)
 {
 	const struct unit unit = unit_find(row->cells[t->event_units]);
 
@@ -112,8 +112,9 @@ struct span table_event_unit(struct table *t, const struct table_row *row)
 			      : row->cells[t->event_units];
 }
 
-static int read_number(struct table *t, const struct table_column *c, const struct table_row *row,
-		       const struct numeral *n, struct amount *value, struct error *err)
+static int read_number(struct text_table *t, const struct table_column *c,
+		       const struct table_row *row, const struct numeral *n, struct amount *value,
+		       struct error *err)
 {
 	const double x = amount_as_real(n->with[c->mark]);
 
@@ -142,7 +143,7 @@ static int read_number(struct table *t, const struct table_column *c, const stru
 }
 
 /* A column that was empty in the head is one of numbers or of text, as its first cell is. */
-int table_read_value(struct table *t, struct table_column *c, const struct table_row *row,
+int table_read_value(struct text_table *t, struct table_column *c, const struct table_row *row,
 		     struct amount *value, struct error *err)
 {
 	const struct numeral n = parse_cell(t, c, row);
@@ -171,7 +172,7 @@ static bool takes_unit_from(const struct heading *h, const struct heading *units
 }
 
 /* Rows in units that do not convert are kept apart, as events. */
-static void apply_unit_column(struct table *t, const struct table_column *units)
+static void apply_unit_column(struct text_table *t, const struct table_column *units)
 {
 	struct span first = SPAN("");
 	/* Other events, in other units, may follow the head. */
@@ -202,7 +203,7 @@ static void apply_unit_column(struct table *t, const struct table_column *units)
 }
 
 /* Between semicolons the decimal mark is assumed to be a comma, and elsewhere a point. */
-static void survey(const struct table *t, struct table_column *c)
+static void survey(const struct text_table *t, struct table_column *c)
 {
 	size_t numbers = 0, texts = 0;
 
@@ -221,7 +222,7 @@ static void survey(const struct table *t, struct table_column *c)
 }
 
 /* If all columns are text they stay, so that the first such cell is reported. */
-static void keep_number_columns(struct table *t)
+static void keep_number_columns(struct text_table *t)
 {
 	bool shown[DECIMAL_MARKS] = { false }, any = false;
 	size_t kept = 0;
@@ -247,7 +248,7 @@ static void keep_number_columns(struct table *t)
 	t->metrics.count = kept;
 }
 
-int table_survey_columns(struct table *t, struct error *err)
+int table_survey_columns(struct text_table *t, struct error *err)
 {
 	for (size_t i = 0, found = 0; i < t->columns.count && found < MAX_UNIT_COLUMNS; i++) {
 		const struct table_column *c = &t->columns.items[i];

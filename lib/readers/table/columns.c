@@ -39,7 +39,7 @@ bool table_has_chosen_keys(const struct table_options *options, const struct spl
 }
 
 /* NULL on failure. */
-static struct table_column *choose(struct table *t, const struct split_row *header,
+static struct table_column *choose(struct text_table *t, const struct split_row *header,
 				   struct span column, struct error *err)
 {
 	const size_t position = find_column(header, span_trim(column));
@@ -60,7 +60,7 @@ static struct table_column *choose(struct table *t, const struct split_row *head
 	return c;
 }
 
-static int choose_keys(struct table *t, const struct split_row *header, struct span list,
+static int choose_keys(struct text_table *t, const struct split_row *header, struct span list,
 		       struct error *err)
 {
 	while (list.len) {
@@ -88,7 +88,7 @@ static int choose_keys(struct table *t, const struct split_row *header, struct s
 	return 0;
 }
 
-static int add_metric(struct table *t, const struct table_column *c, struct error *err)
+static int add_metric(struct text_table *t, const struct table_column *c, struct error *err)
 {
 	if (t->metrics.count == MAX_METRICS)
 		return error_set(err, "more metrics than the limit of %d", MAX_METRICS);
@@ -96,7 +96,7 @@ static int add_metric(struct table *t, const struct table_column *c, struct erro
 	return 0;
 }
 
-static int choose_metrics(struct table *t, const struct split_row *header, struct span list,
+static int choose_metrics(struct text_table *t, const struct split_row *header, struct span list,
 			  struct error *err)
 {
 	while (list.len) {
@@ -122,7 +122,7 @@ static int choose_metrics(struct table *t, const struct split_row *header, struc
 }
 
 /* Several columns may name a run, or a part. Of several that name a function, the best counts. */
-static int add_keys(struct table *t, enum role role, struct error *err)
+static int add_keys(struct text_table *t, enum role role, struct error *err)
 {
 	const size_t before = t->keys.count;
 	size_t best = SIZE_MAX;
@@ -168,7 +168,7 @@ static struct unit unit_in_title(struct span title)
 		       : unit_find(SPAN(""));
 }
 
-static void parse_headings(struct table *t, const struct split_row *header)
+static void parse_headings(struct text_table *t, const struct split_row *header)
 {
 	const char *const title_unit = unit_in_title(table_name(t, t->title)).name;
 	size_t width = header->cells.count;
@@ -190,7 +190,7 @@ static void parse_headings(struct table *t, const struct split_row *header)
 	}
 }
 
-static bool mentions(const struct table *t, const char *text)
+static bool mentions(const struct text_table *t, const char *text)
 {
 	for (size_t i = 0; i < t->columns.count; i++)
 		if (strstr(t->columns.items[i].heading.name, text))
@@ -198,7 +198,7 @@ static bool mentions(const struct table *t, const char *text)
 	return false;
 }
 
-static enum table_tool recognize_tool(const struct table *t)
+static enum table_tool recognize_tool(const struct text_table *t)
 {
 	if (mentions(t, "cpu-time") &&
 	    (mentions(t, "cpu-time-effective-time") || mentions(t, "function-full") ||
@@ -210,7 +210,7 @@ static enum table_tool recognize_tool(const struct table *t)
 }
 
 /* Python's times are in seconds. Beside a maximum, "Time (min)" is not in minutes. */
-static void correct_units(struct table *t)
+static void correct_units(struct text_table *t)
 {
 	const bool extremes = mentions(t, "-max");
 
@@ -228,7 +228,7 @@ static void correct_units(struct table *t)
 	}
 }
 
-int table_assign_columns(struct table *t, const struct split_row *header, struct error *err)
+int table_assign_columns(struct text_table *t, const struct split_row *header, struct error *err)
 {
 	const struct table_options *options = t->reader->options;
 

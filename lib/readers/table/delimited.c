@@ -186,7 +186,7 @@ static int take_first_header(struct table_reader *r, const struct split_row *row
 static bool is_next_header(const struct row_reader *d, const struct split_row *row)
 {
 	const struct table_reader *r = d->reader;
-	const struct table *t = &r->table;
+	const struct text_table *t = &r->table;
 	const size_t numbers = t->metrics.count ? t->metrics.items[0].position : NO_COLUMN;
 	bool measure = false;
 
@@ -224,7 +224,7 @@ static bool is_short_footer(const struct table_reader *r, const struct split_row
 }
 
 /* Right under the header, a row with no names and no numbers gives the units. */
-static bool take_units(struct table *t, const struct split_row *row)
+static bool take_units(struct text_table *t, const struct split_row *row)
 {
 	if (t->first_line || row->cells.count < t->columns.count || has_number(row))
 		return false;
@@ -278,7 +278,7 @@ static int take_body_row(struct row_reader *d, const struct split_row *row, stru
 	if (r->ignoring)
 		return has_number(row) ? table_add_row(r, row, err) : take_remark(r, row, err);
 
-	struct table *t = &r->table;
+	struct text_table *t = &r->table;
 
 	if (is_short_footer(r, row, t->columns.count) || take_units(t, row))
 		return 0;

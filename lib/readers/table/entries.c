@@ -47,7 +47,7 @@ static void read_name(struct table_reader *r, struct entry_key *key, enum role r
 		table_extend_name(r, &key->names[ROLE_PART], " ", cell);
 }
 
-int table_read_names(struct table *t, struct table_row *row, struct error *err)
+int table_read_names(struct text_table *t, struct table_row *row, struct error *err)
 {
 	struct table_reader *r = t->reader;
 
@@ -89,7 +89,7 @@ static bool may_be_setting(const struct table_head *head, const struct table_col
 	return true;
 }
 
-void table_find_settings(struct table *t)
+void table_find_settings(struct text_table *t)
 {
 	for (uint32_t i = 0; i < t->columns.count && t->settings.count < MAX_SETTINGS; i++)
 		if (i != t->metrics.items[0].position &&
@@ -98,7 +98,7 @@ void table_find_settings(struct table *t)
 }
 
 /* Unknown code may be anywhere, so its rows are always parts. */
-static bool is_unknown_code(const struct table *t, const struct entry_key *key)
+static bool is_unknown_code(const struct text_table *t, const struct entry_key *key)
 {
 	if (table_has(t, ROLE_SYMBOL))
 		return !key->names[ROLE_SYMBOL];
@@ -106,7 +106,7 @@ static bool is_unknown_code(const struct table *t, const struct entry_key *key)
 }
 
 /* The row repeats the names of the entry that was last looked up. */
-static void note_duplicate(struct table *t, const struct table_row *row, uint64_t above)
+static void note_duplicate(struct text_table *t, const struct table_row *row, uint64_t above)
 {
 	const uint32_t id = t->entries.last;
 	struct duplicates *d = &t->duplicates;
@@ -122,10 +122,10 @@ static void note_duplicate(struct table *t, const struct table_row *row, uint64_
 }
 
 /* Makes the key's entry if it is new, and sets t->entries.last. */
-static struct entry *find_entry(struct table *t, const struct entry_key *key,
-				const uint32_t *settings)
+static struct table_entry *find_entry(struct text_table *t, const struct entry_key *key,
+				      const uint32_t *settings)
 {
-	struct entry *entry = MAP_ADD(t->entries, key);
+	struct table_entry *entry = MAP_ADD(t->entries, key);
 
 	if (entry->line)
 		return entry;
@@ -135,11 +135,11 @@ static struct entry *find_entry(struct table *t, const struct entry_key *key,
 	return entry;
 }
 
-int table_add_entry(struct table *t, const struct table_row *row, const struct amount *values,
+int table_add_entry(struct text_table *t, const struct table_row *row, const struct amount *values,
 		    struct error *err)
 {
 	struct entry_key key = row->key;
-	struct entry *entry = find_entry(t, &key, row->settings);
+	struct table_entry *entry = find_entry(t, &key, row->settings);
 
 	if (t->reader->options->duplicates == DUPLICATES_REPEATS &&
 	    (key.repeat = entry->repeats++) > 0)
@@ -158,7 +158,7 @@ int table_add_entry(struct table *t, const struct table_row *row, const struct a
 }
 
 /* Settings become runs, unless the table has runs or benchmarks. --key must list all of those. */
-static const char *settings_hint(const struct table *t)
+static const char *settings_hint(const struct text_table *t)
 {
 	const bool bench =
 		t->reader->job->run || table_has(t, ROLE_RUN) || table_has(t, ROLE_BENCH);
@@ -182,7 +182,7 @@ static const char *settings_hint(const struct table *t)
 	return hint;
 }
 
-int table_refuse_duplicates(const struct table *t, struct error *err)
+int table_refuse_duplicates(const struct text_table *t, struct error *err)
 {
 	struct table_reader *r = t->reader;
 	const struct duplicates *d = &t->duplicates;

@@ -68,13 +68,13 @@ bool label_is_footer(struct span label)
 }
 
 /* The role whose names are the user's own, so that Sum or Max may well be among them. */
-static enum role subject_of(const struct table *t)
+static enum role subject_of(const struct text_table *t)
 {
 	return table_has_code(t) ? ROLE_SYMBOL : ROLE_BENCH;
 }
 
 /* What the row is called: its subject or module, else a statistic in any cell, else nothing. */
-static struct span label_of(const struct table *t, const struct table_row *row)
+static struct span label_of(const struct text_table *t, const struct table_row *row)
 {
 	const uint32_t *names = row->key.names;
 
@@ -90,7 +90,7 @@ static struct span label_of(const struct table *t, const struct table_row *row)
  * Score-P has a row for each type of region, named after the type. Given a filter, it repeats those
  * rows as "USR-FLT" and so on, with the filtered regions as "FLT".
  */
-static bool is_group_row(const struct table *t, const struct table_row *row)
+static bool is_group_row(const struct text_table *t, const struct table_row *row)
 {
 	struct span label = label_of(t, row);
 
@@ -99,7 +99,7 @@ static bool is_group_row(const struct table *t, const struct table_row *row)
 }
 
 /* A total often has no label: it leaves the function blank, or every name if there is none. */
-static bool is_unlabelled(const struct table *t, const struct table_row *row)
+static bool is_unlabelled(const struct text_table *t, const struct table_row *row)
 {
 	for (size_t i = 0; i < t->keys.count; i++)
 		if (row->cells[t->keys.items[i].position].len &&
@@ -108,7 +108,7 @@ static bool is_unlabelled(const struct table *t, const struct table_row *row)
 	return true;
 }
 
-void table_find_groups(struct table *t)
+void table_find_groups(struct text_table *t)
 {
 	const struct table_row *rows = t->head.rows.items;
 
@@ -128,7 +128,7 @@ void table_find_groups(struct table *t)
 	}
 }
 
-static bool is_footer_by_name(const struct table *t, const struct table_row *row)
+static bool is_footer_by_name(const struct text_table *t, const struct table_row *row)
 {
 	const uint32_t *names = row->key.names;
 	const struct span label = label_of(t, row);
@@ -147,7 +147,7 @@ static bool is_footer_by_name(const struct table *t, const struct table_row *row
 	       (!table_has_code(t) && label_statistic(label) == STATISTIC_OTHER);
 }
 
-bool table_take_footer(struct table *t, const struct table_row *row)
+bool table_take_footer(struct text_table *t, const struct table_row *row)
 {
 	if (t->reader->options->footers == FOOTERS_KEEP || row->key.mark ||
 	    !is_footer_by_name(t, row))
@@ -170,8 +170,8 @@ static void count_in(struct row_statistics *s, uint64_t line, struct amount valu
 	s->last_line = line > s->last_line ? line : s->last_line;
 }
 
-int table_add_or_defer(struct table *t, const struct table_row *row, const struct amount *values,
-		       struct error *err)
+int table_add_or_defer(struct text_table *t, const struct table_row *row,
+		       const struct amount *values, struct error *err)
 {
 	const struct span label = label_of(t, row);
 	const bool labelled = label_statistic(label);
@@ -200,7 +200,7 @@ static bool stands_for_several(struct span name, enum role role)
 }
 
 /* Drops the entries that stand for several in this role, if other entries list the parts. */
-static void drop_sums(struct table *t, enum role role)
+static void drop_sums(struct text_table *t, enum role role)
 {
 	const struct entry_key *keys = t->entries.keys.items;
 	const size_t count = table_has(t, role) ? t->entries.values.count : 0;
@@ -219,7 +219,7 @@ struct footer_scope {
 };
 
 struct footer_search {
-	struct table *table;
+	struct text_table *table;
 	MAP(struct footer_scope, struct row_statistics) scopes;
 	const struct deferred_row *doubt; /* the first row that may be either, or NULL */
 	bool has_totals; /* some row has proved to be a total, so the rows in doubt are footers */
@@ -250,7 +250,7 @@ static void count_row(struct footer_search *s, const uint32_t *names, uint64_t l
 }
 
 /* Whether a value is that statistic of some rows, as nearly as printed numbers can be. */
-static bool holds(const struct table *t, double value, enum statistic statistic,
+static bool holds(const struct text_table *t, double value, enum statistic statistic,
 		  const struct row_statistics *rows)
 {
 	const double slack =
@@ -269,7 +269,7 @@ static bool holds(const struct table *t, double value, enum statistic statistic,
 static enum row_kind classify_total(struct footer_search *s, const struct deferred_row *d,
 				    double value, const struct row_statistics *scope)
 {
-	const struct table *t = s->table;
+	const struct text_table *t = s->table;
 	const bool capital = label_is_capitalized(table_name(t, d->label));
 	const struct row_statistics *terms =
 		holds(t, value, STATISTIC_TOTAL, scope) ? scope : &d->above;
@@ -283,7 +283,7 @@ static enum row_kind classify_total(struct footer_search *s, const struct deferr
 /* A function called Sum or Max may hold that statistic by chance, so it is only ever in doubt. */
 static enum row_kind classify(struct footer_search *s, const struct deferred_row *d, double value)
 {
-	const struct table *t = s->table;
+	const struct text_table *t = s->table;
 	const uint32_t *names = d->row.key.names;
 	const struct span label = table_name(t, d->label);
 	const enum statistic statistic = label_statistic(label);
@@ -310,7 +310,7 @@ static enum row_kind classify(struct footer_search *s, const struct deferred_row
 /* A row that turns out to be data counts toward the totals below it. */
 static int settle(struct footer_search *s, size_t n, struct error *err)
 {
-	struct table *t = s->table;
+	struct text_table *t = s->table;
 	const struct deferred_row *d = &t->deferred.items[n];
 	const struct amount *values = &t->deferred_values.items[n * t->metrics.count];
 	const enum row_kind kind = classify(s, d, amount_as_real(values[0]));
@@ -325,7 +325,7 @@ static int settle(struct footer_search *s, size_t n, struct error *err)
 	return table_add_entry(t, &d->row, values, err);
 }
 
-int table_drop_footers(struct table *t, struct error *err)
+int table_drop_footers(struct text_table *t, struct error *err)
 {
 	static const enum role roles[] = { ROLE_REPEAT, ROLE_THREAD, ROLE_WINDOW, ROLE_PROCESS,
 					   ROLE_PART };

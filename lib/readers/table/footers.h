@@ -10,13 +10,13 @@
 /* Whether a label is a footer's, where it does not stand in a column of functions. */
 bool label_is_footer(struct span label);
 /* Looks in t->head for the subtotals of a pivot table or of Score-P. */
-void table_find_groups(struct table *t);
+void table_find_groups(struct text_table *t);
 /* Whether a row's names alone show it to be a footer. If so, this sets t->footer_line. */
-bool table_take_footer(struct table *t, const struct table_row *row);
+bool table_take_footer(struct text_table *t, const struct table_row *row);
 /* Adds a row to its entry, or keeps it for table_drop_footers if it may be a footer. */
-MUST_CHECK int table_add_or_defer(struct table *t, const struct table_row *row,
+MUST_CHECK int table_add_or_defer(struct text_table *t, const struct table_row *row,
 				  const struct amount *values, struct error *err);
 /* After the last row: settles the deferred rows, and marks the entries that are sums of others. */
-MUST_CHECK int table_drop_footers(struct table *t, struct error *err);
+MUST_CHECK int table_drop_footers(struct text_table *t, struct error *err);
 
 #endif

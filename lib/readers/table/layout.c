@@ -45,7 +45,7 @@ size_t layout_count_numbers(struct span line)
 	return count;
 }
 
-static bool add_column(struct layout *l, struct aligned_column column)
+static bool add_column(struct column_layout *l, struct aligned_column column)
 {
 	if (l->count == MAX_ALIGNED_COLUMNS)
 		return false;
@@ -53,7 +53,7 @@ static bool add_column(struct layout *l, struct aligned_column column)
 	return true;
 }
 
-bool layout_from_rule(struct layout *l, struct span rule)
+bool layout_from_rule(struct column_layout *l, struct span rule)
 {
 	l->count = 0;
 	l->ruled = true;
@@ -64,7 +64,7 @@ bool layout_from_rule(struct layout *l, struct span rule)
 	return true;
 }
 
-bool layout_from_header(struct layout *l, struct span header, struct span first_row)
+bool layout_from_header(struct column_layout *l, struct span header, struct span first_row)
 {
 	struct span cells = first_row, left = SPAN(""), right = take_word(&cells);
 
@@ -99,7 +99,7 @@ bool layout_from_header(struct layout *l, struct span header, struct span first_
 	return true;
 }
 
-struct span layout_words_at(const struct layout *l, struct span line, size_t column)
+struct span layout_words_at(const struct column_layout *l, struct span line, size_t column)
 {
 	size_t start = l->columns[column].start, end = l->columns[column].end;
 
@@ -116,7 +116,7 @@ struct span layout_words_at(const struct layout *l, struct span line, size_t col
  * Gives each word to the column whose heading it stands under. A name may also go on, one space at
  * a time, as far as the next heading; and one in the last column, to the end of the line.
  */
-static bool split_by_position(const struct layout *l, struct span line, struct span *cells)
+static bool split_by_position(const struct column_layout *l, struct span line, struct span *cells)
 {
 	size_t at = 0, open = SIZE_MAX;
 
@@ -147,13 +147,13 @@ static bool split_by_position(const struct layout *l, struct span line, struct s
 }
 
 /* Python writes the calls of a recursive function as "all/outermost". */
-static enum numeral_kind kind_of(const struct layout *l, struct span cell)
+static enum numeral_kind kind_of(const struct column_layout *l, struct span cell)
 {
 	return numeral_parse(l->unaligned ? span_split(&cell, '/') : cell).kind;
 }
 
 /* For a row that a wide cell has pushed out of line. Each cell must be there. */
-static bool split_by_order(const struct layout *l, struct span rest, struct span *cells)
+static bool split_by_order(const struct column_layout *l, struct span rest, struct span *cells)
 {
 	for (size_t i = 0; i < l->count; i++) {
 		rest = span_trim(rest);
@@ -172,7 +172,7 @@ static bool split_by_order(const struct layout *l, struct span rest, struct span
 }
 
 /* Prose may happen to fall into the columns too. */
-static bool is_row(const struct layout *l, const struct span *cells)
+static bool is_row(const struct column_layout *l, const struct span *cells)
 {
 	size_t numbers = 0, filled = 0;
 
@@ -188,7 +188,7 @@ static bool is_row(const struct layout *l, const struct span *cells)
 	return numbers > 0 && filled > 1;
 }
 
-bool layout_split_first(struct layout *l, struct span line, struct span *cells)
+bool layout_split_first(struct column_layout *l, struct span line, struct span *cells)
 {
 	l->gaps_in_cells = false;
 	if (!(l->unaligned && split_by_order(l, line, cells)) &&
@@ -204,7 +204,7 @@ bool layout_split_first(struct layout *l, struct span line, struct span *cells)
 }
 
 /* A rule shows each column's whole width, so positions are then the better guide. */
-bool layout_split(const struct layout *l, struct span line, struct span *cells)
+bool layout_split(const struct column_layout *l, struct span line, struct span *cells)
 {
 	if (!l->ruled && split_by_order(l, line, cells))
 		return is_row(l, cells);

@@ -20,7 +20,7 @@ struct aligned_column {
 	enum column_kind kind;
 };
 
-struct layout {
+struct column_layout {
 	struct aligned_column columns[MAX_ALIGNED_COLUMNS];
 	size_t count;
 	bool ruled;
@@ -36,21 +36,22 @@ bool layout_is_rule(struct span line);
 size_t layout_count_numbers(struct span line);
 
 /* A column for each run of the rule. False if there are too many. */
-MUST_CHECK bool layout_from_rule(struct layout *l, struct span rule);
+MUST_CHECK bool layout_from_rule(struct column_layout *l, struct span rule);
 
 /*
  * A column for each heading. Words one space apart are one heading ("Total Time"), unless the first
  * row has a cell under each. False if there are too many.
  */
-MUST_CHECK bool layout_from_header(struct layout *l, struct span header, struct span first_row);
+MUST_CHECK bool layout_from_header(struct column_layout *l, struct span header,
+				   struct span first_row);
 
 /* The words of a line that stand over or under a column. */
-struct span layout_words_at(const struct layout *l, struct span line, size_t column);
+struct span layout_words_at(const struct column_layout *l, struct span line, size_t column);
 
 /* Splits the first row, and learns from it what the columns hold. `cells` has room for them all. */
-MUST_CHECK bool layout_split_first(struct layout *l, struct span line, struct span *cells);
+MUST_CHECK bool layout_split_first(struct column_layout *l, struct span line, struct span *cells);
 
 /* False if the line is no row, or if its cells cannot be told apart. */
-MUST_CHECK bool layout_split(const struct layout *l, struct span line, struct span *cells);
+MUST_CHECK bool layout_split(const struct column_layout *l, struct span line, struct span *cells);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-struct table_column *table_find_metric(const struct table *t, const char *name,
+struct table_column *table_find_metric(const struct text_table *t, const char *name,
 				       const struct table_column *but)
 {
 	for (size_t i = 0; i < t->metrics.count; i++) {
@@ -15,7 +15,7 @@ struct table_column *table_find_metric(const struct table *t, const char *name,
 }
 
 /* Time (%) must not be taken for Time (s), in this table or in one that it is compared with. */
-static void settle_name(const struct table *t, struct table_column *c)
+static void settle_name(const struct text_table *t, struct table_column *c)
 {
 	struct heading *h = &c->heading;
 	const char *usual = h->calls ? "calls" : h->samples ? METRIC_SAMPLES : NULL;
@@ -41,7 +41,7 @@ static bool is_like(const struct heading *h, const struct heading *self)
 }
 
 /* Beside a self cost, the total or plain cost includes callees. So does a total in a tree. */
-static bool includes_callees(const struct table *t, const struct heading *h)
+static bool includes_callees(const struct text_table *t, const struct heading *h)
 {
 	if (h->self || h->priority == PRIORITY_CALLS)
 		return false;
@@ -54,7 +54,7 @@ static bool includes_callees(const struct table *t, const struct heading *h)
 	return t->nested && heading_has(h, "total");
 }
 
-struct table_column *table_share_metric(const struct table *t)
+struct table_column *table_share_metric(const struct text_table *t)
 {
 	for (size_t i = 0; i < t->metrics.count; i++)
 		if (t->metrics.items[i].heading.combine == COMBINE_SUM &&
@@ -63,7 +63,7 @@ struct table_column *table_share_metric(const struct table *t)
 	return NULL;
 }
 
-static void move_to_front(struct table *t, const struct table_column *metric)
+static void move_to_front(struct text_table *t, const struct table_column *metric)
 {
 	const struct table_column moved = *metric;
 	struct table_column *first = t->metrics.items;
@@ -73,7 +73,7 @@ static void move_to_front(struct table *t, const struct table_column *metric)
 }
 
 /* From perf's shares or gprof's seconds. The number of samples gives the sampling error. */
-static void add_derived(struct table *t, enum derived derived, const char *name)
+static void add_derived(struct text_table *t, enum derived derived, const char *name)
 {
 	const struct table_column *source = t->reader->factors[DERIVED_PERIOD] > 0
 						    ? table_share_metric(t)
@@ -91,7 +91,7 @@ static void add_derived(struct table *t, enum derived derived, const char *name)
 }
 
 /* Where no row is a part of a program, a leading mean or score is the result that counts. */
-static size_t rank_of(const struct table *t, const struct table_column *c)
+static size_t rank_of(const struct text_table *t, const struct table_column *c)
 {
 	const struct heading *h = &c->heading;
 
@@ -103,7 +103,7 @@ static size_t rank_of(const struct table *t, const struct table_column *c)
 }
 
 /* perf's shares say nothing of a run's length, so its main metric is the period they stand for. */
-static void choose_main_metric(struct table *t)
+static void choose_main_metric(struct text_table *t)
 {
 	const struct table_column *best = t->metrics.items;
 
@@ -118,7 +118,7 @@ static void choose_main_metric(struct table *t)
 }
 
 /* Equal names, such as Python's two "percall", get their positions, but not the main metric's. */
-static int tell_apart(struct table *t, struct error *err)
+static int tell_apart(struct text_table *t, struct error *err)
 {
 	for (size_t i = 0; i < t->metrics.count; i++) {
 		struct table_column *c = &t->metrics.items[i];
@@ -137,7 +137,7 @@ static int tell_apart(struct table *t, struct error *err)
 	return 0;
 }
 
-int table_settle_metrics(struct table *t, struct error *err)
+int table_settle_metrics(struct text_table *t, struct error *err)
 {
 	for (size_t i = 0; i < t->metrics.count; i++)
 		settle_name(t, &t->metrics.items[i]);
@@ -156,7 +156,7 @@ int table_settle_metrics(struct table *t, struct error *err)
 	return tell_apart(t, err);
 }
 
-int table_declare_metric(struct table *t, struct table_column *c, struct error *err)
+int table_declare_metric(struct text_table *t, struct table_column *c, struct error *err)
 {
 	struct profile *profile = &t->reader->builder.profile;
 	const struct heading *h = &c->heading;

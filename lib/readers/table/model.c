@@ -70,7 +70,7 @@ void table_release_head(struct table_head *head)
 	arena_release(&head->text);
 }
 
-void table_release(struct table *t)
+void table_release(struct text_table *t)
 {
 	ARRAY_RELEASE(t->columns);
 	ARRAY_RELEASE(t->keys);
@@ -82,5 +82,5 @@ void table_release(struct table *t)
 	ARRAY_RELEASE(t->setting_hashes);
 	ARRAY_RELEASE(t->deferred);
 	ARRAY_RELEASE(t->deferred_values);
-	*t = (struct table){ 0 };
+	*t = (struct text_table){ 0 };
 }

@@ -84,7 +84,7 @@ struct table_row {
 };
 
 /* The rows that have one key. Their values are in the builder's row of the same number. */
-struct entry {
+struct table_entry {
 	uint64_t line; /* of the last such row */
 	uint32_t profile;
 	uint32_t repeats; /* with DUPLICATES_REPEATS, how many rows have had these names */
@@ -126,7 +126,7 @@ struct table_head {
 	bool full; /* it reached its limit, so the table may have more rows */
 };
 
-struct table {
+struct text_table {
 	struct table_reader *reader;
 	uint32_t title;			  /* a name made from the line above the header, or 0 */
 	uint64_t header_line, first_line; /* 0 until it has a header, and a row */
@@ -149,7 +149,7 @@ struct table {
 	bool nested; /* its names are indented as a tree */
 
 	SET(struct profile_key) profiles;
-	MAP(struct entry_key, struct entry) entries;
+	MAP(struct entry_key, struct table_entry) entries;
 	id_array setting_hashes; /* by entry and setting, of its first row */
 	struct duplicates duplicates;
 	ARRAY(struct deferred_row) deferred;
@@ -162,9 +162,9 @@ struct table_reader {
 	struct parse_job *job;
 	const struct table_options *options;
 	struct builder builder;
-	struct dialect dialect; /* its separator is 0 for aligned text */
-	struct table table;	/* the table being read */
-	struct table previous;	/* written once `table` has a row, since it may yet go on */
+	struct dialect dialect;	    /* its separator is 0 for aligned text */
+	struct text_table table;    /* the table being read */
+	struct text_table previous; /* written once `table` has a row, since it may yet go on */
 	size_t tables_written;
 	pair_set titles;	  /* of the tables written */
 	struct span main_heading; /* of the first table's main metric */
@@ -182,22 +182,22 @@ struct table_reader {
 /* Fills *err with a message about a line of the input, and is -1. */
 #define table_error(r, line, err, ...) error_at(err, (r)->job->in->name, line, __VA_ARGS__)
 
-static inline bool table_has(const struct table *t, enum role role)
+static inline bool table_has(const struct text_table *t, enum role role)
 {
 	return t->roles & ROLE_BIT(role);
 }
 
-static inline bool table_has_code(const struct table *t)
+static inline bool table_has_code(const struct text_table *t)
 {
 	return table_has(t, ROLE_MODULE) || table_has(t, ROLE_SYMBOL);
 }
 
-static inline struct span table_name(const struct table *t, uint32_t name)
+static inline struct span table_name(const struct text_table *t, uint32_t name)
 {
 	return names_get(&t->reader->builder.names, name);
 }
 
-static inline struct amount table_value(const struct table *t, uint32_t entry,
+static inline struct amount table_value(const struct text_table *t, uint32_t entry,
 					const struct table_column *c)
 {
 	return c && has_id(c->metric) ? builder_value(&t->reader->builder, entry, id_of(c->metric))
@@ -205,7 +205,7 @@ static inline struct amount table_value(const struct table *t, uint32_t entry,
 }
 
 /* The number of the profile that a key belongs to. Profiles are numbered as they first appear. */
-static inline uint32_t table_add_profile(struct table *t, const struct entry_key *key)
+static inline uint32_t table_add_profile(struct text_table *t, const struct entry_key *key)
 {
 	const struct profile_key profile = { key->names[ROLE_BENCH], key->names[ROLE_RUN],
 					     key->names[ROLE_REPEAT], key->repeat };
@@ -220,6 +220,6 @@ const char *table_hint(struct table_reader *r, const char *format, ...) PRINTF_L
 void table_extend_name(struct table_reader *r, uint32_t *name, const char *joint, struct span more);
 
 void table_release_head(struct table_head *head);
-void table_release(struct table *t);
+void table_release(struct text_table *t);
 
 #endif

@@ -19,7 +19,7 @@ struct entry_list {
 };
 
 struct table_writer {
-	struct table *table;
+	struct text_table *table;
 	uint32_t bench;
 	ARRAY(struct entry_list) lists; /* by profile */
 	double calls;
@@ -53,7 +53,7 @@ static void list_entry(struct table_writer *w, uint32_t id, struct amount share)
 
 static void list_entries(struct table_writer *w)
 {
-	const struct table *t = w->table;
+	const struct text_table *t = w->table;
 	const struct table_column *shares = table_share_metric(t);
 	const struct table_column *calls = table_find_metric(t, METRIC_CALLS, NULL);
 
@@ -72,7 +72,7 @@ static void list_entries(struct table_writer *w)
  */
 static int check_parts(const struct table_writer *w, struct error *err)
 {
-	const struct table *t = w->table;
+	const struct text_table *t = w->table;
 	struct table_reader *r = t->reader;
 	const bool report = !r->dialect.separator;
 	const double percent = SET_COUNT(w->wholes) ? w->shares / SET_COUNT(w->wholes) : NAN;
@@ -90,7 +90,7 @@ static int check_parts(const struct table_writer *w, struct error *err)
  * Merged cells are saved as a name and then blanks, which would pair with every benchmark. In a
  * column that the user chose, such as one of flags, a blank is a value like any other.
  */
-static int check_named(const struct table *t, uint32_t a, uint32_t b, struct error *err)
+static int check_named(const struct text_table *t, uint32_t a, uint32_t b, struct error *err)
 {
 	for (size_t i = 0; i < t->keys.count; i++) {
 		const enum role role = t->keys.items[i].role;
@@ -141,7 +141,7 @@ static int write_entry(struct table_writer *w, uint32_t id, struct error *err)
 /* The table's profiles have the same metrics, so the builder's profile serves for each in turn. */
 static void describe_profile(const struct table_writer *w, size_t id)
 {
-	const struct table *t = w->table;
+	const struct text_table *t = w->table;
 	struct table_reader *r = t->reader;
 	struct profile *profile = &r->builder.profile;
 	const struct profile_key *key = &t->profiles.items[id];
@@ -161,7 +161,7 @@ static void describe_profile(const struct table_writer *w, size_t id)
 
 static int write_profile(struct table_writer *w, size_t id, struct error *err)
 {
-	const struct table *t = w->table;
+	const struct text_table *t = w->table;
 	struct table_reader *r = t->reader;
 	struct profile *profile = &r->builder.profile;
 
@@ -182,7 +182,7 @@ static int write_profile(struct table_writer *w, size_t id, struct error *err)
 
 static int write_profiles(struct table_writer *w, struct error *err)
 {
-	const struct table *t = w->table;
+	const struct text_table *t = w->table;
 	const uint32_t *first = NULL; /* the first entry of all */
 
 	/* A column that was empty in the head became a metric after the others. */
@@ -201,7 +201,7 @@ static int write_profiles(struct table_writer *w, struct error *err)
 				   t->first_line ? "but footers" : "under its header");
 }
 
-int table_write_profiles(struct table *t, uint32_t bench, struct error *err)
+int table_write_profiles(struct text_table *t, uint32_t bench, struct error *err)
 {
 	struct table_writer w = { .table = t, .bench = bench };
 

@@ -5,6 +5,6 @@
 #include "readers/table/model.h"
 
 /* `bench` is the table's name if the input has several tables, else 0. */
-MUST_CHECK int table_write_profiles(struct table *t, uint32_t bench, struct error *err);
+MUST_CHECK int table_write_profiles(struct text_table *t, uint32_t bench, struct error *err);
 
 #endif

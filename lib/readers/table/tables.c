@@ -35,7 +35,7 @@ static bool is_nested(const struct table_row *rows, size_t count)
 }
 
 /* In a tree whose headings do not say, a cost that never grows with depth may be inclusive. */
-static int check_nesting(struct table *t, struct error *err)
+static int check_nesting(struct text_table *t, struct error *err)
 {
 	const struct table_row *rows = t->head.rows.items;
 	struct table_column *c = t->metrics.items;
@@ -62,7 +62,7 @@ static int check_nesting(struct table *t, struct error *err)
 }
 
 /* Reads the numbers of a row that has its names. */
-static int read_row(struct table *t, struct table_row *row, struct error *err)
+static int read_row(struct text_table *t, struct table_row *row, struct error *err)
 {
 	struct amount values[MAX_METRICS];
 
@@ -85,7 +85,7 @@ static int read_row(struct table *t, struct table_row *row, struct error *err)
 }
 
 /* Settles the table by the rows that are held back, if there are any, and reads them. */
-static int read_head(struct table *t, struct error *err)
+static int read_head(struct text_table *t, struct error *err)
 {
 	struct table_row *rows = t->head.rows.items;
 	size_t kept = 0;
@@ -113,7 +113,7 @@ static int read_head(struct table *t, struct error *err)
 	return 0;
 }
 
-static int hold_row(struct table *t, const struct table_row *row, struct error *err)
+static int hold_row(struct text_table *t, const struct table_row *row, struct error *err)
 {
 	struct table_head *head = &t->head;
 
@@ -217,7 +217,7 @@ struct span table_skip_progress(struct span line)
 	return span_trim(span_from(rest, span_find(rest, "  ")));
 }
 
-bool table_has_header(const struct table *t, const struct split_row *row)
+bool table_has_header(const struct text_table *t, const struct split_row *row)
 {
 	for (size_t i = 0; i < row->cells.count; i++)
 		if (!span_equal(row->cells.items[i],
@@ -227,7 +227,7 @@ bool table_has_header(const struct table *t, const struct split_row *row)
 }
 
 /* After its main table, a report in aligned text often goes on to other things. */
-static bool is_off_topic(const struct table_reader *r, const struct table *t)
+static bool is_off_topic(const struct table_reader *r, const struct text_table *t)
 {
 	if (!r->table.header_line || r->dialect.separator)
 		return false;
@@ -240,12 +240,12 @@ static bool is_off_topic(const struct table_reader *r, const struct table *t)
 /* A table that cannot be used is an error only if no other can. */
 static void begin_table(struct table_reader *r, uint32_t title, const struct split_row *header)
 {
-	struct table t = { r,
-			   title,
-			   header->line,
-			   .event_units = NO_COLUMN,
-			   .groups = NO_COLUMN,
-			   .stated_calls = r->stated_calls };
+	struct text_table t = { r,
+				title,
+				header->line,
+				.event_units = NO_COLUMN,
+				.groups = NO_COLUMN,
+				.stated_calls = r->stated_calls };
 	struct error refusal = { "" };
 
 	if (r->table.header_line && !r->tables_written)
@@ -277,7 +277,7 @@ static void drop_empty_table(struct table_reader *r)
 		return;
 	table_release(&r->table);
 	r->table = r->previous;
-	r->previous = (struct table){ 0 };
+	r->previous = (struct text_table){ 0 };
 }
 
 int table_add_header(struct table_reader *r, const struct split_row *header, struct error *err)
@@ -298,7 +298,7 @@ int table_add_header(struct table_reader *r, const struct split_row *header, str
 }
 
 /* Each of several tables is a benchmark, named by its title and, if need be, its number. */
-static int write_table(struct table_reader *r, struct table *t, struct error *err)
+static int write_table(struct table_reader *r, struct text_table *t, struct error *err)
 {
 	const uint32_t taken = SET_COUNT(r->titles);
 	const bool several = r->tables_written++ || t == &r->previous;
@@ -351,7 +351,7 @@ int table_add_row(struct table_reader *r, const struct split_row *split, struct 
 	if (r->previous.header_line && write_table(r, &r->previous, err) < 0)
 		return -1;
 
-	struct table *t = &r->table;
+	struct text_table *t = &r->table;
 	struct table_row row = { split->cells.items, split->line, .indent = split->indent };
 
 	t->first_line = t->first_line ? t->first_line : row.line;

@@ -16,7 +16,7 @@ MUST_CHECK int table_add_row(struct table_reader *r, const struct split_row *spl
 MUST_CHECK int table_finish(struct table_reader *r, struct error *err);
 
 /* Whether a row repeats the table's header. */
-bool table_has_header(const struct table *t, const struct split_row *row);
+bool table_has_header(const struct text_table *t, const struct split_row *row);
 
 /* The line without the progress message of VTune, which its header may run into. */
 struct span table_skip_progress(struct span line);
