@@ -103,11 +103,8 @@ static int read_totals(struct reporter *r)
 {
 	r->query.has_keys = true;
 	r->query.defaults = METRICS_MAIN;
-
-	struct detail detail = query_detail(&r->query);
-
-	detail.whole_stacks = true;
-	if (reporter_read(r, detail) < 0)
+	r->query.whole_stacks = true;
+	if (reporter_read(r) < 0)
 		return -1;
 	return report_build(&r->report, &r->aggregate, &r->query, NULL, &r->inv.err);
 }
@@ -131,7 +128,7 @@ static int explain_empty(struct annotator *a)
 static int annotate(struct annotator *a)
 {
 	struct reporter *r = &a->r;
-	const table_array *tables = &r->report.tables;
+	const table_array *tables = &r->report.set.tables;
 
 	if (read_totals(r) < 0 ||
 	    source_files_check_trees(&a->files, &r->aggregate.profiles, &r->inv.err) < 0)

@@ -57,8 +57,9 @@ static int load_noise(struct check *c, struct error *err)
 	if (operands_open(&in, c->noise_path, err) < 0)
 		return -1;
 
-	const int status =
-		aggregate_add(&table, &in, true, err) < 0 ? -1 : noise_load(&c->noise, &table, err);
+	const int status = aggregate_read_input(&table, &in, err) < 0
+				   ? -1
+				   : noise_load(&c->noise, &table, err);
 
 	aggregate_release(&table);
 	input_close(&in);

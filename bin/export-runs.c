@@ -46,7 +46,7 @@ static int read_flags(struct invocation *inv, struct settings *s)
 		if (flag == 'm')
 			s->job.metric = inv->options.value;
 		else if (flag == 'b')
-			s->job.labels.baseline = inv->options.value;
+			s->job.baseline = inv->options.value;
 		else
 			s->write = find_format(inv->options.value);
 		if (!s->write)

@@ -60,8 +60,7 @@ static int check_flags(struct reporter *r, bool variation)
 	struct error *err = &r->inv.err;
 
 	if (variation &&
-	    (q->has_keys || q->tree || q->across ||
-	     (r->format && strcmp(r->format, "csv") != 0 && strcmp(r->format, "tsv") != 0)))
+	    (q->has_keys || q->tree || q->across || (r->has_format && !r->format->separator)))
 		return error_set(err, "--variation has its own layout: it takes no --by, --tree or "
 				      "--across, and only the formats csv and tsv");
 	if (q->tree && q->keys.count)
@@ -92,17 +91,16 @@ static int summarize(struct reporter *r, bool variation)
 
 	if (variation) {
 		q->defaults = METRICS_STORED;
-		if (reporter_read(r, query_detail(q)) < 0)
+		if (reporter_read(r) < 0)
 			return -1;
-		return render_variation(&r->out, &r->aggregate, q->metrics,
-					r->format && strcmp(r->format, "tsv") == 0 ? '\t' : ',',
-					&r->inv.err);
+		return render_variation(&r->out, &r->aggregate, q,
+					r->has_format ? r->format->separator : ',', &r->inv.err);
 	}
-	q->ordered_rows = render_most_rows(r->format, r->top);
+	q->ordered_rows = format_most_rows(r->format, r->top);
 	q->min_share = r->criteria.min_share;
-	if (render_is_for_reading(r->format) && q->tree && r->top == DEFAULT_TOP)
+	if (r->format->abridged && q->tree && r->top == DEFAULT_TOP)
 		q->ordered_rows = TREE_LINES;
-	if (render_is_for_reading(r->format))
+	if (r->format->abridged)
 		query_fold_time(q);
 	return reporter_analyze(r) < 0 ? -1 : reporter_render(r, NULL);
 }

@@ -33,12 +33,10 @@ static int make_report(struct reporter *r)
 	struct error *err = &r->inv.err;
 
 	r->query.gating = r->query.needs_calls = r->query.unordered = true;
-	if (reporter_read(r, query_detail(&r->query)) < 0 ||
-	    query_check(&r->query, &r->aggregate, err) < 0)
+	if (reporter_read(r) < 0 || query_check(&r->query, &r->aggregate, err) < 0)
 		return -1;
-	/* A baseline would go first, out of its place in the history. */
-	for (size_t i = 0; i < profiles->count; i++)
-		profiles->items[i].baseline = false;
+	/* The baseline goes first, so any other would be out of its place in the history. */
+	r->query.baseline = profiles->count ? profiles->items[0].run : NULL;
 	if (report_build(&r->report, &r->aggregate, &r->query, NULL, err) < 0)
 		return -1;
 	if (r->query.has_keys || !trend_modules_vary(&r->report))

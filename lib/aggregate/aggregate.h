@@ -1,75 +1,56 @@
 /*
- * The one place where records are added up. It reads each input once, and keeps only as much detail
- * as was asked for. Tables, call trees and exports are views of it; see dataset.h.
+ * The aggregate holds the records of all inputs, added up. It is filled in one pass, with only as
+ * much detail as was asked for, and does not change afterwards. Tables (table/table.h), and through
+ * them reports and exports, are views of it.
+ *
+ * A record's frames become a path: a stack of locations, which are frames without their addresses.
+ * The records of a profile that have the same context and path are added into one entry, which has
+ * a tally for each metric.
  */
 #ifndef AGGREGATE_AGGREGATE_H
 #define AGGREGATE_AGGREGATE_H
 
+#include "aggregate/tally.h"
 #include "base/input.h"
-#include "stream/renames.h"
+#include "stream/location.h"
 
-/* The default metric is calls only if some run has counted them, which may show late. */
-enum calls_wanted {
-	CALLS_NOT_WANTED,
-	CALLS_PERHAPS_WANTED,
-	CALLS_WANTED,
+enum {
+	MAX_DERIVED_METRICS = 4,
+	/* A profile's tallies: those of its own metrics, and then those of each derived metric. */
+	STORED_TALLIES = 0,
+	FIRST_DERIVED_TALLIES = 1,
+	TALLIES_COUNT = FIRST_DERIVED_TALLIES + MAX_DERIVED_METRICS,
 };
 
-/* What has to be known before the first record. Every location is always told apart. */
+/* A metric to be worked out from samples while they are read; see derived.h. */
+struct derived_request {
+	const struct derived_metric *metric; /* NULL if it is not wanted */
+	bool asked; /* else it is needed only if some profile stores a metric of the same name */
+};
+
+/* What the aggregate tells apart, besides locations and events. query_detail fills this in. */
 struct detail {
-	key_set keys;  /* which of the other keys to tell apart */
-	uint64_t step; /* of KEY_TIME, in nanoseconds; 0 to settle it afterwards */
+	struct context kept; /* a context keeps those names whose fields are not 0 here */
+	bool addresses;	     /* locations keep them */
+	bool times;
+	uint64_t step; /* the length of an interval of time in nanoseconds; 0 to choose it */
+	/* Without whole stacks, a path is a leaf and at most its caller. */
 	bool whole_stacks;
-	bool callers; /* else a leaf has its caller only if its profile may get verdicts */
-	bool stack_changes;
-	enum calls_wanted calls;
+	bool callers; /* else a leaf has its caller only in a profile that may get verdicts */
+	struct derived_request derived[MAX_DERIVED_METRICS];
 };
 
-/* A record's context, with only the wanted keys. Names are the aggregate's. */
+/* A record's context, with only the wanted detail. Its names are numbers in the aggregate. */
 struct context_key {
-	uint32_t event, thread, comm, window, process, cpu;
-	uint32_t view, flags;
+	struct context context;
 	uint64_t time; /* one more than its interval's start in nanoseconds, or 0 without a time */
-};
-
-/* What a recording lets the estimate of calls use, best first. */
-enum call_method {
-	CALLS_FROM_ENTRIES,
-	CALLS_FROM_ADDRESSES,
-	CALLS_FROM_LEAVES,
-	CALLS_FROM_NAMES,
-	CALLS_NOT_ESTIMATED,
-};
-
-/* One metric of one entry, in 16 bytes. Read it through sums_get. */
-struct sum {
-	union {
-		uint64_t count;
-		double real;
-	};
-	double variance; /* NAN while there is no value */
-};
-
-/* Records added up, for each distinct context and path. */
-struct sums {
-	const struct metric *metrics;
-	size_t width;		  /* how many of them */
-	int samples;		  /* the position of the one that counts samples, or -1 */
-	pair_set entries;	  /* each a context and a path, as the aggregate numbers them */
-	ARRAY(struct sum) values; /* for each entry and metric */
-	const char *overflowed;	  /* the name of a metric whose sum did */
-};
-
-enum sums_kind {
-	SUMS_STORED, /* the profile's own metrics */
-	SUMS_STACK_CHANGES,
-	SUMS_CALLS,
-	SUMS_KIND_COUNT,
 };
 
 /* The times of the first and last sample, in nanoseconds. All zeros means that none had a time. */
 struct time_span {
 	uint64_t first, last;
+	/* For a CPU clock: the time in which no thread ran, as gaps of over two periods show. */
+	uint64_t idle;
 	bool known;
 };
 
@@ -80,75 +61,68 @@ static inline void time_span_add(struct time_span *span, uint64_t time)
 	span->known = true;
 }
 
-struct profile_sums {
-	struct sums sums[SUMS_KIND_COUNT];
-	enum call_method call_method;
-	pair_set events;	       /* each a name, and the flags of its contexts */
+static inline void time_span_join(struct time_span *span, struct time_span other)
+{
+	if (!other.known)
+		return;
+	span->idle = span->idle > other.idle ? span->idle : other.idle;
+	time_span_add(span, other.first);
+	time_span_add(span, other.last);
+}
+
+/* Whether a derived metric was worked out for a profile, and by which of its methods. */
+struct derived_result {
+	bool done;
+	uint32_t method;
+};
+
+/* What the records of one profile held. */
+struct profile_contents {
+	struct tallies tallies[TALLIES_COUNT];
+	struct derived_result derived[MAX_DERIVED_METRICS];
+	pair_set events;	       /* each an event's name, and the flags of its contexts */
 	ARRAY(struct time_span) spans; /* for each of those events */
 	bool has_callers, has_times;
 };
 
-/* Set the detail and zero the rest. */
 struct aggregate {
 	struct detail detail;
 	profile_array profiles;
-	ARRAY(struct profile_sums) sums; /* for each profile */
+	ARRAY(struct profile_contents) contents; /* for each profile */
 	struct names names;
 	location_set locations;
-	struct tree paths; /* stacks of locations */
+	struct tree paths; /* stacks of locations; path 0 is the empty one */
 	SET(struct context_key) contexts;
-	uint64_t duration; /* of the longest profile, if times are wanted */
-	bool counts_calls; /* some profile has a metric of that name */
-	/* These answer most look-ups without hashing. Where nothing is known they hold 0. */
-	id_array symbol_locations;		 /* for each name, the last location with it */
-	id_array root_paths;			 /* for each location, the path of it alone */
-	id_array first_entries[SUMS_KIND_COUNT]; /* for each path, its first in some profile */
+	uint64_t duration; /* of the longest profile, if times are kept */
 };
 
-/* Adds an input's profiles, whose name must outlast the aggregate. */
-MUST_CHECK int aggregate_add(struct aggregate *agg, struct input *in, bool last, struct error *err);
+/*
+ * Reads the streams at these paths, or standard input if there are none, and gives the runs their
+ * final names. Set agg->detail first and zero the rest. The paths must outlast the aggregate.
+ * Release it whatever the result.
+ */
+MUST_CHECK int aggregate_read(struct aggregate *agg, char *const *paths, size_t count,
+			      struct error *err);
 
-/* The same for each path, or for standard input if there are none. */
-MUST_CHECK int aggregate_add_paths(struct aggregate *agg, char *const *paths, size_t count,
-				   struct error *err);
+/* The same for one input that is already open. */
+MUST_CHECK int aggregate_read_input(struct aggregate *agg, struct input *in, struct error *err);
+
 void aggregate_release(struct aggregate *agg);
+
+/* The tallies of a profile's own metrics. */
+static inline const struct tallies *aggregate_stored(const struct aggregate *agg, size_t profile)
+{
+	return &agg->contents.items[profile].tallies[STORED_TALLIES];
+}
+
+/* Whether any profile stores a metric of this name. */
+bool aggregate_stores(const struct aggregate *agg, struct span metric);
 
 /* The span of a profile's samples of all events. */
 struct time_span aggregate_span(const struct aggregate *agg, size_t profile);
 
-/* The length of an interval of KEY_TIME: the one asked for, or else one that gives a screenful. */
+/* The length of an interval of time: the one asked for, or else one that gives a screenful. */
 uint64_t aggregate_step(const struct aggregate *agg);
-
-/* These two leave failures in aggregate_failed. */
-uint32_t aggregate_add_location(struct aggregate *agg, const struct location *location);
-
-/* The path `parent` with one more location. */
-uint32_t aggregate_extend(struct aggregate *agg, uint32_t parent, uint32_t location);
-
-/* An entry of the last profile's sums, or SET_NOT_FOUND when memory runs out. */
-uint32_t aggregate_add_entry(struct aggregate *agg, enum sums_kind kind, uint32_t context,
-			     uint32_t path);
-
-/* What a path became in the profile with this number plus one. */
-struct renamed_path {
-	uint32_t profile, path;
-};
-
-/* Applies the names that follow an input's records. Set the first three fields and zero the rest.
- */
-struct renamer {
-	struct aggregate *agg;
-	struct renames *renames;
-	size_t first;	       /* the input's first profile in the aggregate */
-	uint32_t done;	       /* how many of its profiles have their names */
-	id_array ours, theirs; /* for each name of the renames the aggregate's, and back; or 0 */
-	ARRAY(struct renamed_path) paths;
-	id_array pending;
-};
-
-/* Renames the input's first `count` profiles, and frees their renames. False without memory. */
-MUST_CHECK bool renamer_advance(struct renamer *r, size_t count);
-void renamer_release(struct renamer *r);
 
 /* The last location of a path. That of the empty path is all unknown. */
 static inline struct location aggregate_leaf(const struct aggregate *agg, uint32_t path)
@@ -157,56 +131,16 @@ static inline struct location aggregate_leaf(const struct aggregate *agg, uint32
 		    : (struct location){ 0 };
 }
 
+/* The path without its last location. */
 static inline uint32_t aggregate_parent(const struct aggregate *agg, uint32_t path)
 {
 	return path ? tree_get(&agg->paths, path).parent : 0;
 }
 
+/* Whether a path ends in inlined code that was folded into its host, and only repeats the host. */
 static inline bool aggregate_is_folded(const struct aggregate *agg, uint32_t path)
 {
 	return path && location_is_folded(&agg->locations.items[tree_get(&agg->paths, path).frame]);
-}
-
-static inline bool aggregate_failed(const struct aggregate *agg)
-{
-	return agg->names.failed || SET_FAILED(agg->locations) || agg->paths.failed ||
-	       SET_FAILED(agg->contexts);
-}
-
-/* Adds a value of its own kind for each metric. Returns the samples behind them, or NAN. */
-double sums_add(struct sums *sums, uint32_t entry, const struct amount *values);
-
-/* A value, with what is known of its precision. All zeros is missing. */
-struct tally {
-	struct amount value;
-	double variance; /* of the value, from sampling alone */
-	double support; /* the samples behind it; for a metric that does not combine, the records */
-};
-
-struct tally sums_get(const struct sums *sums, uint32_t entry, size_t metric);
-
-/* Combines another tally into one. False on overflow. */
-MUST_CHECK __attribute__((always_inline)) static inline bool
-tally_add(struct tally *sum, const struct tally *more, enum combine combine)
-{
-	if (combine == COMBINE_NONE && more->support > 0) {
-		sum->value = sum->support > 0 ? (struct amount){ 0 } : more->value;
-		sum->support += more->support;
-	} else if (more->value.kind == AMOUNT_MISSING) {
-		return true;
-	} else if (combine == COMBINE_MAX) {
-		if (sum->value.kind == AMOUNT_MISSING || amount_exceeds(more->value, sum->value))
-			*sum = *more;
-	} else {
-		sum->variance += more->variance;
-		sum->support += more->support;
-		/* Passing the amount on by value would stall on store forwarding. */
-		if (sum->value.kind == AMOUNT_COUNT && more->value.kind == AMOUNT_COUNT)
-			return !__builtin_add_overflow(sum->value.count, more->value.count,
-						       &sum->value.count);
-		return amount_add(&sum->value, more->value);
-	}
-	return true;
 }
 
 #endif

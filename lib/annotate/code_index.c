@@ -1,4 +1,5 @@
 #include "annotate/code_index.h"
+#include "table/repeats.h"
 
 #include "alloc/alloc.h"
 #include "annotate/costs.h"

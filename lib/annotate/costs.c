@@ -1,4 +1,5 @@
 #include "annotate/costs.h"
+#include "table/repeats.h"
 
 #include "alloc/alloc.h"
 

@@ -1,7 +1,6 @@
 #include "cli/reporter.h"
 
 #include "base/number.h"
-#include "stream/runs.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -13,7 +12,9 @@ enum {
 
 void reporter_start(struct reporter *r, const struct program *program, int argc, char **argv)
 {
-	*r = (struct reporter){ .criteria = DEFAULT_CRITERIA, .top = DEFAULT_TOP };
+	*r = (struct reporter){ .criteria = DEFAULT_CRITERIA,
+				.format = format_find(NULL),
+				.top = DEFAULT_TOP };
 	program_start(&r->inv, program, argc, argv);
 	output_init(&r->out, STDOUT_FILENO, "standard output");
 }
@@ -31,10 +32,11 @@ int reporter_take_flag(struct reporter *r, int flag)
 		r->query.metrics = opts->value;
 		return 0;
 	case 'f':
-		r->format = opts->value;
-		return render_find(r->format) ? 0 : options_reject(opts, FORMAT_NAMES, &r->inv.err);
+		r->format = format_find(opts->value);
+		r->has_format = true;
+		return r->format ? 0 : options_reject(opts, FORMAT_NAMES, &r->inv.err);
 	case 'b':
-		r->baseline = opts->value;
+		r->query.baseline = opts->value;
 		return 0;
 	case 't':
 		return options_percent(opts, &r->criteria.threshold, &r->inv.err);
@@ -43,16 +45,12 @@ int reporter_take_flag(struct reporter *r, int flag)
 	}
 }
 
-int reporter_read(struct reporter *r, struct detail detail)
+int reporter_read(struct reporter *r)
 {
 	const struct options *opts = &r->inv.options;
 
-	r->aggregate.detail = detail;
-	if (aggregate_add_paths(&r->aggregate, opts->operands, opts->operand_count, &r->inv.err) <
-	    0)
-		return -1;
-	return runs_label(&r->aggregate.profiles, &(struct run_labels){ .baseline = r->baseline },
-			  &r->inv.err);
+	r->aggregate.detail = query_detail(&r->query);
+	return aggregate_read(&r->aggregate, opts->operands, opts->operand_count, &r->inv.err);
 }
 
 /* A list of intervals is followed by the usual rows, each with its course over time. */
@@ -68,20 +66,14 @@ static int add_rows_over_time(struct reporter *r)
 
 int reporter_analyze(struct reporter *r)
 {
-	struct detail detail = query_detail(&r->query);
 	const bool lists_intervals =
 		r->query.keys.count == 1 && r->query.keys.columns[0] == KEY_TIME;
 
-	/* Findings are explained by their call paths. */
-	detail.whole_stacks |= r->query.gating;
-	/* A page has a flame graph, and shows any function by thread and over time. */
-	if (render_find(r->format) == render_html) {
-		detail.whole_stacks = true;
-		detail.keys |= KEY_BIT(KEY_THREAD) | KEY_BIT(KEY_COMM) | KEY_BIT(KEY_TIME);
-	}
-	if (reporter_read(r, detail) < 0 ||
-	    query_check(&r->query, &r->aggregate, &r->inv.err) < 0 ||
-	    (lists_intervals && render_is_for_reading(r->format) && add_rows_over_time(r) < 0))
+	/* A gate explains its findings by their call paths. */
+	r->query.whole_stacks |= r->query.gating || r->format->whole_stacks;
+	r->query.extra_keys |= r->format->extra_keys;
+	if (reporter_read(r) < 0 || query_check(&r->query, &r->aggregate, &r->inv.err) < 0 ||
+	    (lists_intervals && r->format->abridged && add_rows_over_time(r) < 0))
 		return -1;
 	if (lists_intervals)
 		r->query.ordered_rows = 0;
@@ -101,13 +93,13 @@ static size_t text_width(void)
 	return width < LEAST_WIDTH ? LEAST_WIDTH : width > INT32_MAX ? INT32_MAX : (size_t)width;
 }
 
-int reporter_render(struct reporter *r, const struct gate *gate)
+struct view reporter_view(struct reporter *r)
 {
 	const char *no_colour = getenv("NO_COLOR"), *term = getenv("TERM");
 	struct view view = { .report = &r->report,
-			     .rows_over_time =
-				     r->rows_over_time.plan.keys.count ? &r->rows_over_time : NULL,
-			     .gate = gate,
+			     .rows_over_time = r->rows_over_time.set.plan.keys.count
+						       ? &r->rows_over_time
+						       : NULL,
 			     .trend = r->trend,
 			     .top = r->top,
 			     .width = text_width(),
@@ -116,7 +108,15 @@ int reporter_render(struct reporter *r, const struct gate *gate)
 
 	view.colour =
 		view.terminal && !(no_colour && *no_colour) && !(term && strcmp(term, "dumb") == 0);
-	return render_find(r->format)(&view, &r->inv.err);
+	return view;
+}
+
+int reporter_render(struct reporter *r, const struct gate *gate)
+{
+	struct view view = reporter_view(r);
+
+	view.gate = gate;
+	return r->format->render(&view, &r->inv.err);
 }
 
 enum exit_status reporter_end(struct reporter *r, int status)

@@ -1,9 +1,9 @@
-/* What summarize and check-runs share: flags, reading streams, and writing the report. */
+/* What the programs that write reports share: flags, reading streams, and writing the report. */
 #ifndef CLI_REPORTER_H
 #define CLI_REPORTER_H
 
 #include "cli/program.h"
-#include "render/view.h"
+#include "render/format.h"
 
 /* A program's own long-only flags count from FLAG_REPORTER_END. */
 enum {
@@ -25,7 +25,8 @@ struct reporter {
 	struct invocation inv;
 	struct query query;
 	struct criteria criteria;
-	const char *format, *baseline; /* NULL unless given */
+	const struct format *format;
+	bool has_format; /* the user chose it */
 	size_t top;
 	struct aggregate aggregate;
 	struct report report, rows_over_time;
@@ -38,13 +39,16 @@ void reporter_start(struct reporter *r, const struct program *program, int argc,
 /* Takes in one of REPORTER_FLAGS. */
 MUST_CHECK int reporter_take_flag(struct reporter *r, int flag);
 
-/* Adds the operands up. */
-MUST_CHECK int reporter_read(struct reporter *r, struct detail detail);
+/* Reads the operands into the aggregate, with the detail that the query needs. */
+MUST_CHECK int reporter_read(struct reporter *r);
 
-/* Does that with the detail that the query needs, and builds the report. */
+/* Does that with the format's needs added to the query, and builds the report. */
 MUST_CHECK int reporter_analyze(struct reporter *r);
 
-/* The gate may be NULL. */
+/* The reports, and the width and colours that standard output takes. */
+struct view reporter_view(struct reporter *r);
+
+/* Writes that view in the chosen format. The gate may be NULL. */
 MUST_CHECK int reporter_render(struct reporter *r, const struct gate *gate);
 
 /* Flushes the output if all went well, and releases everything. */

@@ -2,9 +2,9 @@
 
 static int check_one_table(const struct report *report, struct error *err)
 {
-	const struct table *t = report->tables.items;
+	const struct table *t = report->set.tables.items;
 
-	if (report->tables.count == 1)
+	if (report->set.tables.count == 1)
 		return 0;
 	if (t[0].bench != t[1].bench)
 		return error_set(err,
@@ -37,20 +37,21 @@ int export_open(struct export_view *view, const struct export_job *job, key_set 
 {
 	struct query query = { .has_keys = true,
 			       .metrics = job->metric,
+			       .baseline = job->baseline,
 			       .defaults = METRICS_MAIN,
 			       .frame_keys = frame_keys,
 			       .unordered = true };
 
 	key_list_add(&query.keys, KEY_STACK);
 	*view = (struct export_view){ .aggregate.detail = query_detail(&query),
-				      .rows = &view->report.data.rows,
-				      .names = &view->aggregate.names };
-	if (aggregate_add_paths(&view->aggregate, job->paths, job->path_count, err) < 0 ||
-	    runs_label(&view->aggregate.profiles, &job->labels, err) < 0 ||
+				      .rows = &view->report.set.keys };
+	if (aggregate_read(&view->aggregate, job->paths, job->path_count, err) < 0 ||
 	    report_build(&view->report, &view->aggregate, &query, NULL, err) < 0 ||
 	    check_one_table(&view->report, err) < 0)
 		return -1;
-	view->t = view->report.tables.items;
+	view->t = view->report.set.tables.items;
+	for (uint32_t name = 1; name < row_keys_name_limit(view->rows); name++)
+		names_add(&view->names, table_name(view->t, name));
 	if (table_measures(view->t) > 1)
 		return error_set(err, "stacks have one weight; name one metric");
 	for (size_t run = 0; run < view->t->runs.count; run++)
@@ -61,13 +62,14 @@ int export_open(struct export_view *view, const struct export_job *job, key_set 
 
 void export_close(struct export_view *view)
 {
+	names_release(&view->names);
 	report_release(&view->report);
 	aggregate_release(&view->aggregate);
 }
 
 struct amount export_weight(const struct export_view *view, size_t row, size_t run)
 {
-	const struct reading reading = table_read(view->t, row, run, 0, false);
+	const struct tally_stats reading = table_read(view->t, row, run, 0, false);
 
 	return reading.present ? reading.value : (struct amount){ 0 };
 }

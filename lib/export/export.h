@@ -3,14 +3,13 @@
 #define EXPORT_EXPORT_H
 
 #include "base/output.h"
-#include "stream/runs.h"
-#include "verdict/report.h"
+#include "report/report.h"
 
 struct export_job {
 	char *const *paths; /* none for standard input */
 	size_t path_count;
-	struct run_labels labels;
-	const char *metric; /* NULL for each run's main one */
+	const char *baseline; /* a run's name, or NULL */
+	const char *metric;   /* NULL for each run's main one */
 	struct output *out;
 	uint64_t unmatched; /* stacks left out because a partial run does not list them */
 };
@@ -25,8 +24,9 @@ struct export_view {
 	struct aggregate aggregate;
 	struct report report;
 	const struct table *t;
-	struct row_map *rows; /* with the stacks and their frames */
-	struct names *names;  /* of those frames; more may be added */
+	struct row_keys *rows; /* with the stacks and their frames */
+	struct names
+		names; /* a copy of all the table's, with the same numbers; more may be added */
 };
 
 /* `frame_keys` is as in struct query. Close the view whatever the result. */

@@ -81,12 +81,12 @@ static void add_inert(struct buffer *out, struct span name)
 /* Code with no symbol goes by its module, in brackets. */
 static uint32_t label_of(struct folder *f, struct location frame)
 {
-	const struct span module = span_basename(names_get(f->view.t->data->names, frame.module));
+	const struct span module = span_basename(table_name(f->view.t, frame.module));
 	const bool bracket = !frame.symbol && module.len && module.ptr[0] != '[';
 
 	f->scratch.len = f->text.len = 0;
 	buffer_add_string(&f->scratch, bracket ? "[" : "");
-	escape_text(&f->scratch, frame.symbol ? names_get(f->view.t->data->names, frame.symbol)
+	escape_text(&f->scratch, frame.symbol ? table_name(f->view.t, frame.symbol)
 				 : module.len ? module
 					      : SPAN(UNKNOWN_NAME));
 	buffer_add_string(&f->scratch, bracket ? "]" : "");
@@ -123,7 +123,7 @@ static void link_stack(struct folder *f, uint32_t id, uint32_t parent, uint32_t 
 /* The empty stack has a line too, as one unknown frame, and takes the last place for that. */
 static bool link_stacks(struct folder *f)
 {
-	const struct row_map *rows = f->view.rows;
+	const struct row_keys *rows = f->view.rows;
 	const uint32_t count = tree_limit(&rows->stacks);
 	id_array labels = { 0 };
 	const bool fine = ARRAY_TRY_EXTEND(labels, SET_COUNT(rows->frames)) &&

@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "base/number.h"
 #include "stream/reader.h"
+#include "stream/runs.h"
 
 #include <inttypes.h>
 
@@ -198,7 +199,7 @@ static int number_repeats(struct listing *all, const struct export_job *job, str
 
 	if (all->profiles.count == 0)
 		return error_set(err, "the stream holds no profiles");
-	if (runs_label(&all->profiles, &job->labels, err) < 0)
+	if (runs_label(&all->profiles, &(struct run_labels){ .baseline = job->baseline }, err) < 0)
 		return -1;
 	if (!runs_find_repeats(&all->profiles, &all->repeats))
 		return error_memory(err);

@@ -116,7 +116,7 @@ static double choose_factor(const struct export_view *view, size_t run, struct b
 /* Moves e->inner into the string table, and adds its number to a message. */
 static void put_text(struct encoder *e, struct buffer *message, enum pprof_field field)
 {
-	protobuf_put_number(message, field, names_add(e->view.names, buffer_span(&e->inner)));
+	protobuf_put_number(message, field, names_add(&e->view.names, buffer_span(&e->inner)));
 	e->inner.len = 0;
 }
 
@@ -188,7 +188,7 @@ static void send_events(struct encoder *e)
 /* The empty stack is one unknown frame. A stack's parent always comes before it. */
 static bool find_locations(struct encoder *e)
 {
-	struct row_map *rows = e->view.rows;
+	struct row_keys *rows = e->view.rows;
 	const uint32_t unknown = SET_ADD(rows->frames, &(struct location){ 0 });
 
 	if (SET_FAILED(rows->frames) || !ARRAY_TRY_EXTEND(e->ends, tree_limit(&rows->stacks)))
@@ -201,7 +201,7 @@ static bool find_locations(struct encoder *e)
 
 		if (!(frame.flags & FRAME_INLINED) || !node.parent ||
 		    end.lines == PPROF_MAX_LINES ||
-		    frame.module != row_map_leaf(rows, node.parent).module)
+		    frame.module != row_keys_leaf(rows, node.parent).module)
 			end = (struct stack_end){ .caller = node.parent };
 		end.location = tree_add(&e->locations, end.location, node.frame);
 		end.lines++;
@@ -231,7 +231,7 @@ static bool put_value(struct buffer *out, struct amount weight, double factor, d
 static int put_values(struct encoder *e, size_t row, struct error *err)
 {
 	const struct export_view *view = &e->view;
-	const size_t symbol = row_map_leaf(view->rows, export_stack(view, row)).symbol;
+	const size_t symbol = row_keys_leaf(view->rows, export_stack(view, row)).symbol;
 	double *remainders = &e->remainders.items[symbol * e->types.count];
 
 	for (size_t i = 0; i < e->types.count; i++) {
@@ -268,7 +268,7 @@ static int send_sample(struct encoder *e, size_t row, struct error *err)
 		return -1;
 	if (e->event) {
 		protobuf_put_number(&e->inner, PPROF_LABEL_KEY,
-				    names_add(e->view.names, SPAN(PPROF_EVENT_LABEL)));
+				    names_add(&e->view.names, SPAN(PPROF_EVENT_LABEL)));
 		protobuf_put_number(&e->inner, PPROF_LABEL_STR, e->event);
 		protobuf_put_bytes(&e->message, PPROF_SAMPLE_LABEL, &e->inner);
 	}
@@ -293,7 +293,7 @@ static uint32_t find_program(const struct export_view *view)
 {
 	for (uint32_t frame = 0; frame < SET_COUNT(view->rows->frames); frame++) {
 		const uint32_t module = view->rows->frames.items[frame].module;
-		const struct span name = span_basename(names_get(view->names, module));
+		const struct span name = span_basename(names_get(&view->names, module));
 
 		if (name.len && !span_starts(name, "[") && !span_contains(name, ".so"))
 			return module;
@@ -318,12 +318,12 @@ static uint64_t chop_line(struct span *source)
 static void send_function(struct encoder *e, uint32_t frame)
 {
 	const struct location *place = &e->view.rows->frames.items[frame];
-	struct span file = names_get(e->view.names, place->source);
+	struct span file = names_get(&e->view.names, place->source);
 
 	chop_line(&file);
 	protobuf_put_number(&e->message, PPROF_ID, frame + 1);
 	buffer_add(&e->inner,
-		   place->symbol ? names_get(e->view.names, place->symbol) : SPAN(UNKNOWN_NAME));
+		   place->symbol ? names_get(&e->view.names, place->symbol) : SPAN(UNKNOWN_NAME));
 	put_text(e, &e->message, PPROF_FUNCTION_NAME);
 	buffer_add(&e->inner, file);
 	put_text(e, &e->message, PPROF_FUNCTION_FILENAME);
@@ -332,7 +332,7 @@ static void send_function(struct encoder *e, uint32_t frame)
 
 static void put_line(struct encoder *e, uint32_t frame)
 {
-	struct span source = names_get(e->view.names, e->view.rows->frames.items[frame].source);
+	struct span source = names_get(&e->view.names, e->view.rows->frames.items[frame].source);
 
 	protobuf_put_number(&e->inner, PPROF_LINE_FUNCTION_ID, frame + 1);
 	protobuf_put_number(&e->inner, PPROF_LINE_LINE, chop_line(&source));
@@ -357,7 +357,7 @@ static void send_location(struct encoder *e, uint32_t id)
 static int send_profile(struct encoder *e, struct error *err)
 {
 	struct export_view *view = &e->view;
-	const size_t runs = view->t->runs.count, names = names_limit(view->names);
+	const size_t runs = view->t->runs.count, names = names_limit(&view->names);
 
 	send_sample_types(e);
 	send_events(e);
@@ -374,11 +374,11 @@ static int send_profile(struct encoder *e, struct error *err)
 	for (uint32_t location = 1; location < e->used.count; location++)
 		if (e->used.items[location])
 			send_location(e, location);
-	for (uint32_t name = 0; name < names_limit(view->names); name++) {
-		escape_text(&e->message, names_get(view->names, name));
+	for (uint32_t name = 0; name < names_limit(&view->names); name++) {
+		escape_text(&e->message, names_get(&view->names, name));
 		send(e, PPROF_STRING_TABLE);
 	}
-	return e->field.failed || e->inner.failed || view->names->failed ? error_memory(err) : 0;
+	return e->field.failed || e->inner.failed || view->names.failed ? error_memory(err) : 0;
 }
 
 /* A failed export has no gzip trailer, and so cannot pass for a good one. */

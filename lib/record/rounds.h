@@ -2,8 +2,8 @@
 #ifndef RECORD_ROUNDS_H
 #define RECORD_ROUNDS_H
 
+#include "statistics/statistics.h"
 #include "stream/profile.h"
-#include "table/statistics.h"
 
 enum {
 	MIN_PRECISE_ROUNDS = 5,

@@ -53,9 +53,8 @@ static void add_run(struct page *page, const char *words, const struct table *t,
 static void add_row(struct page *page, const char *words, const struct table *t, size_t row)
 {
 	buffer_add_string(&page->line, words);
-	figure_name(page, row == TOTAL_ROW
-				  ? SPAN("the total")
-				  : row_map_short_name(&t->data->rows, t->rows.items[row].key));
+	figure_name(page, row == TOTAL_ROW ? SPAN("the total")
+					   : table_key_short_name(t, t->rows.items[row].key));
 }
 
 static void add_remarks(struct page *page, const struct table *t, const struct trend_change *c)
@@ -102,8 +101,7 @@ static void add_line(struct page *page, const struct trend_line *line)
 		page_end_name(page, table_metric_name(t, 0, line->measure));
 	add_history(page, line);
 	for (size_t i = 0; i < line->changes.count; i++) {
-		for (size_t c = 0; i && c <= t->data->plan->keys.count + columns_need_metric(t);
-		     c++)
+		for (size_t c = 0; i && c <= t->plan->keys.count + columns_need_metric(t); c++)
 			page_end_cell(page, "", TONE_PLAIN);
 		add_change(page, line, &line->changes.items[i]);
 	}
@@ -127,7 +125,7 @@ static void write_lines(struct page *page, const struct table *t, struct shown_l
 
 static void write_heading(struct page *page, const struct table *t)
 {
-	const struct key_list *keys = &t->data->plan->keys;
+	const struct key_list *keys = &t->plan->keys;
 	struct buffer *line = &page->line;
 
 	if (t->bench)
@@ -246,8 +244,8 @@ void changes_write(struct page *page)
 {
 	const struct view *view = page->view;
 
-	for (size_t i = 0; i < view->report->tables.count; i++)
-		write_table(page, &view->report->tables.items[i]);
+	for (size_t i = 0; i < view->report->set.tables.count; i++)
+		write_table(page, &view->report->set.tables.items[i]);
 	page_note(page, "Rows and totals tested at a threshold of %g%%: %zu.",
 		  100 * view->trend->threshold, view->trend->tested);
 	notes_gaps(page);

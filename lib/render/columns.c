@@ -152,7 +152,7 @@ void columns_add_keys(struct page *page, const struct table *t, bool with_metric
 							       [KEY_SOURCE] = COLUMN_PATH,
 							       [KEY_RANK] = COLUMN_PATH,
 							       [KEY_STACK] = COLUMN_STACK };
-	const struct key_list *keys = &t->data->plan->keys;
+	const struct key_list *keys = &t->plan->keys;
 
 	page->grid.table = t;
 	for (size_t i = 0; i < keys->count; i++)
@@ -168,13 +168,12 @@ static void add_name(struct page *page, const struct table *t, size_t row, enum 
 	const struct row_key *own = table_row_key(t, row);
 
 	if (key == KEY_STACK)
-		row_map_spell_stack(&t->data->rows, own->names[key], ";", &page->line);
+		row_keys_spell_stack(&t->set->keys, own->names[key], ";", &page->line);
 	else
 		buffer_add(&page->line, table_row_name(t, row, key));
 	if (key == KEY_TIME && own->names[key]) {
 		buffer_add_byte(&page->line, ':');
-		row_map_spell_time(&page->line,
-				   (own->interval + 1) * aggregate_step(t->data->rows.agg));
+		row_keys_spell_time(&page->line, (own->interval + 1) * aggregate_step(t->set->agg));
 	}
 	page_end_name(page, SPAN(""));
 }
@@ -183,12 +182,12 @@ void columns_add_names(struct page *page, const struct table *t, size_t row)
 {
 	if (row == TOTAL_ROW)
 		columns_add_label(page, t, "total");
-	for (size_t i = 0; i < t->data->plan->keys.count && row != TOTAL_ROW; i++)
-		add_name(page, t, row, t->data->plan->keys.columns[i]);
+	for (size_t i = 0; i < t->plan->keys.count && row != TOTAL_ROW; i++)
+		add_name(page, t, row, t->plan->keys.columns[i]);
 }
 
 void columns_add_label(struct page *page, const struct table *t, const char *label)
 {
-	for (size_t i = 0; i < t->data->plan->keys.count; i++)
+	for (size_t i = 0; i < t->plan->keys.count; i++)
 		page_end_cell(page, i ? "" : label, TONE_PLAIN);
 }

@@ -63,7 +63,7 @@ void columns_add_label(struct page *page, const struct table *t, const char *lab
 /* Whether a list of findings or changes must say which metric each is of. */
 static inline bool columns_need_metric(const struct table *t)
 {
-	return table_measures(t) > 1 || t->data->plan->keys.count == 0;
+	return table_measures(t) > 1 || t->plan->keys.count == 0;
 }
 
 static inline enum tone tone_of_verdict(enum verdict verdict)

@@ -161,14 +161,14 @@ void figure_name(struct page *page, struct span name)
 
 void figure_move(struct page *page, const struct table *t, const struct judgement *j)
 {
-	const struct row_map *rows = &t->data->rows;
+	const struct row_keys *rows = &t->set->keys;
 
 	buffer_printf(&page->line, "%.0f%% of the %s ", 100 * fmin(1, j->moved),
 		      j->over_threshold ? "rise moved here from" : "fall moved to");
-	figure_name(page, row_map_short_name(rows, j->partner));
+	figure_name(page, table_key_short_name(t, j->partner));
 	if (j->partner_is_namesake) {
 		buffer_add_string(&page->line, " in ");
-		figure_name(page, span_basename(row_map_key_name(rows, j->partner, KEY_MODULE)));
+		figure_name(page, span_basename(row_keys_key_name(rows, j->partner, KEY_MODULE)));
 	}
 	if (j->partners > 1)
 		buffer_printf(&page->line, " and %" PRIu32 " more", j->partners - 1);

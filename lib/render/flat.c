@@ -1,5 +1,4 @@
 /* A report as lists of flat records: all of them in JSON, and the main one in CSV or TSV. */
-#include "calls/calls.h"
 #include "render/fields.h"
 #include "render/figure.h"
 
@@ -34,8 +33,8 @@ static void add_row_key(struct flat *f, struct position at, enum key key)
 	if (at.row == TOTAL_ROW && f->view->trend) {
 		field_absent(f->w, key_name(key));
 	} else if (at.row != TOTAL_ROW && key == KEY_STACK) {
-		row_map_spell_stack(&at.t->data->rows, table_row_key(at.t, at.row)->names[key], ";",
-				    &f->text);
+		row_keys_spell_stack(&at.t->set->keys, table_row_key(at.t, at.row)->names[key], ";",
+				     &f->text);
 		add_spelled(f, key_name(key), true);
 	} else {
 		field_text(f->w, key_name(key),
@@ -46,7 +45,7 @@ static void add_row_key(struct flat *f, struct position at, enum key key)
 /* The keys of a table, perhaps of a row, and of a run. */
 static void add_keys(struct flat *f, struct position at, bool with_row)
 {
-	const struct key_list *keys = &f->report->plan.keys;
+	const struct key_list *keys = &f->report->set.plan.keys;
 
 	if (f->report->names_bench)
 		field_text(f->w, key_name(KEY_BENCH), table_name(at.t, at.t->bench));
@@ -82,8 +81,7 @@ static struct cell add_value(struct flat *f, struct position at, bool with_row)
 
 static void add_move(struct flat *f, const struct table *t, const struct judgement *j)
 {
-	const char *partner =
-		j->partners ? row_map_short_name(&t->data->rows, j->partner).ptr : NULL;
+	const char *partner = j->partners ? table_key_short_name(t, j->partner).ptr : NULL;
 
 	field_word(f->w, "moved_from", j->over_threshold ? partner : NULL);
 	field_word(f->w, "moved_to", j->over_threshold ? NULL : partner);
@@ -161,14 +159,14 @@ static void write_rows(struct flat *f, const struct table *t, size_t first, size
 
 static void write_matched(struct flat *f, size_t table)
 {
-	const struct table *t = &f->report->tables.items[table];
+	const struct table *t = &f->report->set.tables.items[table];
 
 	write_rows(f, t, 0, t->matched);
 }
 
 static void write_unmatched(struct flat *f, size_t table)
 {
-	const struct table *t = &f->report->tables.items[table];
+	const struct table *t = &f->report->set.tables.items[table];
 
 	write_rows(f, t, t->matched, t->rows.count);
 }
@@ -187,7 +185,7 @@ static void add_agreement(struct flat *f, const struct agreement *agreement)
 
 static void write_agreement(struct flat *f, size_t table)
 {
-	const struct table *t = &f->report->tables.items[table];
+	const struct table *t = &f->report->set.tables.items[table];
 
 	for (size_t c = table_measures(t); c < t->columns.count; c++) {
 		const struct position at = total_of_column(t, c);
@@ -204,7 +202,7 @@ static void write_agreement(struct flat *f, size_t table)
 
 static void write_totals(struct flat *f, size_t table)
 {
-	const struct table *t = &f->report->tables.items[table];
+	const struct table *t = &f->report->set.tables.items[table];
 
 	for (size_t c = 0; c < t->columns.count; c++) {
 		const struct position at = total_of_column(t, c);
@@ -216,8 +214,7 @@ static void write_totals(struct flat *f, size_t table)
 		add_figures(f, at, &cell, false);
 		field_real(f->w, "samples", cell.samples);
 		field_word(f->w, "method",
-			   column_is_relative(column) ? calls_method_name(column->call_method)
-						      : NULL);
+			   column_is_relative(column) ? column_method(column) : NULL);
 		if (!f->report->query.across)
 			field_real(f->w, "imbalance", spread_imbalance(&all));
 		field_real(f->w, "work_imbalance", spread_imbalance(&work));
@@ -228,12 +225,12 @@ static void write_totals(struct flat *f, size_t table)
 static void write_overview(struct flat *f, size_t i)
 {
 	const struct overview *o = &f->report->overviews.items[i];
-	const struct names *names = f->report->data.names;
+	const struct table_set *set = &f->report->set;
 
 	if (f->report->names_event)
-		field_text(f->w, key_name(KEY_EVENT), names_get(names, o->event));
-	field_text(f->w, "run", names_get(names, o->run));
-	field_text(f->w, "baseline", names_get(names, o->baseline));
+		field_text(f->w, key_name(KEY_EVENT), table_set_name(set, o->event));
+	field_text(f->w, "run", table_set_name(set, o->run));
+	field_text(f->w, "baseline", table_set_name(set, o->baseline));
 	field_text(f->w, "metric", o->metric);
 	field_count(f->w, "benches", o->benches);
 	field_count(f->w, "left_out", o->left_out);
@@ -329,7 +326,7 @@ static void write_change(struct flat *f, struct position at, const struct trend_
 
 static void write_changes(struct flat *f, size_t table)
 {
-	const struct table *t = &f->report->tables.items[table];
+	const struct table *t = &f->report->set.tables.items[table];
 	const struct shown_lines lines = view_lines(f->view, t, 0);
 
 	for (size_t i = 0; i < lines.count; i++) {
@@ -349,7 +346,7 @@ static void write_move(struct flat *f, size_t i)
 	add_keys(f, at, true);
 	add_metric(f, at);
 	field_text(f->w, "moved_from",
-		   row_map_short_name(&at.t->data->rows, at.t->rows.items[move->from].key));
+		   table_key_short_name(at.t, at.t->rows.items[move->from].key));
 	field_boolean(f->w, "renamed", move->renamed);
 	field_end_record(f->w);
 }
@@ -368,10 +365,10 @@ static struct flat start(const struct view *view, struct field_writer *w)
 	const struct report *report = view->report;
 	struct flat f = { view, report, w, .verdicts = report->verdicts.count > 0 };
 
-	for (size_t i = 0; i < report->tables.count; i++) {
-		const struct table *t = &report->tables.items[i];
+	for (size_t i = 0; i < report->set.tables.count; i++) {
+		const struct table *t = &report->set.tables.items[i];
 
-		f.repeats |= t->members.count > t->runs.count;
+		f.repeats |= t->repeats.count > t->runs.count;
 		for (size_t c = 0; c < t->columns.count; c++)
 			f.share_intervals |= column_is_relative(&t->columns.items[c]);
 	}
@@ -401,7 +398,7 @@ int render_json(const struct view *view, struct error *err)
 {
 	struct field_writer w = { .out = view->out };
 	struct flat f = start(view, &w);
-	const size_t tables = view->report->tables.count;
+	const size_t tables = view->report->set.tables.count;
 
 	if (view->trend) {
 		write_list(&f, "changes", tables, write_changes);
@@ -429,13 +426,13 @@ static int render_delimited(const struct view *view, char separator, struct erro
 {
 	struct field_writer w = { view->out, separator, .header = true };
 	struct flat f = start(view, &w);
-	const struct position any = total_of_column(view->report->tables.items, 0);
+	const struct position any = total_of_column(view->report->set.tables.items, 0);
 
 	if (view->trend)
 		write_change(&f, any, &(struct trend_change){ 0 });
 	else
 		write_cell(&f, any);
-	for (size_t i = 0; i < view->report->tables.count; i++) {
+	for (size_t i = 0; i < view->report->set.tables.count; i++) {
 		if (view->trend) {
 			write_changes(&f, i);
 		} else {

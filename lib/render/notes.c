@@ -1,6 +1,5 @@
 #include "render/notes.h"
 
-#include "calls/calls.h"
 #include "render/figure.h"
 
 enum {
@@ -50,7 +49,7 @@ static void add_events(struct buffer *line, const struct table *t)
 
 static void write_heading(struct page *page, const struct report *report, const struct table *t)
 {
-	const struct plan *plan = t->data->plan;
+	const struct plan *plan = t->plan;
 	struct buffer *line = &page->line;
 
 	if (t->bench)
@@ -69,8 +68,8 @@ static void write_heading(struct page *page, const struct report *report, const 
 		buffer_printf(line, ", spread by %s", key_name(report->spreads.key));
 	if (report->query.timeline) {
 		buffer_add_string(line, ", over ");
-		row_map_spell_time(line,
-				   report_intervals(report) * aggregate_step(report->aggregate));
+		row_keys_spell_time(line,
+				    report_intervals(report) * aggregate_step(report->aggregate));
 		buffer_add_string(line, " s");
 	}
 	add_events(line, t);
@@ -81,7 +80,7 @@ static void write_heading(struct page *page, const struct report *report, const 
 
 static void note_repeats(struct page *page, const struct table *t)
 {
-	if (t->members.count == t->runs.count)
+	if (t->repeats.count == t->runs.count)
 		return;
 	buffer_add_string(&page->line, "Values are means of repeats:");
 	for (size_t run = 0; run < t->runs.count; run++)
@@ -103,7 +102,7 @@ static void note_estimates(struct page *page, const struct table *t, size_t meas
 			page_note(page,
 				  "Calls in %s are estimated from %s: shares mean something, "
 				  "totals do not.",
-				  table_run_name(t, run), calls_method_name(column->call_method));
+				  table_run_name(t, run), column_method(column));
 		else
 			by_share |= column->source && !column->comparable;
 	}
@@ -177,7 +176,7 @@ static double all_samples(const struct table *t, size_t run)
 	double samples = 0;
 
 	for (size_t i = t->runs.items[run].first; i < t->runs.items[run].end; i++)
-		samples += t->members.items[i].series->samples;
+		samples += t->repeats.items[i].samples;
 	return samples;
 }
 
@@ -205,7 +204,7 @@ static void note_column(struct page *page, const struct report *report, const st
 
 	const size_t start = line->len;
 
-	if (t->data->plan->keys.count && !report->query.tree)
+	if (t->plan->keys.count && !report->query.tree)
 		add_agreement(line, &column->agreement);
 	add_balance(line, report, t, run, measure);
 	if (samples > 0 || column_is_relative(column))

@@ -31,7 +31,7 @@ static enum importance importance_of(const struct layout *l, struct slot slot)
 	if ((slot.figure == FIGURE_SHARE || slot.figure == FIGURE_DIFFERENCE) &&
 	    !(column->comparable && last->comparable))
 		return ESSENTIAL;
-	if (slot.figure == FIGURE_BAR && plan_has(&l->report->plan, KEY_TIME))
+	if (slot.figure == FIGURE_BAR && plan_has(&l->report->set.plan, KEY_TIME))
 		return USEFUL;
 	if (slot.figure == FIGURE_SHARE && column->judged)
 		return DETAIL;
@@ -45,7 +45,7 @@ static void add_slot(struct layout *l, struct slot slot)
 
 	if (slot.figure == FIGURE_VALUE && l->report->query.tree && slot.measure)
 		label = SPAN("self");
-	else if (slot.figure == FIGURE_VALUE && l->report->plan.keys.count)
+	else if (slot.figure == FIGURE_VALUE && l->report->set.plan.keys.count)
 		label = table_metric_name(l->t, slot.run, slot.measure);
 	page_add_column(l->page, label, figure_columns[slot.figure].kind, importance_of(l, slot));
 	page_add_title(l->page, span_from(run, l->shared_prefix),
@@ -61,7 +61,7 @@ static bool shows(const struct layout *l, struct slot slot)
 	if (l->report->query.tree && (slot.measure || figure == FIGURE_DEVIATION))
 		return figure == FIGURE_VALUE;
 	/* Different metrics have no shares. */
-	if (l->report->plan.keys.count == 0 &&
+	if (l->report->set.plan.keys.count == 0 &&
 	    (figure == FIGURE_SHARE || figure == FIGURE_BAR || figure == FIGURE_SHARE_INTERVAL ||
 	     figure == FIGURE_TIMELINE || figure == FIGURE_DIFFERENCE))
 		return false;
@@ -69,7 +69,7 @@ static bool shows(const struct layout *l, struct slot slot)
 		return l->report->query.timeline && column->source &&
 		       source_adds_up(column->source);
 	if (figure == FIGURE_BAR)
-		return (l->page->view->terminal || plan_has(&l->report->plan, KEY_TIME)) &&
+		return (l->page->view->terminal || plan_has(&l->report->set.plan, KEY_TIME)) &&
 		       l->t->runs.count <= 2;
 	return columns_show(figure, column);
 }
@@ -208,7 +208,7 @@ static void lay_out_rows(struct layout *l)
 		add_tree(l);
 	else
 		add_rows(l, 0, l->t->matched,
-			 plan_has(&l->report->plan, KEY_TIME) ? 0 : USUAL_ROWS);
+			 plan_has(&l->report->set.plan, KEY_TIME) ? 0 : USUAL_ROWS);
 	columns_add_names(l->page, l->t, TOTAL_ROW);
 	add_figures(l, TOTAL_ROW, 1);
 	l->page->grid.footer_rows = 1;
@@ -281,12 +281,12 @@ static void write_grid(struct page *page, const struct report *report, const str
 	ARRAY_RELEASE(l.slots);
 }
 
-static void add_overview(struct page *page, const struct names *names, const struct overview *o)
+static void add_overview(struct page *page, const struct table_set *set, const struct overview *o)
 {
-	page_end_name(page, names_get(names, o->run));
-	page_end_name(page, names_get(names, o->baseline));
+	page_end_name(page, table_set_name(set, o->run));
+	page_end_name(page, table_set_name(set, o->baseline));
 	page_end_name(page, o->metric);
-	page_end_name(page, names_get(names, o->event));
+	page_end_name(page, table_set_name(set, o->event));
 	page_end_cell(page, figure_count(o->benches).text, TONE_PLAIN);
 	page_end_cell(page, o->left_out ? figure_count(o->left_out).text : "", TONE_PLAIN);
 	page_end_cell(page, figure_change(o->change).text, TONE_PLAIN);
@@ -311,7 +311,7 @@ static void write_overview(struct page *page, const struct report *report)
 					 : COLUMN_NUMBER,
 				ESSENTIAL);
 	for (size_t i = 0; i < report->overviews.count; i++) {
-		add_overview(page, report->data.names, &report->overviews.items[i]);
+		add_overview(page, &report->set, &report->overviews.items[i]);
 		left_out |= report->overviews.items[i].left_out > 0;
 	}
 	page_end_grid(page);
@@ -324,17 +324,17 @@ void summary_write(struct page *page)
 {
 	const struct report *report = page->view->report, *rows = page->view->rows_over_time;
 
-	for (size_t i = 0; i < report->tables.count; i++) {
-		const struct table *t = &report->tables.items[i];
+	for (size_t i = 0; i < report->set.tables.count; i++) {
+		const struct table *t = &report->set.tables.items[i];
 
 		notes_introduce(page, report, t);
 		write_grid(page, report, t,
-			   report->plan.keys.count ? lay_out_rows : lay_out_counters);
+			   report->set.plan.keys.count ? lay_out_rows : lay_out_counters);
 		notes_conclude(page, report, t);
-		if (t->matched < t->rows.count && report->plan.keys.count)
+		if (t->matched < t->rows.count && report->set.plan.keys.count)
 			write_grid(page, report, t, lay_out_unmatched);
 		if (rows)
-			write_grid(page, rows, &rows->tables.items[i], lay_out_rows);
+			write_grid(page, rows, &rows->set.tables.items[i], lay_out_rows);
 	}
 	if (report->overviews.count)
 		write_overview(page, report);

@@ -2,8 +2,8 @@
 
 #include "base/escape.h"
 #include "base/number.h"
+#include "report/report.h"
 #include "verdict/noise.h"
-#include "verdict/report.h"
 
 struct variation_writer {
 	struct output *out;
@@ -82,9 +82,9 @@ static int check_suitable(const struct report *report, struct error *err)
 {
 	bool repeats = false;
 
-	for (size_t i = 0; i < report->tables.count; i++)
-		repeats |=
-			report->tables.items[i].members.count > report->tables.items[i].runs.count;
+	for (size_t i = 0; i < report->set.tables.count; i++)
+		repeats |= report->set.tables.items[i].repeats.count >
+			   report->set.tables.items[i].runs.count;
 	if (!repeats)
 		return error_set(err,
 				 "variation needs repeats; give several profiles one run name");
@@ -94,11 +94,12 @@ static int check_suitable(const struct report *report, struct error *err)
 	return 0;
 }
 
-int render_variation(struct output *out, struct aggregate *agg, const char *metrics, char separator,
-		     struct error *err)
+int render_variation(struct output *out, const struct aggregate *agg, const struct query *query,
+		     char separator, struct error *err)
 {
 	struct query by_symbol = { .has_keys = true,
-				   .metrics = metrics,
+				   .metrics = query->metrics,
+				   .baseline = query->baseline,
 				   .defaults = METRICS_STORED };
 	struct query by_module = by_symbol;
 	struct variation_writer s = { .out = out, .separator = separator };
@@ -110,10 +111,10 @@ int render_variation(struct output *out, struct aggregate *agg, const char *metr
 	    check_suitable(&s.functions, err) == 0 &&
 	    report_build(&s.modules, agg, &by_module, NULL, err) == 0 &&
 	    check_suitable(&s.modules, err) == 0) {
-		write_header(&s, &s.functions.plan);
-		for (size_t i = 0; i < s.functions.tables.count; i++) {
-			write_functions(&s, &s.functions.tables.items[i]);
-			write_modules(&s, &s.modules.tables.items[i]);
+		write_header(&s, &s.functions.set.plan);
+		for (size_t i = 0; i < s.functions.set.tables.count; i++) {
+			write_functions(&s, &s.functions.set.tables.items[i]);
+			write_modules(&s, &s.modules.set.tables.items[i]);
 		}
 		status = 0;
 	}

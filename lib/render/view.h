@@ -1,4 +1,4 @@
-/* A report, and how to show it. Each format is one function of this shape, listed in view.c. */
+/* What a renderer is handed: finished reports, and how much of them to show. */
 #ifndef RENDER_VIEW_H
 #define RENDER_VIEW_H
 
@@ -25,23 +25,13 @@ struct view {
 
 typedef int renderer(const struct view *view, struct error *err);
 
-/* NULL if there is no such format. Without a name it is text. */
-renderer *render_find(const char *format);
-
-#define FORMAT_NAMES "text, markdown, csv, tsv, json or html"
-
+/* format.c lists these. */
 MUST_CHECK int render_text(const struct view *view, struct error *err);
 MUST_CHECK int render_markdown(const struct view *view, struct error *err);
 MUST_CHECK int render_csv(const struct view *view, struct error *err);
 MUST_CHECK int render_tsv(const struct view *view, struct error *err);
 MUST_CHECK int render_json(const struct view *view, struct error *err);
 MUST_CHECK int render_html(const struct view *view, struct error *err);
-
-/* Whether a format is text or Markdown, rather than one that holds every row. */
-bool render_is_for_reading(const char *format);
-
-/* The most matched, or unmatched, rows of a table that a format lists by name; 0 for all. */
-size_t render_most_rows(const char *format, size_t top);
 
 /* How many of `count` rows to show, where the format's default is `usual` (0 for all). */
 size_t view_rows(const struct view *view, size_t count, size_t usual);

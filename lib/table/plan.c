@@ -1,154 +1,206 @@
 #include "table/plan.h"
 
-void key_list_add(struct key_list *list, enum key key)
+#include "alloc/alloc.h"
+#include "stream/runs.h"
+
+static struct metric_source any_source(const struct profile *profile, struct span name)
 {
-	if (!(list->set & KEY_BIT(key)) && key != KEY_BENCH && key != KEY_EVENT)
-		list->columns[list->count++] = key;
-	list->set |= KEY_BIT(key);
+	return measure_source(profile, SPAN(""), 0, (struct measure){ .name = name });
 }
 
-int key_list_parse(struct key_list *list, const char *names, struct error *err)
+static bool has_metric(const struct profile *profile, struct span name)
+{
+	return any_source(profile, name).derivation != NOT_MEASURED;
+}
+
+/* A run has what any of its profiles has. */
+static bool every_run_has(const profile_array *profiles,
+			  bool (*has)(const struct profile *, struct span name), struct span name)
+{
+	struct names all = { 0 }, having = { 0 };
+
+	for (size_t i = 0; i < profiles->count; i++) {
+		const struct profile *profile = &profiles->items[i];
+
+		names_add(&all, span_of(profile->run));
+		if (has(profile, name))
+			names_add(&having, span_of(profile->run));
+	}
+
+	const bool every = names_limit(&all) == names_limit(&having);
+
+	names_release(&all);
+	names_release(&having);
+	return every;
+}
+
+static int reject_metric(struct span name, const profile_array *profiles, struct error *err)
+{
+	struct names known = { 0 };
+	struct buffer list = { 0 };
+	struct span metric;
+
+	for (size_t i = 0; i < profiles->count; i++)
+		for (size_t n = 0; (metric = profile_nth_metric(&profiles->items[i], n)).len; n++)
+			names_add(&known, metric);
+	for (uint32_t id = 1; id < names_limit(&known); id++)
+		buffer_printf(&list, "%s%s", id > 1 ? ", " : "", names_get(&known, id).ptr);
+	error_format(err, "no run has the metric '%s'; there are: %s", error_excerpt(name).text,
+		     buffer_string(&list));
+	names_release(&known);
+	buffer_release(&list);
+	return -1;
+}
+
+static void add_measure(measure_array *list, struct span name)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (span_equal(list->items[i].name, name))
+			return;
+	ARRAY_PUSH(*list, (struct measure){ .name = name });
+}
+
+static int add_named_measures(measure_array *list, const char *names, const profile_array *profiles,
+			      struct error *err)
 {
 	struct span rest = span_of(names);
 
 	do {
 		const struct span name = span_trim(span_split(&rest, ','));
-		enum key key = 0;
+		bool known = false;
 
-		while (key < ROW_KEY_COUNT && !span_is(name, key_name(key)))
-			key++;
-		if (key < ROW_KEY_COUNT)
-			key_list_add(list, key);
-		else if (!span_is(name, "total"))
-			return error_set(err,
-					 "unknown key '%s'; the keys are " KEY_NAMES " and total",
-					 error_excerpt(name).text);
+		for (size_t i = 0; i < profiles->count && name.len && !known; i++)
+			known = has_metric(&profiles->items[i], name);
+		if (!known)
+			return reject_metric(name, profiles, err);
+		add_measure(list, name);
 	} while (rest.len);
 	return 0;
 }
 
-void query_fold_time(struct query *query)
+static void add_stored_measures(measure_array *list, const profile_array *profiles)
 {
-	const struct key_list keys = query->keys;
-
-	if (!(keys.set & KEY_BIT(KEY_TIME)) || keys.count == 1)
-		return;
-	query->timeline = true;
-	query->keys =
-		(struct key_list){ .set = keys.set & (KEY_BIT(KEY_BENCH) | KEY_BIT(KEY_EVENT)) };
-	for (size_t i = 0; i < keys.count; i++)
-		if (keys.columns[i] != KEY_TIME)
-			key_list_add(&query->keys, keys.columns[i]);
+	for (size_t i = 0; i < profiles->count; i++)
+		for (size_t n = 0; n < profiles->items[i].metrics.count; n++)
+			add_measure(list, profile_nth_metric(&profiles->items[i], n));
 }
 
-enum key query_parts(const struct query *query)
+/* Whether the main metrics are one and the same, or are all times. */
+static bool main_metrics_agree(const profile_array *profiles)
 {
-	const key_set parts = KEY_BIT(KEY_THREAD) | KEY_BIT(KEY_RANK) | KEY_BIT(KEY_PROCESS);
-	const key_set others =
-		~(parts | KEY_BIT(KEY_COMM) | KEY_BIT(KEY_BENCH) | KEY_BIT(KEY_EVENT));
-	const key_set keys = query->across ? query->across : query->keys.set;
+	bool same = true, times = true;
 
-	if (!(keys & parts) || keys & others)
-		return KEY_BENCH;
-	return keys & KEY_BIT(KEY_THREAD)    ? KEY_THREAD
-	       : keys & KEY_BIT(KEY_PROCESS) ? KEY_PROCESS
-					     : KEY_RANK;
+	for (size_t i = 0; i < profiles->count; i++) {
+		const struct metric *metric = profile_main_metric(&profiles->items[i]);
+
+		same &= strcmp(metric->name, profile_main_metric(profiles->items)->name) == 0;
+		times &= metric_preference(metric) == PREFER_TIME;
+	}
+	return same || times;
 }
 
-static bool names_metric(const struct query *query, const char *name)
+/*
+ * The most preferred metric that every run has, or nothing. Samples that were taken at different
+ * rates do not compare, so their count does not stand in for a run's weights.
+ */
+static struct span common_metric(const profile_array *profiles)
 {
-	for (struct span rest = span_of(query->metrics ? query->metrics : ""); rest.len;)
-		for (struct span one = span_trim(span_split(&rest, ',')); one.len;)
-			if (span_is(span_split(&one, '/'), name))
-				return true;
+	struct span name, best = SPAN("");
+	enum preference least = PREFER_OTHER;
+
+	for (size_t n = 0; (name = profile_nth_metric(profiles->items, n)).len; n++) {
+		const struct metric_source source = any_source(profiles->items, name);
+		const enum preference preference = metric_preference(&source.metric);
+		bool stored = false;
+
+		for (size_t i = 0; i < profiles->count; i++)
+			stored |= profile_find_metric(&profiles->items[i], name) >= 0;
+		if (stored && preference != PREFER_SAMPLES && (!best.len || preference < least) &&
+		    every_run_has(profiles, has_metric, name)) {
+			best = name;
+			least = preference;
+		}
+	}
+	return best;
+}
+
+/* Of a flat profile's metrics, only counted calls know their callers. */
+static struct span metric_with_callers(const profile_array *profiles)
+{
+	for (const struct profile *p = profiles->items; p < profiles->items + profiles->count; p++)
+		for (size_t n = 0; n < p->metrics.count && p->kind == PROFILE_FLAT; n++)
+			if (p->metrics.items[n].combine == COMBINE_CALLS)
+				return profile_nth_metric(p, n);
+	return SPAN("");
+}
+
+static struct span comparable_metric(const profile_array *profiles, bool by_caller)
+{
+	const struct span name = by_caller ? metric_with_callers(profiles) : SPAN("");
+
+	return name.len || main_metrics_agree(profiles) ? name : common_metric(profiles);
+}
+
+/* Counters have no code to be broken down by, and are shown all together instead. */
+static bool holds_only_counters(const profile_array *profiles)
+{
+	for (size_t i = 0; i < profiles->count; i++)
+		if (profiles->items[i].keys & FRAME_KEYS || profiles->items[i].kind != PROFILE_FLAT)
+			return false;
+	return true;
+}
+
+/* Beside times, most counters are too noisy for a gate; context switches, for example. */
+static bool has_times(const profile_array *profiles)
+{
+	for (size_t i = 0; i < profiles->items[0].metrics.count; i++)
+		if (unit_find(span_of(profiles->items[0].metrics.items[i].unit)).dimension ==
+		    DIMENSION_TIME)
+			return true;
 	return false;
 }
 
-struct detail query_detail(const struct query *query)
+/* A tree shows one metric twice: with each node's callees, and without. */
+static int measure_tree(measure_array *measures, struct error *err)
 {
-	const key_set keys =
-		query->keys.set | query->across | (query->timeline ? KEY_BIT(KEY_TIME) : 0);
+	struct measure self = measures->items[0];
 
-	return (struct detail){
-		.keys = keys,
-		.step = query->step,
-		.whole_stacks = query->tree || query_parts(query) != KEY_BENCH ||
-				keys & PATH_KEYS || names_metric(query, MEASURE_INCLUSIVE),
-		.callers = query->needs_calls,
-		.stack_changes = names_metric(query, "stack-changes"),
-		.calls = names_metric(query, METRIC_CALLS)   ? CALLS_WANTED
-			 : query->metrics || query->defaults ? CALLS_NOT_WANTED
-							     : CALLS_PERHAPS_WANTED,
-	};
+	if (measures->count > 1)
+		return error_set(err, "--tree shows one metric");
+	if (span_is(self.name, MEASURE_INCLUSIVE))
+		self.name = SPAN("");
+	measures->items[0] = (struct measure){ self.name, true };
+	ARRAY_PUSH(*measures, self);
+	return 0;
 }
 
-static key_set recorded_keys(const struct aggregate *agg)
+static void add_default_measures(struct plan *plan, const struct query *query,
+				 const profile_array *profiles)
 {
-	key_set keys = 0;
-
-	for (size_t i = 0; i < agg->profiles.count; i++) {
-		const struct profile *profile = &agg->profiles.items[i];
-		const struct profile_sums *sums = &agg->sums.items[i];
-
-		keys |= profile->keys | (*profile->rank ? KEY_BIT(KEY_RANK) : 0) |
-			(sums->has_times ? KEY_BIT(KEY_TIME) : 0) |
-			(sums->has_callers ? KEY_BIT(KEY_CALLER) : 0);
-		if (sums->has_callers && profile->kind != PROFILE_FLAT)
-			keys |= KEY_BIT(KEY_STACK);
-	}
-	return keys;
+	if (query->defaults == METRICS_MAIN)
+		add_measure(&plan->measures, SPAN(""));
+	else if (query->defaults == METRICS_STORED ||
+		 (plan->keys.count == 0 && holds_only_counters(profiles) &&
+		  !(query->gating && has_times(profiles))))
+		add_stored_measures(&plan->measures, profiles);
+	else
+		add_measure(&plan->measures,
+			    comparable_metric(profiles, plan_has(plan, KEY_CALLER)));
 }
 
-static const char *how_to_record(enum key key)
+static int choose_measures(struct plan *plan, const struct query *query,
+			   const profile_array *profiles, struct error *err)
 {
-	static const char *const advice[ROW_KEY_COUNT] = {
-		[KEY_MODULE] =
-			"perf script prints modules with -F +dso, and a table needs a column",
-		[KEY_SYMBOL] =
-			"perf script prints symbols with -F +sym, and a table needs a column",
-		[KEY_SOURCE] =
-			"build with -g, and use parse-perf --lines or perf script -F +srcline",
-		[KEY_THREAD] = "perf script prints thread ids with -F +tid",
-		[KEY_COMM] = "perf script prints thread names with -F +comm",
-		[KEY_WINDOW] = "windows are DynamoRIO's; for a perf recording, use --by time",
-		[KEY_RANK] = "make each input a rank with join-runs --sum",
-		[KEY_PROCESS] = "give parse-perf the perf.data file, or use perf script -F +pid",
-		[KEY_CPU] = "record with perf record --sample-cpu",
-		[KEY_CALLER] = "record stacks with perf record -g or --call-graph dwarf",
-		[KEY_STACK] = "record stacks with perf record -g or --call-graph dwarf",
-		[KEY_TIME] =
-			"times come with perf's samples; perf script prints them with -F +time",
-	};
-
-	return advice[key];
+	if (!query->metrics)
+		add_default_measures(plan, query, profiles);
+	else if (add_named_measures(&plan->measures, query->metrics, profiles, err) < 0)
+		return -1;
+	return query->tree ? measure_tree(&plan->measures, err) : 0;
 }
 
-/* Any tool may leave these unknown, which is no fault while another key tells the rows apart. */
-#define OPTIONAL_KEYS                                                                              \
-	(KEY_BIT(KEY_MODULE) | KEY_BIT(KEY_SYMBOL) | KEY_BIT(KEY_THREAD) | KEY_BIT(KEY_COMM))
-
-int query_check(const struct query *query, const struct aggregate *agg, struct error *err)
-{
-	const key_set recorded = recorded_keys(agg);
-	const key_set named = (query->keys.set | (query->timeline ? KEY_BIT(KEY_TIME) : 0)) &
-			      ~(KEY_BIT(KEY_BENCH) | KEY_BIT(KEY_EVENT));
-	const key_set needed =
-		(query->keys.set & (recorded | KEY_BIT(KEY_EVENT)) ? named & ~OPTIONAL_KEYS
-								   : named) |
-		query->across | (query->tree ? KEY_BIT(KEY_STACK) : 0);
-
-	if (SET_COUNT(agg->contexts) == 0 || !(needed & ~recorded))
-		return 0;
-
-	const enum key key = (enum key)__builtin_ctz(needed & ~recorded);
-
-	return error_set(err, "no run has the key '%s': %s", key_name(key), how_to_record(key));
-}
-
-/* Two ranks may use one id for different threads or processes. */
 void plan_add_key(struct plan *plan, const struct aggregate *agg, enum key key)
 {
-	if ((key == KEY_THREAD || key == KEY_PROCESS) && recorded_keys(agg) & KEY_BIT(KEY_RANK))
+	if ((key == KEY_THREAD || key == KEY_PROCESS) && keys_recorded(agg) & KEY_BIT(KEY_RANK))
 		key_list_add(&plan->keys, KEY_RANK);
 	key_list_add(&plan->keys, key);
 }
@@ -163,33 +215,42 @@ static bool has_key(const struct profile *profile, struct span name)
 		profile->views[profile_choose_view(profile, FRAME_KEYS)] & KEY_BIT(key));
 }
 
-static int choose_keys(struct plan *plan, const struct query *query, const struct aggregate *agg,
-		       struct error *err)
+static void choose_keys(struct plan *plan, const struct query *query, const struct aggregate *agg)
 {
-	bool failed = false;
-
-	plan->keys.set = query->keys.set & (KEY_BIT(KEY_BENCH) | KEY_BIT(KEY_EVENT));
+	plan->keys.set = query->keys.set & TABLE_KEYS;
 	for (size_t i = 0; i < query->keys.count; i++)
 		plan_add_key(plan, agg, query->keys.columns[i]);
 	if (query->tree)
 		key_list_add(&plan->keys, KEY_STACK);
-	for (enum key key = KEY_MODULE; key <= KEY_SYMBOL && !query->has_keys && !query->tree;
-	     key++)
-		if (every_run_has(&agg->profiles, has_key, span_of(key_name(key)), &failed))
+	if (query->has_keys || query->tree)
+		return;
+	for (enum key key = KEY_MODULE; key <= KEY_SYMBOL; key++)
+		if (every_run_has(&agg->profiles, has_key, span_of(key_name(key))))
 			key_list_add(&plan->keys, key);
-	return failed ? error_memory(err) : 0;
+}
+
+static int choose_baseline(struct plan *plan, const char *run, const profile_array *profiles,
+			   struct error *err)
+{
+	plan->baseline = run ? run : runs_baseline(profiles);
+	for (size_t i = 0; i < profiles->count; i++)
+		if (strcmp(profiles->items[i].run, plan->baseline) == 0)
+			return 0;
+	return error_set(err, "no run is named '%s'; the first is '%s'", run, profiles->items->run);
 }
 
 int plan_make(struct plan *plan, const struct query *query, const struct aggregate *agg,
 	      struct error *err)
 {
 	*plan = (struct plan){ .frame_keys = query->frame_keys,
-			       .groups_runtimes = query->across != 0 };
+			       .groups_runtimes = query->across != 0,
+			       .needs_calls = query->needs_calls };
 	if (agg->profiles.count == 0)
 		return error_set(err, "the stream holds no profiles");
-	return choose_keys(plan, query, agg, err) < 0
-		       ? -1
-		       : plan_choose_measures(plan, query, &agg->profiles, err);
+	if (choose_baseline(plan, query->baseline, &agg->profiles, err) < 0)
+		return -1;
+	choose_keys(plan, query, agg);
+	return choose_measures(plan, query, &agg->profiles, err);
 }
 
 void plan_release(struct plan *plan)

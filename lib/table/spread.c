@@ -1,58 +1,58 @@
 #include "table/spread.h"
 
-#include "base/sort.h"
+#include "alloc/alloc.h"
+#include "table/adder.h"
 
+/* Positions in the costs of a repeat. */
 enum {
-	WORK_SLOT,
-	TOTAL_SLOT,
-	FIRST_ENTRY_SLOT,
+	WORK_COST,
+	TOTAL_COST,
+	FIRST_ROW_COST,
 };
 
 /* Adds up one part at a time, so that memory does not grow with rows times parts. */
 struct spreader {
 	struct spreads *spreads;
-	const struct dataset *data;
-	struct series_builder builder;
-	/* Of the current series. */
-	pair_set parts;	  /* each a rank and a name */
-	id_array entries; /* for each row, its entry; any number if it has none */
+	struct table_set *set;
+	struct row_adder adder;
+	/* Of the current repeat. */
+	pair_set parts; /* each a rank and a name */
+	id_array slots; /* from row key to its slot in the repeat; may be stale */
 };
 
-static uint32_t part_of(struct spreader *s, const struct context_key *context, uint32_t rank)
+static uint32_t part_of(struct spreader *s, struct entry_ref ref)
 {
-	const enum key key = s->spreads->key;
+	const struct aggregate *agg = s->set->agg;
+	const struct key_input in = { &s->set->keys,
+				      &agg->contexts.items[entry_ref_context(agg, ref)],
+				      .rank = s->set->profiles.items[ref.profile].rank };
+	struct row_key key;
 
-	return pair_set_add(&s->parts, rank,
-			    key == KEY_RANK	? rank
-			    : key == KEY_THREAD ? context->thread
-						: context->process);
+	key_read(s->spreads->key, &in, &key);
+	return pair_set_add(&s->parts, in.rank, key.names[s->spreads->key]);
 }
 
 /* Part n has its work in group 2n, and its time in runtimes in the next. */
-static bool group_by_part(struct spreader *s, struct entry_refs refs)
+static void group_by_part(struct spreader *s, struct entry_refs refs)
 {
-	struct aggregate *agg = s->builder.rows->agg;
-	uint32_t rank = 0;
+	const struct aggregate *agg = s->set->agg;
 
 	SET_RELEASE(s->parts);
 	for (size_t i = 0; i < refs.count; i++) {
-		struct entry_ref *p = &refs.items[i];
-		const struct id_pair entry = entry_ref_get(agg, *p);
+		const uint32_t path = entry_ref_path(agg, refs.items[i]);
+		const bool waits =
+			runtime_of_path(&s->adder.finder.runtimes, agg, path) != NO_RUNTIME;
 
-		if (i == 0 || p->profile != p[-1].profile)
-			rank = names_add(&agg->names,
-					 span_of(agg->profiles.items[p->profile].rank));
-		p->group = 2 * part_of(s, &agg->contexts.items[entry.first], rank) +
-			   (row_map_runtime(s->builder.rows, entry.second) != NO_RUNTIME);
+		refs.items[i].group = 2 * part_of(s, refs.items[i]) + waits;
 	}
-	return !SET_FAILED(s->parts) && ARRAY_TRY_SORT_BY(refs, group);
+	ARRAY_SORT_BY(refs, group);
 }
 
-static void add_cost(struct spreader *s, size_t slot, size_t measure, struct id_pair part,
+static void add_cost(struct spreader *s, size_t position, size_t measure, struct id_pair part,
 		     double cost)
 {
-	struct spread *sum = &ARRAY_LAST(s->spreads->series)
-				      .costs[slot * s->data->plan->measures.count + measure];
+	struct spread *sum = &ARRAY_LAST(s->spreads->repeats)
+				      .costs[position * s->set->plan.measures.count + measure];
 
 	if (isnan(cost))
 		return;
@@ -66,11 +66,11 @@ static void add_cost(struct spreader *s, size_t slot, size_t measure, struct id_
 	sum->mean += cost;
 }
 
-/* Inclusive rows overlap, so their total is the series' own. */
-static void add_totals(struct spreader *s, size_t slot, struct id_pair part,
-		       const struct series *own)
+/* Inclusive rows overlap, so their total is the repeat's own. */
+static void add_totals(struct spreader *s, size_t position, struct id_pair part,
+		       const struct repeat *own)
 {
-	const size_t measures = s->data->plan->measures.count;
+	const size_t measures = s->set->plan.measures.count;
 
 	for (size_t m = 0; m < measures; m++) {
 		double total = amount_as_real(own->wholes[m].value);
@@ -80,101 +80,104 @@ static void add_totals(struct spreader *s, size_t slot, struct id_pair part,
 			if (own->tallies.items[i].value.kind)
 				total = (isnan(total) ? 0 : total) +
 					amount_as_real(own->tallies.items[i].value);
-		add_cost(s, slot, m, part, total);
+		add_cost(s, position, m, part, total);
 	}
 }
 
-static void add_rows(struct spreader *s, const struct series *whole, struct id_pair part,
-		     const struct series *own)
+static void add_rows(struct spreader *s, const struct repeat *whole, struct id_pair part,
+		     const struct repeat *own)
 {
-	const size_t measures = s->data->plan->measures.count;
+	const size_t measures = s->set->plan.measures.count;
 
-	for (size_t i = 0; i < own->rows.count; i++) {
-		const uint32_t row = own->rows.items[i];
-		const uint32_t entry = row < s->entries.count ? s->entries.items[row] : 0;
+	for (size_t i = 0; i < own->keys.count; i++) {
+		const uint32_t key = own->keys.items[i];
+		const uint32_t slot = key < s->slots.count ? s->slots.items[key] : 0;
 
-		if (entry >= whole->rows.count || whole->rows.items[entry] != row)
+		if (slot >= whole->keys.count || whole->keys.items[slot] != key)
 			continue;
 		for (size_t m = 0; m < measures; m++)
-			add_cost(s, FIRST_ENTRY_SLOT + entry, m, part,
+			add_cost(s, FIRST_ROW_COST + slot, m, part,
 				 amount_as_real(own->tallies.items[i * measures + m].value));
 	}
 }
 
-static int add_part(struct spreader *s, const struct series *whole, uint32_t number,
-		    struct entry_refs *rest, struct series *own)
+/* Adds the entries of part `number` up in *own, as if they were a repeat, and takes its costs. */
+static int add_part(struct spreader *s, const struct repeat *whole, uint32_t number,
+		    struct entry_refs *rest, struct repeat *own, struct error *err)
 {
 	const struct id_pair part = s->parts.items[number];
 	const struct entry_refs work = entry_refs_take(rest, 2 * number);
 	const struct entry_refs waiting = entry_refs_take(rest, 2 * number + 1);
 
-	if (span_is(names_get(s->data->names, part.second), UNATTRIBUTED_NAME))
+	if (span_is(table_set_name(s->set, part.second), UNATTRIBUTED_NAME))
 		return 0;
-	if (series_begin(&s->builder, own) < 0 || series_add(&s->builder, work) < 0)
+	row_adder_begin(&s->adder, own);
+	if (row_adder_add(&s->adder, work, err) < 0)
 		return -1;
-	add_totals(s, WORK_SLOT, part, own);
-	if (series_add(&s->builder, waiting) < 0)
+	add_totals(s, WORK_COST, part, own);
+	if (row_adder_add(&s->adder, waiting, err) < 0)
 		return -1;
-	add_totals(s, TOTAL_SLOT, part, own);
+	add_totals(s, TOTAL_COST, part, own);
 	add_rows(s, whole, part, own);
-	ARRAY_LAST(s->spreads->series).parts += own->rows.count > 0;
+	ARRAY_LAST(s->spreads->repeats).parts += own->keys.count > 0;
 	return 0;
 }
 
-static int add_series(void *spreader, struct series_input *input)
+static int spread_repeat(struct spreader *s, const struct repeat *whole, struct entry_refs refs,
+			 struct error *err)
 {
-	struct spreader *s = spreader;
-	const size_t number = s->spreads->series.count;
-	const struct series *whole = &s->data->series.items[number];
+	const size_t costs = (FIRST_ROW_COST + whole->keys.count) * s->set->plan.measures.count;
 	int status = 0;
 
-	if (!group_by_part(s, input->refs) || !ARRAY_TRY_EXTEND(s->spreads->series, number + 1) ||
-	    !ARRAY_TRY_EXTEND(s->entries, SET_COUNT(s->data->rows.keys)))
-		return error_memory(s->builder.err);
-
-	struct series_spreads *out = &s->spreads->series.items[number];
-
-	out->costs = calloc((FIRST_ENTRY_SLOT + whole->rows.count) * s->data->plan->measures.count,
-			    sizeof *out->costs);
-	if (!out->costs)
-		return error_memory(s->builder.err);
-	for (uint32_t entry = 0; entry < whole->rows.count; entry++)
-		s->entries.items[whole->rows.items[entry]] = entry;
+	ARRAY_PUSH(s->spreads->repeats,
+		   (struct repeat_spreads){ .costs = xcalloc(costs, sizeof(struct spread)) });
+	ARRAY_EXTEND(s->slots, SET_COUNT(s->set->keys.all));
+	for (uint32_t slot = 0; slot < whole->keys.count; slot++)
+		s->slots.items[whole->keys.items[slot]] = slot;
+	group_by_part(s, refs);
 	for (uint32_t part = 0; part < SET_COUNT(s->parts) && status == 0; part++) {
-		struct series own = input->series;
+		struct repeat own = { .run_name = whole->run_name, .spelling = whole->spelling };
 
-		status = add_part(s, whole, part, &input->refs, &own);
-		series_release(&own);
+		status = add_part(s, whole, part, &refs, &own, err);
+		repeat_release(&own);
 	}
-	/* A rank is known even if it has no records, and a thread only by them. */
+
+	struct repeat_spreads *out = &ARRAY_LAST(s->spreads->repeats);
+
+	/* A rank is known even if it has no records, and a thread only by its records. */
 	if (s->spreads->key == KEY_RANK)
-		out->parts = whole->ranks;
+		out->parts = whole->profile_count;
 	if (out->parts > s->spreads->most_parts)
 		s->spreads->most_parts = out->parts;
 	return status;
 }
 
-int spreads_build(struct spreads *spreads, struct dataset *data, enum key key, struct error *err)
+int spreads_build(struct spreads *spreads, struct table_set *set, enum key key, struct error *err)
 {
-	struct spreader s = { spreads, data, .builder = { &data->rows, .err = err } };
-	struct plan plan = *data->plan;
+	struct spreader s = { spreads, set, .adder.finder.set = set };
+	struct plan with_parts = set->plan;
+	int status = 0;
 
 	*spreads = (struct spreads){ .key = key };
-	plan_add_key(&plan, data->rows.agg, key);
+	plan_add_key(&with_parts, set->agg, key);
 
-	const int status = series_visit(data->rows.agg, plan.keys.set, add_series, &s, err);
+	struct entry_lister lister = { set, .keys = with_parts.keys.set };
 
-	series_builder_release(&s.builder);
+	for (size_t i = 0; i < set->repeats.count && status == 0; i++)
+		status = spread_repeat(&s, &set->repeats.items[i],
+				       entry_lister_get(&lister, &set->repeats.items[i]), err);
+	entry_lister_release(&lister);
+	row_adder_release(&s.adder);
 	SET_RELEASE(s.parts);
-	ARRAY_RELEASE(s.entries);
+	ARRAY_RELEASE(s.slots);
 	return status;
 }
 
 void spreads_release(struct spreads *s)
 {
-	for (size_t i = 0; i < s->series.count; i++)
-		free(s->series.items[i].costs);
-	ARRAY_RELEASE(s->series);
+	for (size_t i = 0; i < s->repeats.count; i++)
+		free(s->repeats.items[i].costs);
+	ARRAY_RELEASE(s->repeats);
 }
 
 /* Adds one repeat's figures to the sums. *record is the largest cost so far. */
@@ -200,21 +203,20 @@ struct spread spreads_get(const struct spreads *s, const struct table *t, size_t
 	struct spread sum = { 0 };
 	double record = 0, present = 0;
 
-	if (!s->series.count || !column->source || !source_adds_up(column->source) ||
+	if (!s->repeats.count || !column->source || !source_adds_up(column->source) ||
 	    (row >= WORK_ROW && column->source->derivation == DERIVED_INCLUSIVE &&
-	     t->data->plan->keys.set & FRAME_KEYS))
+	     t->plan->keys.set & FRAME_KEYS))
 		return sum;
 	for (const struct link *link = links.first; link < links.end; link++) {
-		const struct series_spreads *series =
-			&s->series.items[t->members.items[link->member].series -
-					 t->data->series.items];
-		const size_t slot = row == WORK_ROW    ? WORK_SLOT
-				    : row == TOTAL_ROW ? TOTAL_SLOT
-						       : FIRST_ENTRY_SLOT + link->entry;
-		const struct spread *own = &series->costs[slot * table_measures(t) + measure];
+		const struct repeat_spreads *repeat =
+			&s->repeats.items[t->repeats.items[link->repeat].number];
+		const size_t position = row == WORK_ROW	   ? WORK_COST
+					: row == TOTAL_ROW ? TOTAL_COST
+							   : FIRST_ROW_COST + link->slot;
+		const struct spread *own = &repeat->costs[position * table_measures(t) + measure];
 
 		if (own->parts)
-			add_repeat(&sum, own, series->parts, &record);
+			add_repeat(&sum, own, repeat->parts, &record);
 		present += own->parts > 0;
 	}
 

@@ -16,8 +16,8 @@ static inline double spread_imbalance(const struct spread *s)
 	return s->parts && s->mean > 0 ? s->max / s->mean : NAN;
 }
 
-/* The spreads of a series: for each measure, of its work, its total and then each entry. */
-struct series_spreads {
+/* The spreads of a repeat: for each measure, of its work, its total and then each of its rows. */
+struct repeat_spreads {
 	size_t parts;
 	struct spread *costs; /* each over the parts that have it, with their sum as its mean */
 };
@@ -25,19 +25,20 @@ struct series_spreads {
 /* All zeros is empty. */
 struct spreads {
 	enum key key;
-	size_t most_parts; /* of any series */
-	ARRAY(struct series_spreads) series;
+	size_t most_parts;		      /* of any repeat */
+	ARRAY(struct repeat_spreads) repeats; /* for each of the table set's */
 };
 
 /* Stands for the total less the time in parallel runtimes. */
 #define WORK_ROW (TOTAL_ROW - 1)
 
-/* The key is rank, thread or process. Release the spreads whatever the result. */
-MUST_CHECK int spreads_build(struct spreads *s, struct dataset *data, enum key key,
+/* The key is rank, thread or process. The set may gain row keys. Release the spreads whatever the
+ * result. */
+MUST_CHECK int spreads_build(struct spreads *s, struct table_set *set, enum key key,
 			     struct error *err);
 void spreads_release(struct spreads *s);
 
-/* The table is one of that dataset's. The row may be TOTAL_ROW or WORK_ROW. */
+/* The table is one of that set's. The row may be TOTAL_ROW or WORK_ROW. */
 struct spread spreads_get(const struct spreads *s, const struct table *t, size_t row, size_t run,
 			  size_t measure);
 

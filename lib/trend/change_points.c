@@ -1,6 +1,6 @@
 #include "trend/change_points.h"
 
-#include "table/statistics.h"
+#include "statistics/statistics.h"
 #include "trend/fit.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "trend/fit.h"
 
-#include "table/statistics.h"
+#include "statistics/statistics.h"
 
 #include <math.h>
 

@@ -43,23 +43,23 @@ static void weigh_row(struct history *h, uint32_t row, bool adds_up, double min_
 	for (const struct link *link = links.first; link < links.end; link++) {
 		const double value =
 			amount_as_real(table_linked_tally(t, *link, h->measure)->value);
-		const double total = table_value(t, TOTAL_ROW, link->member, h->measure);
+		const double total = table_value(t, TOTAL_ROW, link->repeat, h->measure);
 		const double share = adds_up && total > 0 ? value / total : 1;
 
 		if (isnan(value))
 			continue;
 		r->hot |= share >= min_share;
-		r->share += share / (double)t->members.count;
+		r->share += share / (double)t->repeats.count;
 	}
 	if (adds_up && links.first < links.end &&
-	    t->members.items[links.first->member].run == t->members.items[links.end[-1].member].run)
+	    t->repeats.items[links.first->repeat].run == t->repeats.items[links.end[-1].repeat].run)
 		h->lone_share += r->share;
 }
 
 bool history_init(struct history *h, const struct table *t, size_t measure, double min_share)
 {
 	const struct metric_source *source = table_column(t, 0, measure)->source;
-	const size_t members = t->members.count;
+	const size_t members = t->repeats.count;
 
 	*h = (struct history){ t, .measure = measure };
 	if (!ARRAY_TRY_EXTEND(h->rows, t->rows.count) || !ARRAY_TRY_EXTEND(h->drift, members) ||
@@ -91,7 +91,7 @@ static void add_row(struct history *h, size_t row)
 
 	for (const struct link *link = links.first; link < links.end; link++) {
 		const struct tally *tally = table_linked_tally(h->t, *link, h->measure);
-		struct history_cell *cell = &h->cells.items[link->member];
+		struct history_cell *cell = &h->cells.items[link->repeat];
 
 		if (tally->value.kind == AMOUNT_MISSING)
 			continue;
@@ -104,8 +104,8 @@ static void add_row(struct history *h, size_t row)
 static void clear_cells(struct history *h)
 {
 	for (size_t member = 0; member < h->cells.count; member++) {
-		const struct series *series = h->t->members.items[member].series;
-		const bool zero = series->complete && series->rows.count &&
+		const struct repeat *series = &h->t->repeats.items[member];
+		const bool zero = series->complete && series->keys.count &&
 				  source_adds_up(&series->sources[h->measure]);
 
 		h->cells.items[member] = (struct history_cell){ zero ? 0 : NAN, 0 };

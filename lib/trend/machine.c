@@ -39,12 +39,12 @@ struct drift_fit {
 
 static size_t member_count(const struct drift_fit *f)
 {
-	return f->h->t->members.count;
+	return f->h->t->repeats.count;
 }
 
 static uint32_t run_of(const struct drift_fit *f, size_t member)
 {
-	return f->h->t->members.items[member].run;
+	return f->h->t->repeats.items[member].run;
 }
 
 static bool choose_anchors(struct drift_fit *f)

@@ -1,4 +1,8 @@
 #include "trend/search.h"
+#include "table/build.h"
+
+#include "alloc/alloc.h"
+#include "table/build.h"
 
 enum {
 	WINDOW_RUNS = 6,    /* on each side of a step, to tell what moved */
@@ -19,13 +23,12 @@ static bool has_total(const struct history *h)
 	const struct metric_source *source = history_source(h);
 
 	return source && !source_is_relative(source) &&
-	       (h->t->data->plan->keys.count == 0 || (source_adds_up(source) && h->t->matched > 0));
+	       (h->t->plan->keys.count == 0 || (source_adds_up(source) && h->t->matched > 0));
 }
 
 static bool is_tested(const struct history *h, size_t row)
 {
-	return h->t->data->plan->keys.count && h->rows.items[row].hot &&
-	       !h->rows.items[row].superseded;
+	return h->t->plan->keys.count && h->rows.items[row].hot && !h->rows.items[row].superseded;
 }
 
 double search_shift_near(const struct search *s, const struct change_point *c)
@@ -77,7 +80,7 @@ static bool is_clear(const struct search *s, struct link link)
 	const struct history *h = &s->history;
 	const struct tally *tally = table_linked_tally(h->t, link, h->measure);
 	const double value = amount_as_real(tally->value);
-	const uint32_t run = h->t->members.items[link.member].run;
+	const uint32_t run = h->t->repeats.items[link.repeat].run;
 
 	return value >= s->criteria.min_share * table_column(h->t, run, h->measure)->total &&
 	       value * value >= CLEAR_SAMPLES * tally->variance;
@@ -94,8 +97,8 @@ static bool find_successions(struct search *s)
 		const struct link first = t->links.items[t->rows.items[row].first];
 		const struct link last = t->links.items[t->rows.items[row].end - 1];
 
-		s->successions.items[t->members.items[first.member].run] |= is_clear(s, first);
-		ended[t->members.items[last.member].run + 1] |= is_clear(s, last);
+		s->successions.items[t->repeats.items[first.repeat].run] |= is_clear(s, first);
+		ended[t->repeats.items[last.repeat].run + 1] |= is_clear(s, last);
 	}
 	for (size_t run = 0; run < t->runs.count && fine; run++)
 		s->successions.items[run] &= ended[run];
@@ -137,25 +140,14 @@ static bool find_window(const struct search *s, size_t run, struct window *w)
 }
 
 /* Adds the revisions from `first` up to `end` as repeats of one run, named as `nearest` is. */
-static bool add_side(struct table *pair, const struct search *s, size_t first, size_t end,
+static void add_side(struct table *pair, const struct search *s, size_t first, size_t end,
 		     size_t nearest)
 {
 	const struct table *t = s->history.t;
-	struct table_run side = t->runs.items[nearest];
 
-	side.first = (uint32_t)pair->members.count;
-	for (size_t m = t->runs.items[first].first; m < t->runs.items[end - 1].end; m++) {
-		const struct member member = { t->members.items[m].series,
-					       (uint32_t)pair->runs.count };
-
-		if (!history_uses_run(t, t->members.items[m].run, s->history.measure))
-			continue;
-		side.complete &= member.series->complete;
-		if (!ARRAY_TRY_PUSH(pair->members, member))
-			return false;
-	}
-	side.end = (uint32_t)pair->members.count;
-	return ARRAY_TRY_PUSH(pair->runs, side);
+	for (size_t i = t->runs.items[first].first; i < t->runs.items[end - 1].end; i++)
+		if (history_uses_run(t, t->repeats.items[i].run, s->history.measure))
+			table_add_repeat(pair, &t->repeats.items[i], t->runs.items[nearest].name);
 }
 
 static bool is_absent(const struct search *s, uint32_t row, size_t first, size_t end)
@@ -185,8 +177,8 @@ static bool list_moves(struct search *s, struct window w, const struct table *pa
 {
 	for (size_t row = 0; row < pair->rows.count; row++) {
 		const struct judgement j = verdicts_get(verdicts, pair, row, 1, s->history.measure);
-		const uint32_t own = s->rows_by_key.items[pair->rows.items[row].key] - 1,
-			       other = s->rows_by_key.items[j.partner] - 1;
+		const uint32_t own = id_of(s->rows_by_key.items[pair->rows.items[row].key]),
+			       other = id_of(s->rows_by_key.items[j.partner]);
 		struct window_move move = { .gained = j.over_threshold,
 					    .from = j.over_threshold ? other : own,
 					    .to = j.over_threshold ? own : other };
@@ -209,19 +201,18 @@ static bool list_moves(struct search *s, struct window w, const struct table *pa
 static int judge_window(struct search *s, struct window w, table_array *tables,
 			struct verdicts *verdicts, struct error *err)
 {
-	if ((!s->rows_by_key.count && !table_index_rows(s->history.t, &s->rows_by_key)) ||
-	    !ARRAY_TRY_PUSH(*tables, (struct table){ .data = s->history.t->data }))
-		return error_memory(err);
+	if (!s->rows_by_key.count)
+		table_index_rows(s->history.t, &s->rows_by_key);
+	ARRAY_PUSH(*tables, table_begin(s->history.t->set));
 
 	struct table *pair = tables->items;
 
 	s->window_moves.count = 0;
-	if (!add_side(pair, s, w.first, w.run, w.run - 1) ||
-	    !add_side(pair, s, w.run, w.end, w.run))
-		return error_memory(err);
-	if (pair->runs.items[0].end == 0 || pair->runs.items[1].first == pair->members.count)
+	add_side(pair, s, w.first, w.run, w.run - 1);
+	add_side(pair, s, w.run, w.end, w.run);
+	if (pair->runs.count < 2)
 		return 0;
-	if (table_fill(pair, &s->scratch, err) < 0 || table_compare(pair, err) < 0)
+	if (table_end(pair, &s->scratch, err) < 0 || table_compare(pair, err) < 0)
 		return -1;
 	return verdicts_find(verdicts, &s->criteria, tables) && list_moves(s, w, pair, verdicts)
 		       ? 0
@@ -318,7 +309,8 @@ static int find_moves_at(struct search *s, uint32_t run, struct error *err)
 	const int status = judge_window(s, w, &tables, &verdicts, err);
 
 	verdicts_release(&verdicts);
-	tables_release(&tables);
+	table_discard(tables.items);
+	ARRAY_RELEASE(tables);
 	return status < 0 || (take_moves(s, run, true) && take_moves(s, run, false))
 		       ? status
 		       : error_memory(err);

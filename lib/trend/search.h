@@ -28,7 +28,7 @@ struct search {
 	/* For each run: a hot row starts there, and another has just ended. */
 	ARRAY(bool) successions;
 	ARRAY(struct window_move) window_moves;
-	id_array rows_by_key, scratch;
+	optional_id_array rows_by_key, scratch;
 };
 
 /* False when memory runs out; release it either way. */

@@ -112,7 +112,8 @@ static int add_search(search_array *searches, const struct table *t, size_t meas
 static int plan_searches(search_array *searches, const struct report *report,
 			 const struct criteria *criteria, struct error *err)
 {
-	for (const struct table *t = report->tables.items; t <= &ARRAY_LAST(report->tables); t++)
+	for (const struct table *t = report->set.tables.items; t <= &ARRAY_LAST(report->set.tables);
+	     t++)
 		for (size_t measure = 0; measure < table_measures(t); measure++)
 			if (add_search(searches, t, measure, criteria, err) < 0)
 				return -1;
@@ -181,9 +182,9 @@ static bool changes_module(const struct table *t, id_array *ends)
 
 		if (!symbol || r->size < hot_share || !ARRAY_TRY_EXTEND(*ends, (size_t)symbol + 1))
 			continue;
-		if (ends->items[symbol] && ends->items[symbol] <= t->links.items[r->first].member)
+		if (ends->items[symbol] && ends->items[symbol] <= t->links.items[r->first].repeat)
 			return true;
-		ends->items[symbol] = t->links.items[r->end - 1].member + 1;
+		ends->items[symbol] = t->links.items[r->end - 1].repeat + 1;
 	}
 	return false;
 }
@@ -193,8 +194,8 @@ bool trend_modules_vary(const struct report *report)
 	id_array ends = { 0 }; /* for each symbol, the member after the last that its row has */
 	bool vary = false;
 
-	for (size_t i = 0; i < report->tables.count && !vary; i++, ends.count = 0)
-		vary = changes_module(&report->tables.items[i], &ends);
+	for (size_t i = 0; i < report->set.tables.count && !vary; i++, ends.count = 0)
+		vary = changes_module(&report->set.tables.items[i], &ends);
 	ARRAY_RELEASE(ends);
 	return vary;
 }

@@ -2,8 +2,8 @@
 #ifndef TREND_TREND_H
 #define TREND_TREND_H
 
+#include "report/report.h"
 #include "trend/history.h"
-#include "verdict/report.h"
 
 /* Runs are positions in the table. Values have the machine's drift taken out. */
 struct trend_change {

@@ -1,5 +1,6 @@
 /* Says where each finding's rise lies, and which findings share a cause. */
 #include "base/sort.h"
+#include "table/build.h"
 #include "verdict/gate.h"
 
 enum {
@@ -54,20 +55,20 @@ static void find_groups(struct group all, struct group best[MOST_CAUSES])
 }
 
 /* Moves each piece to its next caller that has a name, and that is not the same function again. */
-static void step_up(const struct row_map *rows, struct group g)
+static void step_up(const struct row_keys *rows, struct group g)
 {
 	for (struct piece *p = g.first; p < g.end; p++) {
 		const uint32_t callee = p->name;
 
 		do {
-			p->stack = row_map_parent(rows, p->stack);
-			p->name = row_map_leaf(rows, p->stack).symbol;
+			p->stack = row_keys_parent(rows, p->stack);
+			p->name = row_keys_leaf(rows, p->stack).symbol;
 		} while (p->stack && (!p->name || p->name == callee));
 	}
 }
 
 /* Lengthens a path while one caller dominates. Leaves in `next` the callers where it stops. */
-static void follow(const struct row_map *rows, struct group g, double rise, size_t most,
+static void follow(const struct row_keys *rows, struct group g, double rise, size_t most,
 		   struct cause *path, struct group next[MOST_CAUSES])
 {
 	for (;; g = next[0]) {
@@ -84,7 +85,7 @@ static void follow(const struct row_map *rows, struct group g, double rise, size
 }
 
 /* Follows the callers that the whole rise shares, and then each large branch. */
-static void find_paths(const struct row_map *rows, struct group all, struct causes *paths)
+static void find_paths(const struct row_keys *rows, struct group all, struct causes *paths)
 {
 	struct group branches[MOST_CAUSES], unused[MOST_CAUSES];
 	struct cause trunk = { 0 };
@@ -121,7 +122,7 @@ static void find_lines(struct group all, struct causes *lines)
 /* `t` has the parts of the finding's table, by stack or by source. */
 static bool find_causes(const struct table *t, enum key key, struct finding *f)
 {
-	const struct parts parts = breakdown_parts(t, f->table, f->row);
+	const struct row_range parts = table_parts(t, f->table, f->row);
 	struct piece *pieces = calloc(parts.end - parts.first + 1, sizeof *pieces);
 	struct group all = { pieces, pieces, 0, 0 };
 
@@ -132,13 +133,13 @@ static bool find_causes(const struct table *t, enum key key, struct finding *f)
 
 		*all.end = (struct piece){
 			key == KEY_STACK ? name : 0,
-			key == KEY_STACK ? row_map_leaf(&t->data->rows, name).symbol : name,
+			key == KEY_STACK ? row_keys_leaf(&t->set->keys, name).symbol : name,
 			table_mean(t, row, f->run, f->measure) - table_mean(t, row, 0, f->measure)
 		};
 		all.rise += all.end++->rise;
 	}
 	if (all.rise > 0 && key == KEY_STACK)
-		find_paths(&t->data->rows, all, &f->explanation.paths);
+		find_paths(&t->set->keys, all, &f->explanation.paths);
 	else if (all.rise > 0)
 		find_lines(all, &f->explanation.lines);
 	free(pieces);
@@ -149,13 +150,13 @@ static bool find_causes(const struct table *t, enum key key, struct finding *f)
 static bool can_divide(const struct report *report, enum key key)
 {
 	const struct aggregate *agg = report->aggregate;
-	const key_set keys = report->plan.keys.set;
+	const key_set keys = report->set.plan.keys.set;
 
 	if (!(keys & FRAME_KEYS) || keys & (KEY_BIT(KEY_STACK) | KEY_BIT(key)))
 		return false;
 	for (size_t i = 0; i < agg->profiles.count; i++)
 		if (agg->profiles.items[i].kind != PROFILE_FLAT &&
-		    (key == KEY_STACK ? agg->sums.items[i].has_callers
+		    (key == KEY_STACK ? agg->contents.items[i].has_callers
 				      : agg->profiles.items[i].keys & KEY_BIT(key)))
 			return true;
 	return false;
@@ -164,7 +165,7 @@ static bool can_divide(const struct report *report, enum key key)
 static int explain_by(struct gate *gate, const struct report *report, enum key key,
 		      struct error *err)
 {
-	struct breakdown b = { 0 };
+	struct table_set b = { 0 };
 	int status = 0;
 
 	if (!can_divide(report, key))
@@ -175,11 +176,11 @@ static int explain_by(struct gate *gate, const struct report *report, enum key k
 		if (f->row == TOTAL_ROW || f->concern > CONCERN_UNSURE)
 			continue;
 		if (!b.tables.count)
-			status = breakdown_build(&b, &report->data, key, err);
+			status = table_set_refine(&b, &report->set, key, err);
 		if (status == 0 && !find_causes(&b.tables.items[f->table_index], key, f))
 			status = error_memory(err);
 	}
-	breakdown_release(&b);
+	table_set_release(&b);
 	return status;
 }
 

@@ -22,7 +22,7 @@ static struct gap find_gap(const struct table *t, size_t measure)
 	double total = 0, largest = 0;
 
 	for (size_t row = 0; row < t->rows.count; row++) {
-		const struct reading base = table_read(t, row, 0, measure, false);
+		const struct tally_stats base = table_read(t, row, 0, measure, false);
 		const double weight = adds_up ? fabs(base.moments.mean) : base.present > 0;
 
 		total += weight;
@@ -85,10 +85,10 @@ static void check_run(struct buffer *why, const struct table *t, size_t run)
 			why, "%s%.0f%% of the baseline",
 			t->matched ? "" : "the runs have no row in common: ", 100 * least.share);
 		describe_table(why, t);
-		buffer_printf(why, " could not be judged, as not every run lists '%s'",
-			      error_excerpt(row_map_short_name(&t->data->rows,
-							       t->rows.items[least.largest].key))
-				      .text);
+		buffer_printf(
+			why, " could not be judged, as not every run lists '%s'",
+			error_excerpt(table_key_short_name(t, t->rows.items[least.largest].key))
+				.text);
 		if (least.rows > 1)
 			buffer_printf(why, " and %zu more", least.rows - 1);
 		buffer_add_string(why, "; match names with join-runs --alias, or use parse-table "
@@ -101,10 +101,10 @@ static void check_unpaired(struct buffer *why, const struct report *report)
 	const struct table *example = NULL;
 	double tables = 0, alone = 0;
 
-	for (size_t i = 0; i < report->tables.count; i++) {
-		const struct table *t = &report->tables.items[i];
+	for (size_t i = 0; i < report->set.tables.count; i++) {
+		const struct table *t = &report->set.tables.items[i];
 
-		if (t->runs.items[0].name != report->data.baseline)
+		if (t->runs.items[0].name != report->set.baseline)
 			continue;
 		tables++;
 		alone += t->runs.count == 1;
@@ -131,9 +131,10 @@ static int check_coverage(const struct report *report, struct error *err)
 	struct buffer why = { 0 };
 
 	check_unpaired(&why, report);
-	for (size_t i = 0; i < report->tables.count; i++)
-		for (size_t run = 1; run < report->tables.items[i].runs.count && !why.len; run++)
-			check_run(&why, &report->tables.items[i], run);
+	for (size_t i = 0; i < report->set.tables.count; i++)
+		for (size_t run = 1; run < report->set.tables.items[i].runs.count && !why.len;
+		     run++)
+			check_run(&why, &report->set.tables.items[i], run);
 	if (!why.len && report->verdicts.count == 0)
 		buffer_add_string(&why,
 				  "nothing to compare: no row with a value is above --min-share");
@@ -149,7 +150,7 @@ static int check_coverage(const struct report *report, struct error *err)
 static bool add_finding(struct gate *gate, struct finding finding, enum concern concern)
 {
 	const bool counts = finding.row == TOTAL_ROW || !gate->rules.totals_only ||
-			    finding.table->data->plan->keys.count == 0;
+			    finding.table->plan->keys.count == 0;
 
 	finding.concern = concern;
 	gate->counts[concern]++;
@@ -211,13 +212,13 @@ static bool check_column(struct gate *gate, const struct report *report, struct 
 int gate_decide(struct gate *gate, const struct report *report, struct gate_rules rules,
 		struct error *err)
 {
-	bool totals = report->plan.keys.count == 0;
+	bool totals = report->set.plan.keys.count == 0;
 
 	*gate = (struct gate){ .rules = rules };
 	if (check_coverage(report, err) < 0)
 		return -1;
-	for (size_t i = 0; i < report->tables.count; i++) {
-		const struct table *t = &report->tables.items[i];
+	for (size_t i = 0; i < report->set.tables.count; i++) {
+		const struct table *t = &report->set.tables.items[i];
 
 		gate->unpaired += t->runs.count < 2;
 		for (size_t c = 0; c < t->columns.count; c++) {

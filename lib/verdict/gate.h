@@ -2,7 +2,7 @@
 #ifndef VERDICT_GATE_H
 #define VERDICT_GATE_H
 
-#include "verdict/report.h"
+#include "report/report.h"
 
 enum {
 	MOST_CAUSES = 3,

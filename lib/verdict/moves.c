@@ -1,5 +1,6 @@
 /* Finds the rises that are only cost which moved. */
 #include "base/sort.h"
+#include "table/callers.h"
 #include "verdict/significance.h"
 
 enum {
@@ -40,7 +41,7 @@ struct code {
 
 struct finder {
 	const struct tester *tester;
-	const struct dataset *data;
+	const struct table_set *data;
 	uint32_t runs[2]; /* the names of the baseline and the other */
 	change_array rises, falls;
 	ARRAY(struct code) codes;
@@ -72,7 +73,7 @@ static void list_changes(struct finder *f, double threshold)
 	for (uint32_t row = 0; row < t->rows.count && !f->failed; row++) {
 		const struct evidence e = evidence_of_row(f->tester, row);
 		const bool rose = e.difference > 0;
-		struct change c = { row, dataset_code(f->data, t->rows.items[row].key),
+		struct change c = { row, table_set_code(f->data, t->rows.items[row].key),
 				    fabs(e.difference), fabs(e.difference),
 				    .whole = (rose ? e.base : e.own).moments.mean == 0 };
 
@@ -153,7 +154,7 @@ static void match_namesakes(struct finder *f)
 
 static bool is_in_stacks(const struct finder *f, size_t side, uint32_t code)
 {
-	const struct call_range calls = dataset_calls(f->data, f->runs[side], code);
+	const struct call_range calls = table_set_calls(f->data, f->runs[side], code);
 
 	return calls.first < calls.end;
 }
@@ -169,7 +170,7 @@ static void add_neighbour(struct finder *f, uint32_t code)
 static void add_callers_or_callees(struct finder *f, uint32_t code, bool callees)
 {
 	for (size_t side = 0; side < COUNT_OF(f->runs); side++) {
-		const struct call_range calls = dataset_calls(f->data, f->runs[side], code);
+		const struct call_range calls = table_set_calls(f->data, f->runs[side], code);
 
 		for (const struct call *c = calls.first;
 		     c < calls.end && f->neighbours.count < MOST_NEIGHBOURS; c++)
@@ -214,7 +215,7 @@ static double weigh_subtree(struct finder *f, uint32_t code)
 
 static void list_close_siblings(struct finder *f, uint32_t code)
 {
-	const struct call_range calls = dataset_calls(f->data, f->runs[1], code);
+	const struct call_range calls = table_set_calls(f->data, f->runs[1], code);
 	const double most =
 		most_caller_share * table_column(f->tester->t, 0, f->tester->measure)->total;
 
@@ -375,11 +376,11 @@ bool moves_find(move_array *moves, const struct tester *tester, double threshold
 {
 	const struct table *t = tester->t;
 	struct finder f = { tester,
-			    t->data,
+			    t->set,
 			    { t->runs.items[0].name, t->runs.items[tester->run].name },
 			    .moves = moves };
 
-	f.failed = !ARRAY_TRY_EXTEND(f.codes, SET_COUNT(t->data->rows.keys)) ||
+	f.failed = !ARRAY_TRY_EXTEND(f.codes, SET_COUNT(t->set->keys.all)) ||
 		   !ARRAY_TRY_RESERVE(f.neighbours, MOST_NEIGHBOURS);
 	list_changes(&f, threshold);
 	match_namesakes(&f);

@@ -19,7 +19,7 @@ double variation_of(const struct table *t, size_t row, size_t measure)
 	struct moments runs = { 0 };
 
 	for (size_t run = 0; run < t->runs.count; run++) {
-		const struct reading r = table_read(t, row, run, measure, false);
+		const struct tally_stats r = table_read(t, row, run, measure, false);
 		const double deviation = moments_deviation(&r.moments);
 		const double percent = deviation == 0 ? 0 : 100 * deviation / fabs(r.moments.mean);
 
@@ -60,7 +60,7 @@ static bool add_entry(struct noise *noise, const struct aggregate *table, size_t
 		      uint32_t entry)
 {
 	const struct profile *profile = &table->profiles.items[number];
-	const struct sums *sums = &table->sums.items[number].sums[SUMS_STORED];
+	const struct tallies *sums = &table->contents.items[number].tallies[STORED_TALLIES];
 	const struct location leaf = aggregate_leaf(table, sums->entries.items[entry].second);
 	const enum key kind = leaf.symbol ? KEY_SYMBOL : KEY_MODULE;
 	const struct span name = names_get(&table->names, leaf.symbol ? leaf.symbol : leaf.module);
@@ -69,7 +69,7 @@ static bool add_entry(struct noise *noise, const struct aggregate *table, size_t
 				 .name = names_add(&noise->names, loose_name(noise, kind, name)) };
 
 	for (size_t m = 0; m < profile->metrics.count && key.name; m++) {
-		const double percent = amount_as_real(sums_get(sums, entry, m).value);
+		const double percent = amount_as_real(tallies_get(sums, entry, m).value);
 
 		key.metric = column_metric(noise, &profile->metrics.items[m]);
 		for (size_t i = 0; i < COUNT_OF(benches) && key.metric && !isnan(percent); i++) {
@@ -84,8 +84,8 @@ static bool add_entry(struct noise *noise, const struct aggregate *table, size_t
 int noise_load(struct noise *noise, const struct aggregate *table, struct error *err)
 {
 	for (size_t i = 0; i < table->profiles.count; i++)
-		for (uint32_t e = 0; e < SET_COUNT(table->sums.items[i].sums[SUMS_STORED].entries);
-		     e++)
+		for (uint32_t e = 0;
+		     e < SET_COUNT(table->contents.items[i].tallies[STORED_TALLIES].entries); e++)
 			if (!add_entry(noise, table, i, e))
 				return error_memory(err);
 	if (noise->fractions.values.count == 0)

@@ -31,7 +31,7 @@ static double *drift_of(const struct table *t, size_t member, size_t measure)
 
 static bool is_measured(const struct table *t, size_t member, size_t measure)
 {
-	return t->members.items[member].series->sources[measure].derivation != NOT_MEASURED;
+	return t->repeats.items[member].sources[measure].derivation != NOT_MEASURED;
 }
 
 struct anchor {
@@ -50,7 +50,7 @@ static bool find_anchors(anchor_array *anchors, const struct table *t, size_t me
 
 		if (!table_reaches(t, row, 0, measure, min_share))
 			continue;
-		for (size_t member = 0; member < t->members.count && isfinite(logs.mean); member++)
+		for (size_t member = 0; member < t->repeats.count && isfinite(logs.mean); member++)
 			if (is_measured(t, member, measure))
 				moments_add(&logs, log(table_value(t, row, member, measure)));
 		if (isfinite(logs.mean) &&
@@ -73,7 +73,7 @@ bool drift_find(struct table *t, size_t measure, double min_share)
 			  find_anchors(&anchors, t, measure, min_share) &&
 			  ARRAY_TRY_EXTEND(ratios, anchors.count);
 
-	for (size_t member = 0; member < t->members.count && fine; member++) {
+	for (size_t member = 0; member < t->repeats.count && fine; member++) {
 		double *drift = drift_of(t, member, measure);
 
 		*drift = relative ? table_value(t, TOTAL_ROW, member, measure) : NAN;
@@ -154,11 +154,11 @@ struct evidence evidence_of_row(const struct tester *tester, size_t row)
 	return evidence_read(tester, row, is_scaled(tester) && row != TOTAL_ROW);
 }
 
-static struct reading read_sum(const struct tester *tester, size_t run,
-			       const struct weighted_row *terms, size_t count)
+static struct tally_stats read_sum(const struct tester *tester, size_t run,
+				   const struct weighted_row *terms, size_t count)
 {
 	const struct table *t = tester->t;
-	struct reading reading = { 0 };
+	struct tally_stats reading = { 0 };
 
 	for (size_t member = t->runs.items[run].first; member < t->runs.items[run].end; member++) {
 		const double drift = is_scaled(tester) ? *drift_of(t, member, tester->measure) : 1;

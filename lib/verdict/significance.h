@@ -36,7 +36,7 @@ void tester_choose(struct tester *tester, const struct table *t, size_t run, siz
 
 /* The evidence about a row, in the metric's unit. */
 struct evidence {
-	struct reading base, own;
+	struct tally_stats base, own;
 	double difference;
 };
 

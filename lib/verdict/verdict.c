@@ -110,7 +110,7 @@ static void list_cells(struct cell_list *list, struct table *t, size_t measure)
 
 		any |= column->judged = can_judge(criteria, t, run, measure);
 		if (column->judged && column->comparable && source_adds_up(column->source) &&
-		    t->matched > 0 && t->data->plan->keys.count > 0)
+		    t->matched > 0 && t->plan->keys.count > 0)
 			add_cell(list, t, TOTAL_ROW, run, measure);
 	}
 	if (!any)
@@ -127,7 +127,7 @@ static double known_noise(struct noise *noise, const struct table *t, size_t row
 	if (!noise || row != TOTAL_ROW)
 		return noise ? noise_of(noise, t, row, measure) : 0;
 	for (row = 0; row < t->rows.count; row++) {
-		const struct reading base = table_read(t, row, 0, measure, false);
+		const struct tally_stats base = table_read(t, row, 0, measure, false);
 		const double share = table_share(t, row, 0, measure, &base);
 
 		if (share > 0)
@@ -315,7 +315,7 @@ static bool find_moves(struct verdicts *v, const struct tester *tester)
 
 static bool cost_can_move(const struct table *t, const struct column *column)
 {
-	return t->data->plan->keys.count && !plan_has(t->data->plan, KEY_TIME) &&
+	return t->plan->keys.count && !plan_has(t->plan, KEY_TIME) &&
 	       source_adds_up(column->source) &&
 	       column->source->metric.direction == HIGHER_IS_WORSE;
 }

@@ -1,5 +1,5 @@
 /* The expected values are SciPy 1.10's: t.isf, norm.isf and binomtest's Wilson interval. */
-#include "table/statistics.h"
+#include "statistics/statistics.h"
 #include "unit.h"
 
 #include <math.h>

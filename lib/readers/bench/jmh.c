@@ -3,8 +3,8 @@
  * thread groups and percentiles. The tables list those after it, as "NAME:LABEL".
  */
 #include "readers/bench/forms.h"
+#include "statistics/statistics.h"
 #include "stream/unit.h"
-#include "table/statistics.h"
 
 /* JMH's error is half of a two-sided Student's interval at this level. */
 #define ERROR_ALPHA 0.001

@@ -1,7 +1,7 @@
 /* Sorts the measurements into benchmarks, and writes each measurement as a profile. */
 #include "readers/bench/results.h"
+#include "statistics/statistics.h"
 #include "stream/unit.h"
-#include "table/statistics.h"
 
 enum {
 	/*

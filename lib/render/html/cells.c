@@ -19,7 +19,7 @@ static struct entry read_entry(const struct run_cells *c, struct place at)
 	struct entry entry = { report_cell(c->report, c->t, at.row, c->run, at.measure),
 			       table_column(c->t, c->run, at.measure), NAN, false };
 
-	if (at.row == TOTAL_ROW || c->t->data->plan->keys.count == 0) {
+	if (at.row == TOTAL_ROW || c->t->plan->keys.count == 0) {
 		entry.cell.share = NAN;
 	} else if (c->run > 0) {
 		const struct cell base = report_cell(c->report, c->t, at.row, 0, at.measure);

@@ -14,7 +14,7 @@ void labels_emit_keys(struct emitter *e, const char *field, const struct key_lis
 void labels_emit_row(struct emitter *e, const struct table *t, size_t row,
 		     const struct key_list *keys);
 /* The same for a frame, whose keys are the plan's frame keys. */
-void labels_emit_function(struct emitter *e, const struct row_map *rows, struct location frame);
+void labels_emit_function(struct emitter *e, const struct row_keys *rows, struct location frame);
 /* The field "metric": a pooled list of one object, with its label and its notations. */
 void labels_emit_metric(struct emitter *e, const struct table *t, size_t run, size_t measure);
 

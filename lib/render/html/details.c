@@ -1,5 +1,6 @@
 #include "render/figure.h"
 #include "render/html/data.h"
+#include "table/build.h"
 
 enum {
 	/* A further metric gets details only if all stay within this size, uncompressed. */
@@ -14,7 +15,7 @@ enum {
 struct detailer {
 	struct emitter *e;
 	const struct report *report;
-	struct aggregate *agg;
+	const struct aggregate *agg;
 	struct error *err;
 	struct key_list function_keys;
 	struct measure measures[2]; /* SELF and INCLUSIVE */
@@ -33,7 +34,7 @@ static bool is_recorded(const struct detailer *d, enum key key, struct error *wh
 /* A function is told by the names that the report's rows have for it. */
 static void choose_function_keys(struct detailer *d)
 {
-	const struct plan *plan = &d->report->plan;
+	const struct plan *plan = &d->report->set.plan;
 	const bool by_symbol = plan_has(plan, KEY_SYMBOL) && !plan_has(plan, KEY_MODULE);
 
 	if (!by_symbol && is_recorded(d, KEY_MODULE, NULL))
@@ -44,9 +45,10 @@ static void choose_function_keys(struct detailer *d)
 
 static struct plan plan_for(const struct detailer *d, struct key_list keys, measure_array measures)
 {
-	keys.set |= d->report->plan.keys.set & KEY_BIT(KEY_EVENT);
+	keys.set |= d->report->set.plan.keys.set & KEY_BIT(KEY_EVENT);
 	return (struct plan){ .keys = keys,
 			      .measures = measures,
+			      .baseline = d->report->set.plan.baseline,
 			      .frame_keys = d->function_keys.set };
 }
 
@@ -82,7 +84,7 @@ static void emit_tables(struct emitter *e, const char *field, const table_array 
 	for (const struct table *t = tables->items; t < tables->items + tables->count; t++) {
 		emit_open(e, NULL, '{');
 		emit_runs(e, t);
-		if (plan_has(t->data->plan, KEY_STACK))
+		if (plan_has(t->plan, KEY_STACK))
 			flame_emit(e, t);
 		else
 			groups_emit(e, t, measures);
@@ -102,17 +104,18 @@ static bool is_large(const table_array *tables)
 /* Own costs are cheap to find, and there are at least as many inclusive ones, so they go first. */
 static int emit_breakdown(const struct detailer *d, const char *field, struct plan plan)
 {
-	struct breakdown b;
-	int status = breakdown_make(&b, d->agg, own_cost_only(plan), d->err);
+	const struct plan own_cost = own_cost_only(plan);
+	struct table_set b;
+	int status = table_set_build(&b, d->agg, &own_cost, d->err);
 
 	if (status == 0 && plan.measures.count > 1 && !is_large(&b.tables)) {
-		breakdown_release(&b);
-		status = breakdown_make(&b, d->agg, plan, d->err);
+		table_set_release(&b);
+		status = table_set_build(&b, d->agg, &plan, d->err);
 	}
 	if (status == 0)
 		emit_tables(d->e, field, &b.tables,
 			    is_large(&b.tables) ? 1 : b.plan.measures.count);
-	breakdown_release(&b);
+	table_set_release(&b);
 	return status;
 }
 
@@ -130,7 +133,8 @@ static int emit_callers(struct detailer *d, bool has_stacks)
 	const bool counts = span_is(d->measures[SELF].name, METRIC_CALLS) || !has_stacks;
 	const measure_array measures = { counts ? &calls : &d->measures[INCLUSIVE], 1, 1 };
 
-	if (!is_recorded(d, KEY_CALLER, NULL) || (counts && !d->agg->counts_calls))
+	if (!is_recorded(d, KEY_CALLER, NULL) ||
+	    (counts && !aggregate_stores(d->agg, SPAN(METRIC_CALLS))))
 		return 0;
 	return emit_breakdown(d, "callers",
 			      with_key(d, plan_for(d, d->function_keys, measures), KEY_CALLER));
@@ -166,11 +170,11 @@ static enum key key_of_spread(const struct detailer *d)
 }
 
 /* "parts" lists every rank or thread, and a thread under each of its names. */
-static int emit_spread(struct detailer *d, struct breakdown *functions, enum key key)
+static int emit_spread(struct detailer *d, struct table_set *functions, enum key key)
 {
 	struct plan parts = total_by(d, key);
 	struct spreads spreads;
-	int status = spreads_build(&spreads, &functions->data, key, d->err);
+	int status = spreads_build(&spreads, functions, key, d->err);
 
 	if (key == KEY_THREAD && is_recorded(d, KEY_COMM, NULL))
 		parts = with_key(d, parts, KEY_COMM);
@@ -187,7 +191,7 @@ static int emit_spread(struct detailer *d, struct breakdown *functions, enum key
 	return status;
 }
 
-static int emit_functions(struct detailer *d, struct breakdown *functions)
+static int emit_functions(struct detailer *d, struct table_set *functions)
 {
 	const struct plan plan = functions->plan;
 	const bool has_stacks = plan.measures.count > 1;
@@ -216,7 +220,7 @@ static bool any_adds_up(const struct detailer *d, size_t measure)
 			&d->agg->profiles.items[i], SPAN(""), 0, d->measures[measure]);
 
 		if (source_adds_up(&source) &&
-		    (measure == SELF || d->agg->sums.items[i].has_callers))
+		    (measure == SELF || d->agg->contents.items[i].has_callers))
 			return true;
 	}
 	return false;
@@ -225,7 +229,7 @@ static bool any_adds_up(const struct detailer *d, size_t measure)
 /* Details that nobody asked for must not fail the page: it keeps those that could be had. */
 static int emit_metric(struct detailer *d, struct span name)
 {
-	struct breakdown functions;
+	struct table_set functions;
 
 	d->measures[SELF] = (struct measure){ name, false };
 	d->measures[INCLUSIVE] = (struct measure){ name, true };
@@ -236,24 +240,24 @@ static int emit_metric(struct detailer *d, struct span name)
 	struct plan plan =
 		plan_for(d, d->function_keys, (measure_array){ d->measures, count, count });
 
-	plan.groups_runtimes = d->report->plan.groups_runtimes;
+	plan.groups_runtimes = d->report->set.plan.groups_runtimes;
 	emit_open(d->e, NULL, '{');
 	emit_text(d->e, "metric", name);
 
-	const bool fine = breakdown_make(&functions, d->agg, plan, d->err) == 0 &&
+	const bool fine = table_set_build(&functions, d->agg, &plan, d->err) == 0 &&
 			  emit_functions(d, &functions) == 0;
 
 	if (!fine)
 		emit_word(d->e, "failure", d->err->text);
 	emit_close(d->e, '}');
-	breakdown_release(&functions);
+	table_set_release(&functions);
 	return !fine && error_is_memory(d->err) ? -1 : 0;
 }
 
 /* The report's own metric comes first, so that it always has its details. */
 static int emit_metrics(struct detailer *d)
 {
-	const struct span asked = d->report->plan.measures.items[0].name;
+	const struct span asked = d->report->set.plan.measures.items[0].name;
 	const struct measure first = { .name = span_is(asked, MEASURE_INCLUSIVE) ? SPAN("")
 										 : asked };
 	const char *done = measure_source(d->agg->profiles.items, SPAN(""), 0, first).metric.name;

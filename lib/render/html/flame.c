@@ -24,7 +24,7 @@ struct weight {
 
 struct flame {
 	const struct table *t;
-	const struct row_map *rows;
+	const struct row_keys *rows;
 	ARRAY(struct cursor) cursors; /* for each row */
 	ARRAY(struct weight) weights;
 	/* The rest is of one tree. */
@@ -98,7 +98,7 @@ static bool grow_bottom_up(struct flame *f)
 			struct cursor *c = &f->cursors.items[moving.items[i]];
 
 			fine = advance(f, c, tree_get(&f->rows->stacks, c->rest).frame);
-			c->rest = row_map_parent(f->rows, c->rest);
+			c->rest = row_keys_parent(f->rows, c->rest);
 		}
 		for (size_t i = 0; i < moving.count && fine; i++) {
 			const struct cursor *c = &f->cursors.items[moving.items[i]];
@@ -202,7 +202,7 @@ static bool emit_tree(struct emitter *e, const char *field, struct flame *f,
 
 void flame_emit(struct emitter *e, const struct table *t)
 {
-	struct flame f = { t, .rows = &t->data->rows };
+	struct flame f = { t, .rows = &t->set->keys };
 
 	if (!read_weights(&f) || !emit_tree(e, "top-down", &f, grow_top_down) ||
 	    !emit_tree(e, "bottom-up", &f, grow_bottom_up))

@@ -26,12 +26,13 @@ static void add_rounded(struct buffer *out, double x)
 }
 
 /* A thread lives in one repeat, and so is not averaged with zeros for the others. */
-static void add_value(const struct grouping *g, struct buffer *out, const struct reading *reading)
+static void add_value(const struct grouping *g, struct buffer *out,
+		      const struct tally_stats *reading)
 {
 	const key_set transient = KEY_BIT(KEY_THREAD) | KEY_BIT(KEY_PROCESS);
 	double value = reading->moments.mean;
 
-	if (g->t->data->plan->keys.set & transient && reading->present)
+	if (g->t->plan->keys.set & transient && reading->present)
 		value = value * (double)reading->moments.n / (double)reading->present;
 	buffer_add_byte(out, ',');
 	if (g->part_keys.set & KEY_BIT(KEY_TIME) && g->function_keys.count && isnormal(value))
@@ -44,8 +45,8 @@ static void add_value(const struct grouping *g, struct buffer *out, const struct
 static void add_part(const struct grouping *g, struct buffer *out, size_t row, uint32_t part)
 {
 	for (size_t run = 0; run < g->t->runs.count; run = table_next_run(g->t, row, run)) {
-		const struct reading first = table_read(g->t, row, run, 0, false);
-		const struct reading last =
+		const struct tally_stats first = table_read(g->t, row, run, 0, false);
+		const struct tally_stats last =
 			g->measures > 1 ? table_read(g->t, row, run, 1, false) : first;
 
 		if (!first.present && !last.present)
@@ -84,7 +85,7 @@ static void emit_part_name(struct emitter *e, const struct grouping *g, size_t r
 					 .symbol = key->names[KEY_CALLER] };
 
 	if (g->part_keys.set & KEY_BIT(KEY_CALLER))
-		labels_emit_function(e, &g->t->data->rows, caller);
+		labels_emit_function(e, &g->t->set->keys, caller);
 	else
 		labels_emit_row(e, g->t, row, &g->part_keys);
 }
@@ -103,7 +104,7 @@ static void emit_group(struct emitter *e, const struct grouping *g, struct group
 void groups_emit(struct emitter *e, const struct table *t, size_t measures)
 {
 	struct grouping g = { t, .measures = measures };
-	const struct key_list *keys = &t->data->plan->keys;
+	const struct key_list *keys = &t->plan->keys;
 
 	for (const enum key *key = keys->columns; key < keys->columns + keys->count; key++)
 		key_list_add(*key == KEY_MODULE || *key == KEY_SYMBOL ? &g.function_keys

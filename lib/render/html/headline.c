@@ -23,12 +23,12 @@ static struct cell cell_at(const struct writer *w, struct place at, size_t run)
 static void add_row(struct writer *w, const char *words, struct place at)
 {
 	buffer_add_string(w->line, words);
-	if (w->t->data->plan->keys.count == 0) {
+	if (w->t->plan->keys.count == 0) {
 		buffer_add(w->line, table_metric_name(w->t, w->c->run, at.measure));
 		return;
 	}
 	emit_line(w->e, NULL);
-	labels_emit_row(w->e, w->t, at.row, &w->t->data->plan->keys);
+	labels_emit_row(w->e, w->t, at.row, &w->t->plan->keys);
 }
 
 static struct figure_text value_at(const struct writer *w, struct place at, size_t run)
@@ -59,7 +59,7 @@ static double prominence(const struct writer *w, struct place at)
 
 	if (w->c->run == 0)
 		return amount_as_real(cell.value);
-	if (w->t->data->plan->keys.count == 0)
+	if (w->t->plan->keys.count == 0)
 		return fabs(cell.change);
 	if (!column->comparable)
 		return cell.abs_diff;
@@ -91,7 +91,7 @@ static bool describe_imbalance(struct writer *w)
 	const enum key key = w->c->report->spreads.key;
 	const struct place first = w->c->places.items[0];
 	const bool of_row = w->c->report->query.across && !w->c->report->query.tree && w->count &&
-			    w->t->data->plan->keys.count;
+			    w->t->plan->keys.count;
 	const struct spread spread =
 		of_row ? cell_at(w, first, 0).spread
 		       : report_balance(w->c->report, w->t, 0, w->total.measure, false);
@@ -112,7 +112,7 @@ static void describe_run(struct writer *w)
 	const char *run = table_run_name(w->t, 0);
 	struct place top = w->c->places.items[0];
 
-	if (w->t->data->plan->keys.count == 0) {
+	if (w->t->plan->keys.count == 0) {
 		buffer_printf(w->line, "In %s", run);
 		add_row(w, ", the total of ", top);
 		buffer_printf(w->line, " is %s.", value_at(w, top, 0).text);
@@ -204,7 +204,7 @@ void headline_emit(struct emitter *e, const struct run_cells *cells)
 	const struct table *t = cells->t;
 	const size_t count = cells->places.count - 1;
 	/* Without keys, the first metric stands for the total. */
-	const struct place total = cells->places.items[t->data->plan->keys.count ? count : 0];
+	const struct place total = cells->places.items[t->plan->keys.count ? count : 0];
 	struct writer w = { e, &e->page.line, cells, t, total, count };
 	const size_t lacking = table_column(t, 0, total.measure)->source ? cells->run : 0;
 	const struct span metric = table_metric_name(t, lacking, total.measure);

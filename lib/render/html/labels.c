@@ -15,7 +15,7 @@ void labels_emit_keys(struct emitter *e, const char *field, const struct key_lis
 	emit_close(e, ']');
 }
 
-static void emit_stack(struct emitter *e, const struct row_map *rows, uint32_t stack)
+static void emit_stack(struct emitter *e, const struct row_keys *rows, uint32_t stack)
 {
 	ARRAY(size_t) starts = { 0 };
 	id_array frames = { 0 };
@@ -26,7 +26,7 @@ static void emit_stack(struct emitter *e, const struct row_map *rows, uint32_t s
 		starts.items[i] = emit_open_pooled(e, NULL);
 	emit_count(e, NULL, 0);
 	for (size_t i = starts.count; i-- > 0;) {
-		emit_name(e, row_map_name(rows, rows->frames.items[frames.items[i]].symbol));
+		emit_name(e, row_keys_name(rows, rows->frames.items[frames.items[i]].symbol));
 		emit_close_pooled(e, starts.items[i]);
 	}
 	ARRAY_RELEASE(starts);
@@ -40,20 +40,20 @@ void labels_emit_row(struct emitter *e, const struct table *t, size_t row,
 
 	for (size_t i = 0; i < keys->count; i++)
 		if (keys->columns[i] == KEY_STACK)
-			emit_stack(e, &t->data->rows, table_row_key(t, row)->names[KEY_STACK]);
+			emit_stack(e, &t->set->keys, table_row_key(t, row)->names[KEY_STACK]);
 		else
 			emit_name(e, table_row_name(t, row, keys->columns[i]));
 	emit_close_pooled(e, start);
 }
 
-void labels_emit_function(struct emitter *e, const struct row_map *rows, struct location frame)
+void labels_emit_function(struct emitter *e, const struct row_keys *rows, struct location frame)
 {
 	const size_t start = emit_open_pooled(e, NULL);
 
-	if (rows->plan->frame_keys & KEY_BIT(KEY_MODULE))
-		emit_name(e, row_map_name(rows, frame.module));
-	if (rows->plan->frame_keys & KEY_BIT(KEY_SYMBOL))
-		emit_name(e, row_map_name(rows, frame.symbol));
+	if (rows->frame_keys & KEY_BIT(KEY_MODULE))
+		emit_name(e, row_keys_name(rows, frame.module));
+	if (rows->frame_keys & KEY_BIT(KEY_SYMBOL))
+		emit_name(e, row_keys_name(rows, frame.symbol));
 	emit_close_pooled(e, start);
 }
 

@@ -125,7 +125,7 @@ static void emit_runs(struct emitter *e, struct listing *l)
 
 static void emit_row_names(struct emitter *e, const struct listing *l)
 {
-	const struct key_list *keys = &l->report->plan.keys;
+	const struct key_list *keys = &l->report->set.plan.keys;
 
 	labels_emit_keys(e, "keys", keys);
 	emit_open(e, "rows", '[');
@@ -169,7 +169,7 @@ void rows_emit(struct emitter *e, const struct report *report, const struct tabl
 {
 	const struct view *view = e->page.view;
 	struct listing l = { report, t, measure, figure_shared_prefix(t),
-			     .counters = report->plan.keys.count == 0 };
+			     .counters = report->set.plan.keys.count == 0 };
 
 	l.matched = l.counters ? table_measures(t) : view_rows(view, t->matched, 0);
 	l.count = l.matched + (l.counters ? 0 : view_rows(view, t->rows.count - t->matched, 0));

@@ -34,7 +34,7 @@ static void emit_chart(struct emitter *e, const struct trend_line *line)
 	emit_open(e, NULL, '{');
 	emit_open(e, "row", '[');
 	if (line->row != TOTAL_ROW)
-		labels_emit_row(e, t, line->row, &t->data->plan->keys);
+		labels_emit_row(e, t, line->row, &t->plan->keys);
 	emit_close(e, ']');
 	labels_emit_metric(e, t, 0, line->measure);
 	emit_open(e, "values", '[');
@@ -66,7 +66,7 @@ static void emit_table(struct emitter *e, const struct table *t)
 
 	emit_open(e, NULL, '{');
 	labels_emit_title(e, t);
-	labels_emit_keys(e, "keys", &t->data->plan->keys);
+	labels_emit_keys(e, "keys", &t->plan->keys);
 	emit_open(e, "runs", '[');
 	for (size_t run = 0; run < t->runs.count; run++)
 		emit_word(e, NULL, table_run_name(t, run));
@@ -108,8 +108,8 @@ static void describe_trend(struct page *page)
 		buffer_printf(out, "The total of %s",
 			      table_metric_name(top->table, 0, top->measure).ptr);
 	else
-		figure_name(page, row_map_short_name(&top->table->data->rows,
-						     top->table->rows.items[top->row].key));
+		figure_name(page,
+			    table_key_short_name(top->table, top->table->rows.items[top->row].key));
 	for (size_t i = 0; i < top->changes.count; i++) {
 		buffer_add_string(out, i ? ", and by " : " has changed by ");
 		describe_change(out, top->table, &top->changes.items[i].at);
@@ -121,7 +121,7 @@ static void describe_trend(struct page *page)
 
 void trends_emit(struct emitter *e)
 {
-	const table_array *tables = &e->page.view->report->tables;
+	const table_array *tables = &e->page.view->report->set.tables;
 
 	emit_open(e, "trends", '{');
 	describe_trend(&e->page);

@@ -1,6 +1,5 @@
 #include "render/figure.h"
 #include "render/html/data.h"
-#include "stream/runs.h"
 
 /* Every baseline costs as much as the first, so only so many runs, and bytes, get to be one. */
 enum {
@@ -17,20 +16,20 @@ void views_list_metrics(struct names *metrics, const struct aggregate *agg)
 
 		for (size_t m = 0; m < profile->metrics.count; m++)
 			names_add(metrics, span_of(profile->metrics.items[m].name));
-		has_stacks |= profile->kind != PROFILE_FLAT && agg->sums.items[i].has_callers;
+		has_stacks |= profile->kind != PROFILE_FLAT && agg->contents.items[i].has_callers;
 	}
 	if (has_stacks)
 		names_add(metrics, SPAN(MEASURE_INCLUSIVE));
 }
 
-static void emit_overview(struct emitter *e, const struct names *names, const struct overview *o)
+static void emit_overview(struct emitter *e, const struct table_set *set, const struct overview *o)
 {
 	struct buffer *line = &e->page.line;
 
 	buffer_printf(line, "%s against %s, %.*s%s%s, over %zu benchmarks",
-		      names_get(names, o->run).ptr, names_get(names, o->baseline).ptr,
+		      table_set_name(set, o->run).ptr, table_set_name(set, o->baseline).ptr,
 		      (int)o->metric.len, o->metric.ptr, o->event ? " of " : "",
-		      names_get(names, o->event).ptr, o->benches);
+		      table_set_name(set, o->event).ptr, o->benches);
 	if (o->left_out)
 		buffer_printf(line, " (%zu more do not compare)", o->left_out);
 	if (!isnan(o->change))
@@ -46,17 +45,19 @@ static void emit_overview(struct emitter *e, const struct names *names, const st
 /* A tree's two measures stand side by side, and without keys the measures are the rows. */
 static size_t count_views(const struct report *report)
 {
-	return report->query.tree || report->plan.keys.count == 0 ? 1 : report->plan.measures.count;
+	return report->query.tree || report->set.plan.keys.count == 0
+		       ? 1
+		       : report->set.plan.measures.count;
 }
 
 /* A measure as the user spelled it, or else as the first run that has it does. */
 static struct span metric_of(const struct report *report, size_t measure)
 {
-	const struct span asked = report->plan.measures.items[measure].name;
+	const struct span asked = report->set.plan.measures.items[measure].name;
 
-	for (size_t i = 0; i < report->data.series.count && !asked.len; i++)
-		if (report->data.series.items[i].sources[measure].derivation)
-			return span_of(report->data.series.items[i].sources[measure].metric.name);
+	for (size_t i = 0; i < report->set.repeats.count && !asked.len; i++)
+		if (report->set.repeats.items[i].sources[measure].derivation)
+			return span_of(report->set.repeats.items[i].sources[measure].metric.name);
 	return asked;
 }
 
@@ -64,15 +65,15 @@ static void emit_report(struct emitter *e, const struct report *report)
 {
 	for (size_t m = 0; m < count_views(report); m++) {
 		emit_open(e, NULL, '{');
-		emit_text(e, "baseline", names_get(report->data.names, report->data.baseline));
+		emit_text(e, "baseline", table_set_name(&report->set, report->set.baseline));
 		emit_text(e, "metric", metric_of(report, m + report->query.tree));
 		emit_open(e, "overview", '[');
 		for (size_t i = 0; i < report->overviews.count; i++)
-			emit_overview(e, report->data.names, &report->overviews.items[i]);
+			emit_overview(e, &report->set, &report->overviews.items[i]);
 		emit_close(e, ']');
 		emit_open(e, "tables", '[');
-		for (size_t i = 0; i < report->tables.count; i++)
-			rows_emit(e, report, &report->tables.items[i], m);
+		for (size_t i = 0; i < report->set.tables.count; i++)
+			rows_emit(e, report, &report->set.tables.items[i], m);
 		emit_close(e, ']');
 		emit_close(e, '}');
 	}
@@ -97,16 +98,15 @@ static int emit_query(struct emitter *e, const struct query *query, struct error
 	return status < 0 && error_is_memory(err) ? -1 : 0;
 }
 
-static int emit_other_metrics(struct emitter *e, struct error *err)
+static int emit_other_metrics(struct emitter *e, struct query query, struct error *err)
 {
 	const struct report *asked = e->page.view->report;
-	struct query query = asked->query;
 	struct names metrics = { 0 };
 	int status = 0;
 
-	for (size_t m = 0; m < asked->plan.measures.count; m++)
+	for (size_t m = 0; m < asked->set.plan.measures.count; m++)
 		names_add(&metrics, metric_of(asked, m));
-	if (query.tree || !(asked->plan.keys.set & FRAME_KEYS))
+	if (query.tree || !(asked->set.plan.keys.set & FRAME_KEYS))
 		names_add(&metrics, SPAN(MEASURE_INCLUSIVE));
 
 	const uint32_t first = names_limit(&metrics);
@@ -121,31 +121,26 @@ static int emit_other_metrics(struct emitter *e, struct error *err)
 	return status;
 }
 
-static int set_baseline(profile_array *profiles, struct span run, struct error *err)
-{
-	return runs_label(profiles, &(struct run_labels){ .baseline = run.ptr }, err);
-}
-
 /* The runs are listed with the baseline first. `size` is what that one's views took. */
 static int emit_other_baselines(struct emitter *e, const struct names *runs, size_t size,
 				struct error *err)
 {
-	const struct report *asked = e->page.view->report;
-	profile_array *profiles = &asked->aggregate->profiles;
+	struct query query = e->page.view->report->query;
 	const size_t count = runs->spans.count;
 
 	if (count != 2 && (count > MOST_BASELINES || size * (count - 1) > OTHER_BASELINES_BUDGET))
 		return 0;
-	for (uint32_t id = 2; id <= count; id++)
-		if (set_baseline(profiles, names_get(runs, id), err) < 0 ||
-		    emit_query(e, &asked->query, err) < 0 || emit_other_metrics(e, err) < 0)
+	for (uint32_t id = 2; id <= count; id++) {
+		query.baseline = names_get(runs, id).ptr;
+		if (emit_query(e, &query, err) < 0 || emit_other_metrics(e, query, err) < 0)
 			return -1;
-	return set_baseline(profiles, names_get(asked->data.names, asked->data.baseline), err);
+	}
+	return 0;
 }
 
 static void emit_runs(struct emitter *e, struct names *runs, const struct report *report)
 {
-	names_add(runs, names_get(report->data.names, report->data.baseline));
+	names_add(runs, table_set_name(&report->set, report->set.baseline));
 	for (size_t i = 0; i < report->aggregate->profiles.count; i++)
 		names_add(runs, span_of(report->aggregate->profiles.items[i].run));
 	e->failed |= runs->failed;
@@ -166,7 +161,7 @@ int views_emit(struct emitter *e, struct error *err)
 	emit_open(e, "views", '[');
 	emit_report(e, e->page.view->report);
 
-	const int status = emit_other_metrics(e, err) < 0
+	const int status = emit_other_metrics(e, e->page.view->report->query, err) < 0
 				   ? -1
 				   : emit_other_baselines(e, &runs, emitter_size(e) - start, err);
 

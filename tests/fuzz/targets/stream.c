@@ -73,7 +73,7 @@ static struct query choose_query(uint64_t size, struct error *err)
 	return query;
 }
 
-static int summarize(struct aggregate *agg, const struct query *query, uint64_t size,
+static int summarize(const struct aggregate *agg, const struct query *query, uint64_t size,
 		     struct output *out, struct error *err)
 {
 	struct criteria criteria = DEFAULT_CRITERIA;
@@ -105,10 +105,9 @@ static int show(char *path, uint64_t size, struct output *out, struct error *err
 	int status = -1;
 
 	agg.detail.whole_stacks |= fuzz_choose(size, 'w', 2);
-	if (aggregate_add_paths(&agg, &path, 1, err) == 0 &&
-	    runs_label(&agg.profiles, &(struct run_labels){ 0 }, err) == 0)
+	if (aggregate_read(&agg, &path, 1, err) == 0)
 		status = summarize(&agg, &query, size, out, err) |
-			 render_variation(out, &agg, NULL, ',', err);
+			 render_variation(out, &agg, &(struct query){ 0 }, ',', err);
 	aggregate_release(&agg);
 	return status |
 	       CHOOSE(size, 'E', exporters)(

@@ -1,4 +1,4 @@
-#include "table/statistics.h"
+#include "statistics/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

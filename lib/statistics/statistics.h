@@ -1,6 +1,6 @@
 /* The arithmetic of intervals and tests. */
-#ifndef TABLE_STATISTICS_H
-#define TABLE_STATISTICS_H
+#ifndef STATISTICS_STATISTICS_H
+#define STATISTICS_STATISTICS_H
 
 #include <stddef.h>
 

@@ -1,0 +1,64 @@
+#include "table/runtime.h"
+
+#include "alloc/alloc.h"
+
+/* Each list has the starts of names. Symbols matter where a runtime is linked statically. */
+static const struct {
+	const char *name, *modules, *symbols;
+} runtimes[] = {
+	[RUNTIME_OPENMP] = { "[OpenMP runtime]",
+			     "libgomp libomp. libomp5 libiomp libnvomp libcraymp",
+			     "gomp_ GOMP_ __kmp" },
+	[RUNTIME_MPI] = { "[MPI runtime]",
+			  "libmpi. libmpi_ libmpich libmpifort libmpicxx libopen-pal libopen-rte "
+			  "libpmix libpmi. "
+			  "libmca_ mca_ libucp. libucs. libuct libfabric libpsm",
+			  "MPI_ PMPI_ MPID MPIR_ ompi_ opal_" },
+};
+
+#define SYSTEM_MODULES "libc. libc- libpthread librt libevent ld- [vdso] [kernel"
+
+static bool starts_with_any(struct span name, const char *list)
+{
+	for (struct span rest = span_of(list); rest.len;) {
+		const struct span start = span_take_word(&rest);
+
+		if (span_equal(span_head(name, start.len), start))
+			return true;
+	}
+	return false;
+}
+
+static enum runtime runtime_of(const struct names *names, struct location at)
+{
+	const struct span module = span_basename(names_get(names, at.module));
+
+	for (enum runtime i = RUNTIME_OPENMP; i <= RUNTIME_MPI; i++)
+		if (starts_with_any(module, runtimes[i].modules) ||
+		    starts_with_any(names_get(names, at.symbol), runtimes[i].symbols))
+			return i;
+	return at.flags & FRAME_KERNEL || starts_with_any(module, SYSTEM_MODULES)
+		       ? RUNTIME_OF_CALLER
+		       : NO_RUNTIME;
+}
+
+enum runtime runtime_of_path(runtime_cache *cache, const struct aggregate *agg, uint32_t path)
+{
+	for (size_t i = cache->count; i < SET_COUNT(agg->locations); i++)
+		ARRAY_PUSH(*cache, runtime_of(&agg->names, agg->locations.items[i]));
+	for (; path; path = aggregate_parent(agg, path))
+		if (cache->items[tree_get(&agg->paths, path).frame] != RUNTIME_OF_CALLER)
+			return cache->items[tree_get(&agg->paths, path).frame];
+	return NO_RUNTIME;
+}
+
+struct span runtime_name(enum runtime runtime)
+{
+	return span_of(runtimes[runtime].name);
+}
+
+bool runtime_is_named(struct span name)
+{
+	return span_is(name, runtimes[RUNTIME_OPENMP].name) ||
+	       span_is(name, runtimes[RUNTIME_MPI].name);
+}
