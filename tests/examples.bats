@@ -197,6 +197,10 @@ records() {
 
 @test "ranks: make reads what make record recorded" {
 	need_perf && need_program mpicc && need_program mpirun
-	[ "$EUID" -ne 0 ] || skip "mpirun is not for root"
-	records ranks RANKS='0 1'
+	if [[ $(mpirun --version) == *HYDRA* ]]; then
+		records ranks RANKS='0 1' LAUNCH='mpirun -n 2' RANK_VARIABLE=PMI_RANK
+	else
+		[ "$EUID" -ne 0 ] || skip "Open MPI's mpirun is not for root"
+		records ranks RANKS='0 1'
+	fi
 }
