@@ -53,7 +53,7 @@ static int run_rounds(struct recorder *recorder, uint64_t warmups, struct error 
 	for (uint64_t i = 0; i < warmups; i++)
 		if (recorder_warm_up(recorder, err) < 0)
 			return -1;
-	while (!rounds_are_enough(&recorder->rounds)) {
+	while (!recorder->is_finished) {
 		if (clock_now() >= progress_due) {
 			show_progress(recorder);
 			progress_due = clock_now() + PROGRESS_INTERVAL;

@@ -4,7 +4,7 @@
 #include <sys/utsname.h>
 
 enum {
-	BATCH_SIZE = 8 << 20,
+	BATCH_SIZE = 4 << 20,
 	MAX_QUEUE_SIZE = 64 << 20, /* past this the caller waits, and the kernel counts losses */
 };
 
@@ -43,12 +43,13 @@ int decoder_begin(struct decoder *d, const char *bench, const char *run, struct 
 	return perf_profile_start(d->out, profile, err);
 }
 
-static int decode(struct session *session, struct buffer *records, struct error *err)
+/* Empties the buffer. `lasts` says that nothing is added to it before session_finish. */
+static int decode(struct session *session, struct buffer *records, bool lasts, struct error *err)
 {
 	for (size_t at = 0; at < records->len;) {
 		const struct perf_record record = { records->bytes + at, 0 };
 
-		if (session_take(session, record, false, err) < 0)
+		if (session_take(session, record, lasts, err) < 0)
 			return -1;
 		at += record_size(record);
 	}
@@ -60,7 +61,7 @@ static void *decode_batch(void *argument)
 {
 	struct decoder *d = argument;
 
-	d->status = decode(d->session, &d->batch, &d->err);
+	d->status = decode(d->session, &d->batch, false, &d->err);
 	return NULL;
 }
 
@@ -90,47 +91,14 @@ int decoder_advance(struct decoder *d, struct error *err)
 	d->batch = d->queue;
 	d->queue = emptied;
 	d->is_busy = pthread_create(&d->thread, NULL, decode_batch, d) == 0;
-	return d->is_busy ? 0 : decode(d->session, &d->batch, err);
+	return d->is_busy ? 0 : decode(d->session, &d->batch, false, err);
 }
 
-/* "7% of the stacks were cut short" is no news after "6% of the stacks were cut short". */
-static bool is_news(struct names *earlier, struct span note)
+int decoder_finish(struct decoder *d, struct error *err)
 {
-	const uint32_t limit = names_limit(earlier);
-	struct buffer words = { 0 };
-
-	for (size_t i = 0; i < note.len; i++)
-		if (!is_digit(note.ptr[i]))
-			buffer_add_byte(&words, note.ptr[i]);
-
-	const bool is_new = names_add(earlier, buffer_span(&words)) == limit;
-
-	buffer_release(&words);
-	return is_new;
-}
-
-static void keep_new_notes(struct decoder *d, struct names *notes)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < d->profile.notes.count; i++) {
-		const char *note = d->profile.notes.items[i];
-
-		if (is_news(&d->notes, span_of(note))) {
-			d->profile.notes.items[kept++] = note;
-			names_add(notes, span_of(note));
-		}
-	}
-	d->profile.notes.count = kept;
-}
-
-int decoder_end(struct decoder *d, struct names *notes, struct error *err)
-{
-	if (await_batch(d, err) < 0 || decode(d->session, &d->queue, err) < 0 ||
-	    session_finish(d->session, &d->profile, err) < 0)
+	if (await_batch(d, err) < 0 || decode(d->session, &d->queue, true, err) < 0)
 		return -1;
-	keep_new_notes(d, notes);
-	return writer_end_profile(d->out, err);
+	return session_finish(d->session, &d->profile, err);
 }
 
 void decoder_close(struct decoder *d)
@@ -143,5 +111,4 @@ void decoder_close(struct decoder *d)
 	profile_release(&d->profile);
 	buffer_release(&d->queue);
 	buffer_release(&d->batch);
-	names_release(&d->notes);
 }

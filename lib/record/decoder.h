@@ -7,7 +7,6 @@
 #ifndef RECORD_DECODER_H
 #define RECORD_DECODER_H
 
-#include "base/names.h"
 #include "readers/perfdata/session.h"
 #include "record/sampler.h"
 
@@ -18,7 +17,6 @@ struct decoder {
 	struct session *session;
 	struct profile profile;
 	struct buffer queue; /* the caller adds records to this */
-	struct names notes;  /* that earlier profiles have had, less their figures */
 	/* While `is_busy`, the thread owns the session, the writer and these. */
 	bool is_busy;
 	pthread_t thread;
@@ -32,14 +30,17 @@ void decoder_open(struct decoder *decoder, struct writer *out, const struct samp
 		  bool wants_lines);
 void decoder_close(struct decoder *decoder);
 
-/* Starts the profile of an execution. Its notes and totals may be set until decoder_end. */
+/* Starts the profile of an execution. */
 MUST_CHECK int decoder_begin(struct decoder *decoder, const char *bench, const char *run,
 			     struct error *err);
 
 /* Hands the queue to the thread if it has grown long. */
 MUST_CHECK int decoder_advance(struct decoder *decoder, struct error *err);
 
-/* Decodes the rest, and ends the profile. Adds the notes that are new to `notes`. */
-MUST_CHECK int decoder_end(struct decoder *decoder, struct names *notes, struct error *err);
+/*
+ * Decodes the rest of the execution; the caller then ends the profile in the writer. The profile's
+ * notes speak of all the command's executions so far.
+ */
+MUST_CHECK int decoder_finish(struct decoder *decoder, struct error *err);
 
 #endif

@@ -125,8 +125,8 @@ static bool redirect(int output)
 {
 	const int null = open(_PATH_DEVNULL, O_RDONLY | O_CLOEXEC);
 
-	return null >= 0 && dup2(null, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
-	       dup2(output, STDERR_FILENO) >= 0;
+	return null >= 0 && dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0 &&
+	       dup2(null, STDIN_FILENO) >= 0;
 }
 
 static _Noreturn void serve(int socket, int output)

@@ -156,20 +156,38 @@ static int prepare(struct recorder *r, const struct command *command, struct err
 	return job.text ? run_jobs(r, (struct job_list){ &job, 1 }, err) : 0;
 }
 
+static double seconds_in_round(const struct recorder *r)
+{
+	return (double)(clock_now() - r->round_start) / NS_PER_SECOND;
+}
+
+/* A short execution has too few samples to judge by, so only a command's last profile has notes. */
+static void settle_notes(struct recorder *r, struct profile *profile)
+{
+	if (r->refusal.text[0])
+		profile_add_note(profile, "only totals were recorded: %s", r->refusal.text);
+	if (!r->is_finished)
+		profile->notes.count = 0;
+	for (size_t i = 0; i < profile->notes.count; i++)
+		names_add(&r->notes, span_of(profile->notes.items[i]));
+	r->lost_samples += profile->lost_samples;
+}
+
 static int end_profile(struct recorder *r, size_t index, struct error *err)
 {
 	struct track *track = &r->tracks.items[index];
 	struct profile *profile = &track->decoder.profile;
 	const uint64_t *totals = r->rounds.commands.items[index].last;
 
+	r->is_finished = rounds_is_last(&r->rounds, seconds_in_round(r));
+	if (decoder_finish(&track->decoder, err) < 0)
+		return -1;
 	for (enum total total = r->rounds.main_total; total < TOTAL_COUNT; total++)
 		profile->execution.totals[total] = amount_count(totals[total]);
 	profile->execution.round = r->first_round + r->rounds.count;
-	if (r->refusal.text[0])
-		profile_add_note(profile, "only totals were recorded: %s", r->refusal.text);
-	if (decoder_end(&track->decoder, &r->notes, err) < 0)
+	settle_notes(r, profile);
+	if (writer_end_profile(track->decoder.out, err) < 0)
 		return -1;
-	r->lost_samples += profile->lost_samples;
 	return track->held.is_open ? held_move(&track->held, r->out, err) : 0;
 }
 
@@ -235,12 +253,12 @@ int recorder_warm_up(struct recorder *r, struct error *err)
 
 int recorder_run_round(struct recorder *r, struct error *err)
 {
-	const uint64_t start = clock_now();
-
+	r->round_start = clock_now();
 	if (run_all(r, true, err) < 0)
 		return -1;
-	rounds_add(&r->rounds, (double)(clock_now() - start) / NS_PER_SECOND);
-	return 0;
+	rounds_add(&r->rounds, seconds_in_round(r));
+	/* If the next program has failed, this ends the recording. */
+	return output_flush(&r->out->blocks.out, err);
 }
 
 /* All launchers come first, while this process is still small. */

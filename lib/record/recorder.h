@@ -38,6 +38,8 @@ struct recorder {
 	ARRAY(struct track) tracks;
 	struct rounds rounds;
 	uint64_t first_round; /* the number in the stream */
+	uint64_t round_start; /* by clock_now */
+	bool is_finished;     /* the last round has been reached */
 	struct error refusal; /* why nothing is sampled, or "" */
 	/* For the program to report. */
 	struct names notes;

@@ -113,19 +113,20 @@ static bool is_settled(const struct rounds *rounds)
 	return true;
 }
 
-/* A comparison ends after an even number of rounds, so that each round has its mirror image. */
-bool rounds_are_enough(const struct rounds *rounds)
+/*
+ * A comparison ends after an even number of rounds, so that each round has its mirror image.
+ * What the last round measures has no part in the decision, so it cannot be picked for its luck.
+ */
+bool rounds_is_last(const struct rounds *rounds, double seconds)
 {
-	const uint64_t step = rounds->commands.count > 1 ? 2 : 1;
+	const uint64_t step = rounds->commands.count > 1 ? 2 : 1, number = rounds->count + 1;
+	const double round_time = rounds->count ? rounds->seconds / (double)rounds->count : seconds;
 
 	if (rounds->rule.repeats)
-		return rounds->count >= rounds->rule.repeats;
-	if (rounds->count == 0 || rounds->count % step)
+		return number >= rounds->rule.repeats;
+	if (number % step)
 		return false;
-
-	const double round_time = rounds->seconds / (double)rounds->count;
-
-	return rounds->seconds + (double)step * round_time > rounds->rule.budget ||
+	return (double)(number + step) * round_time > rounds->rule.budget ||
 	       (rounds->count >= MIN_PRECISE_ROUNDS && is_settled(rounds));
 }
 

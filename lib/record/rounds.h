@@ -48,7 +48,11 @@ size_t rounds_command_at(const struct rounds *rounds, size_t position);
 /* Ends the current round, once each command's `last` is set. */
 void rounds_add(struct rounds *rounds, double seconds);
 
-bool rounds_are_enough(const struct rounds *rounds);
+/*
+ * Whether the current round, which has taken so many seconds so far, is to be the last. That time
+ * matters only in the first round of a single command.
+ */
+bool rounds_is_last(const struct rounds *rounds, double seconds);
 
 /* Needs two rounds. For the first command, the "ratio" is its main total itself, in ns. */
 struct ratio_estimate rounds_estimate(const struct rounds *rounds, size_t command);
