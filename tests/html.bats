@@ -6,9 +6,14 @@ EXAMPLES=$ROOT/examples/data
 # browse NAME: runs tests/html/NAME.js on the pages in this folder, in one browser.
 browse() {
 	need_plain_build
-	need_program chromium
+	if [[ ${TEST_BROWSER-} == firefox ]]; then need_program firefox-esr; else need_program chromium; fi
 	need_program node
 	node "$ROOT/tests/html/$1.js"
+}
+
+# stream NAME [ARGUMENT...]: keeps the stream on standard input, and makes its page.
+stream() {
+	tee "$1.prs" | page "$@"
 }
 
 # page NAME [ARGUMENT...]
@@ -58,6 +63,11 @@ repeats() {
 			parse-perf --run "$run" "$EXAMPLES/$run-$i.txt.zst"
 		done
 	done | join-runs
+}
+
+# Five repeats of two builds, with stacks and lines.
+prices() {
+	zstdcat "$EXAMPLES/prices.prs.zst"
 }
 
 # own_names COUNT: so many runs, each with functions that no other has.
@@ -113,7 +123,7 @@ revisions() {
 	for view in --by={symbol,module,caller,stack,time,thread,total} --tree --across=thread; do
 		page page "$view" runs.prs
 		data_of page.html | holds '[.views[] | select(.metric == "samples") | .baseline] ==
-			["old", "new"] and all(.views[], .details[]; .failure == null)'
+			["old", "new"] and .failures == []'
 	done
 }
 
@@ -125,7 +135,7 @@ revisions() {
 
 @test "a metric that cannot be added up costs only its own view" {
 	printf 'symbol,cycles,bytes\nf,1,18446744073709551615\ng,1,1\n' | parse-table | page page
-	data_of page.html | holds '.views[0].metric == "cycles" and (.views[1].failure | test("overflows"))'
+	data_of page.html | holds '.views[0].metric == "cycles" and (.failures[0] | test("overflows"))'
 }
 
 @test "a run that lacks one of several metrics is said to lack just that one" {
@@ -194,6 +204,54 @@ revisions() {
 		}
 	}' | parse-table | page magnitudes
 	browse recordings
+}
+
+# Four ranks with one total, of which rank 2 has more to solve while the others wait.
+ranks() {
+	local i solve
+	for i in 0 1 2 3; do
+		solve=$((i == 2 ? 30 : 5 + i))
+		{
+			sample "${solve}000000" solve@/app main@/app
+			sample 10000000 parse@/app main@/app
+			sample $((41 - solve))000000 poll@/lib/libmpi.so.40 main@/app
+		} | sed 's/cycles:/cpu-clock:/' | parse-perf --run "rank-$i"
+	done | join-runs --sum --run job
+}
+
+@test "in a browser: callers, metrics, three runs, ranks, searches, ranges, phones and paper" {
+	prices | stream prices
+	printf '%s\n' 'main;serve;lookup;hash 980' 'main;startup;lookup 3' 'main;log;hash 15' \
+		'main;log;hash;box;hash 5' 'main;log;hash;box;hash;box;hash;box 900' 'main;log;hash;copy 400' |
+		parse-folded --unit samples | stream recursion
+	{
+		sample 1 dispatch@/app main@/app
+		sample 690 parse@/app main@/app
+		sample 309 solve@/app dispatch@/app main@/app | sed 's/^app 7/worker 8/'
+	} | parse-perf | stream dispatch
+	printf 'Function,CPU Time (s),Average Latency (cycles)\nstep,64.5,7.25\nsort,3.5,9.5\n' >a.csv
+	printf 'Function,CPU Time (s),Average Latency (cycles)\nstep,133.0,7.21\nsort,3.5,9.5\n' >b.csv
+	join-runs a.csv b.csv | stream latency
+	printf 'Function,Calls\nhack_digit,12\n' >counts.csv
+	parse-callgrind --run callgrind "$EXAMPLES/callgrind.out.zst" | join-runs - counts.csv |
+		stream counted
+	printf 'symbol,cycles,bytes\nparse,600,10\nsolve,300,10\nload,100,10\n' >old.csv
+	printf 'symbol,cycles,bytes\nparse,700,11\nsolve,900,10\nload,100,10\n' >slow.csv
+	printf 'symbol,cycles,bytes\nparse,10,90\nsolve,290,10\nload,120,10\nread,700,5\n' >other.csv
+	parse-table --complete old.csv other.csv slow.csv | join-runs | stream three
+	ranks | stream job
+	{
+		sample 50000 parse@/tmp/perf-7.map run@/tmp/perf-7.map
+		sample 20000 HashMap.get@/tmp/perf-7.map run@/tmp/perf-7.map
+		sample 20 mmap@/lib/libc.so.6 grow@/lib/libjvm.so run@/tmp/perf-7.map
+	} | parse-perf | stream jit
+	revisions | tee trend.prs | trend-runs --format html >trend.html
+	browse reading
+}
+
+@test "in Firefox: the main jobs" {
+	prices | stream prices
+	TEST_BROWSER=firefox browse jobs
 }
 
 @test "in a browser: a real regression has the figures of --format json" {

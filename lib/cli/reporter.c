@@ -116,6 +116,10 @@ int reporter_render(struct reporter *r, const struct gate *gate)
 	struct view view = reporter_view(r);
 
 	view.gate = gate;
+	if (r->format->explores && !view.trend) {
+		exploration_build(&r->exploration, &r->report);
+		view.exploration = &r->exploration;
+	}
 	return r->format->render(&view, &r->inv.err);
 }
 
@@ -123,6 +127,7 @@ enum exit_status reporter_end(struct reporter *r, int status)
 {
 	if (status == 0)
 		status = output_flush(&r->out, &r->inv.err);
+	exploration_release(&r->exploration);
 	report_release(&r->report);
 	report_release(&r->rows_over_time);
 	aggregate_release(&r->aggregate);

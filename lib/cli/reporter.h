@@ -30,6 +30,7 @@ struct reporter {
 	size_t top;
 	struct aggregate aggregate;
 	struct report report, rows_over_time;
+	struct exploration exploration;
 	const struct trend *trend; /* to render in place of the report, or NULL */
 	struct output out;
 };

@@ -3,6 +3,7 @@
 #define RENDER_VIEW_H
 
 #include "base/output.h"
+#include "explore/exploration.h"
 #include "trend/trend.h"
 #include "verdict/gate.h"
 
@@ -14,11 +15,12 @@ enum {
 
 struct view {
 	const struct report *report;
-	const struct report *rows_over_time; /* to follow a list of intervals, or NULL */
-	const struct gate *gate;	     /* set by check-runs only */
-	const struct trend *trend;	     /* set by trend-runs only */
-	size_t top;			     /* rows to show of each table; 0 for all */
-	size_t width;			     /* of text, in columns */
+	const struct report *rows_over_time;   /* to follow a list of intervals, or NULL */
+	const struct exploration *exploration; /* set if the format explores, but for a trend */
+	const struct gate *gate;	       /* set by check-runs only */
+	const struct trend *trend;	       /* set by trend-runs only */
+	size_t top;			       /* rows to show of each table; 0 for all */
+	size_t width;			       /* of text, in columns */
 	bool terminal, colour;
 	struct output *out;
 };

@@ -54,11 +54,11 @@ check("the sum follows the search and the module, and a directory matches only w
 	"two.html", async page => {
 		const shown = async () => [await page.text(NAMES), (await page.lines("#rows tfoot"))[0]];
 
-		await page.search("APP");
+		await page.search("module:APP");
 		equal(await shown(), ["parse|solve", "|sum of shown|700|70.00%|500|25.00%||"]);
-		await page.search("bin");
+		await page.search("module:bin");
 		equal(await shown(), ["", "|sum of shown|0|0.00%|0|0.00%||"]);
-		await page.search("bin/ sol");
+		await page.search("module:bin/ sol");
 		equal(await page.text("#rows h2"), "1 of 4 functions");
 		await page.search("");
 		await page.pick("only", "/lib/libm.so");
@@ -107,8 +107,8 @@ check("the table, a chart and the flame graph make one selection", "two.html", a
 
 	await page.click(NAMES, "solve");
 	equal(await marked(), "solve|solve|solve");
-	equal(await page.lines(".callers tbody"), ["main|400|1,300"]);
-	equal(await page.lines(".callees tbody"), ["sqrt|300|1,200"]);
+	equal(await page.lines(".callers tbody"), ["main|100.0%|0|100|100"]);
+	equal(await page.lines(".callees tbody"), ["sqrt|92.3%|+900|300|1,200", "(its own)|7.7%|0|100|100"]);
 	await page.click(".callees a", "sqrt");
 	equal(await marked(), "sqrt|sqrt|sqrt");
 	await page.click("#comparison a", "log");
@@ -116,7 +116,7 @@ check("the table, a chart and the flame graph make one selection", "two.html", a
 	await page.click(".frame", "parse");
 	equal(await marked(), "parse|parse|parse");
 	await page.click("#shares li a", "libm.so");
-	equal(await page.lines(".members tbody"), ["sqrt|300|1,200", "log|0|300"]);
+	equal(await page.lines(".members tbody"), ["sqrt|80.0%|+900|300|1,200", "log|20.0%|+300|0|300"]);
 	await page.press("Escape");
 	equal(await marked(), "");
 });
@@ -136,7 +136,7 @@ check(
 
 check("functions of one name in two modules keep their own callers and callees",
 	"names.html", async page => {
-		equal(await page.lines(".callees tbody"), ["plain|5"]);
+		equal(await page.lines(".callees tbody"), ["plain|100.0%|5"]);
 	}, { hash: "#module=/lib/a.so&symbol=init" });
 
 check("the flame graph shows what grew, and its zoom survives a metric and a baseline", "two.html",
@@ -164,9 +164,9 @@ check("the flame graph has a tooltip, a search, a bottom-up view and keys", "one
 		await page.press("ArrowDown", "ArrowDown", "ArrowRight", "Enter");
 		equal(await frames(page), "all:100 main:100 solve:100 sqrt:75");
 		await page.press("Escape");
-		await page.search("so");
+		await page.search("l");
 		equal(await page.text("#matches, .frame.matched"),
-			"Matched: 2 functions, in 40.00% of old|solve|sqrt");
+			"Matched: 1 function, in 40.00% of old|solve");
 		await page.pick("flame", "bottom-up");
 		equal(await frames(page),
 			"all:100 main:10 main:30 main:60 parse:60 solve:10 solve:30 sqrt:30");
@@ -205,7 +205,7 @@ check("the overview leads to each benchmark, with its own stacks", "benches.html
 
 check("a finding of the gate leads to its own benchmark", "gate.html", async page => {
 	await page.click("#gate a", "sqrt");
-	equal(await page.lines(".callers tbody"), ["solve|300,000|1,200,000"]);
+	equal(await page.lines(".callers tbody"), ["solve|100.0%|+900,000|300,000|1,200,000"]);
 });
 
 check("of 50,000 functions few are drawn, and each has its callers", "many.html", async page => {
@@ -218,7 +218,7 @@ check("of 50,000 functions few are drawn, and each has its callers", "many.html"
 		findNode("#rows .scroller").scrollTop = 1e9;
 	}));
 	await page.click(NAMES, "f1");
-	equal(await page.lines(".callers tbody"), ["main|1"]);
+	equal(await page.lines(".callers tbody"), ["main|100.0%|1"]);
 	await page.click("#comparison a", "f49999");
 	equal(await page.text("#rows .selected .main"), "f49999");
 	match(await page.text("#flame .note"), /left out of the graph/);

@@ -3,9 +3,10 @@
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
 const { after, test } = require("node:test");
-const { Browser } = require("./browser.js");
+const { Chromium } = require("./chromium.js");
+const { Firefox } = require("./firefox.js");
 
-const started = new Browser().start();
+const started = (process.env.TEST_BROWSER === "firefox" ? new Firefox() : new Chromium()).start();
 
 after(async () => (await started).stop());
 
@@ -35,13 +36,30 @@ function parseCsv(text) {
 	return lines.map(fields => Object.fromEntries(labels.map((label, i) => [label, fields[i]])));
 }
 
-// A time as the page shows it, to three digits, is that many nanoseconds.
-function assertTime(text, nanoseconds) {
+// Of a time as the page shows it.
+function nanoseconds(text) {
 	const [number, unit] = text.split(" ");
-	const shown = Number(number) * ({ us: 1e3, ms: 1e6, s: 1e9 }[unit] ?? 1);
 
-	assert.ok(
-		Math.abs(shown - nanoseconds) <= 0.005 * nanoseconds, `${text} is not ${nanoseconds} ns`);
+	return Number(number) * ({ us: 1e3, ms: 1e6, s: 1e9 }[unit] ?? 1);
+}
+
+// The page has three digits of it.
+function assertTime(text, expected) {
+	assert.ok(Math.abs(nanoseconds(text) - expected) <= 0.005 * Math.abs(expected),
+		`${text} is not ${expected} ns`);
+}
+
+function percent(fraction, decimals = 2) {
+	return (100 * fraction).toFixed(decimals) + "%";
+}
+
+function sum(numbers) {
+	return numbers.reduce((total, number) => total + number, 0);
+}
+
+// The rows of a table, each as a list of its cells' texts.
+async function rowsOf(page, selector) {
+	return (await page.lines(selector + " tbody")).map(line => line.split("|"));
 }
 
 // The texts of the matching nodes that reach past the window's side, or hide some of their text.
@@ -61,9 +79,6 @@ function clipped(page, selector) {
 }
 
 module.exports = {
-	assertTime,
-	cellsOf,
-	check,
-	clipped,
-	equal : assert.deepEqual, match: assert.match, ok: assert.ok, parseCsv, summarize
+	assertTime, cellsOf, check, clipped, nanoseconds, parseCsv, percent, rowsOf, sum, summarize,
+	equal: assert.deepEqual, match: assert.match, ok: assert.ok
 };

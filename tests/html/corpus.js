@@ -1,6 +1,6 @@
 // Pages of a real regression in Lua, against the figures of --format json.
 
-const { assertTime, cellsOf, check, equal, match, ok, parseCsv } = require("./checks.js");
+const { assertTime, cellsOf, check, equal, match, nanoseconds, ok, parseCsv, rowsOf, sum } = require("./checks.js");
 
 const MEMCMP = "__memcmp_avx2_movbe";
 
@@ -29,27 +29,28 @@ check("each metric and baseline has the figures and order of --format json", "lu
 		}
 	});
 
-check(
-	"callers and callees are those of --by caller, recursion included", "lua.html", async page => {
-		const cells = cellsOf("--by", "caller,symbol", "-m", "inclusive", "lua.prs");
-		const compare = async (list, own, other, name) => {
-			const wanted = cells.filter(cell => cell[own] === name),
-				  lines = await page.lines(list + " tbody");
-
-			equal(2 * lines.length, wanted.length);
-			for (const [label, ...values] of lines.map(line => line.split("|")))
-				wanted.filter(cell => cell[other] === label)
-					.forEach((cell, i) => assertTime(values[i], cell.value));
-		};
+check("callers are those of --by caller, and with recursion they add up", "lua.html", async page => {
+		const cells = cellsOf("--by", "caller,symbol", "lua.prs").filter(cell => cell.symbol === MEMCMP);
 
 		await page.click("h1 a", MEMCMP);
-		equal(
-			(await page.texts(".callers a")).slice(0, 2), ["luaV_concat.part.0", "luaO_tostring"]);
-		await compare(".callers", "symbol", "caller", MEMCMP);
+
+		const callers = await rowsOf(page, ".callers");
+
+		equal(callers.map(([name]) => name), ["luaV_concat.part.0", "luaO_tostring", "lua_pushlstring"]);
+		for (const [name, , , ...values] of callers)
+			cells.filter(cell => cell.caller === name)
+				.forEach((cell, i) => assertTime(values[i], cell.value));
 		await page.search("auxsort");
-		await page.click("#rows tbody .main", "auxsort");
-		await compare(".callers", "symbol", "caller", "auxsort");
-		await compare(".callees", "caller", "symbol", "auxsort");
+		await page.click("#found a", "auxsort");
+
+		const [, whole] = cellsOf("-m", "inclusive", "lua.prs").filter(cell => cell.symbol === "auxsort");
+
+		for (const list of [".callers", ".callees"]) {
+			const rows = await rowsOf(page, list);
+
+			assertTime(sum(rows.map(row => nanoseconds(row[4]))) + " ns", whole.value);
+			ok(Math.abs(sum(rows.map(row => parseFloat(row[1]))) - 100) < 0.5);
+		}
 
 		const shares = cellsOf("-m", "inclusive", "lua.prs")
 						   .filter(cell => cell.symbol === "auxsort")
@@ -63,7 +64,7 @@ check("the gate explains its findings, and leads to their lines", "gate.html", a
 	match(await page.text("#gate .remark"), /under luaV_concat.*ltable\.c:762/);
 	await page.click("#gate a", "luaH_get");
 
-	const [line, ...values] = (await page.lines(".source tbody"))[0].split("|");
+	const [line, , , ...values] = (await page.lines(".source tbody"))[0].split("|");
 	const cells = cellsOf("--by", "symbol,source",
 		"lines.prs").filter(cell => cell.symbol === "luaH_get" && cell.source.endsWith(line));
 

@@ -1,6 +1,6 @@
 // Pages of the recordings in examples/, against the figures of the other formats.
 
-const { assertTime, cellsOf, check, clipped, equal, match, ok, summarize } = require("./checks.js");
+const { assertTime, cellsOf, check, clipped, equal, match, ok, rowsOf, summarize } = require("./checks.js");
 
 const NAMES = "#rows tbody .main";
 
@@ -28,7 +28,7 @@ check("callgrind's counted calls are the callers", "callgrind.html", async page 
 		cellsOf("--by", "caller,symbol", "callgrind.prs").filter(cell => cell.symbol === "malloc");
 
 	ok(calls.length > 0);
-	equal((await page.texts(".callers td.number")).map(text => Number(text.replaceAll(",", ""))),
+	equal((await page.texts(".callers td:last-child")).map(text => Number(text.replaceAll(",", ""))),
 		calls.map(cell => cell.value).filter(Boolean).sort((a, b) => b - a));
 }, { hash: "#symbol=malloc" });
 
@@ -67,17 +67,18 @@ check("what a tool did not attribute is not counted as a thread", "threads.html"
 
 check("the timeline has the intervals of --by time, and each leads to its functions",
 	"repeats.html", async page => {
-		const at = await page.hover("#timeline .drawing");
+		await page.hover("#time");
+
 		const [interval, old] = await page.texts("#tip p"), time = interval.split(" ")[0];
 		const cells = cellsOf("--by", "time,symbol",
 			"repeats.prs").filter(cell => cell.time === time && cell.run === "old");
 
 		assertTime(old.replace("old: ", ""), cells.reduce((sum, cell) => sum + cell.value, 0));
-		await page.clickAt(at, 1);
-		for (const [symbol, value] of (await page.lines(".members tbody"))
-				 .map(line => line.split("|")))
+		await page.click("#time");
+		for (const [, symbol, value] of await rowsOf(page, "#rows"))
 			assertTime(value, cells.find(cell => cell.symbol === symbol).value);
-		await page.click(".members a");
+		await page.click(NAMES);
+		match(await page.text(".facts.partial"), new RegExp("^own in " + interval));
 		equal((await page.texts(".course path")).length, 2);
 	});
 
@@ -124,7 +125,7 @@ check("paper gets every column and the bars, and says which rows it lacks", "six
 			  count = parseInt(await page.text("#rows h2"));
 
 		equal([printed.columns, printed.rows], [columns, Math.min(100, count)]);
-		ok(printed.widest <= 1150);
+		ok(printed.widest <= 700);
 		await page.send("Emulation.setEmulatedMedia", { media: "print" });
 		equal(await page.run(() => getComputedStyle(findNode(".stack span")).printColorAdjust),
 			"exact");
@@ -140,10 +141,10 @@ check("the tree has the lines of the text format", "tree.html", async page => {
 
 check("the history has a chart of what changed, marked where it did", "trend.html", async page => {
 	equal(await page.text("h1"), "parse has changed by +50.0% since r13.");
-	equal(await page.texts(".histories h2 span"), ["total", "parse"]);
+	equal(await page.texts(".histories h2 a"), ["total", "parse"]);
 	equal(await page.run(() => findNode(".change", null, -1).style.left), "60%");
 	await page.hover(".change", null, -1);
 	equal(await page.text("#tip p"), "r13|900|+50.0% since r13");
 	await page.search("par");
-	equal(await page.texts(".histories h2 span"), ["parse"]);
+	equal(await page.texts(".histories h2 a"), ["parse"]);
 });

@@ -4,27 +4,41 @@ const SELECTION_KEYS =
 	["module", "symbol", "source", "rank", "process", "thread", "comm", "cpu", "window", "time"];
 
 let address = {};
+// What made the present step of the history, such as "typing", for as long as that goes on.
+let gesture = null;
 
 function followAddress() {
 	address = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 	showPage();
 }
 
-// A field that becomes undefined is removed. With `replace`, Back skips the present address.
-function go(changes, replace = false) {
-	const fields = Object.entries({ ...address, ...changes }).filter(([, x]) => x !== undefined);
-	const hash = "#" + new URLSearchParams(fields);
+// A field that becomes undefined is removed.
+function addressWith(changes) {
+	return "#" + new URLSearchParams(
+		Object.entries({ ...address, ...changes }).filter(([, value]) => value !== undefined));
+}
 
-	if (hash !== (location.hash || "#"))
-		history[replace ? "replaceState" : "pushState"](null, "", hash);
+// Each change is a step of the history, but those that one gesture makes in a row share a step.
+function go(changes, madeBy = null) {
+	if (addressWith(changes) !== addressWith({})) {
+		history[madeBy && madeBy === gesture ? "replaceState" : "pushState"](
+			{ visited: true }, "", addressWith({ ...changes, at: sectionInUse() }));
+		gesture = madeBy;
+	}
 	followAddress();
+	keepInSight();
+}
+
+function endGesture() {
+	gesture = null;
 }
 
 // The changes that select a row or a function, or nothing. A row with a symbol is its function.
-function selecting(names = {}) {
+// `cost` chooses between a function's own cost and that with its callees; see COSTS.
+function selecting(names = {}, cost = undefined) {
 	const wanted = "symbol" in names ? { module: names.module, symbol: names.symbol } : names;
 
-	return Object.fromEntries(SELECTION_KEYS.map(key => [key, wanted[key]]));
+	return { ...Object.fromEntries(SELECTION_KEYS.map(key => [key, wanted[key]])), cost };
 }
 
 // Maps keys to names, or is null.
@@ -42,7 +56,35 @@ function isSelected(names) {
 	return selection() !== null && SELECTION_KEYS.every(key => names[key] === address[key]);
 }
 
+// A link that changes the address. It can be copied, or opened in a new tab, like any other.
+function link(content, changes, afterwards = () => {}) {
+	const anchor = element("a", content, { draggable: false });
+	const renew = () => void (anchor.href = addressWith(changes));
+
+	anchor.onpointerenter = anchor.onfocus = renew;
+	anchor.onclick = event => {
+		if (event.ctrlKey || event.metaKey || event.shiftKey)
+			return;
+		event.preventDefault();
+		go(changes);
+		afterwards(anchor);
+	};
+	renew();
+	return anchor;
+}
+
 function nameLink(names, pixels, changes = {}) {
-	return withTip(link(shortLabel(names, pixels), { ...selecting(names), ...changes }),
+	return withTip(link(shortLabel(names, pixels), { ...selecting(names), ...changes }, enterPanel),
 		() => namesTip(names));
+}
+
+// A menu for one field of the address, unless there is nothing to choose from.
+function menu(label, field, options, chosen, titles = options) {
+	return options.length > 1 && element("label", label,
+		element("select", titles.map(text => element("option", text || "-")), {
+			id: "choose-" + field,
+			autocomplete: "off",
+			selectedIndex: Math.max(0, options.indexOf(chosen)),
+			onchange: ({ target }) => go({ [field]: options[target.selectedIndex] })
+		}));
 }

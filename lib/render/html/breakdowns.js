@@ -2,8 +2,10 @@
 
 const SELF = 0;
 const INCLUSIVE = 1;
+const THROUGH_CALLEE = 2; // only calls have it; see enum cost_kind
 
-const functionAt = remembering(id => namesAt(id, report.functionKeys));
+// Position 0 of the pool stands for no function.
+const functionAt = remembering(id => (id ? namesAt(id, report.functionKeys) : null));
 
 // Of items that have a value for each run.
 function heaviestFirst(items) {
@@ -31,6 +33,20 @@ class Breakdown {
 		return "notations" in this.metric(run);
 	}
 
+	total(run) {
+		return real(this.runs[this.position(run)]?.total);
+	}
+
+	// What a run has of a function or part that it does not list: 0, or NaN if it may have missed it.
+	absent(run) {
+		return this.runs[this.position(run)]?.complete ? 0 : NaN;
+	}
+
+	// A large breakdown has own costs only.
+	nearest(measure) {
+		return Math.min(measure, this.width - 1);
+	}
+
 	// By value, and not just by share.
 	compares(runs) {
 		return runs.every(run => this.runs[this.position(run)].comparable);
@@ -40,7 +56,7 @@ class Breakdown {
 	// has that id, its names, and a value for each run.
 	collect(groups, runs, measure, idOf, namesOf = functionAt) {
 		const positions = runs.map(run => this.position(run)), items = new Map();
-		const zeros = runs.map(run => (this.measures(run) ? 0 : NaN));
+		const absent = runs.map(run => this.absent(run));
 
 		for (const group of groups)
 			for (let i = 1; i < group.length; i += 2 + this.width) {
@@ -50,8 +66,11 @@ class Breakdown {
 				if (at < 0)
 					continue;
 				if (!items.has(id))
-					items.set(id, { id, names: namesOf(id), values: [...zeros] });
-				items.get(id).values[at] += real(group[i + 2 + measure]);
+					items.set(id, { id, names: namesOf(id), values: [...absent] });
+
+				const { values } = items.get(id);
+
+				values[at] = (values[at] || 0) + real(group[i + 2 + measure]);
 			}
 		return [...items.values()];
 	}
@@ -63,11 +82,17 @@ class Breakdown {
 		return this.collect(groups, runs, measure, (_, part) => part, this.partNames);
 	}
 
+	// A function's cost in each run, in a breakdown without parts.
+	valuesOf(id, runs, measure) {
+		return this.partsOf(id, runs, measure)[0]?.values ?? runs.map(run => this.absent(run));
+	}
+
 	// The functions that have a part whose names pass the test.
-	functionsIn(test, runs) {
+	functionsIn(test, runs, measure = SELF) {
 		const passes = this.parts.map((_, part) => test(this.partNames(part)));
 
-		return this.collect(this.groups, runs, SELF, (id, part) => (passes[part] ? id : undefined));
+		return this.collect(
+			this.groups, runs, measure, (id, part) => (passes[part] ? id : undefined));
 	}
 
 	// The functions whose pooled numbers pass the test.
@@ -78,23 +103,19 @@ class Breakdown {
 
 const breakdownOf = remembering(data => new Breakdown(data));
 
-// One table's details. Where the chosen metric has none of some kind, another's stand in.
+// One table's details, by the metric of a view. A metric that does not add up has none.
 class Details {
-	constructor(metric, title) {
-		const own = report.details.filter(details => details.metric === metric);
-
-		this.candidates = [...own, ...report.details];
+	constructor(view, title) {
+		this.kinds = report.details[view.details] ?? {};
 		this.index = report.views[0].tables.findIndex(table => table.title === title);
-		this.measure = metric === "inclusive" ? INCLUSIVE : SELF;
 	}
 
-	// From the first metric that has the kind `beside`.
-	data(kind, beside = kind) {
-		return this.candidates.find(details => details[beside])?.[kind][this.index];
+	data(kind) {
+		return this.kinds[kind]?.[this.index];
 	}
 
-	get(kind, beside) {
-		return this.data(kind, beside) && breakdownOf(this.data(kind, beside));
+	get(kind) {
+		return this.data(kind) && breakdownOf(this.data(kind));
 	}
 
 	// The heaviest function that has the selection's names.

@@ -1,38 +1,34 @@
+#include "alloc/alloc.h"
+#include "explore/standout.h"
 #include "render/columns.h"
 #include "render/html/data.h"
 
-struct entry {
+/* One row of a run's columns. */
+struct column_entry {
 	struct cell cell;
 	const struct column *column;
-	double difference; /* from the baseline's share, with its sign */
-	bool outside;	   /* an exact share is outside an estimate's interval */
+	struct share_difference difference;
 };
 
-static bool is_outside(const struct cell *exact, const struct cell *estimate)
+static struct column_entry read_entry(const struct run_cells *c, struct place at)
 {
-	return isnan(exact->share_interval.low) && (exact->share < estimate->share_interval.low ||
-						    exact->share > estimate->share_interval.high);
-}
-
-static struct entry read_entry(const struct run_cells *c, struct place at)
-{
-	struct entry entry = { report_cell(c->report, c->t, at.row, c->run, at.measure),
-			       table_column(c->t, c->run, at.measure), NAN, false };
+	struct column_entry entry = { report_cell(c->report, c->t, at.row, c->run, at.measure),
+				      table_column(c->t, c->run, at.measure),
+				      { NAN, false } };
 
 	if (at.row == TOTAL_ROW || c->t->plan->keys.count == 0) {
 		entry.cell.share = NAN;
 	} else if (c->run > 0) {
 		const struct cell base = report_cell(c->report, c->t, at.row, 0, at.measure);
 
-		entry.difference = entry.cell.share - base.share;
-		entry.outside = is_outside(&base, &entry.cell) || is_outside(&entry.cell, &base);
+		entry.difference = standout_of_share(&base, &entry.cell);
 	}
 	return entry;
 }
 
 /* Replaces the page's line with a figure's text. */
 static enum tone spell(struct buffer *line, const struct table *t, enum figure figure,
-		       const struct entry *entry)
+		       const struct column_entry *entry)
 {
 	const struct column *column = entry->column;
 
@@ -40,11 +36,11 @@ static enum tone spell(struct buffer *line, const struct table *t, enum figure f
 	if (!columns_show(figure, column))
 		return TONE_PLAIN;
 	if (figure == FIGURE_DIFFERENCE) {
-		if (fabs(entry->difference) >= 0.00005)
-			buffer_add_byte(line, entry->difference > 0 ? '+' : '-');
-		buffer_add_string(line, figure_percent(fabs(entry->difference)).text);
-		buffer_add_string(line, entry->outside ? " outside" : "");
-		return entry->outside ? TONE_DOUBT : TONE_PLAIN;
+		if (fabs(entry->difference.points) >= 0.00005)
+			buffer_add_byte(line, entry->difference.points > 0 ? '+' : '-');
+		buffer_add_string(line, figure_percent(fabs(entry->difference.points)).text);
+		buffer_add_string(line, entry->difference.outside ? " outside" : "");
+		return entry->difference.outside ? TONE_DOUBT : TONE_PLAIN;
 	}
 
 	const enum tone tone = columns_spell(line, figure, &entry->cell, t, column);
@@ -56,7 +52,7 @@ static enum tone spell(struct buffer *line, const struct table *t, enum figure f
 }
 
 static void emit_extras(struct emitter *e, const struct table *t, enum figure figure,
-			const struct entry *entry)
+			const struct column_entry *entry)
 {
 	const struct judgement *j = &entry->cell.judgement;
 
@@ -74,7 +70,7 @@ static void emit_extras(struct emitter *e, const struct table *t, enum figure fi
 }
 
 static void emit_cell(struct emitter *e, const struct table *t, enum figure figure,
-		      const struct entry *entry)
+		      const struct column_entry *entry)
 {
 	const enum tone tone = spell(&e->page.line, t, figure, entry);
 
@@ -89,7 +85,7 @@ static void emit_cell(struct emitter *e, const struct table *t, enum figure figu
 	if (figure == FIGURE_VALUE)
 		emit_amount(e, NULL, entry->cell.value);
 	else if (figure == FIGURE_DIFFERENCE)
-		emit_real(e, NULL, entry->difference);
+		emit_real(e, NULL, entry->difference.points);
 	else
 		emit_real(e, NULL, columns_number(figure, &entry->cell));
 	emit_count(e, NULL, tone);
@@ -99,7 +95,7 @@ static void emit_cell(struct emitter *e, const struct table *t, enum figure figu
 
 /* A column without any text is left out. */
 static void emit_column(struct emitter *e, const struct table *t, enum figure figure,
-			const struct entry *entries, size_t count)
+			const struct column_entry *entries, size_t count)
 {
 	for (size_t i = 0; i < count && e->page.line.len == 0; i++)
 		spell(&e->page.line, t, figure, &entries[i]);
@@ -117,9 +113,9 @@ static void emit_column(struct emitter *e, const struct table *t, enum figure fi
 
 void cells_emit(struct emitter *e, const char *field, const struct run_cells *cells)
 {
-	ARRAY(struct entry) entries = { 0 };
+	ARRAY(struct column_entry) entries = { 0 };
 
-	e->failed |= !ARRAY_TRY_EXTEND(entries, cells->places.count);
+	ARRAY_EXTEND(entries, cells->places.count);
 	for (size_t i = 0; i < entries.count; i++)
 		entries.items[i] = read_entry(cells, cells->places.items[i]);
 	emit_open(e, field, '[');

@@ -86,14 +86,18 @@ function partsChart(scene) {
 		sortedBy(rows, row => naturalKey(Object.values(table.names(row)).join())), "value");
 }
 
-// From the least to the most that any part has, with a point at their mean.
+// From the least to the most that any part has, with a point at their mean. All are fractions.
+function spreadPlot(min, mean, max) {
+	return element("div.plot.range", element("b.whisker", between(min, max)),
+		element("b.point", between(mean)));
+}
+
 function spreadChart(scene) {
 	const run = scene.pair.at(-1), rows = scene.table.rows.slice(0, CHART_ROWS);
 	const most = largest(rows.map(row => run.cell("max", row).number)) || 1;
 	const at = (figure, row) => run.cell(figure, row).number / most || 0;
 	const line = row => chartLine(scene, row,
-		element("div.plot.range", element("b.whisker", between(at("min", row), at("max", row))),
-			element("b.point", between(at("mean", row)))),
+		spreadPlot(at("min", row), at("mean", row), at("max", row)),
 		element("span.number", `${run.cell("min", row).text} to ${run.cell("max", row).text}`, DOT,
 			element("b", run.cell("imbalance", row).text)));
 
@@ -136,10 +140,22 @@ function verdictChart(scene) {
 		[["whisker", "confidence interval, on a log scale"], ["band", "within the threshold"]]);
 }
 
+// The rows that differ most between the baseline and the compared run. The table's order is by the
+// largest difference in any run, but of two runs it also ranks low a caller that changed only
+// through its callee. A value that a complete run lacks is NA, and counts as 0 like its share.
+function largestChanges({ table, pair }) {
+	const valueIn = (run, row) =>
+		run.cell("value", row).datum ?? (run.cell("share", row).number === 0 ? 0 : NaN);
+	const size = row => Math.abs(valueIn(pair[1], row) - valueIn(pair[0], row));
+	const changed = table.rows.filter(row => size(row) > 0);
+
+	return table.runs.length === 2 && table.ordered ? changed : sortedBy(changed, size, true);
+}
+
 function comparisonChart(scene) {
 	const { table, compared, pair } = scene, figure = pair[0].column("share") ? "share" : "value";
 
-	if (table.depths || table.keys[0] === "time")
+	if (table.depths || table.keys[0] === "time" || isGateView(scene))
 		return false;
 	if (pair.at(-1).column("imbalance"))
 		return spreadChart(scene);
@@ -154,6 +170,7 @@ function comparisonChart(scene) {
 			sortedBy(table.rows, row => Math.abs(compared.cell("diff", row).number), true)
 				.slice(0, CHART_ROWS),
 			figure);
-	return barChart(scene, compared && table.ordered ? "Largest changes" : "Largest",
-		table.rows.slice(0, CHART_ROWS), compared ? "value" : figure);
+	if (compared)
+		return barChart(scene, "Largest changes", largestChanges(scene).slice(0, CHART_ROWS), "value");
+	return barChart(scene, "Largest", table.rows.slice(0, CHART_ROWS), figure);
 }

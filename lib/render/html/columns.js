@@ -23,8 +23,7 @@ function nameColumn(table, key, rows) {
 	return {
 		id: key, key, label, main, whole,
 		width: Math.ceil(Math.min(whole, key === "module" && !main ? 140 : USUAL_NAME_WIDTH)),
-		sortKey: row => naturalKey(table.shortName(row, key)),
-		datum: row => table.name(row, key)
+		sortKey: row => naturalKey(table.shortName(row, key))
 	};
 }
 
@@ -42,9 +41,8 @@ function figureColumn(table, run, { figure, label, cells }, brief = false) {
 	return {
 		id: `${run.name}:${figure}`, run, figure, label: title, spell,
 		width: Math.ceil(CELL_PADDING + Math.max(Math.min(titleWidth, 110), bodyWidth, footWidth)),
-		sortKey: row => run.cell(figure, row).number,
-		datum: row => (["verdict", "slowest", "interval"].includes(figure)
-			? run.cell(figure, row).text : (run.cell(figure, row).datum ?? ""))
+		least: Math.ceil(CELL_PADDING + Math.max(bodyWidth, footWidth)),
+		sortKey: row => run.cell(figure, row).number
 	};
 }
 
@@ -67,7 +65,8 @@ function someRuns(table, compared, most) {
 	];
 }
 
-// Ways to make a list of columns narrower, the least harmful first.
+// Ways to make a list of columns narrower, the least harmful first. The baseline and the compared
+// run always keep a column; in the end, it is their titles that get cut.
 function narrowings(table, compared) {
 	// The column by which rows are sorted always stays.
 	const drop = goes => columns =>
@@ -99,7 +98,7 @@ function narrowings(table, compared) {
 		dropFigures("verdict", "diff"),
 		drop(column => column.key && !column.main),
 		drop(column => column.figure === "share" && column.run.column("imbalance")),
-		drop(column => compared && !byShare && column.run === table.baseline),
+		columns => columns.map(column => ({ ...column, width: column.least ?? column.width })),
 	];
 }
 

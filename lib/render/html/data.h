@@ -5,23 +5,19 @@
 #include "render/html/emitter.h"
 
 /* The benchmark and event, by which the page finds a table in another view. */
-void labels_emit_title(struct emitter *e, const struct table *t);
-void labels_emit_keys(struct emitter *e, const char *field, const struct key_list *keys);
+void names_emit_title(struct emitter *e, const struct table *t);
+void names_emit_keys(struct emitter *e, const char *field, const struct key_list *keys);
 /*
  * A pooled list of a row's pooled names for these keys. A stack is a pooled pair of the stack that
  * calls it, or 0, and a name.
  */
-void labels_emit_row(struct emitter *e, const struct table *t, size_t row,
-		     const struct key_list *keys);
-/* The same for a frame, whose keys are the plan's frame keys. */
-void labels_emit_function(struct emitter *e, const struct row_keys *rows, struct location frame);
+void names_emit_row(struct emitter *e, const struct table *t, size_t row,
+		    const struct key_list *keys);
 /* The field "metric": a pooled list of one object, with its label and its notations. */
-void labels_emit_metric(struct emitter *e, const struct table *t, size_t run, size_t measure);
+void names_emit_metric(struct emitter *e, const struct table *t, size_t run, size_t measure);
 
-/* The fields "runs" and "views": the tables for each baseline and metric, the report's first. */
-MUST_CHECK int views_emit(struct emitter *e, struct error *err);
-/* The names of the metrics that the stream holds, and "inclusive" if it has stacks. */
-void views_list_metrics(struct names *metrics, const struct aggregate *agg);
+/* Chiefly the field "views": the tables for each baseline and metric, the report's first. */
+void views_emit(struct emitter *e, const struct exploration *x);
 
 /* One measure of one table, as table.js reads it. */
 void rows_emit(struct emitter *e, const struct report *report, const struct table *t,
@@ -52,17 +48,8 @@ void cells_emit(struct emitter *e, const char *field, const struct run_cells *ce
  */
 void headline_emit(struct emitter *e, const struct run_cells *cells);
 
-/* The fields for a selected function, the flame graph and the timeline, chiefly "details". */
-MUST_CHECK int details_emit(struct emitter *e, struct error *err);
-
-/*
- * The fields of a table of functions and their parts, with its first `measures` values. Each group
- * is a list: a pooled function, which has no names for the total, and then its parts.
- */
-void groups_emit(struct emitter *e, const struct table *t, size_t measures);
-
-/* A field for each tree of a flame graph, from a table whose rows are stacks. */
-void flame_emit(struct emitter *e, const struct table *t);
+/* The fields for a selected function, the flame graph, the timeline and the ranks. */
+void details_emit(struct emitter *e, const struct exploration *x);
 
 /* The field "trends", which is the whole page of trend-runs. */
 void trends_emit(struct emitter *e);

@@ -51,25 +51,6 @@ function button(text, id, onclick) {
 	return element("button.action", text, { id, onclick });
 }
 
-// A link that changes the address.
-function link(content, changes) {
-	const onkeydown = event => void (event.key === "Enter" && go(changes));
-
-	return withClick(element("a", content, { tabIndex: 0, role: "link", onkeydown }),
-		() => go(changes));
-}
-
-// A menu for one field of the address, unless there is nothing to choose from.
-function menu(label, field, options, chosen) {
-	return options.length > 1 && element("label", label,
-		element("select", options.map(text => element("option", text || "-")), {
-			id: "choose-" + field,
-			autocomplete: "off",
-			selectedIndex: Math.max(0, options.indexOf(chosen)),
-			onchange: ({ target }) => go({ [field]: options[target.selectedIndex] })
-		}));
-}
-
 // The properties that put a node between two fractions of its parent's width.
 function between(from, to = from) {
 	return { style: { left: 100 * from + "%", width: 100 * (to - from) + "%" } };
@@ -98,6 +79,21 @@ function note(...text) {
 function legend(entries) {
 	return element("ul.legend", entries.map(([colour, text]) =>
 		element("li", element("i." + colour), element("span", text))));
+}
+
+function sentence(text) {
+	return text[0].toUpperCase() + text.slice(1) + ".";
+}
+
+// Shows the first `usual` of some items in `body`. Gives a button that shows the rest, or false.
+function withShowAll(body, items, usual, draw) {
+	const more = items.length > usual && button(`Show all ${fixed(items.length)}`, "", () => {
+		fill(body, items.map(draw));
+		more.remove();
+	});
+
+	fill(body, items.slice(0, usual).map(draw));
+	return more;
 }
 
 function runColour(run) {

@@ -1,5 +1,6 @@
 #include "render/html/emitter.h"
 
+#include "alloc/alloc.h"
 #include "base/escape.h"
 #include "base/number.h"
 
@@ -35,14 +36,14 @@ void emit_close(struct emitter *e, char bracket)
 }
 
 /* Replaces the value that was just written by its position in the pool. */
-static void move_to_pool(struct emitter *e, size_t start)
+static uint32_t move_to_pool(struct emitter *e, size_t start)
 {
 	const struct span value = span_from(buffer_span(&e->json), start);
-	const uint32_t fresh = names_limit(&e->pool), position = names_add(&e->pool, value);
+	const uint32_t position = names_add(&e->pool, value);
 
-	e->pool_size += position == fresh ? value.len + 1 : 0;
 	e->json.len = start;
 	number_add_count(&e->json, position);
+	return position;
 }
 
 size_t emit_open_pooled(struct emitter *e, const char *key)
@@ -54,10 +55,10 @@ size_t emit_open_pooled(struct emitter *e, const char *key)
 	return start;
 }
 
-void emit_close_pooled(struct emitter *e, size_t start)
+uint32_t emit_close_pooled(struct emitter *e, size_t start)
 {
 	emit_close(e, ']');
-	move_to_pool(e, start);
+	return move_to_pool(e, start);
 }
 
 /* Browsers need no padding at the end. */
@@ -79,17 +80,13 @@ void emit_compress(struct emitter *e, size_t start)
 {
 	const struct span list = span_from(buffer_span(&e->json), start);
 	uLongf size = compressBound(list.len);
-	unsigned char *bytes = malloc(size);
+	unsigned char *bytes = xmalloc(size);
 
-	if (bytes &&
-	    compress2(bytes, &size, (const Bytef *)list.ptr, list.len, ZLIB_LEVEL) == Z_OK) {
-		e->json.len = start;
-		buffer_add_byte(&e->json, '"');
-		add_base64(&e->json, bytes, size);
-		buffer_add_byte(&e->json, '"');
-	} else {
-		e->failed = true;
-	}
+	must(compress2(bytes, &size, (const Bytef *)list.ptr, list.len, ZLIB_LEVEL) == Z_OK);
+	e->json.len = start;
+	buffer_add_byte(&e->json, '"');
+	add_base64(&e->json, bytes, size);
+	buffer_add_byte(&e->json, '"');
 	free(bytes);
 }
 

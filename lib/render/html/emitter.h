@@ -14,27 +14,16 @@ struct emitter {
 	struct page page; /* its headings, notes and grids become items of the open list */
 	struct buffer json;
 	struct names pool;
-	size_t pool_size;
 	bool after_value;
-	bool failed; /* memory ran out; callers may set it too */
 };
-
-static inline bool emitter_failed(const struct emitter *e)
-{
-	return e->failed || e->page.line.failed || e->json.failed || e->pool.failed;
-}
-
-static inline size_t emitter_size(const struct emitter *e)
-{
-	return e->json.len + e->pool_size;
-}
 
 void emit_open(struct emitter *e, const char *key, char bracket);
 void emit_close(struct emitter *e, char bracket);
 
-/* Opens a list that goes into the pool. Pass the result to emit_close_pooled. */
+/* Opens a list that goes into the pool. Pass the result to emit_close_pooled, which returns the
+ * list's position there. */
 size_t emit_open_pooled(struct emitter *e, const char *key);
-void emit_close_pooled(struct emitter *e, size_t start);
+uint32_t emit_close_pooled(struct emitter *e, size_t start);
 
 /* Makes the list that was just closed, whose bracket is at `start`, a string: zlib in base64. */
 void emit_compress(struct emitter *e, size_t start);

@@ -41,6 +41,18 @@ function formatPercent(fraction, decimals = 2) {
 	return isFinite(fraction) ? fixed(100 * fraction, decimals) + "%" : "";
 }
 
+function formatChange(fraction) {
+	if (!isFinite(fraction))
+		return isNaN(fraction) ? "" : "new";
+	if (fraction >= 100)
+		return Number((1 + fraction).toPrecision(3)) + "x";
+	return Math.abs(fraction) < 0.0005 ? "0.0%" : signed(fraction, size => formatPercent(size, 1));
+}
+
+function signed(number, spell) {
+	return (number > 0 ? "+" : number < 0 ? "-" : "") + spell(Math.abs(number));
+}
+
 // The text format keeps to ASCII.
 function typeset(text) {
 	return text.replace("+-", "\u00b1");

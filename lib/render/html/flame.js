@@ -9,9 +9,6 @@ const BOTH_RUNS = "both runs";
 
 let flameGraph = null;
 
-const matchingFunctions =
-	remembering(search => remembering(id => searchFor(search)(Object.entries(functionAt(id)))));
-
 class FlameGraph {
 	// `runs` is one run, or the baseline and another. `tints` maps modules to classes.
 	constructor(stacks, runs, tints, pixels) {
@@ -103,6 +100,7 @@ class FlameGraph {
 		const boxes = this.layOut(), depth = largest(boxes.map(box => box.node.depth));
 
 		this.frames = new Map(boxes.map(box => [box.node, this.drawFrame(box)]));
+		this.frames.get(this.current).classList.add("current");
 
 		const canvas = element("div.frames", [...this.frames.values()],
 			boxes.map(box => this.drawNarrow(box)),
@@ -118,28 +116,76 @@ class FlameGraph {
 		}));
 	}
 
-	mark() {
-		const matches = address.search ? matchingFunctions(address.search) : null;
+	markSelection() {
 		const selected = remembering(id => isSelected(functionAt(id)));
 
-		for (const [{ id }, frame] of this.frames) {
-			frame.classList.toggle("matched", Boolean(id && matches?.(id)));
+		for (const [{ id }, frame] of this.frames)
 			frame.classList.toggle("selected", Boolean(id && selected(id)));
+	}
+
+	// A match that is too narrow to draw is marked on the nearest frame above it. Without a test,
+	// the marks go.
+	markMatches(test) {
+		const nearest = [this.tree.nodes[0]], hiding = new Set();
+
+		for (const node of test ? this.tree.nodes.slice(1) : []) {
+			nearest[node.index] = this.frames.has(node) ? node : nearest[node.parent.index];
+			if (!this.frames.has(node) && this.width(node) > 0 && test(node.id))
+				hiding.add(nearest[node.index]);
 		}
-		this.scroller.classList.toggle("searching", matches !== null);
+		for (const [node, frame] of this.frames) {
+			frame.classList.toggle("matched", Boolean(node.id && test?.(node.id)));
+			frame.classList.toggle("hides-match", hiding.has(node));
+		}
+		this.scroller.classList.toggle("searching", test !== null);
+		if (test && !this.zoomed.parent)
+			this.revealMatch();
+	}
+
+	// Scrolls the graph, and not the page, to the widest match, unless some match is in view.
+	revealMatch() {
+		const { scroller } = this, depthShown = scroller.scrollTop / FRAME_HEIGHT;
+		const nodes = [...scroller.querySelectorAll(".matched")].map(frame => frame.node);
+		const inView = ({ depth }) =>
+			depth >= depthShown && depth + 1 <= depthShown + scroller.clientHeight / FRAME_HEIGHT;
+
+		if (nodes.length > 0 && !nodes.some(inView))
+			this.scrollTo(sortedBy(nodes, node => this.width(node), true)[0]);
+	}
+
+	scrollTo(node) {
+		this.scroller.scrollTop = Math.max(0, node.depth - 2) * FRAME_HEIGHT;
+	}
+
+	// Maps each function to its widest frame.
+	get widestFrames() {
+		const nodes = () => this.tree.nodes.filter(node => this.width(node) > 0);
+
+		return (this.knownWidest ??=
+			new Map(sortedBy(nodes(), node => this.width(node)).map(node => [node.id, node])));
+	}
+
+	// A frame's value and share in each run, as texts.
+	figures(node) {
+		return this.weights.map((weights, i) => ({
+			value: formatValue(weights[node.index], this.stacks.metric(this.runs[i])),
+			share: formatPercent(weights[node.index] / weights[0])
+		}));
 	}
 
 	describe(node) {
 		return [
 			node.parent ? namesTip(functionAt(node.id)) : element("p.strong", "all"),
-			this.weights.map((weights, i) => element("p", `${this.runs[i].label}: `,
-				formatValue(weights[node.index], this.stacks.metric(this.runs[i])), DOT,
-				formatPercent(weights[node.index] / weights[0])))
+			this.figures(node).map(({ value, share }, i) =>
+				element("p", `${this.runs[i].label}: `, value, DOT, share))
 		];
 	}
 
+	// A frame stands for a function with its callees, except at the top of the bottom-up view.
 	choose(node) {
-		go(node.parent ? { zoom: node.hash.toString(36), ...selecting(functionAt(node.id)) }
+		const cost = COSTS[this.bottomUp && node.depth === 1 ? SELF : INCLUSIVE];
+
+		go(node.parent ? { zoom: node.hash.toString(36), ...selecting(functionAt(node.id), cost) }
 			: { zoom: undefined });
 	}
 
@@ -177,28 +223,6 @@ class FlameGraph {
 	}
 }
 
-// A pruned tree may lack some matches, so each matching function's own figures count too.
-function describeMatches({ stacks, runs }, details) {
-	const matches = matchingFunctions(address.search), tree = treeOf(stacks[DIRECTIONS[0]]);
-	const found = measure =>
-		details.get("functions", "flame").functionsWhere(matches, runs, measure);
-	const own = found(SELF), inclusive = found(INCLUSIVE);
-	const shares = runs.map((run, i) => Math.max(tree.matchedWeight(matches, stacks.position(run)),
-		sum(own.map(item => item.values[i])), largest(inclusive.map(item => item.values[i]))) /
-		tree.weights(stacks.position(run))[0]);
-
-	return `Matched: ${counted(own.length, "function")}, in ` +
-		(tree.floor && own.length > 1 ? "at least " : "") +
-		runs.map((run, i) => `${formatPercent(shares[i])} of ${run.label}`).join(" and ");
-}
-
-function markFlame({ details }) {
-	if (flameGraph) {
-		flameGraph.mark();
-		fill(byId("matches"), address.search && describeMatches(flameGraph, details));
-	}
-}
-
 function flameControls({ runs, byValue, zoomed }) {
 	const what = byValue ? "cost" : "share";
 
@@ -223,26 +247,34 @@ function moduleTints({ table, compared, details }, runs) {
 	return new Map([...new Set(modules)].slice(0, COLOURS).map((name, i) => [name, "c" + i]));
 }
 
+function explainNoFlame(scene) {
+	const elsewhere = otherMetricNote(scene, "flame", "stacks");
+
+	if (elsewhere)
+		return [heading("No flame graph"), elsewhere];
+	return report.functionKeys.length > 0 && report.lacking.stack &&
+		[heading("No stacks, so no flame graph"), note(sentence(report.lacking.stack))];
+}
+
 function showFlame(scene) {
 	const stacks = scene.details.get("flame");
 	const runs =
 		scene.pair.filter(run => stacks?.[DIRECTIONS[0]].weights[stacks.position(run)]?.length > 0);
 
-	flameGraph = runs.length > 0 &&
-		new FlameGraph(stacks, runs, runs.length === 1 && moduleTints(scene, runs), scene.width);
+	flameGraph = runs.length === 0 ? null
+		: new FlameGraph(stacks, runs, runs.length === 1 && moduleTints(scene, runs), scene.width);
 	if (!flameGraph)
-		return showSection("flame",
-			report.functionKeys.length > 0 && report.lacking.stack &&
-				[heading("No stacks, so no flame graph"), note(sentence(report.lacking.stack))]);
+		return showSection("flame", explainNoFlame(scene));
 	showSection("flame", [
 		heading(`Stacks of ${runs.map(run => run.label).join(" and ")}, ` +
-			`by ${stacks.metric(runs[0]).name}`, flameControls(flameGraph)),
-		element("p.strong", { id: "matches", ariaLive: "polite" }),
+			`by ${stacks.metric(runs[0]).title}`, flameControls(flameGraph)),
+		element("div", { id: "found" }),
 		flameGraph.draw(),
-		note("Click a frame to zoom and select it, or use the arrow keys, Enter and Escape.",
+		note(element("span.hint",
+			"Click a frame to zoom and select it, or use the arrow keys, Enter and Escape."),
+			report.intervals > 1 && " The graph is of the whole run.",
 			flameGraph.tree.floor && ` Frames below ${flameGraph.tree.floor} are left out of ` +
 				"the graph; the table and a selection have every function.")
 	]);
-	if (flameGraph.zoomed.depth > 2)
-		flameGraph.scroller.scrollTop = (flameGraph.zoomed.depth - 2) * FRAME_HEIGHT;
+	flameGraph.scrollTo(flameGraph.zoomed);
 }

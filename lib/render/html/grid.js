@@ -92,13 +92,16 @@ class Grid {
 		return this.node;
 	}
 
-	// Puts the table in a box that scrolls.
-	scrolling() {
+	// Puts the table in a box that scrolls. The box has room for `count` rows whatever a search
+	// leaves of them, so that what is below it stays in its place.
+	scrolling(count) {
 		this.scroller = element("div.scroller", this.node, {
-			tabIndex: 0, role: "group", ariaLabel: "Rows; the arrow keys select one",
+			tabIndex: 0, role: "group",
+			ariaLabel: "Rows; the arrow keys select one, and Enter goes to its panel",
 			onscroll: () => this.drawWindow(this.scroller.scrollTop),
 			onkeydown: event => this.takeKey(event)
 		});
+		this.scroller.style.setProperty("--whole", count * ROW_HEIGHT + 2 + "px");
 		this.drawWindow(0);
 		return this.scroller;
 	}
@@ -145,15 +148,16 @@ class Grid {
 			this.scrollTo((this.current = position));
 	}
 
-	select(position, replace = false) {
+	select(position, madeBy = null) {
 		this.current = position;
-		go(selecting(this.table.names(this.rows[position])), replace);
+		go(selecting(this.table.names(this.rows[position])), madeBy);
 	}
 
 	takeKey(event) {
-		const step = { ArrowDown: 1, ArrowUp: -1 }[event.key], scroller = this.scroller;
+		const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key], scroller = this.scroller;
 
-		if (!step || event.target !== scroller || this.rows.length === 0 || this.table.counters)
+		if (step === undefined || event.target !== scroller || this.rows.length === 0 ||
+			this.table.counters)
 			return;
 		event.preventDefault();
 
@@ -162,8 +166,10 @@ class Grid {
 			: Math.max(0, Math.min(this.current + step, this.rows.length - 1));
 
 		this.scrollTo(position);
-		this.select(position, this.current !== undefined);
+		this.select(position, "keys in the rows");
 		this.body.querySelector(`[data-position="${position}"]`)
 			.scrollIntoView({ block: "nearest" });
+		if (event.key === "Enter")
+			enterPanel(scroller);
 	}
 }

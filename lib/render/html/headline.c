@@ -1,3 +1,4 @@
+#include "explore/standout.h"
 #include "render/figure.h"
 #include "render/html/data.h"
 
@@ -5,7 +6,7 @@ enum {
 	MOST_NAMED = 4,
 };
 
-struct writer {
+struct headline_writer {
 	struct emitter *e;
 	struct buffer *line;
 	const struct run_cells *c;
@@ -14,13 +15,13 @@ struct writer {
 	size_t count; /* of the places before the total's */
 };
 
-static struct cell cell_at(const struct writer *w, struct place at, size_t run)
+static struct cell cell_at(const struct headline_writer *w, struct place at, size_t run)
 {
 	return report_cell(w->c->report, w->t, at.row, run, at.measure);
 }
 
 /* Adds some words, and then a row's name. */
-static void add_row(struct writer *w, const char *words, struct place at)
+static void add_row(struct headline_writer *w, const char *words, struct place at)
 {
 	buffer_add_string(w->line, words);
 	if (w->t->plan->keys.count == 0) {
@@ -28,15 +29,15 @@ static void add_row(struct writer *w, const char *words, struct place at)
 		return;
 	}
 	emit_line(w->e, NULL);
-	labels_emit_row(w->e, w->t, at.row, &w->t->plan->keys);
+	names_emit_row(w->e, w->t, at.row, &w->t->plan->keys);
 }
 
-static struct figure_text value_at(const struct writer *w, struct place at, size_t run)
+static struct figure_text value_at(const struct headline_writer *w, struct place at, size_t run)
 {
 	return figure_value(cell_at(w, at, run).value, table_column(w->t, run, at.measure)->source);
 }
 
-static void add_change(struct writer *w, struct place at)
+static void add_change(struct headline_writer *w, struct place at)
 {
 	const double change = cell_at(w, at, w->c->run).change;
 
@@ -46,37 +47,19 @@ static void add_change(struct writer *w, struct place at)
 }
 
 /* In a tree, a node's own cost tells more than that of its callees. */
-static struct place own_cost(const struct writer *w, struct place at)
+static struct place own_cost(const struct headline_writer *w, struct place at)
 {
 	return (struct place){ at.row, w->c->report->query.tree ? 1 : at.measure };
 }
 
-/* How far a row stands out: by its size, or by its difference from the baseline. */
-static double prominence(const struct writer *w, struct place at)
-{
-	const struct cell cell = cell_at(w, at, w->c->run);
-	const struct column *column = table_column(w->t, w->c->run, at.measure);
-
-	if (w->c->run == 0)
-		return amount_as_real(cell.value);
-	if (w->t->plan->keys.count == 0)
-		return fabs(cell.change);
-	if (!column->comparable)
-		return cell.abs_diff;
-	/* The analysis has ranked low the callers that changed only through a callee. */
-	if (column->source->derivation == DERIVED_INCLUSIVE && at.measure == 0 &&
-	    w->t->runs.count == 2)
-		return w->t->rows.items[at.row].difference;
-	return fabs(amount_as_real(cell.value) - table_mean(w->t, at.row, 0, at.measure));
-}
-
-static bool find_top(const struct writer *w, struct place *top)
+static bool find_top(const struct headline_writer *w, struct place *top)
 {
 	double most = 0;
 
 	for (size_t i = 0; i < w->count; i++) {
 		const struct place at = own_cost(w, w->c->places.items[i]);
-		const double own = at.row < w->t->matched ? prominence(w, at) : 0;
+		const double own =
+			standout_of_row(w->c->report, w->t, at.row, w->c->run, at.measure);
 
 		if (own > most) {
 			most = own;
@@ -86,7 +69,7 @@ static bool find_top(const struct writer *w, struct place *top)
 	return most > 0;
 }
 
-static bool describe_imbalance(struct writer *w)
+static bool describe_imbalance(struct headline_writer *w)
 {
 	const enum key key = w->c->report->spreads.key;
 	const struct place first = w->c->places.items[0];
@@ -107,7 +90,7 @@ static bool describe_imbalance(struct writer *w)
 	return true;
 }
 
-static void describe_run(struct writer *w)
+static void describe_run(struct headline_writer *w)
 {
 	const char *run = table_run_name(w->t, 0);
 	struct place top = w->c->places.items[0];
@@ -129,7 +112,7 @@ static void describe_run(struct writer *w)
 }
 
 /* " Worse: f, g, h, i and 2 more." */
-static bool list_verdicts(struct writer *w, enum verdict verdict, const char *label)
+static bool list_verdicts(struct headline_writer *w, enum verdict verdict, const char *label)
 {
 	size_t found = 0;
 
@@ -145,7 +128,7 @@ static bool list_verdicts(struct writer *w, enum verdict verdict, const char *la
 	return found > 0;
 }
 
-static void compare_totals(struct writer *w)
+static void compare_totals(struct headline_writer *w)
 {
 	static const char *const relations[] = {
 		[NO_VERDICT] = "against",
@@ -167,7 +150,7 @@ static void compare_totals(struct writer *w)
 	buffer_add_byte(w->line, '.');
 }
 
-static void compare_values(struct writer *w)
+static void compare_values(struct headline_writer *w)
 {
 	struct place top = { 0 };
 
@@ -185,7 +168,7 @@ static void compare_values(struct writer *w)
 	buffer_add_byte(w->line, '.');
 }
 
-static void compare_shares(struct writer *w)
+static void compare_shares(struct headline_writer *w)
 {
 	struct place top = { 0 };
 
@@ -205,7 +188,7 @@ void headline_emit(struct emitter *e, const struct run_cells *cells)
 	const size_t count = cells->places.count - 1;
 	/* Without keys, the first metric stands for the total. */
 	const struct place total = cells->places.items[t->plan->keys.count ? count : 0];
-	struct writer w = { e, &e->page.line, cells, t, total, count };
+	struct headline_writer w = { e, &e->page.line, cells, t, total, count };
 	const size_t lacking = table_column(t, 0, total.measure)->source ? cells->run : 0;
 	const struct span metric = table_metric_name(t, lacking, total.measure);
 

@@ -67,8 +67,8 @@ static void emit_grid(struct page *page, struct grid *grid)
 	struct emitter *e = (struct emitter *)page;
 
 	emit_open(e, NULL, '{');
-	if (page->view->gate && grid->table)
-		labels_emit_title(e, grid->table);
+	if (grid->table)
+		names_emit_title(e, grid->table);
 	emit_open(e, "grid", '[');
 	for (size_t c = 0; c < grid->columns.count; c++)
 		emit_grid_column(e, grid, c);
@@ -105,21 +105,25 @@ static void write_origins(struct page *page)
 		notes_gaps(page);
 }
 
-static int emit_data(struct emitter *e, struct error *err)
+static void emit_data(struct emitter *e)
 {
 	const struct view *view = e->page.view;
 
 	emit_open(e, NULL, '{');
 	emit_blocks(e, "origins", write_origins);
-	if (view->gate)
-		emit_blocks(e, "findings", findings_write);
-	if (view->trend)
+	if (view->gate) {
+		emit_open(e, "gate", '{');
+		emit_blocks(e, "blocks", findings_write);
+		emit_close(e, '}');
+	}
+	if (view->trend) {
 		trends_emit(e);
-	else if (views_emit(e, err) < 0 || details_emit(e, err) < 0)
-		return -1;
+	} else {
+		views_emit(e, view->exploration);
+		details_emit(e, view->exploration);
+	}
 	emit_pool(e, "pool");
 	emit_close(e, '}');
-	return emitter_failed(e) ? error_memory(err) : 0;
 }
 
 static int write_document(struct output *out, struct span data, struct error *err)
@@ -142,9 +146,9 @@ int render_html(const struct view *view, struct error *err)
 	struct emitter e = { .page = { &fixed, emit_sentence, .write_grid = emit_grid } };
 
 	fixed.width = TEXT_WIDTH;
+	emit_data(&e);
 
-	const int status =
-		emit_data(&e, err) < 0 ? -1 : write_document(view->out, buffer_span(&e.json), err);
+	const int status = write_document(view->out, buffer_span(&e.json), err);
 
 	page_release(&e.page);
 	buffer_release(&e.json);

@@ -22,38 +22,47 @@ function plainTable(columns, remarks = []) {
 	return [element("div.scroller", element("table.plain", head, body), { tabIndex: 0 }), more];
 }
 
-// In a grid that has the title of a table, a function's name leads there and selects it.
-function typesetColumn(column, { grid, title }) {
-	const modules = grid.find(each => each.label === "module")?.cells;
+// `linkOf` gets the block, a column's label and a row, and gives that cell's link if it has one.
+function typesetColumn(column, block, linkOf) {
 	const draw = (text, row) => {
 		if (column.number || !text)
 			return typeset(text);
-		if (PATH_KEYS.includes(column.label))
-			return withTip(element("span", baseName(text)), () => text);
-		if (column.label !== "symbol" || title === undefined || text === "total")
-			return text;
-		return nameLink({ ...(modules && { module: modules[row][0] }), symbol: text }, 420,
-			title ? { table: title } : {});
+		return linkOf?.(block, column.label, row) ||
+			(PATH_KEYS.includes(column.label) ? withTip(element("span", baseName(text)), () => text)
+				: text);
 	};
 
 	return { ...column, cells: column.cells.map(([text, tone], row) => [draw(text, row), tone]) };
 }
 
 // The headings, notes and grids that the text format has too. Charts take the place of sparklines.
-function drawBlocks(blocks) {
+function drawBlocks(blocks, linkOf) {
 	return blocks.map(block => {
 		const columns = block.grid?.filter(column => column.label !== "history");
 
 		if (columns)
-			return plainTable(columns.map(column => typesetColumn(column, block)), block.remarks);
+			return plainTable(
+				columns.map(column => typesetColumn(column, block, linkOf)), block.remarks);
 		return "note" in block ? note(block.note) : element("h3", block.heading);
 	});
 }
 
-function showGate({ findings: [verdict, ...rest] }) {
+// A finding's name leads to its table and run, and selects it.
+function findingLink({ grid, title }, label, row) {
+	const textOf = name => grid.find(column => column.label === name)?.cells[row][0] || undefined;
+
+	return label === "symbol" && title !== undefined && textOf(label) !== "total" &&
+		nameLink({ ...(textOf("module") && { module: textOf("module") }), symbol: textOf(label) }, 420,
+			{ table: title || undefined, compare: textOf("run"), metric: textOf("metric"),
+				baseline: undefined });
+}
+
+function showGate({ blocks: [verdict, ...rest] }) {
 	const failed = verdict.heading.startsWith("FAILED");
 
-	showSection("gate", [element(failed ? "h1.bad" : "h1.good", verdict.heading), drawBlocks(rest)])
+	document.title = verdict.heading;
+	showSection("gate",
+		[element(failed ? "h1.bad" : "h1.good", verdict.heading), drawBlocks(rest, findingLink)])
 		.classList.add(failed ? "failed" : "passed");
 }
 
@@ -82,9 +91,9 @@ function benchmarkList(tables) {
 	]);
 }
 
-function overview({ view }) {
-	return view.tables.length > 1 && [
+function showOverview({ view }) {
+	showSection("overview", view.tables.length > 1 && [
 		heading("Overview"), view.overview.map(text => element("p.strong", text)),
 		benchmarkList(view.tables.map(tableOf))
-	];
+	]);
 }

@@ -1,12 +1,37 @@
 // Draws the page from the address.
 
-// In pixels: A4 or Letter less the margins, at the zoom of the style sheet.
-const PAPER_WIDTH = 1150;
-const CARD_MARGIN = 30;
+// In pixels: A4 or Letter, less the margins of the style sheet.
+const PAPER_WIDTH = 700;
 const VIEW_FIELDS = ["table", "metric", "baseline", "compare"];
+const RANGE_FIELDS = ["from", "to"];
+const SELECTION_FIELDS = [...SELECTION_KEYS, "cost"];
 
 const drawnFrom = new Map();
 let printing = false;
+
+function pairing(table, compared) {
+	return { table, compared, pair: compared ? [table.baseline, compared] : [table.baseline] };
+}
+
+// The run that the gate found worst; or else one that is worse, or whose total changed most. It is
+// settled in the report's own view, so that another metric or baseline does not change it.
+function usualCompared(title) {
+	const { tables } = report.views[0];
+	const table = tableOf(tables.find(each => each.title === title) ?? tables[0]);
+	const row = table.counters ? 0 : TOTAL;
+	const byChange =
+		sortedBy(table.runs.slice(1), run => Math.abs(run.cell("change", row).number), true);
+	const worse = byChange.find(run => run.cell("verdict", row).tone === "bad");
+
+	return [report.gate?.focus?.compare, worse?.name, byChange[0]?.name, table.baseline.name];
+}
+
+// The room in a card.
+function contentWidth() {
+	const style = getComputedStyle(byId("origins"));
+
+	return printing ? PAPER_WIDTH : byId("origins").clientWidth - 2 * parseFloat(style.paddingLeft);
+}
 
 // What the address stands for. A name that the page lacks gives way to the default.
 function findScene() {
@@ -15,17 +40,16 @@ function findScene() {
 
 		return views.filter(view => view[field] === wanted[field]);
 	};
-	const views = narrowed(report.views.filter(view => view.tables), "baseline");
+	const views = narrowed(report.views, "baseline");
 	const [view] = narrowed(views, "metric");
-	const wanted = address.table ?? report.views[0].tables[0].title;
+	const wanted = address.table ?? report.gate?.focus?.table ?? report.views[0].tables[0].title;
 	const table = tableOf(view.tables.find(each => each.title === wanted) ?? view.tables[0]);
-	const compared = table.compared(address.compare);
 
 	return {
-		views, view, table, compared,
-		pair: compared ? [table.baseline, compared] : [table.baseline],
-		details: new Details(view.metric, table.title),
-		width: printing ? PAPER_WIDTH : document.querySelector(".pair").clientWidth - CARD_MARGIN
+		views, view,
+		...pairing(table, table.compared(address.compare, ...usualCompared(table.title))),
+		details: new Details(view, table.title),
+		width: contentWidth()
 	};
 }
 
@@ -33,8 +57,9 @@ function choices({ views, view, table, compared }) {
 	const names = table.runs.map(run => run.name);
 
 	return [
-		menu("Table", "table", view.tables.map(each => each.title), table.title),
-		menu("Metric", "metric", views.map(each => each.metric), view.metric),
+		menu(report.tablesAre, "table", view.tables.map(each => each.title), table.title),
+		menu("Metric", "metric", views.map(each => each.metric), view.metric,
+			views.map(each => each.title)),
 		menu("Baseline", "baseline", BASELINES.filter(name => names.includes(name)), names[0]),
 		menu("Compare", "compare", names.slice(1), compared?.name)
 	];
@@ -42,20 +67,22 @@ function choices({ views, view, table, compared }) {
 
 function showOpening(scene) {
 	showSection("choices", choices(scene));
-	showSection("overview", overview(scene));
 	showSection("shares", sharesChart(scene));
 	showSection("comparison", comparisonChart(scene));
+	showBalance(scene);
 }
 
 // Each part of the page, and the fields of the address that it depends on besides VIEW_FIELDS.
 const PARTS = [
 	[showOpening, []],
 	[showSummary, []],
-	[showRows, ["search", "only", "sort", "order", "columns"]],
+	[showOverview, ["search"]],
+	[showRows, ["search", "only", "sort", "order", "columns", ...RANGE_FIELDS]],
 	[showFlame, ["flame", "widths", "zoom"]],
+	[showMatches, ["flame", "widths", "zoom", "search"]],
 	[() => grids.forEach(grid => grid.revealSelection()), SELECTION_KEYS],
-	[showTimeline, SELECTION_KEYS],
-	[showSelection, SELECTION_KEYS],
+	[showTimeline, [...SELECTION_FIELDS, ...RANGE_FIELDS]],
+	[showSelection, [...SELECTION_FIELDS, ...RANGE_FIELDS, "flame", "zoom"]],
 ];
 
 function showReport() {
@@ -70,7 +97,7 @@ function showReport() {
 		drawnFrom.set(show, inputs);
 	}
 	grids.forEach(grid => grid.markSelection());
-	markFlame(scene);
+	flameGraph?.markSelection();
 }
 
 function showPage() {
@@ -87,6 +114,12 @@ function showPage() {
 		byId(focused)?.focus({ preventScroll: true });
 }
 
+function openAddress() {
+	endGesture();
+	followAddress();
+	openAtView();
+}
+
 function setPrinting(truth) {
 	printing = truth;
 	showPage();
@@ -96,7 +129,7 @@ function takeKey(event) {
 	if (event.defaultPrevented || event.target.id === "search")
 		return;
 	if (event.key === "Escape") {
-		go(selecting());
+		leavePanel({ ...selecting(), ...NO_CHART });
 	} else if (event.key === "/") {
 		byId("search").focus();
 		event.preventDefault();
@@ -113,29 +146,33 @@ function decompress(base64) {
 		.json();
 }
 
-// The rest of the page does not wait for these.
-async function unpackDetails(base64) {
-	report.details = [];
-	document.body.ariaBusy = "true";
-	report.details = await decompress(base64);
-	for (const show of [showSummary, showFlame, showTimeline, showSelection])
-		drawnFrom.delete(show);
-	showPage();
+// The rest of the page is drawn meanwhile. A link's view may be among the details.
+async function start() {
+	const packed = typeof report.details === "string" && report.details;
+
+	if (packed) {
+		report.details = [];
+		document.body.ariaBusy = "true";
+		followAddress();
+		report.details = await decompress(packed);
+		drawnFrom.clear();
+	}
+	openAddress();
 	document.body.ariaBusy = "false";
 }
 
 // Back undoes a whole search, not its last letter.
-byId("search").oninput = ({ target }) =>
-	go({ search: target.value || undefined }, "search" in address);
+byId("search").oninput = ({ target }) => go({ search: target.value || undefined }, "typing");
+byId("search").onblur = endGesture;
+for (const type of ["pointerup", "click", "change", "keydown"])
+	addEventListener(type, noteAction, { capture: true });
 addEventListener("keydown", takeKey);
-addEventListener("hashchange", followAddress);
+addEventListener("hashchange", openAddress);
 addEventListener("resize", showPage);
 addEventListener("beforeprint", () => setPrinting(true));
 matchMedia("print").onchange = ({ matches }) => setPrinting(matches);
 addEventListener("afterprint", () => setPrinting(false));
-if (typeof report.details === "string")
-	unpackDetails(report.details);
-if (report.findings)
-	showGate(report);
+if (report.gate)
+	showGate(report.gate);
 showSection("origins", [heading("Where each run came from"), drawBlocks(report.origins)]);
-followAddress();
+start();

@@ -4,7 +4,10 @@ const PATH_KEYS = ["module", "source"];
 const UNKNOWN = "[unknown]";
 const ELLIPSIS = "\u2026";
 // After "ns::", "dir/" or "package."; but not within "f.constprop.0" or "libc.so".
-const AFTER_QUALIFIER = /(?<=\w::|\/|\w\.(?=[A-Z$<]|\w{6})(?!constprop|lto_priv|_omp_))/;
+const AFTER_QUALIFIER = /(?<=\w::|\/|;[.:]:?(?=[\w<])|\w\.(?=[A-Z$<]|\w{6})(?!constprop|lto_priv|_omp_))/;
+
+// As in "Ljava/util/Map;.get(…)Ljava/lang/Object;", which may have been cut short.
+const JVM_RETURN_TYPE = /(?<=\(\u2026\))\[*(?:[VZBCSIJFD]|L[\w/$]*;?)$/;
 
 function baseName(path) {
 	return path.slice(path.lastIndexOf("/") + 1) || path;
@@ -54,11 +57,11 @@ function fitParts(parts, pixels) {
 }
 
 function fitName(name, pixels) {
-	const short = fits(name, pixels) ? name : shortSymbol(name);
+	const short = fits(name, pixels) ? name : shortSymbol(name).replace(JVM_RETURN_TYPE, "");
 
 	if (fits(short, pixels) || short.includes(" "))
 		return short;
-	return fitParts(short.replace(/[<(]\u2026[>)]/g, "").split(AFTER_QUALIFIER), pixels);
+	return fitParts(short.replace(/[<(]\u2026[>)]?/g, "").split(AFTER_QUALIFIER), pixels);
 }
 
 function fitStack(frames, pixels) {
@@ -97,14 +100,20 @@ function naturalKey(name) {
 	return name.toLowerCase().replace(/(?<![.\d])\d+/g, digits => digits.padStart(20, "0"));
 }
 
-// A test of whether some [key, name] holds each word. Only a word with a slash sees directories.
+// A test of one [key, name]. Only a word with a slash sees directories.
+function wordTest(word) {
+	const inModule = /^module:(?!:)/.test(word), wanted = inModule ? word.slice(7) : word;
+	const holds = remembering(name => name.toLowerCase().includes(wanted));
+
+	return ([key, name], alone) => (alone || (key === "module") === inModule) &&
+		holds(PATH_KEYS.includes(key) && !wanted.includes("/") ? baseName(name) : name);
+}
+
+// A test of whether some [key, name] holds each word. A module that comes with another name is
+// searched only by a word such as "module:libc".
 const searchFor = remembering(search => {
-	const tests = search.toLowerCase().split(/\s+/).filter(Boolean).map(word => {
-		const holds = remembering(name => name.toLowerCase().includes(word));
+	const tests = search.toLowerCase().split(/\s+/).filter(Boolean).map(wordTest);
 
-		return ([key, name]) =>
-			holds(PATH_KEYS.includes(key) && !word.includes("/") ? baseName(name) : name);
-	});
-
-	return entries => tests.every(test => entries.some(test));
+	return entries => tests.every(test =>
+		entries.some(entry => test(entry, entries.length === 1 && entry[0] === "module")));
 });

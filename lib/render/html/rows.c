@@ -1,8 +1,9 @@
+#include "alloc/alloc.h"
 #include "render/figure.h"
 #include "render/html/data.h"
 #include "render/notes.h"
 
-struct listing {
+struct page_rows {
 	const struct report *report;
 	const struct table *t;
 	size_t measure;
@@ -13,7 +14,7 @@ struct listing {
 	ARRAY(id_array) positions; /* for each run, of the rows that it or the baseline has */
 };
 
-static struct place place_of(const struct listing *l, size_t position)
+static struct place place_of(const struct page_rows *l, size_t position)
 {
 	if (l->counters)
 		return (struct place){ l->t->rows.count ? 0 : TOTAL_ROW, position };
@@ -22,17 +23,16 @@ static struct place place_of(const struct listing *l, size_t position)
 			       l->measure };
 }
 
-static bool list_positions(struct listing *l)
+static void list_positions(struct page_rows *l)
 {
 	const struct table *t = l->t;
-	bool fine = ARRAY_TRY_EXTEND(l->positions, t->runs.count);
 
+	ARRAY_EXTEND(l->positions, t->runs.count);
 	for (uint32_t position = 0; position < l->count; position++)
-		for (size_t run = 0; run < t->runs.count && fine;
+		for (size_t run = 0; run < t->runs.count;
 		     run = l->counters ? run + 1
 				       : table_next_run(t, place_of(l, position).row, run))
-			fine = ARRAY_TRY_PUSH(l->positions.items[run], position);
-	return fine;
+			ARRAY_PUSH(l->positions.items[run], position);
 }
 
 /* The first position that is not in a rising list. */
@@ -46,19 +46,18 @@ static size_t first_gap(const id_array *positions)
 }
 
 /* All the rows that neither a run nor the baseline has look alike, so one stands for them. */
-static bool list_places(const struct listing *l, struct run_cells *cells)
+static void list_places(const struct page_rows *l, struct run_cells *cells)
 {
 	const id_array *positions = &l->positions.items[cells->run];
-	bool fine = true;
 
-	for (size_t i = 0; i < positions->count && fine; i++)
-		fine = ARRAY_TRY_PUSH(cells->places, place_of(l, positions->items[i]));
-	if (fine && positions->count < l->count)
-		fine = ARRAY_TRY_PUSH(cells->places, place_of(l, first_gap(positions)));
-	return fine && ARRAY_TRY_PUSH(cells->places, (struct place){ TOTAL_ROW, l->measure });
+	for (size_t i = 0; i < positions->count; i++)
+		ARRAY_PUSH(cells->places, place_of(l, positions->items[i]));
+	if (positions->count < l->count)
+		ARRAY_PUSH(cells->places, place_of(l, first_gap(positions)));
+	ARRAY_PUSH(cells->places, (struct place){ TOTAL_ROW, l->measure });
 }
 
-static void emit_run_facts(struct emitter *e, const struct listing *l, size_t run)
+static void emit_run_facts(struct emitter *e, const struct page_rows *l, size_t run)
 {
 	const struct table *t = l->t;
 	const struct column *column = table_column(t, run, l->measure);
@@ -73,7 +72,7 @@ static void emit_run_facts(struct emitter *e, const struct listing *l, size_t ru
 	emit_word(e, "meanDiff", figure_percent(column->agreement.mean).text);
 	emit_word(e, "maxDiff", figure_percent(column->agreement.max).text);
 	emit_word(e, "misplaced", figure_percent(column->agreement.misplaced).text);
-	labels_emit_metric(e, t, run, l->measure);
+	names_emit_metric(e, t, run, l->measure);
 	if (samples > 0)
 		emit_printf(e, "samples", "%s sample%s", figure_samples(samples).text,
 			    round(samples) == 1 ? "" : "s");
@@ -82,7 +81,7 @@ static void emit_run_facts(struct emitter *e, const struct listing *l, size_t ru
 			    figure_percent(unmatched).text, column->source->metric.name, name);
 }
 
-static void emit_run(struct emitter *e, const struct listing *l, struct run_cells *cells)
+static void emit_run(struct emitter *e, const struct page_rows *l, struct run_cells *cells)
 {
 	const id_array *positions = &l->positions.items[cells->run];
 
@@ -104,17 +103,16 @@ static void emit_run(struct emitter *e, const struct listing *l, struct run_cell
 	emit_close(e, '}');
 }
 
-static void emit_runs(struct emitter *e, struct listing *l)
+static void emit_runs(struct emitter *e, struct page_rows *l)
 {
 	struct run_cells cells = { l->report, l->t, .run = 0 };
 
 	l->unmatched = notes_unmatched_shares(l->t, l->measure);
-	e->failed |= !l->unmatched || !list_positions(l);
+	list_positions(l);
 	emit_open(e, "runs", '[');
 	for (; cells.run < l->positions.count; cells.run++, cells.places.count = 0) {
-		e->failed |= !list_places(l, &cells);
-		if (!e->failed)
-			emit_run(e, l, &cells);
+		list_places(l, &cells);
+		emit_run(e, l, &cells);
 		ARRAY_RELEASE(l->positions.items[cells.run]);
 	}
 	emit_close(e, ']');
@@ -123,18 +121,18 @@ static void emit_runs(struct emitter *e, struct listing *l)
 	free(l->unmatched);
 }
 
-static void emit_row_names(struct emitter *e, const struct listing *l)
+static void emit_row_names(struct emitter *e, const struct page_rows *l)
 {
 	const struct key_list *keys = &l->report->set.plan.keys;
 
-	labels_emit_keys(e, "keys", keys);
+	names_emit_keys(e, "keys", keys);
 	emit_open(e, "rows", '[');
 	for (size_t i = 0; i < l->count; i++) {
 		if (l->counters) {
 			figure_metric(&e->page.line, l->t, 0, i);
 			emit_line(e, NULL);
 		} else {
-			labels_emit_row(e, l->t, place_of(l, i).row, keys);
+			names_emit_row(e, l->t, place_of(l, i).row, keys);
 		}
 	}
 	emit_close(e, ']');
@@ -142,7 +140,7 @@ static void emit_row_names(struct emitter *e, const struct listing *l)
 	emit_count(e, "omitted", l->counters ? 0 : l->t->rows.count - l->count);
 }
 
-static void emit_depths(struct emitter *e, const struct listing *l)
+static void emit_depths(struct emitter *e, const struct page_rows *l)
 {
 	emit_open(e, "depths", '[');
 	for (size_t row = 0; row < l->count; row++)
@@ -154,7 +152,7 @@ static void emit_depths(struct emitter *e, const struct listing *l)
 	emit_close(e, ']');
 }
 
-static void emit_notes(struct emitter *e, const struct listing *l)
+static void emit_notes(struct emitter *e, const struct page_rows *l)
 {
 	emit_open(e, "introduction", '[');
 	notes_introduce(&e->page, l->report, l->t);
@@ -168,13 +166,13 @@ void rows_emit(struct emitter *e, const struct report *report, const struct tabl
 	       size_t measure)
 {
 	const struct view *view = e->page.view;
-	struct listing l = { report, t, measure, figure_shared_prefix(t),
-			     .counters = report->set.plan.keys.count == 0 };
+	struct page_rows l = { report, t, measure, figure_shared_prefix(t),
+			       .counters = report->set.plan.keys.count == 0 };
 
 	l.matched = l.counters ? table_measures(t) : view_rows(view, t->matched, 0);
 	l.count = l.matched + (l.counters ? 0 : view_rows(view, t->rows.count - t->matched, 0));
 	emit_open(e, NULL, '{');
-	labels_emit_title(e, t);
+	names_emit_title(e, t);
 	emit_notes(e, &l);
 	emit_row_names(e, &l);
 	emit_boolean(e, "ordered", measure == 0);

@@ -10,7 +10,9 @@ function wantedRows(table, rows, columns) {
 	const matches = searchFor(address.search ?? "");
 	const module = table.keys.includes("module") && address.only !== ALL_MODULES && address.only;
 	const by = !table.depths && columns.find(column => column.id === address.sort);
+	const times = table.keys.includes("time") && chosenRange();
 	const wanted = rows.filter(row => (!module || table.name(row, "module") === module) &&
+			(!times || inRange(times, table.name(row, "time"))) &&
 			(!address.search || matches(table.entries(row))));
 
 	return by ? sortedBy(wanted, by.sortKey, address.order === "descending") : wanted;
@@ -39,27 +41,6 @@ function footers(table, rows) {
 		: [total];
 }
 
-// A name that a spreadsheet would take for a formula gets an apostrophe, as in --format csv.
-function csvField(datum, isName) {
-	const text = (isName && /^\s*([=+@]|-.)/.test(datum) ? "'" : "") + datum;
-
-	return /[",;]/.test(text) ? `"${text.replaceAll("\"", "\"\"")}"` : text;
-}
-
-function saveCsv(columns, rows) {
-	const lines = [
-		columns.map(({ key, run, figure, label }) => csvField(
-			key ?? `${run.name} ${figure === "value" ? label : figure}`, true)),
-		...rows.map(row => columns.map(column => csvField(column.datum(row),
-			column.key || column.figure === "slowest")))
-	];
-	const file = new Blob(lines.map(fields => fields.join(",") + "\n"), { type: "text/csv" });
-	const anchor = element("a", { href: URL.createObjectURL(file), download: "rows.csv" });
-
-	anchor.click();
-	setTimeout(() => URL.revokeObjectURL(anchor.href), 60000);
-}
-
 function countRows(table, all, rows) {
 	const extra = table.keys.length === 1 && table.keys[0] !== "stack"
 		? all.filter(row => table.name(row, table.mainKey) === "[unattributed]").length : 0;
@@ -69,31 +50,47 @@ function countRows(table, all, rows) {
 	return counted(all.length - extra, table.noun) + (extra ? ", and what is unattributed" : "");
 }
 
-function printedRows({ table, width }, columns, rows, sums) {
+// Paper has the columns that fit, unless that would lose a run or the reader has asked for all.
+function printedRows({ table, compared, width }, columns, rows, sums) {
 	const printed = rows.slice(0, MOST_PRINTED_ROWS);
+	const fitting = fitColumns(columns, table, compared, width);
+	const whole = address.columns === "all" ||
+		columns.some(({ run }) => !fitting.some(column => column.run === run));
 
 	return [
-		splitColumns(columns, width)
+		(whole ? splitColumns(columns, width) : [fitting])
 			.map(part => new Grid(table, stretched(part, width), printed, sums).drawAll()),
+		!whole && fitting.length < columns.length &&
+			note(`Left out to fit the page: ${counted(columns.length - fitting.length, "column")}.`),
 		printed.length < rows.length &&
 			note(`Only the first ${printed.length} are printed; ` +
 				"search, or save the rows as CSV, for the others.")
 	];
 }
 
-function scrollingRows({ table, compared, width }, columns, rows, sums) {
-	const room = width - 18; // for the scroll bar
+// `height` counts the rows, with the table's head and foot, that there are without a search.
+function scrollingRows({ table, compared, width }, columns, rows, sums, height) {
+	const room = width - 2 - (innerWidth - document.documentElement.clientWidth); // less the scroll bar
 	const fitting = fitColumns(columns, table, compared, room);
 	const all = address.columns === "all", hidden = columns.length - fitting.length;
 	const grid = new Grid(table, stretched(all ? columns : fitting, room), rows, sums);
 
 	grids.push(grid);
 	return [
-		grid.scrolling(),
+		grid.scrolling(height),
 		hidden > 0 &&
 			note(all ? link("Show only the columns that fit", { columns: undefined })
 					 : link(`Show ${counted(hidden, "more column")}`, { columns: "all" }))
 	];
+}
+
+// Offers to look in the modules, where a search finds something only there.
+function searchAdvice(table, rows) {
+	const search = "module:" + address.search, matches = searchFor(search);
+
+	return address.search && rows.length === 0 &&
+		table.rows.some(row => matches(table.entries(row))) &&
+		element("small", "Search for ", link(search, { search }));
 }
 
 // `all` is the matched rows or the unmatched ones, and `wanted` chooses their figures.
@@ -101,12 +98,14 @@ function rowList(scene, all, wanted) {
 	const { table, compared } = scene, runs = someRuns(table, compared, MOST_RUNS_SHOWN);
 	const columns = allColumns(table, all, runs, wanted), rows = wantedRows(table, all, columns);
 	const sums = all === table.rows ? footers(table, rows) : [];
+	const height = 2 + all.length + (all === table.rows ? footers(table, all).length : 0);
 
 	return {
 		title: countRows(table, all, rows),
-		save: () => saveCsv(allColumns(table, all, table.runs, wanted), rows),
+		advice: searchAdvice(table, rows),
+		save: () => saveRows(table, rows, wanted),
 		content: [
-			(printing ? printedRows : scrollingRows)(scene, columns, rows, sums),
+			(printing ? printedRows : scrollingRows)(scene, columns, rows, sums, height),
 			runs.length < table.runs.length &&
 				note(`${runs.length} of ${counted(table.runs.length, "run")} are shown. `,
 					"Compare chooses any, and the CSV has all.")
@@ -136,15 +135,28 @@ function showUnmatched(scene) {
 	]);
 }
 
-function showRows(scene) {
-	const { table } = scene, sideways = grids[0]?.scroller.scrollLeft ?? 0;
+// Rows that are intervals are narrowed to a range of time. Any others give way to its functions.
+function sceneOfRows(scene) {
+	const table = !scene.table.keys.includes("time") && rangeTable(scene);
+
+	return table ? { ...scene, ...pairing(table, table.compared(scene.compared?.name)) } : scene;
+}
+
+function showRows(wholeScene) {
+	const scene = sceneOfRows(wholeScene), { table } = scene;
+	const times = table.range ?? (table.keys.includes("time") && chosenRange());
+	const sideways = grids[0]?.scroller.scrollLeft ?? 0;
 
 	grids = [];
 
 	const list = rowList(scene, table.rows, () => true);
 
 	showSection("rows", [
-		heading(list.title, moduleMenu(scene), button("Save as CSV", "save", list.save)),
+		heading(list.title + (times ? " in " + rangeName(times) : ""), list.advice,
+			times && wholeRunButton("whole-run"), moduleMenu(scene),
+			button("Save as CSV", "save", list.save)),
+		chosenRange() && !times &&
+			note("These rows are of the whole run: the page does not hold this metric over time."),
 		list.content, table.omitted > 0 && note(`--top left out ${counted(table.omitted, "row")}.`),
 		table.runs.length <= MOST_RUNS_SHOWN && table.conclusion.map(block => note(block.note))
 	]);

@@ -2,54 +2,102 @@
 
 const USUAL_ITEMS = 20;
 const CARD_GAP = 22; // in pixels, as in the style sheet
+const FIGURE_WIDTH = 62;
+const COSTS = ["own", "inclusive"]; // as the address names SELF and INCLUSIVE
 
-// The chosen measure; but a function that only calls others is shown with them.
-function measureOf(details, breakdown, id, runs) {
-	const works = breakdown.partsOf(id, runs).some(item => item.values.some(value => value > 0));
+// Whether a function is looked at by its own cost or with its callees. Where the address does not
+// say, it is as in the table; but a function that only calls others is shown with them.
+function chosenMeasure({ details, view, pair }, id) {
+	const functions = details.get("functions");
+	const works = functions.valuesOf(id, pair, SELF).some(value => value > 0);
 
-	return Math.min(breakdown.width - 1, works ? details.measure : INCLUSIVE);
+	return functions.nearest(COSTS.includes(address.cost) ? COSTS.indexOf(address.cost)
+		: view.inclusive || !works ? INCLUSIVE : SELF);
 }
 
-function measureNote(breakdown, measure, runs) {
-	return breakdown.metric(runs[0]).name + (measure === INCLUSIVE ? ", with callees" : "");
-}
-
-// Items have names, a value for each run, and perhaps a remark.
-function weightTable(items, runs, breakdown, pixels) {
-	const most = runs.map((_, i) => largest(items.map(item => item.values[i])));
-	const alike = breakdown.compares(runs);
-	const line = ({ names, remark, values }) => element("tr",
-		element("td.name", nameLink(names, pixels), " ", element("small", remark)),
-		runs.map((run, i) => withBar(
-			element("td.number", formatValue(values[i], breakdown.metric(run))),
-			values[i] / (alike ? largest(most) : most[i]) || 0, run)));
-	const head = runs.length > 1 && element("thead",
-		element("tr", element("th"), runs.map(run => element("th.number", runLabel(run)))));
-	const body = element("tbody", items.slice(0, USUAL_ITEMS).map(line));
-	const more = items.length > USUAL_ITEMS && button(`Show all ${fixed(items.length)}`, "",
-		() => fill(body, items.map(line)) && more.remove());
-
-	return [element("table.weights", head, body), more];
+function costName(metric, measure) {
+	return measure === SELF ? "own " + metric.title : metric.title + " with callees";
 }
 
 function fact(label, text, tone = "") {
 	return text && element("span.fact." + tone, element("small", label, " "), text);
 }
 
+// "1.20 s → 1.50 s"
+function acrossRuns(texts) {
+	return texts.some(Boolean) && texts.map(text => text || "NA").join(ARROW);
+}
+
+// A table of items, each with names and a value for each run. An item may have a `remark`, and a
+// `label` in place of its names. With `shares`, the items are all the parts of a whole.
+class WeightTable {
+	constructor(items, runs, breakdown, { shares, cost }) {
+		Object.assign(this, { runs, breakdown, shares, cost });
+		this.alike = breakdown.compares(runs);
+		this.rises = shares && runs.length > 1 && this.alike;
+		this.totals = runs.map((_, i) => sum(items.map(item => item.values[i])));
+		this.most = runs.map((_, i) => largest(items.map(item => item.values[i])));
+		this.items = heaviestFirst(items);
+		if (this.rises)
+			this.items = sortedBy(this.items, item => Math.abs(this.rise(item)), true);
+	}
+
+	rise({ values }) {
+		return values[1] - values[0];
+	}
+
+	// Shares are of the compared run; or of the baseline, where only that has any cost.
+	get shareRun() {
+		return this.totals.at(-1) > 0 ? this.runs.length - 1 : 0;
+	}
+
+	drawLine(item, pixels) {
+		const { runs, breakdown, shareRun } = this, { names, label, remark, values } = item;
+		const share = values[shareRun] / this.totals[shareRun];
+		const value = (run, i) => element("td.number", formatValue(values[i], breakdown.metric(run)));
+		const length = i => values[i] / (this.alike ? largest(this.most) : this.most[i]) || 0;
+
+		return element("tr",
+			element("td.name", label ? element("span.faint", label)
+				: nameLink(names, pixels, { cost: this.cost }), " ", element("small", remark)),
+			this.shares &&
+				withBar(element("td.number", formatPercent(share, 1)), share || 0, runs[shareRun]),
+			this.rises && element("td.number",
+				signed(this.rise(item), size => formatValue(size, breakdown.metric(runs[0])))),
+			runs.map((run, i) => (this.shares ? value(run, i) : withBar(value(run, i), length(i), run))));
+	}
+
+	// With `titled`, the columns have titles.
+	draw(pixels, titled) {
+		const { runs } = this, body = element("tbody");
+		const titles = [
+			this.shares && element("th.number", "share", { title: "in " + runs[this.shareRun].name }),
+			this.rises && element("th.number", "rise"),
+			...runs.map(run => element("th.number", runLabel(run)))
+		].filter(Boolean);
+		const more = withShowAll(body, this.items, USUAL_ITEMS,
+			item => this.drawLine(item, pixels - FIGURE_WIDTH * titles.length));
+
+		return [
+			element("table.weights",
+				titled && element("thead", element("tr", element("th"), titles)), body),
+			more
+		];
+	}
+}
+
 class Panel {
 	constructor(scene) {
-		const widthFor = runs => 135 + 75 * Math.max(2, runs.length);
+		Object.assign(this, scene, { scene, id: scene.details.findSelected(scene.pair) });
+		this.measure = this.id !== undefined && chosenMeasure(scene, this.id);
+		this.cardWidth = Math.min(this.width, this.pair.length > 1 ? 375 : 280);
 
-		Object.assign(this, scene);
-		this.runs = widthFor(this.table.runs) > this.width / 2 ? this.pair : this.table.runs;
-		this.cardWidth = Math.min(this.width, widthFor(this.runs));
-
-		const cards = ["callers", "callers", "lines", "spread", "time"].filter(
+		const cards = ["calls", "calls", "lines", "spread", "time"].filter(
 			kind => this.details.data(kind));
 		const across = Math.min(
 			cards.length, Math.floor((this.width + CARD_GAP) / (this.cardWidth + CARD_GAP)));
 
-		this.shownWidth = this.width / Math.max(1, across) - 2 * CARD_GAP;
+		this.shownWidth = this.width / Math.max(1, across) - CARD_GAP;
 	}
 
 	card(kind, title, remark, content) {
@@ -57,91 +105,157 @@ class Panel {
 			content, { style: { flexBasis: this.cardWidth + "px" } });
 	}
 
-	// `itemsOf` gets the runs that the breakdown has, and `remarkOf` too.
-	list(kind, title, breakdown, itemsOf, remarkOf = runs => measureNote(breakdown, SELF, runs)) {
-		const runs = this.runs.filter(run => breakdown?.measures(run));
-		const items = runs.length > 0 && heaviestFirst(itemsOf(runs))
-			.filter(item => kind === "spread" || item.values.some(Boolean));
+	// `itemsOf` gets the runs that the breakdown has, and `remarkOf` their metric and the runs.
+	list(kind, title, breakdown, itemsOf, remarkOf, options = { shares: true }) {
+		const runs = this.pair.filter(run => breakdown?.measures(run));
+		const items = runs.length > 0 &&
+			itemsOf(runs).filter(item => !options.shares || item.values.some(Boolean));
 
-		return items && this.card(kind, title, remarkOf(runs), items.length === 0 ? note("None.")
-			: weightTable(items, runs, breakdown, this.shownWidth - 75 * runs.length));
+		return items && this.card(kind, title, remarkOf(breakdown.metric(runs[0]), runs),
+			items.length === 0 ? note("None.")
+				: new WeightTable(items, runs, breakdown, options)
+					.draw(this.shownWidth, this.pair.length > 1));
 	}
 
-	calls(id) {
-		const callers = this.details.get("callers"), own = functionAt(id);
-		const remark = runs => callers.metric(runs[0]).name.replace("inclusive", "with callees");
+	// Without stacks, the calls that a tool has counted.
+	countedCalls(calls) {
+		const own = functionAt(this.id), remark = metric => metric.title;
 
 		return [
-			this.list("callers", "Callers", callers, runs => callers.partsOf(id, runs), remark),
-			this.list("callees", "Callees", callers,
-				runs => callers.functionsIn(names => names === own, runs), remark)
+			this.list("callers", "Callers", calls, runs => calls.partsOf(this.id, runs), remark),
+			this.list("callees", "Callees", calls,
+				runs => calls.functionsIn(names => names === own, runs), remark)
 		];
 	}
 
-	lines(id) {
+	// Each list adds up to the cost that it is about, with recursion too. A caller or callee is
+	// then looked at with its own callees, since that is where this cost is.
+	callsInStacks(calls) {
+		const { id, measure } = this, own = functionAt(id);
+		const options = { shares: true, cost: COSTS[INCLUSIVE] };
+		const describe = item => (item.names === own ? { ...item, remark: "recursion" }
+			: item.names ? item : { ...item, label: "(no caller)" });
+		const callees = runs => {
+			const called = calls.functionsIn(names => names === own, runs, THROUGH_CALLEE);
+			const values = this.details.get("functions").valuesOf(id, runs, SELF);
+
+			return called.some(item => item.values.some(Boolean))
+				? [...called, { label: "(its own)", values }] : [];
+		};
+
+		return [
+			this.list("callers", "Callers", calls,
+				runs => calls.partsOf(id, runs, measure).map(describe),
+				metric => costName(metric, measure), options),
+			this.list("callees", "Callees", calls, callees,
+				metric => costName(metric, INCLUSIVE), options)
+		];
+	}
+
+	calls() {
+		const calls = this.details.get("calls");
+
+		return calls && (calls.width > 1 ? this.callsInStacks(calls) : this.countedCalls(calls));
+	}
+
+	lines() {
 		const lines = this.details.get("lines");
 
-		return this.list("source", "Lines", lines, runs => lines.partsOf(id, runs));
+		return this.list("source", "Lines", lines, runs => lines.partsOf(this.id, runs),
+			metric => costName(metric, SELF));
 	}
 
 	// A rank or thread in which the function did not run is listed with 0.
-	spread(id) {
-		const spread = this.details.get("spread");
-
-		if (!spread)
-			return false;
-
-		const measure = measureOf(this.details, spread, id, this.runs);
+	spread() {
+		const spread = this.details.get("spread"), measure = spread?.nearest(this.measure);
 		const itemsOf = runs => {
 			const parts = this.details.idleParts(runs);
 
-			for (const { names, values } of spread.partsOf(id, runs, measure))
+			for (const { names, values } of spread.partsOf(this.id, runs, measure))
 				Object.assign(parts.get(JSON.stringify(names)) ?? {}, { values });
 			return [...parts.values()];
 		};
+		const remarkOf = (metric, runs) => `${costName(metric, measure)}; imbalance ` +
+			runs.map(run => this.details.imbalance(this.id, run, measure)).join(ARROW);
 
-		return this.list("spread", "By " + spread.keys.at(-1), spread, itemsOf,
-			runs => `${measureNote(spread, measure, runs)}; imbalance ` +
-				runs.map(run => this.details.imbalance(id, run, measure)).join(ARROW));
+		return spread &&
+			this.list("spread", "By " + spread.keys.at(-1), spread, itemsOf, remarkOf, {});
 	}
 
-	course(id) {
+	course() {
 		const parts = this.details.get("time"), runs = timedRuns(parts, this.pair);
-		const measure = runs.length > 0 && measureOf(this.details, parts, id, runs);
+		const measure = parts?.nearest(this.measure), metric = parts?.metric(runs[0] ?? {});
 
-		return runs.length > 0 &&
-			this.card("course", "Over time", measureNote(parts, measure, runs),
-				timePlot(timeSeries(parts, id, runs, measure), parts.metric(runs[0])));
+		return runs.length > 0 && this.card("course", "Over time", costName(metric, measure),
+			timePlot("course", timeSeries(parts, this.id, runs, measure), metric));
 	}
 
-	// "own period 1 s → 2 s", and "with callees 3 s → 4 s"
-	costs(id) {
-		const functions = this.details.get("functions");
-		const runs = this.pair.filter(run => functions.measures(run));
-		const text = measure =>
-			(functions.partsOf(id, runs, measure)[0]?.values ?? runs.map(() => 0))
-				.map((value, i) => formatValue(value, functions.metric(runs[i]))).join(ARROW);
+	// The selection's row in a table, as its runs' cells; or undefined if it is not one row there.
+	cellsIn(table) {
+		const row = table?.selectedRow();
+		const runs = this.pair.map(({ name }) => table?.runs.find(run => run.name === name));
 
-		return runs.length > 0 && [
-			fact("own " + functions.metric(runs[0]).name, text(SELF)),
-			functions.width > 1 && fact("with callees", text(INCLUSIVE))
-		];
+		return row === undefined || runs.includes(undefined) ? undefined : {
+			texts: figure => acrossRuns(runs.map(run => run.cell(figure, row).text)),
+			run: runs.at(-1), row
+		};
 	}
 
-	// What the table says of the selection, if that is one of its rows.
-	findings(withValues) {
-		const rows = this.table.rows.filter(row => isSelected(this.table.names(row)));
-		const run = this.pair.at(-1), verdict = run.cell("verdict", rows[0] ?? TOTAL);
-		const texts = figure =>
-			this.pair.map(each => each.cell(figure, rows[0]).text).filter(Boolean);
+	// Those of the table that has this metric by the function's own cost, or with its callees.
+	cellsOf(measure) {
+		const view = [this.view, ...this.views].find(each =>
+			each.details === this.view.details && each.inclusive === (measure === INCLUSIVE));
+		const data = view?.tables.find(table => table.title === this.table.title);
 
-		return rows.length === 1 && [
-			withValues && fact(run.metric.name, texts("value").join(ARROW)),
-			fact("share", texts("share").join(ARROW)),
-			fact(run.column("net") ? "net change" : "change",
-				[run.change(rows[0]).text, verdict.text, verdict.extras[0]].filter(Boolean).join(
-					DOT),
-				run.change(rows[0]).tone)
+		return this.cellsIn(data && tableOf(data));
+	}
+
+	changeFact({ run, row }) {
+		const { text, tone } = run.change(row), verdict = run.cell("verdict", row);
+
+		return fact(run.column("net") ? "net change" : "change",
+			[text, verdict.text, verdict.extras[0]].filter(Boolean).join(DOT), tone);
+	}
+
+	// One line of facts: a cost of the function with its share and change, which a click chooses.
+	costLine(measure) {
+		const functions = this.details.get("functions"), cells = this.cellsOf(measure);
+		const values = functions.valuesOf(this.id, this.pair, measure);
+		const spell = format => acrossRuns(this.pair.map((run, i) => format(values[i], run)));
+		const name = costName(functions.metric(this.pair.findLast(run => functions.measures(run))),
+			measure);
+		const choice = button(name, "cost-" + COSTS[measure], () => go({ cost: COSTS[measure] }));
+
+		return element("p.facts." + (measure === this.measure ? "chosen" : "faint"),
+			functions.width > 1 ? setProperties(choice, { ariaPressed: measure === this.measure })
+				: element("small", name),
+			element("span.fact", cells?.texts("value") ??
+				spell((value, run) => formatValue(value, functions.metric(run)))),
+			fact("share", cells?.texts("share") ??
+				spell((value, run) => formatPercent(value / functions.total(run)))),
+			cells && this.changeFact(cells));
+	}
+
+	// What the table says of a selection for which the page has no details.
+	rowLine() {
+		const cells = this.cellsIn(this.table);
+
+		return cells && element("p.facts.chosen", fact(cells.run.metric.label, cells.texts("value")),
+			fact("share", cells.texts("share")), this.changeFact(cells));
+	}
+
+	// The parts of the function's cost that are marked elsewhere: a frame, or a range of time.
+	partLines() {
+		const frame = flameGraph?.zoomed.id === this.id && flameGraph.figures(flameGraph.zoomed);
+		const inRange = this.cellsIn(rangeTable(this.scene));
+		const line = (label, values, shares) =>
+			element("p.facts.partial", fact(label, values), fact("share", shares));
+
+		return [
+			frame && line("this frame", acrossRuns(frame.map(each => each.value)),
+				acrossRuns(frame.map(each => each.share))),
+			inRange && line(`${this.view.inclusive ? "with callees" : "own"} in ` +
+				rangeName(chosenRange()), inRange.texts("value"), inRange.texts("share"))
 		];
 	}
 
@@ -155,28 +269,53 @@ class Panel {
 		const itemsOf = runs => (breakdown.keys.length > 0 ? breakdown.functionsIn(has, runs)
 			: breakdown.functionsWhere(id => has(functionAt(id)), runs));
 
-		this.shownWidth = this.cardWidth = Math.min(this.width, 640);
+		this.shownWidth = this.cardWidth = Math.min(this.width, 720);
 		return (breakdown?.keys.length > 0 || "module" in selected) &&
-			this.list("members", "Functions", breakdown, itemsOf);
+			this.list("members", "Functions", breakdown, itemsOf, metric => costName(metric, SELF));
 	}
 
-	drawParts(id, selected) {
-		if (id !== undefined)
-			return [this.calls(id), this.lines(id), this.spread(id), this.course(id)];
-		return "symbol" in selected ? note("This table has no such function.")
-			: this.members(selected);
+	drawFunction() {
+		const listing = selectedListing(this.scene);
+
+		return [
+			range(this.details.get("functions").width).map(measure => this.costLine(measure)),
+			this.partLines(),
+			element("div.parts", listing, this.calls(), !listing && this.lines(), this.spread(),
+				this.course()),
+			Object.values(report.lacking).map(advice => note(sentence(advice)))
+		];
+	}
+
+	drawOther(selected) {
+		const line = this.rowLine();
+
+		if (!this.details.get("functions"))
+			return [line, otherMetricNote(this.scene, "functions", "callers, lines or threads")];
+		return [
+			line,
+			"symbol" in selected ? !line && note("This table has no such function.")
+				: element("div.parts", this.members(selected))
+		];
 	}
 
 	draw(selected) {
-		const id = this.details.findSelected(this.runs), known = id !== undefined;
+		const known = this.id !== undefined;
+		const [name, ...others] =
+			Object.entries(known ? functionAt(this.id) : selected).map(wholeName).reverse();
 
 		return [
-			panelHeading(known ? functionAt(id) : selected),
-			element("p.facts", known && this.costs(id), this.findings(!known)),
-			element("div.parts", this.drawParts(id, selected)),
-			known && Object.values(report.lacking).map(advice => note(sentence(advice)))
+			panelHeading(name, others, selecting()),
+			known ? this.drawFunction() : this.drawOther(selected)
 		];
 	}
+}
+
+// Where the chosen metric lacks a kind of details, leads to a metric that has them.
+function otherMetricNote({ view, views }, kind, what) {
+	const other = views.find(each => report.details[each.details]?.[kind]);
+
+	return other && note(`The page has no ${what} for ${view.title}. See `,
+		link(other.title, { metric: other.metric }), ".");
 }
 
 function wholeName([key, name]) {
@@ -185,26 +324,8 @@ function wholeName([key, name]) {
 	return ["symbol", ...PATH_KEYS].includes(key) || name.startsWith(key) ? name : `${key} ${name}`;
 }
 
-function panelHeading(names) {
-	const [first, ...rest] = Object.entries(names).map(wholeName).reverse();
-	const title = element("h2", first);
-	const copy = button("Copy", "copy", () => {
-		getSelection().selectAllChildren(title);
-		document.execCommand("copy");
-	});
-	const close = button("Close", "close", () => go(selecting()));
-
-	return element("div.heading", element("div.title", title, note(rest.join(DOT))),
-		element("div.controls", copy, close));
-}
-
-function sentence(text) {
-	return text[0].toUpperCase() + text.slice(1) + ".";
-}
-
 function showSelection(scene) {
 	const selected = selection();
 
-	showSection("selection", selected && new Panel(scene).draw(selected)).scrollTop = 0;
-	document.documentElement.classList.toggle("has-selection", selected !== null);
+	showPanel(selected && new Panel(scene).draw(selected));
 }

@@ -25,19 +25,27 @@ function headline(table, run, draw) {
 		part => (typeof part === "string" ? joinUnits(part) : draw(namesAt(part, table.keys))));
 }
 
-function showSummary({ table, compared }) {
-	const [{ heading: title }, ...notes] = table.introduction, run = compared ?? table.baseline;
-	const failures = [...report.views, ...report.details].map(each => each.failure).filter(Boolean);
-	const many = table.runs.length > MOST_TILES;
+// Whether the gate's own sentence and causes are about what the page shows. They stand only once.
+function isGateView({ view }) {
+	return "gate" in report && report.views[0] === view;
+}
 
-	document.title = headline(table, run, names => shortLabel(names, 300)).join("");
+function showSummary(scene) {
+	const { table, compared } = scene;
+	const [{ heading: title }, ...notes] = table.introduction, run = compared ?? table.baseline;
+	const many = table.runs.length > MOST_TILES, balance = balanceSentence(scene);
+
+	if (!report.gate)
+		document.title = headline(table, run, names => shortLabel(names, 300)).join("");
 	showSection("summary", [
-		element("h1", headline(table, run, names => nameLink(names, 420))),
+		!isGateView(scene) && element("h1", headline(table, run, names => nameLink(names, 420))),
+		balance && element("p.lead", balance),
 		note(title, ". ", !many && notes.map(block => block.note + " "),
 			compared && BASELINES.length === 1 &&
 				"For another baseline, make the page with --baseline."),
-		[...new Set(failures)].map(failure => note(`A view is left out: ${failure}.`)),
-		!table.counters &&
+		sourceNote(scene),
+		report.failures.map(failure => note(`A view is left out: ${failure}.`)),
+		!table.counters && !isGateView(scene) &&
 			element("div.tiles",
 				someRuns(table, compared, many ? 1 : MOST_TILES).map(each => tile(table, each)))
 	]);

@@ -6,15 +6,18 @@ const NOUNS = { symbol: "function", source: "line", time: "interval", comm: "thr
 
 // A run keeps its colour under another baseline. The grey one is left to a baseline with rivals.
 const RUN_ORDER = new Map(report.runs?.map((name, i) => [name, report.runs.length > 1 ? i : 1]));
-const BASELINES =
-	[...new Set(report.views?.filter(view => view.tables).map(view => view.baseline))];
+const BASELINES = [...new Set(report.views?.map(view => view.baseline))];
 
-const cellAt = remembering(id => {
-	const [text, datum, tone, ...extras] = pool[id] ?? [];
+function readCell([text, datum, tone, ...extras]) {
+	return { text: typeset(text), datum, number: real(datum), tone: TONES[tone], extras };
+}
 
-	return id ? { text: typeset(text), datum, number: real(datum), tone: TONES[tone], extras }
-		: NO_CELL;
-});
+const pooledCell = remembering(id => (id ? readCell(pool[id]) : NO_CELL));
+
+// A cell that the page has added up itself is not in the pool.
+function cellAt(cell) {
+	return Array.isArray(cell) ? readCell(cell) : pooledCell(cell);
+}
 
 // Maps keys to names. A stack is named by its last function and that one's caller.
 function namesAt(id, keys) {
@@ -45,7 +48,7 @@ class Run {
 	constructor(data) {
 		const self = data.selfColumns?.[0];
 
-		Object.assign(this, data, { colour: RUN_ORDER.get(data.name), total: real(data.total) });
+		Object.assign(this, data, { data, colour: RUN_ORDER.get(data.name), total: real(data.total) });
 		this.metric = pool[data.metric][0];
 		this.slots = data.positions && new Map(data.positions.map((row, slot) => [row, slot]));
 		if (self)
@@ -95,12 +98,18 @@ class Table {
 		return keys.length > 1 || this.depths ? "row" : (NOUNS[this.mainKey] ?? this.mainKey);
 	}
 
-	// By default, the run whose total changed most.
-	compared(name) {
+	// The first of these names that is a run other than the baseline; or else any such run.
+	compared(...names) {
 		const others = this.runs.slice(1);
 
-		return others.find(run => run.name === name) ??
-			sortedBy(others, run => Math.abs(run.cell("change", TOTAL).number), true)[0];
+		return names.map(name => others.find(run => run.name === name)).find(Boolean) ?? others[0];
+	}
+
+	// The row that is selected, unless several are.
+	selectedRow() {
+		const rows = [...this.rows, ...this.unmatchedRows].filter(row => isSelected(this.names(row)));
+
+		return rows.length === 1 ? rows[0] : undefined;
 	}
 
 	frames(row) {

@@ -41,16 +41,14 @@ class Tree {
 		return this.nodes.find(node => node.hash === wanted) ?? this.nodes[0];
 	}
 
-	// The weight of the stacks in which some function passes the test.
-	matchedWeight(test, run) {
-		const weights = this.weights(run), covered = [false];
-		let total = 0;
+	// The nodes whose function passes the test, but for those below another such.
+	outermost(test) {
+		const covered = [false];
 
-		for (const { index, parent, id } of this.nodes.slice(1)) {
+		return this.nodes.slice(1).filter(({ index, parent, id }) => {
 			covered[index] = covered[parent.index] || test(id);
-			total += covered[index] && !covered[parent.index] ? weights[index] : 0;
-		}
-		return total;
+			return covered[index] && !covered[parent.index];
+		});
 	}
 }
 

@@ -1,13 +1,16 @@
+#include "alloc/alloc.h"
 #include "render/figure.h"
 #include "render/html/data.h"
 
-void labels_emit_title(struct emitter *e, const struct table *t)
+void names_emit_title(struct emitter *e, const struct table *t)
 {
+	emit_text(e, "bench", table_name(t, t->bench));
+	emit_text(e, "event", t->event ? report_event(t) : SPAN(""));
 	emit_printf(e, "title", "%s%s%s", table_name(t, t->bench).ptr,
 		    t->bench && t->event ? " · " : "", table_name(t, t->event).ptr);
 }
 
-void labels_emit_keys(struct emitter *e, const char *field, const struct key_list *keys)
+void names_emit_keys(struct emitter *e, const char *field, const struct key_list *keys)
 {
 	emit_open(e, field, '[');
 	for (size_t i = 0; i < keys->count; i++)
@@ -20,8 +23,8 @@ static void emit_stack(struct emitter *e, const struct row_keys *rows, uint32_t 
 	ARRAY(size_t) starts = { 0 };
 	id_array frames = { 0 };
 
-	e->failed |= !tree_frames(&rows->stacks, stack, &frames) ||
-		     !ARRAY_TRY_EXTEND(starts, frames.count);
+	must(tree_frames(&rows->stacks, stack, &frames));
+	ARRAY_EXTEND(starts, frames.count);
 	for (size_t i = 0; i < starts.count; i++)
 		starts.items[i] = emit_open_pooled(e, NULL);
 	emit_count(e, NULL, 0);
@@ -33,8 +36,8 @@ static void emit_stack(struct emitter *e, const struct row_keys *rows, uint32_t 
 	ARRAY_RELEASE(frames);
 }
 
-void labels_emit_row(struct emitter *e, const struct table *t, size_t row,
-		     const struct key_list *keys)
+void names_emit_row(struct emitter *e, const struct table *t, size_t row,
+		    const struct key_list *keys)
 {
 	const size_t start = emit_open_pooled(e, NULL);
 
@@ -43,17 +46,6 @@ void labels_emit_row(struct emitter *e, const struct table *t, size_t row,
 			emit_stack(e, &t->set->keys, table_row_key(t, row)->names[KEY_STACK]);
 		else
 			emit_name(e, table_row_name(t, row, keys->columns[i]));
-	emit_close_pooled(e, start);
-}
-
-void labels_emit_function(struct emitter *e, const struct row_keys *rows, struct location frame)
-{
-	const size_t start = emit_open_pooled(e, NULL);
-
-	if (rows->frame_keys & KEY_BIT(KEY_MODULE))
-		emit_name(e, row_keys_name(rows, frame.module));
-	if (rows->frame_keys & KEY_BIT(KEY_SYMBOL))
-		emit_name(e, row_keys_name(rows, frame.symbol));
 	emit_close_pooled(e, start);
 }
 
@@ -82,13 +74,14 @@ static void emit_notations(struct emitter *e, const struct metric_source *source
 	emit_close(e, ']');
 }
 
-void labels_emit_metric(struct emitter *e, const struct table *t, size_t run, size_t measure)
+void names_emit_metric(struct emitter *e, const struct table *t, size_t run, size_t measure)
 {
 	const struct column *column = table_column(t, run, measure);
 	const size_t start = emit_open_pooled(e, "metric");
 
 	emit_open(e, NULL, '{');
 	emit_text(e, "name", table_metric_name(t, run, measure));
+	emit_text(e, "title", table_metric_name(t, run, measure));
 	buffer_add_string(&e->page.line, column_is_relative(column) ? "est. " : "");
 	figure_metric(&e->page.line, t, run, measure);
 	emit_line(e, "label");
