@@ -80,7 +80,7 @@ static void find_own_files(struct code_index *index, const struct source_files *
 		const struct source_request request = { index->t, use.second, path.ptr, "" };
 		bool *own = &index->own_files.items[use.first];
 
-		*own = *own || (!source_is_system(path) && source_files_exist(files, &request));
+		*own = *own || (!source_is_library(path) && source_files_exist(files, &request));
 		any |= *own;
 	}
 	for (size_t file = 1; file < index->own_files.count && !any; file++)

@@ -33,7 +33,7 @@ struct code_index {
 	run_set runs_with_lines;
 	pair_set sampled_files; /* each a file and a run */
 	/*
-	 * For each file: it is the program's own, which means that it is no system file and is on
+	 * For each file: it is the program's own, which means that it is no library's and is on
 	 * this machine. If no file is on this machine, all files count.
 	 */
 	ARRAY(bool) own_files;

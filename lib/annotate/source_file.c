@@ -47,17 +47,23 @@ int source_files_check_trees(const struct source_files *files, const profile_arr
 	return 0;
 }
 
-bool source_is_system(struct span path)
+bool source_is_library(struct span path)
 {
-	static const char *const prefixes[] = { "/usr/include/",   "/usr/lib/",
-						"/usr/lib64/",	   "/usr/share/",
-						"/usr/local/go/",  "/rustc/",
-						"/usr/local/lib/", "/usr/local/include/" };
+	static const char *const prefixes[] = { "/usr/include/",       "/usr/lib/",
+						"/usr/lib64/",	       "/usr/share/",
+						"/usr/local/go/",      "/usr/local/lib/",
+						"/usr/local/include/", "/rustc/" };
+	static const char *const folders[] = { "/include/c++/",	    "/lib/rustlib/",
+					       "/.cargo/registry/", "/go/pkg/mod/",
+					       "/lib/python3.",	    "/node_modules/" };
 
 	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
 		if (span_starts(path, prefixes[i]))
 			return true;
-	return span_contains(path, "/include/c++/") || span_contains(path, "/lib/rustlib/");
+	for (size_t i = 0; i < COUNT_OF(folders); i++)
+		if (span_contains(path, folders[i]))
+			return true;
+	return false;
 }
 
 static const struct source_version *find_version(const struct profile *profile, const char *path)
@@ -136,9 +142,9 @@ static void find_candidates(struct candidate_paths *found, const struct source_f
 			    const struct source_request *request, struct span path)
 {
 	const char *run = table_run_name(request->t, request->run);
-	const bool is_system = source_is_system(path);
+	const bool is_library = source_is_library(path);
 
-	if (is_system)
+	if (is_library)
 		add_if_present(found, names_add(&found->names, path), false);
 	for (size_t i = 0; i < files->trees.count; i++)
 		if (directory_for_run(files->trees.items[i], run))
@@ -146,7 +152,7 @@ static void find_candidates(struct candidate_paths *found, const struct source_f
 	for (size_t i = 0; i < files->trees.count; i++)
 		if (is_directory(files->trees.items[i]))
 			search_tree(found, files->trees.items[i], path);
-	if (!is_system)
+	if (!is_library)
 		add_if_present(found, names_add(&found->names, path), false);
 }
 
