@@ -2,8 +2,6 @@
 #include "cli/source_flag.h"
 #include "render/listing/listing_formats.h"
 
-#include <unistd.h>
-
 #define LISTING_FORMATS "text, markdown or json"
 
 enum {
@@ -58,6 +56,7 @@ static int take_flag(struct annotator *a, int flag)
 
 	switch (flag) {
 	case FLAG_SYMBOL:
+		a->options.basis = CHOSEN_BY_NAME;
 		if (selection_add_pattern(&a->wanted, KEY_SYMBOL, false, value, &cause) < 0)
 			return error_set(&inv->err, "--symbol '%s': %s",
 					 error_excerpt(span_of(value)).text, cause.text);
@@ -91,10 +90,10 @@ static int read_flags(struct annotator *a)
 			return -1;
 	if (a->r.top != DEFAULT_TOP)
 		a->options.most = a->r.top ? a->r.top : SIZE_MAX;
-	else if (a->wanted.patterns[KEY_SYMBOL])
+	else if (a->options.basis == CHOSEN_BY_NAME)
 		a->options.most = USUAL_MATCHES;
 	a->options.wanted = &a->wanted;
-	a->options.lists_once = !a->wanted.patterns[KEY_SYMBOL];
+	a->options.lists_once = a->options.basis != CHOSEN_BY_NAME;
 	return flag;
 }
 
@@ -120,7 +119,7 @@ static int explain_empty(struct annotator *a)
 	if (a->listings.groups.count == 0)
 		return error_set(err, "no run has source lines; build with -g, and give --lines to "
 				      "parse-perf or record-runs");
-	if (a->wanted.patterns[KEY_SYMBOL])
+	if (a->options.basis == CHOSEN_BY_NAME)
 		return error_set(err, "--symbol matches no function that has source lines");
 	return error_set(err, "no sample is in a function that has source lines");
 }
@@ -128,24 +127,22 @@ static int explain_empty(struct annotator *a)
 static int annotate(struct annotator *a)
 {
 	struct reporter *r = &a->r;
-	const table_array *tables = &r->report.set.tables;
+	const struct view view = reporter_view(r);
+	const struct listing_style style = { a->markdown, view.colour && !a->markdown,
+					     view.terminal && !a->markdown ? view.width : 0 };
 
 	if (read_totals(r) < 0 ||
-	    source_files_check_trees(&a->files, &r->aggregate.profiles, &r->inv.err) < 0)
+	    source_files_check_trees(&a->files, &r->aggregate.profiles, &r->inv.err) < 0 ||
+	    listings_add_all(&a->listings, &r->report.set.tables, &a->options, &a->files,
+			     &r->inv.err) < 0)
 		return -1;
-	for (size_t i = 0; i < tables->count; i++)
-		for (size_t measure = 0; measure < table_measures(&tables->items[i]); measure++)
-			if (listings_add(&a->listings, &tables->items[i], measure, &a->options,
-					 &a->files, &r->inv.err) < 0)
-				return -1;
 	if (a->listings.list.count == 0)
 		return explain_empty(a);
 	if (a->json) {
 		listings_add_json(&r->out.buffer, &a->listings);
 		buffer_add_byte(&r->out.buffer, '\n');
 	} else {
-		listings_write_text(&r->out, &a->listings,
-				    (struct listing_style){ .markdown = a->markdown });
+		listings_write_text(&r->out, &a->listings, style);
 	}
 	return 0;
 }

@@ -99,13 +99,11 @@ static ranked_function_array rank_all(const struct code_index *index, enum choic
 	return all;
 }
 
-struct function_choice choose_functions(const struct code_index *index,
+struct function_choice choose_functions(const struct code_index *index, enum choice_basis basis,
 					const struct selection *wanted, size_t most)
 {
-	struct function_choice choice = { .basis = wanted && wanted->patterns[KEY_SYMBOL]
-							   ? CHOSEN_BY_NAME
-						   : index->t->runs.count > 1 ? CHOSEN_AS_CHANGED
-									      : CHOSEN_AS_HOTTEST };
+	const bool is_alone = basis == CHOSEN_AS_CHANGED && index->t->runs.count == 1;
+	struct function_choice choice = { .basis = is_alone ? CHOSEN_AS_HOTTEST : basis };
 	ranked_function_array all = rank_all(index, choice.basis, wanted);
 
 	if (all.count == 0 && choice.basis == CHOSEN_AS_CHANGED) {

@@ -9,6 +9,7 @@ enum choice_basis {
 	CHOSEN_BY_NAME,
 	CHOSEN_AS_CHANGED,
 	CHOSEN_AS_HOTTEST,
+	CHOSEN_AS_EITHER, /* the changed functions, and then the hottest, inlined or not */
 };
 
 struct function_choice {
@@ -18,11 +19,11 @@ struct function_choice {
 };
 
 /*
- * Chooses up to `most` functions that have lines. If `wanted` has patterns for KEY_SYMBOL, those
- * decide; else the functions that changed, or failing that the hottest. `wanted` may be NULL.
- * A function is weighed with its calls into code that is not the program's own, such as malloc.
+ * Chooses up to `most` functions that have lines. CHOSEN_BY_NAME goes by the patterns for
+ * KEY_SYMBOL in `wanted`. CHOSEN_AS_CHANGED falls back on the hottest if none changed. A function
+ * is weighed with its calls into code that is not the program's own, such as malloc.
  */
-struct function_choice choose_functions(const struct code_index *index,
+struct function_choice choose_functions(const struct code_index *index, enum choice_basis basis,
 					const struct selection *wanted, size_t most);
 
 #endif

@@ -303,7 +303,8 @@ int listings_add(struct listings *listings, const struct table *t, size_t measur
 				 MAX_LISTED_RUNS, b.runs);
 	code_index_build(&b.index, t, measure, files);
 
-	struct function_choice choice = choose_functions(&b.index, options->wanted, options->most);
+	struct function_choice choice =
+		choose_functions(&b.index, options->basis, options->wanted, options->most);
 	const size_t first = listings->list.count;
 
 	line_tree_build(&b.tree, &b.index, &choice.functions);
@@ -319,6 +320,18 @@ int listings_add(struct listings *listings, const struct table *t, size_t measur
 	SET_RELEASE(b.listed_once);
 	line_tree_release(&b.tree);
 	code_index_release(&b.index);
+	return 0;
+}
+
+int listings_add_all(struct listings *listings, const table_array *tables,
+		     const struct listing_options *options, struct source_files *files,
+		     struct error *err)
+{
+	for (size_t i = 0; i < tables->count; i++)
+		for (size_t measure = 0; measure < table_measures(&tables->items[i]); measure++)
+			if (listings_add(listings, &tables->items[i], measure, options, files,
+					 err) < 0)
+				return -1;
 	return 0;
 }
 

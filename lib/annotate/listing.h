@@ -52,7 +52,8 @@ struct listing {
 };
 
 struct listing_options {
-	const struct selection *wanted; /* as in choose_functions */
+	enum choice_basis basis;
+	const struct selection *wanted; /* for CHOSEN_BY_NAME */
 	size_t most;			/* functions of each table */
 	size_t context;			/* lines around each that has a cost or has changed */
 	double least_part; /* of a function's cost; inlined code with less is not opened */
@@ -60,7 +61,7 @@ struct listing_options {
 };
 
 #define DEFAULT_LISTING_OPTIONS                                                                    \
-	((struct listing_options){ .most = 3, .context = 3, .least_part = 0.01 })
+	((struct listing_options){ CHOSEN_AS_CHANGED, .most = 3, .context = 3, .least_part = 0.01 })
 
 /* What listings_add chose from one table. */
 struct listing_group {
@@ -88,6 +89,11 @@ bool table_can_be_listed(const struct table *t, size_t measure);
 MUST_CHECK int listings_add(struct listings *listings, const struct table *t, size_t measure,
 			    const struct listing_options *options, struct source_files *files,
 			    struct error *err);
+
+/* The same for every table of a set, and each of its measures. */
+MUST_CHECK int listings_add_all(struct listings *listings, const table_array *tables,
+				const struct listing_options *options, struct source_files *files,
+				struct error *err);
 void listings_release(struct listings *listings);
 
 static inline const struct listing_cell *listing_cell(const struct listing *listing, size_t row,
