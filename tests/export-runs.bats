@@ -168,8 +168,8 @@ main;say "\" 1' "$(hostile | export-runs)"
 
 @test "pprof output is the gzipped Profile message, leaf first" {
 	sample 300 f main | parse-perf | export-runs -f pprof | hex >out
-	grep -q "$(message 1 03 02)$(message 2 "$(varint 300)" 01)" out # locations 3 and 2, in one sample
-	grep -q "$(message 4 1=3 2=1 "$(message 4 1=2 2=0)")" out       # 3 is in function 2
+	grep -q "$(message 1 01 02)$(message 2 "$(varint 300)" 01)" out # locations 1 and 2, in one sample
+	grep -q "$(message 4 1=2 2=1 "$(message 4 1=2 2=0)")" out       # 2 is in function 2
 	grep -q "$(message 3 1=1 5=1 7=1)" out                          # a mapping with functions
 }
 

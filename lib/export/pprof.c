@@ -1,8 +1,9 @@
 /* The Profile message of pprof's profile.proto, gzipped, with sample types for each run. */
 #include "export/export.h"
 
+#include "alloc/alloc.h"
 #include "base/escape.h"
-#include "base/number.h"
+#include "export/pprof_code.h"
 #include "proto/pprof.h"
 
 #define ZLIB_CONST
@@ -14,12 +15,6 @@ enum {
 	DEFLATE_STEP = 32 << 10,
 };
 
-/* A stack's innermost location: a frame, and those after it that are inlined into it. */
-struct stack_end {
-	uint32_t location, lines;
-	uint32_t caller; /* the stack without that location */
-};
-
 /* A run's weights, or the number of samples behind them. */
 struct sample_type {
 	size_t run;
@@ -27,20 +22,18 @@ struct sample_type {
 	double factor; /* to pprof's unit */
 };
 
-/* The view's names are the string table, and a frame's number plus one is its function's id. */
+/* The view's names are the string table. */
 struct encoder {
 	struct export_job *job;
 	struct export_view view;
 	z_stream gzip;
 	struct buffer field, message, inner;
-	struct tree locations;	      /* chains of frames; their numbers are their ids */
-	ARRAY(struct stack_end) ends; /* for each stack */
-	ARRAY(bool) used;	      /* for each location */
+	struct pprof_code code;
 	ARRAY(struct sample_type) types;
 	uint32_t event;		      /* its name, if every run has the same */
-	ARRAY(struct amount) weights; /* for each run */
+	ARRAY(struct amount) weights; /* of the current row, for each run */
+	ARRAY(bool) builds_due;	      /* for each build, whether it has the current row */
 	ARRAY(double) remainders;     /* for each symbol and type, what rounding has left over */
-	ARRAY(bool) mapped;	      /* for each name, whether it is a module with a mapping */
 };
 
 /* Compresses e->field onto the output. */
@@ -146,7 +139,7 @@ static void send_sample_type(struct encoder *e, struct sample_type type)
 		type.factor = choose_factor(&e->view, type.run, &e->inner);
 	put_text(e, &e->message, PPROF_VALUE_TYPE_UNIT);
 	send(e, PPROF_SAMPLE_TYPE);
-	e->field.failed |= !ARRAY_TRY_PUSH(e->types, type);
+	ARRAY_PUSH(e->types, type);
 }
 
 /* The weights come first, and the last run's are the default. */
@@ -185,31 +178,6 @@ static void send_events(struct encoder *e)
 	}
 }
 
-/* The empty stack is one unknown frame. A stack's parent always comes before it. */
-static bool find_locations(struct encoder *e)
-{
-	struct row_keys *rows = e->view.rows;
-	const uint32_t unknown = SET_ADD(rows->frames, &(struct location){ 0 });
-
-	if (SET_FAILED(rows->frames) || !ARRAY_TRY_EXTEND(e->ends, tree_limit(&rows->stacks)))
-		return false;
-	e->ends.items[0].location = tree_add(&e->locations, 0, unknown);
-	for (uint32_t stack = 1; stack < e->ends.count; stack++) {
-		const struct node node = tree_get(&rows->stacks, stack);
-		const struct location frame = rows->frames.items[node.frame];
-		struct stack_end end = e->ends.items[node.parent];
-
-		if (!(frame.flags & FRAME_INLINED) || !node.parent ||
-		    end.lines == PPROF_MAX_LINES ||
-		    frame.module != row_keys_leaf(rows, node.parent).module)
-			end = (struct stack_end){ .caller = node.parent };
-		end.location = tree_add(&e->locations, end.location, node.frame);
-		end.lines++;
-		e->ends.items[stack] = end;
-	}
-	return !e->locations.failed && ARRAY_TRY_EXTEND(e->used, tree_limit(&e->locations));
-}
-
 /* Carrying the remainder keeps a function's total right when its many stacks weigh little. */
 static bool put_value(struct buffer *out, struct amount weight, double factor, double *remainder)
 {
@@ -228,7 +196,8 @@ static bool put_value(struct buffer *out, struct amount weight, double factor, d
 	return true;
 }
 
-static int put_values(struct encoder *e, size_t row, struct error *err)
+/* The runs of other builds get zeros. */
+static int put_values(struct encoder *e, size_t row, uint32_t build, struct error *err)
 {
 	const struct export_view *view = &e->view;
 	const size_t symbol = row_keys_leaf(view->rows, export_stack(view, row)).symbol;
@@ -241,7 +210,9 @@ static int put_values(struct encoder *e, size_t row, struct error *err)
 				? amount_real(table_read(view->t, row, type.run, 0, false).support)
 				: e->weights.items[type.run];
 
-		if (!put_value(&e->inner, value, type.factor, &remainders[i]))
+		if (e->code.builds.items[type.run] != build)
+			wire_put_varint(&e->inner, 0);
+		else if (!put_value(&e->inner, value, type.factor, &remainders[i]))
 			return error_set(err, "'%s' in run '%s' overflows pprof's 63 bits",
 					 export_metric(view, type.run)->name,
 					 table_run_name(view->t, type.run));
@@ -250,21 +221,11 @@ static int put_values(struct encoder *e, size_t row, struct error *err)
 	return 0;
 }
 
-static int send_sample(struct encoder *e, size_t row, struct error *err)
+static int send_sample(struct encoder *e, size_t row, uint32_t build, struct error *err)
 {
-	uint32_t stack = export_stack(&e->view, row);
-
-	for (size_t run = 0; run < e->weights.count; run++)
-		e->weights.items[run] = export_weight(&e->view, row, run);
-	if (!export_settle(e->job, &e->view, e->weights.items))
-		return 0;
-	do {
-		e->used.items[e->ends.items[stack].location] = true;
-		wire_put_varint(&e->inner, e->ends.items[stack].location);
-		stack = e->ends.items[stack].caller;
-	} while (stack);
+	pprof_code_put_stack(&e->code, export_stack(&e->view, row), build, &e->inner);
 	protobuf_put_bytes(&e->message, PPROF_SAMPLE_LOCATION_ID, &e->inner);
-	if (put_values(e, row, err) < 0)
+	if (put_values(e, row, build, err) < 0)
 		return -1;
 	if (e->event) {
 		protobuf_put_number(&e->inner, PPROF_LABEL_KEY,
@@ -276,82 +237,32 @@ static int send_sample(struct encoder *e, size_t row, struct error *err)
 	return 0;
 }
 
-/* Saying that it has functions keeps pprof from looking for the binary. */
-static void send_mapping(struct encoder *e, uint32_t module)
+/* A stack is a sample for each build that has it. */
+static int send_row(struct encoder *e, size_t row, struct error *err)
 {
-	if (!module || e->mapped.items[module])
-		return;
-	e->mapped.items[module] = true;
-	protobuf_put_number(&e->message, PPROF_ID, module);
-	protobuf_put_number(&e->message, PPROF_MAPPING_FILENAME, module);
-	protobuf_put_number(&e->message, PPROF_MAPPING_HAS_FUNCTIONS, true);
-	send(e, PPROF_MAPPING);
-}
-
-/* pprof takes the first mapping for the program's, and names the profile after it. */
-static uint32_t find_program(const struct export_view *view)
-{
-	for (uint32_t frame = 0; frame < SET_COUNT(view->rows->frames); frame++) {
-		const uint32_t module = view->rows->frames.items[frame].module;
-		const struct span name = span_basename(names_get(&view->names, module));
-
-		if (name.len && !span_starts(name, "[") && !span_contains(name, ".so"))
-			return module;
+	memset(e->builds_due.items, 0, e->builds_due.count * sizeof *e->builds_due.items);
+	for (size_t run = 0; run < e->weights.count; run++) {
+		e->weights.items[run] = export_weight(&e->view, row, run);
+		e->builds_due.items[e->code.builds.items[run]] |=
+			e->weights.items[run].kind != AMOUNT_MISSING;
 	}
+	if (!export_settle(e->job, &e->view, e->weights.items))
+		return 0;
+	for (uint32_t build = 0; build < e->builds_due.count; build++)
+		if (e->builds_due.items[build] && send_sample(e, row, build, err) < 0)
+			return -1;
 	return 0;
 }
 
-/* Removes ":LINE" from a source location and returns the number, or 0. */
-static uint64_t chop_line(struct span *source)
+/* Locations come first, since encoding them finds their functions and mappings. */
+static void send_code(struct encoder *e)
 {
-	struct span file = *source;
-	uint64_t line;
-
-	if (!number_parse_count(span_take_last(&file, is_digit), &line) || line > INT64_MAX ||
-	    !span_chop(&file, ":"))
-		return 0;
-	*source = file;
-	return line;
-}
-
-/* With no system name, pprof leaves a name as it is. */
-static void send_function(struct encoder *e, uint32_t frame)
-{
-	const struct location *place = &e->view.rows->frames.items[frame];
-	struct span file = names_get(&e->view.names, place->source);
-
-	chop_line(&file);
-	protobuf_put_number(&e->message, PPROF_ID, frame + 1);
-	buffer_add(&e->inner,
-		   place->symbol ? names_get(&e->view.names, place->symbol) : SPAN(UNKNOWN_NAME));
-	put_text(e, &e->message, PPROF_FUNCTION_NAME);
-	buffer_add(&e->inner, file);
-	put_text(e, &e->message, PPROF_FUNCTION_FILENAME);
-	send(e, PPROF_FUNCTION);
-}
-
-static void put_line(struct encoder *e, uint32_t frame)
-{
-	struct span source = names_get(&e->view.names, e->view.rows->frames.items[frame].source);
-
-	protobuf_put_number(&e->inner, PPROF_LINE_FUNCTION_ID, frame + 1);
-	protobuf_put_number(&e->inner, PPROF_LINE_LINE, chop_line(&source));
-	protobuf_put_bytes(&e->message, PPROF_LOCATION_LINE, &e->inner);
-}
-
-/* For a location with no lines, pprof shows the module. */
-static void send_location(struct encoder *e, uint32_t id)
-{
-	const struct node innermost = tree_get(&e->locations, id);
-	const struct location *place = &e->view.rows->frames.items[innermost.frame];
-
-	send_mapping(e, place->module);
-	protobuf_put_number(&e->message, PPROF_ID, id);
-	protobuf_put_number(&e->message, PPROF_LOCATION_MAPPING_ID, place->module);
-	if (place->symbol || !place->module || innermost.parent)
-		for (; id; id = tree_get(&e->locations, id).parent)
-			put_line(e, tree_get(&e->locations, id).frame);
-	send(e, PPROF_LOCATION);
+	for (uint32_t i = 0; pprof_code_location(&e->code, i, &e->message); i++)
+		send(e, PPROF_LOCATION);
+	for (uint32_t i = 0; pprof_code_function(&e->code, i, &e->message); i++)
+		send(e, PPROF_FUNCTION);
+	for (uint32_t i = 0; pprof_code_mapping(&e->code, i, &e->message); i++)
+		send(e, PPROF_MAPPING);
 }
 
 static int send_profile(struct encoder *e, struct error *err)
@@ -361,24 +272,19 @@ static int send_profile(struct encoder *e, struct error *err)
 
 	send_sample_types(e);
 	send_events(e);
-	if (!find_locations(e) || !ARRAY_TRY_EXTEND(e->weights, runs) ||
-	    !ARRAY_TRY_EXTEND(e->remainders, names * e->types.count) ||
-	    !ARRAY_TRY_EXTEND(e->mapped, names))
-		return error_memory(err);
+	pprof_code_init(&e->code, view);
+	ARRAY_EXTEND(e->weights, runs);
+	ARRAY_EXTEND(e->builds_due, runs);
+	ARRAY_EXTEND(e->remainders, names * e->types.count);
 	for (size_t row = 0; row < view->t->rows.count; row++)
-		if (send_sample(e, row, err) < 0)
+		if (send_row(e, row, err) < 0)
 			return -1;
-	send_mapping(e, find_program(view));
-	for (uint32_t frame = 0; frame < SET_COUNT(view->rows->frames); frame++)
-		send_function(e, frame);
-	for (uint32_t location = 1; location < e->used.count; location++)
-		if (e->used.items[location])
-			send_location(e, location);
+	send_code(e);
 	for (uint32_t name = 0; name < names_limit(&view->names); name++) {
 		escape_text(&e->message, names_get(&view->names, name));
 		send(e, PPROF_STRING_TABLE);
 	}
-	return e->field.failed || e->inner.failed || view->names.failed ? error_memory(err) : 0;
+	return 0;
 }
 
 /* A failed export has no gzip trailer, and so cannot pass for a good one. */
@@ -386,7 +292,7 @@ static int send_compressed(struct encoder *e, struct error *err)
 {
 	if (deflateInit2(&e->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER,
 			 MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
-		return error_memory(err);
+		out_of_memory();
 
 	const int status = send_profile(e, err);
 
@@ -406,12 +312,10 @@ int export_pprof(struct export_job *job, struct error *err)
 	buffer_release(&e.field);
 	buffer_release(&e.message);
 	buffer_release(&e.inner);
-	tree_release(&e.locations);
-	ARRAY_RELEASE(e.ends);
-	ARRAY_RELEASE(e.used);
+	pprof_code_release(&e.code);
 	ARRAY_RELEASE(e.types);
 	ARRAY_RELEASE(e.weights);
 	ARRAY_RELEASE(e.remainders);
-	ARRAY_RELEASE(e.mapped);
+	ARRAY_RELEASE(e.builds_due);
 	return status;
 }
