@@ -39,7 +39,7 @@ static int make_report(struct reporter *r)
 	r->query.baseline = profiles->count ? profiles->items[0].run : NULL;
 	if (report_build(&r->report, &r->aggregate, &r->query, NULL, err) < 0)
 		return -1;
-	if (r->query.has_keys || !trend_modules_vary(&r->report))
+	if (r->query.has_keys || !trend_modules_vary(&r->report.set))
 		return 0;
 	report_release(&r->report);
 	key_list_add(&r->query.keys, KEY_SYMBOL);
@@ -49,7 +49,7 @@ static int make_report(struct reporter *r)
 
 static int find_trend(struct reporter *r, struct trend *trend)
 {
-	if (make_report(r) < 0 || trend_find(trend, &r->report, &r->criteria, &r->inv.err) < 0)
+	if (make_report(r) < 0 || trend_find(trend, &r->report.set, &r->criteria, &r->inv.err) < 0)
 		return -1;
 	r->trend = trend;
 	return reporter_render(r, NULL);

@@ -4,6 +4,7 @@
 
 #include "base/output.h"
 #include "explore/exploration.h"
+#include "report/report.h"
 #include "trend/trend.h"
 #include "verdict/gate.h"
 

@@ -1,5 +1,6 @@
 #include "trend/change_points.h"
 
+#include "alloc/alloc.h"
 #include "statistics/statistics.h"
 #include "trend/fit.h"
 
@@ -21,7 +22,7 @@ enum {
 /* Of the likelihood ratio, for a 95% interval of a change point. */
 static const double location_loss = 7.35;
 
-struct candidate {
+struct step_candidate {
 	struct ramp step;
 	double gain;
 };
@@ -33,7 +34,7 @@ struct detector {
 	ARRAY(double) students; /* critical values by degrees of freedom; 0 until needed */
 	struct scaled series;
 	ARRAY(struct prefix) sums;
-	ARRAY(struct candidate) candidates;
+	ARRAY(struct step_candidate) candidates;
 	ARRAY(struct ramp) ramps; /* in order; each reaches to its neighbours */
 	/* The noise about those ramps. */
 	double variance, critical, inflation;
@@ -41,10 +42,8 @@ struct detector {
 
 struct detector *detector_open(size_t runs, double alpha, double threshold)
 {
-	struct detector *d = calloc(1, sizeof *d);
+	struct detector *d = xcalloc(1, sizeof *d);
 
-	if (!d)
-		return NULL;
 	d->alpha = alpha / fmax(1, (double)runs - LEAST_INNER_RUNS);
 	d->typical = NAN;
 	d->threshold = threshold;
@@ -118,13 +117,13 @@ static bool best_step(const struct detector *d, size_t low, size_t high, struct 
 
 static int by_gain(const void *left, const void *right)
 {
-	const struct candidate *a = left, *b = right;
+	const struct step_candidate *a = left, *b = right;
 
 	return a->gain != b->gain ? COMPARE(b->gain, a->gain) : COMPARE(a->step.low, b->step.low);
 }
 
 /* The seeded intervals: the whole, and then ever shorter ones that overlap by half. */
-static bool list_candidates(struct detector *d)
+static void list_candidates(struct detector *d)
 {
 	const size_t n = point_count(d);
 
@@ -141,13 +140,11 @@ static bool list_candidates(struct detector *d)
 
 			const struct ramp_fit f = fit(d, step);
 
-			if (f.gain > CANDIDATE_GAIN && fabs(f.rise) > d->threshold / 8 &&
-			    !ARRAY_TRY_PUSH(d->candidates, (struct candidate){ step, f.gain }))
-				return false;
+			if (f.gain > CANDIDATE_GAIN && fabs(f.rise) > d->threshold / 8)
+				ARRAY_PUSH(d->candidates, (struct step_candidate){ step, f.gain });
 		}
 	}
 	ARRAY_SORT(d->candidates, by_gain);
-	return true;
 }
 
 /* Takes the steps, the best first, whose intervals hold none that was taken. */
@@ -377,7 +374,7 @@ static double find_inflation(const struct detector *d)
 	return (1 + correlation) / (1 - correlation);
 }
 
-/* Removes the weakest change until all are significant. False if they were. */
+/* Removes the weakest change until all are significant. False if all were significant already. */
 static bool prune(struct detector *d)
 {
 	const size_t count = d->ramps.count;
@@ -416,13 +413,13 @@ static size_t farthest_start(const struct detector *d, struct ramp r, bool later
 	return farthest;
 }
 
-static bool add_up(struct detector *d)
+static void add_up(struct detector *d)
 {
 	const size_t n = point_count(d);
 
-	if (!ARRAY_TRY_EXTEND(d->sums, n + 1) || !ARRAY_TRY_RESERVE(d->ramps, n) ||
-	    !ARRAY_TRY_EXTEND(d->students, n + (size_t)d->series.degrees + LENT_DEGREES + 1))
-		return false;
+	ARRAY_EXTEND(d->sums, n + 1);
+	ARRAY_RESERVE(d->ramps, n);
+	ARRAY_EXTEND(d->students, n + (size_t)d->series.degrees + LENT_DEGREES + 1);
 	for (size_t i = 0; i < n; i++) {
 		const struct scaled_point *p = &d->series.points.items[i];
 		struct prefix *sums = &d->sums.items[i + 1];
@@ -431,16 +428,16 @@ static bool add_up(struct detector *d)
 		sums->sampling += p->weight * p->sampling;
 		sums->varying += p->z != 0;
 	}
-	return true;
 }
 
-bool detector_find(struct detector *d, const point_array *points, change_point_array *changes)
+void detector_find(struct detector *d, const point_array *points, change_point_array *changes)
 {
 	changes->count = d->ramps.count = d->series.points.count = 0;
 	if (points->count == 0)
-		return true;
-	if (!scaled_fill(&d->series, points, d->threshold) || !add_up(d) || !list_candidates(d))
-		return false;
+		return;
+	scaled_fill(&d->series, points, d->threshold);
+	add_up(d);
+	list_candidates(d);
 	choose_steps(d);
 	link_ramps(d);
 	d->inflation = 1;
@@ -455,10 +452,9 @@ bool detector_find(struct detector *d, const point_array *points, change_point_a
 
 		c.earliest = point_at(d, farthest_start(d, *r, false) - 1)->run + 1;
 		c.latest = point_at(d, farthest_start(d, *r, true))->run;
-		if (matters(d, &c) && !ARRAY_TRY_PUSH(*changes, c))
-			return false;
+		if (matters(d, &c))
+			ARRAY_PUSH(*changes, c);
 	}
-	return true;
 }
 
 bool detector_last_stands_out(struct detector *d, struct change_point *step)

@@ -28,7 +28,7 @@ struct detector;
 
 /*
  * `alpha` is the chance of a false finding that one series of this many runs is allowed, and a
- * change must be over `threshold` to be found. NULL when memory runs out.
+ * change must be over `threshold` to be found.
  */
 struct detector *detector_open(size_t runs, double alpha, double threshold);
 void detector_close(struct detector *d);
@@ -36,9 +36,8 @@ void detector_close(struct detector *d);
 /* Says what relative variance is typical of the series to come, beyond their sampling error. */
 void detector_expect(struct detector *d, double variance);
 
-/* Replaces the changes with those of the points, in order. False when memory runs out. */
-MUST_CHECK bool detector_find(struct detector *d, const point_array *points,
-			      change_point_array *changes);
+/* Replaces the changes with those of the points, in order. */
+void detector_find(struct detector *d, const point_array *points, change_point_array *changes);
 
 /* Whether the last of those points is clearly off its level, but was taken for an outlier. */
 bool detector_last_stands_out(struct detector *d, struct change_point *step);

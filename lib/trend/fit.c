@@ -1,5 +1,6 @@
 #include "trend/fit.h"
 
+#include "alloc/alloc.h"
 #include "statistics/statistics.h"
 
 #include <math.h>
@@ -130,11 +131,10 @@ static bool drop_outliers(struct scaled *s, double threshold)
 	return s->points.count < count;
 }
 
-bool scaled_fill(struct scaled *s, const point_array *points, double threshold)
+void scaled_fill(struct scaled *s, const point_array *points, double threshold)
 {
-	if (!ARRAY_TRY_RESERVE(s->points, points->count) ||
-	    !ARRAY_TRY_RESERVE(s->scratch, points->count))
-		return false;
+	ARRAY_RESERVE(s->points, points->count);
+	ARRAY_RESERVE(s->scratch, points->count);
 	s->knee = find_knee(points);
 	s->points.count = points->count;
 	for (size_t i = 0; i < points->count; i++)
@@ -145,7 +145,6 @@ bool scaled_fill(struct scaled *s, const point_array *points, double threshold)
 		if (!drop_outliers(s, threshold))
 			break;
 	s->outliers = points->count - s->points.count;
-	return true;
 }
 
 void scaled_release(struct scaled *s)

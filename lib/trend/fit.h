@@ -25,8 +25,8 @@ struct scaled {
 	ARRAY(double) scratch;
 };
 
-/* It borrows the points, of which there must be some. False when memory runs out. */
-MUST_CHECK bool scaled_fill(struct scaled *s, const point_array *points, double threshold);
+/* It borrows the points, of which there must be some. */
+void scaled_fill(struct scaled *s, const point_array *points, double threshold);
 void scaled_release(struct scaled *s);
 
 /* The value that a z stands for. */

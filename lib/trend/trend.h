@@ -2,8 +2,7 @@
 #ifndef TREND_TREND_H
 #define TREND_TREND_H
 
-#include "report/report.h"
-#include "trend/history.h"
+#include "trend/row_changes.h"
 
 /* Runs are positions in the table. Values have the machine's drift taken out. */
 struct trend_change {
@@ -22,14 +21,6 @@ struct trend_line {
 	double importance;		    /* its largest change, as a part of the total */
 };
 
-/* Cost that only went from one row to another. */
-struct trend_move {
-	const struct table *table;
-	size_t measure, run;
-	size_t from, to; /* rows */
-	bool renamed;	 /* all of it did, to a new row, which carries on its history */
-};
-
 /* A row or total that stands out in the last run alone, which may be an outlier. */
 struct trend_doubt {
 	const struct table *table;
@@ -41,15 +32,16 @@ struct trend {
 	ARRAY(struct trend_line) lines; /* by table, the total first, and then by importance */
 	ARRAY(struct trend_move) moves; /* by table, measure and run */
 	ARRAY(struct trend_doubt) doubts;
-	size_t tested; /* how many rows and totals were */
+	size_t tested; /* how many rows and totals were tested */
 	double threshold;
 };
 
 /* Whether a hot function goes on in another module, as when each build has its own folder. */
-bool trend_modules_vary(const struct report *report);
+bool trend_modules_vary(const struct table_set *set);
 
-/* The report needs no verdicts, and must outlast the trend. Release it whatever the result. */
-MUST_CHECK int trend_find(struct trend *trend, const struct report *report,
+/* The tables must be compared and in their first order, and outlast the trend. Release the trend
+ * whatever the result. */
+MUST_CHECK int trend_find(struct trend *trend, const struct table_set *set,
 			  const struct criteria *criteria, struct error *err);
 void trend_release(struct trend *trend);
 

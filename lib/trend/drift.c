@@ -1,6 +1,11 @@
-/* Tells the speed of the machine in each repeat from the changes of the program. */
-#include "base/sort.h"
-#include "trend/history.h"
+/*
+ * The drift of a repeat is a robust mean of how far the largest rows are off their own levels. The
+ * rows' own changes are taken out first, and lasting steps of the result are then sorted into the
+ * program's and the machine's.
+ */
+#include "trend/drift.h"
+
+#include "alloc/alloc.h"
 
 enum {
 	LEAST_ANCHORS = 3,
@@ -18,69 +23,65 @@ static const double clear_deviations = 2.5;
 /* The least size of a lasting shift, in deviations of the drift. Machines often creep. */
 static const double step_separation = 3.5, creep_separation = 7;
 
-/* One of the largest rows. */
-struct anchor {
+/* One of the largest rows, by which the drift is told: an anchor. */
+struct large_row {
 	uint32_t row;
 	double share;
 	double deviation, weight; /* of its residuals */
 	double excess;		  /* their variance beyond the sampling error */
-	double *logs;		  /* for each member, of its value; NAN without one */
+	double *logs;		  /* for each repeat, of its value; NAN without one */
 	double *residuals;	  /* the same, less the row's own level */
 };
 
 struct drift_fit {
 	struct history *h;
-	ARRAY(struct anchor) anchors;
+	ARRAY(struct large_row) anchors;
 	ARRAY(double) storage, drift, scratch; /* the drift is a log; NAN where it is unknown */
 	change_point_array steps;	       /* of the drift */
 	change_point_array own;		       /* those of them that are the program's */
 	double error;			       /* the variance of the estimate of a drift */
 };
 
-static size_t member_count(const struct drift_fit *f)
+static size_t repeat_count(const struct drift_fit *f)
 {
 	return f->h->t->repeats.count;
 }
 
-static uint32_t run_of(const struct drift_fit *f, size_t member)
+static uint32_t run_of(const struct drift_fit *f, size_t repeat)
 {
-	return f->h->t->repeats.items[member].run;
+	return f->h->t->repeats.items[repeat].run;
 }
 
-static bool choose_anchors(struct drift_fit *f)
+static void choose_anchors(struct drift_fit *f)
 {
 	struct history *h = f->h;
-	const size_t members = member_count(f);
+	const size_t repeats = repeat_count(f);
 
 	for (uint32_t row = 0; row < h->rows.count; row++)
-		if (h->rows.items[row].share > 0 &&
-		    !ARRAY_TRY_PUSH(f->anchors,
-				    (struct anchor){ row, .share = h->rows.items[row].share }))
-			return false;
-	if (!ARRAY_TRY_SORT_FALLING(f->anchors, share))
-		return false;
+		if (h->rows.items[row].share > 0)
+			ARRAY_PUSH(f->anchors,
+				   (struct large_row){ row, .share = h->rows.items[row].share });
+	ARRAY_SORT_FALLING(f->anchors, share);
 	f->anchors.count = f->anchors.count < MOST_ANCHORS ? f->anchors.count : MOST_ANCHORS;
-	if (!ARRAY_TRY_EXTEND(f->storage, 2 * members * f->anchors.count) ||
-	    !ARRAY_TRY_EXTEND(f->drift, members) ||
-	    !ARRAY_TRY_EXTEND(f->scratch, members + MOST_ANCHORS))
-		return false;
+	ARRAY_EXTEND(f->storage, 2 * repeats * f->anchors.count);
+	ARRAY_EXTEND(f->drift, repeats);
+	ARRAY_EXTEND(f->scratch, repeats + MOST_ANCHORS);
 	for (size_t i = 0; i < f->anchors.count; i++) {
-		struct anchor *a = &f->anchors.items[i];
+		struct large_row *a = &f->anchors.items[i];
 
-		a->logs = f->storage.items + 2 * members * i;
-		a->residuals = a->logs + members;
+		a->logs = f->storage.items + 2 * repeats * i;
+		a->residuals = a->logs + repeats;
 		history_read(h, a->row);
-		for (size_t m = 0; m < members; m++)
+		for (size_t m = 0; m < repeats; m++)
 			a->logs[m] =
-				h->cells.items[m].value > 0 &&
+				h->values.items[m].value > 0 &&
 						history_uses_run(h->t, run_of(f, m), h->measure)
-					? log(h->cells.items[m].value)
+					? log(h->values.items[m].value)
 					: NAN;
 	}
-	return true;
 }
 
-/* The median of values less the drift, over the members of some runs; NAN if none has one. */
+/* The median of values less the drift, over the repeats of some runs; NAN if none has one. */
 static double median_within(struct drift_fit *f, const double *values, size_t first, size_t end,
 			    bool less_drift)
 {
@@ -109,33 +110,32 @@ static void keep_changes(change_point_array *changes, double least_step, double 
 }
 
 /* Weighs a row, after taking out its own changes whose log is over `least`. */
-static bool level_anchor(struct drift_fit *f, struct anchor *a, double least)
+static void level_anchor(struct drift_fit *f, struct large_row *a, double least)
 {
 	struct history *h = f->h;
 	struct moments squares = { 0 }, sampling = { 0 };
 
 	history_read(h, a->row);
 	h->changes.count = 0;
-	if (isfinite(least) && !history_detect(h))
-		return false;
+	if (isfinite(least))
+		history_detect(h);
 	keep_changes(&h->changes, least, least);
-	for (size_t m = 0; m < member_count(f); m++)
+	for (size_t m = 0; m < repeat_count(f); m++)
 		a->residuals[m] = a->logs[m] - history_growth(&h->changes, run_of(f, m));
 
 	const double level = median_within(f, a->residuals, 0, h->t->runs.count, true);
 
-	for (size_t m = 0; m < member_count(f); m++) {
+	for (size_t m = 0; m < repeat_count(f); m++) {
 		a->residuals[m] -= level;
 		if (isnan(a->residuals[m]))
 			continue;
 		moments_add(&squares, pow(a->residuals[m] - log(h->drift.items[m]), 2));
 		moments_add(&sampling,
-			    h->cells.items[m].variance / pow(h->cells.items[m].value, 2));
+			    h->values.items[m].variance / pow(h->values.items[m].value, 2));
 	}
 	a->deviation = fmax(sqrt(fmax(squares.mean, sampling.mean)), least_deviation);
 	a->excess = fmax(0, squares.mean - sampling.mean);
 	a->weight = squares.n < 2 ? 0 : 1 / (a->deviation * a->deviation);
-	return true;
 }
 
 /* A row that outweighed the others would have its own changes taken for the machine's. */
@@ -157,16 +157,16 @@ static void cap_weights(struct drift_fit *f)
 }
 
 /* Huber's weighted mean of the anchors' residuals, from their median. Adds up their weights. */
-static double estimate_drift(struct drift_fit *f, size_t member, double *weights)
+static double estimate_drift(struct drift_fit *f, size_t repeat, double *weights)
 {
-	const struct anchor *first = f->anchors.items, *end = first + f->anchors.count;
+	const struct large_row *first = f->anchors.items, *end = first + f->anchors.count;
 	size_t count = 0;
 
 	*weights = 0;
-	for (const struct anchor *a = first; a < end; a++) {
-		if (isnan(a->residuals[member]) || a->weight == 0)
+	for (const struct large_row *a = first; a < end; a++) {
+		if (isnan(a->residuals[repeat]) || a->weight == 0)
 			continue;
-		f->scratch.items[count++] = a->residuals[member];
+		f->scratch.items[count++] = a->residuals[repeat];
 		*weights += a->weight;
 	}
 	if (count < LEAST_ANCHORS)
@@ -177,9 +177,9 @@ static double estimate_drift(struct drift_fit *f, size_t member, double *weights
 	for (size_t round = 0; round < ROUNDS; round++) {
 		double pull = 0;
 
-		for (const struct anchor *a = first; a < end; a++) {
+		for (const struct large_row *a = first; a < end; a++) {
 			const double root = sqrt(a->weight),
-				     z = (a->residuals[member] - drift) * root;
+				     z = (a->residuals[repeat] - drift) * root;
 
 			pull += isnan(z) ? 0 : root * (z > clip ? clip : z < -clip ? -clip : z);
 		}
@@ -188,15 +188,14 @@ static double estimate_drift(struct drift_fit *f, size_t member, double *weights
 	return drift;
 }
 
-static bool improve_drift(struct drift_fit *f, double least)
+static void improve_drift(struct drift_fit *f, double least)
 {
 	struct moments errors = { 0 };
 
 	for (size_t i = 0; i < f->anchors.count; i++)
-		if (!level_anchor(f, &f->anchors.items[i], least))
-			return false;
+		level_anchor(f, &f->anchors.items[i], least);
 	cap_weights(f);
-	for (size_t m = 0; m < member_count(f); m++) {
+	for (size_t m = 0; m < repeat_count(f); m++) {
 		double weights;
 		const double drift = f->drift.items[m] = estimate_drift(f, m, &weights);
 
@@ -205,24 +204,20 @@ static bool improve_drift(struct drift_fit *f, double least)
 			moments_add(&errors, 1 / weights);
 	}
 	f->error = errors.mean;
-	return true;
 }
 
-static bool find_steps(struct drift_fit *f, double threshold)
+static void find_steps(struct drift_fit *f, double threshold)
 {
 	struct history *h = f->h;
 	struct detector *detector = detector_open(h->t->runs.count, step_alpha, threshold / 4);
 
-	for (size_t m = 0; m < member_count(f); m++) {
-		h->cells.items[m] = (struct history_cell){ exp(f->drift.items[m]), 0 };
+	for (size_t m = 0; m < repeat_count(f); m++) {
+		h->values.items[m] = (struct history_value){ exp(f->drift.items[m]), 0 };
 		h->drift.items[m] = 1;
 	}
 	history_make_points(h);
-
-	const bool fine = detector && detector_find(detector, &h->points, &f->steps);
-
+	detector_find(detector, &h->points, &f->steps);
 	detector_close(detector);
-	return fine;
 }
 
 /*
@@ -242,7 +237,7 @@ static bool is_program_step(struct drift_fit *f, size_t i)
 				  1.0 / (runs[end - 1].end - runs[c->end].first));
 	double stayed = 0, unlike = 0, all = 0;
 
-	for (const struct anchor *a = f->anchors.items; a <= &ARRAY_LAST(f->anchors); a++) {
+	for (const struct large_row *a = f->anchors.items; a <= &ARRAY_LAST(f->anchors); a++) {
 		const double own = median_within(f, a->logs, c->end, end, false) -
 				   median_within(f, a->logs, first, c->run, false);
 
@@ -255,13 +250,13 @@ static bool is_program_step(struct drift_fit *f, size_t i)
 	return stayed >= all / 5 || unlike >= all / 2;
 }
 
-/* The drift less some of its steps, over the members where it is known. */
+/* The drift less some of its steps, over the repeats where it is known. */
 static struct moments drift_without(const struct drift_fit *f, const change_point_array *some,
 				    const change_point_array *others)
 {
 	struct moments rest = { 0 };
 
-	for (size_t m = 0; m < member_count(f); m++)
+	for (size_t m = 0; m < repeat_count(f); m++)
 		if (!isnan(f->drift.items[m]))
 			moments_add(&rest, f->drift.items[m] - history_growth(some, run_of(f, m)) -
 						   history_growth(others, run_of(f, m)));
@@ -287,7 +282,7 @@ static bool never_returns(const struct drift_fit *f, size_t i, double threshold)
  * A step too small to matter is left to the program, since a few rows can cause one. A shift of
  * the machine lasts if it never returns, and is far larger than what else the machine does.
  */
-static bool sort_steps(struct drift_fit *f, double threshold)
+static void sort_steps(struct drift_fit *f, double threshold)
 {
 	change_point_array *shifts = &f->h->shifts;
 
@@ -295,17 +290,16 @@ static bool sort_steps(struct drift_fit *f, double threshold)
 		const bool own = fabs(change_point_size(&f->steps.items[i])) <= threshold ||
 				 is_program_step(f, i);
 
-		if (own ? !ARRAY_TRY_PUSH(f->own, f->steps.items[i])
-			: never_returns(f, i, threshold) &&
-				    !ARRAY_TRY_PUSH(*shifts, f->steps.items[i]))
-			return false;
+		if (own)
+			ARRAY_PUSH(f->own, f->steps.items[i]);
+		else if (never_returns(f, i, threshold))
+			ARRAY_PUSH(*shifts, f->steps.items[i]);
 	}
 
 	const struct moments rest = drift_without(f, &f->own, shifts);
 
 	keep_changes(shifts, step_separation * moments_deviation(&rest),
 		     creep_separation * moments_deviation(&rest));
-	return true;
 }
 
 /*
@@ -318,7 +312,7 @@ static void settle_drift(struct drift_fit *f)
 	const struct moments rest = drift_without(f, &f->steps, &(change_point_array){ 0 });
 	const double trust = fmax(0, 1 - f->error / pow(moments_deviation(&rest), 2));
 
-	for (size_t m = 0; m < member_count(f); m++) {
+	for (size_t m = 0; m < repeat_count(f); m++) {
 		const double level = rest.mean + history_growth(&f->steps, run_of(f, m));
 		const double noise = isnan(f->drift.items[m]) ? 0 : f->drift.items[m] - level;
 
@@ -326,9 +320,9 @@ static void settle_drift(struct drift_fit *f)
 		f->scratch.items[m] = h->drift.items[m] - history_growth(&h->shifts, run_of(f, m));
 	}
 
-	const double usual = median(f->scratch.items, member_count(f));
+	const double usual = median(f->scratch.items, repeat_count(f));
 
-	for (size_t m = 0; m < member_count(f); m++)
+	for (size_t m = 0; m < repeat_count(f); m++)
 		h->drift.items[m] = exp(h->drift.items[m] - usual);
 }
 
@@ -347,49 +341,42 @@ static void scale_to_total(struct history *h)
 	history_read(h, TOTAL_ROW);
 	for (size_t i = 0; i < h->points.count; i++)
 		moments_add(&totals, h->points.items[i].value);
-	for (size_t m = 0; m < h->cells.count; m++)
-		h->drift.items[m] = h->cells.items[m].value / totals.mean;
+	for (size_t m = 0; m < h->values.count; m++)
+		h->drift.items[m] = h->values.items[m].value / totals.mean;
 }
 
 /*
  * A change of one row leaks into the drift, and so shows in the other rows, reversed and smaller.
  * Taking the largest changes out first mends the leak before it can pass for a change itself.
  */
-static bool find_drift(struct drift_fit *f, double threshold)
+static void find_drift(struct drift_fit *f, double threshold)
 {
 	static const double least[] = { INFINITY, 1.6, 0.8, 0.4, 0.2, 0.1, 0.07 };
 
-	if (!choose_anchors(f))
-		return false;
+	choose_anchors(f);
 	if (f->anchors.count < LEAST_ANCHORS)
-		return true;
+		return;
 	for (size_t round = 0; round < COUNT_OF(least); round++)
-		if (!improve_drift(f, least[round]))
-			return false;
-	if (!find_steps(f, threshold) || !sort_steps(f, threshold))
-		return false;
+		improve_drift(f, least[round]);
+	find_steps(f, threshold);
+	sort_steps(f, threshold);
 	settle_drift(f);
 	expect_noise(f);
-	return true;
 }
 
-bool history_find_drift(struct history *h, double threshold)
+void history_find_drift(struct history *h, double threshold)
 {
 	const struct metric_source *source = history_source(h);
 	struct drift_fit f = { .h = h };
 
-	if (source_is_relative(source)) {
+	if (source_is_relative(source))
 		scale_to_total(h);
-		return true;
-	}
-
-	const bool fine = !source_adds_up(source) || find_drift(&f, threshold);
-
+	else if (source_adds_up(source))
+		find_drift(&f, threshold);
 	ARRAY_RELEASE(f.anchors);
 	ARRAY_RELEASE(f.storage);
 	ARRAY_RELEASE(f.drift);
 	ARRAY_RELEASE(f.scratch);
 	ARRAY_RELEASE(f.steps);
 	ARRAY_RELEASE(f.own);
-	return fine;
 }
