@@ -5,17 +5,21 @@ enum {
 	FINEST_STEP = 100000, /* nanoseconds */
 };
 
+void aggregate_release_profile(struct aggregate *agg, size_t profile)
+{
+	struct profile_contents *contents = &agg->contents.items[profile];
+
+	for (size_t kind = 0; kind < TALLIES_COUNT; kind++)
+		tallies_release(&contents->tallies[kind]);
+	SET_RELEASE(contents->events);
+	ARRAY_RELEASE(contents->spans);
+	profile_release(&agg->profiles.items[profile]);
+}
+
 void aggregate_release(struct aggregate *agg)
 {
-	for (size_t i = 0; i < agg->profiles.count; i++) {
-		struct profile_contents *contents = &agg->contents.items[i];
-
-		for (size_t kind = 0; kind < TALLIES_COUNT; kind++)
-			tallies_release(&contents->tallies[kind]);
-		SET_RELEASE(contents->events);
-		ARRAY_RELEASE(contents->spans);
-		profile_release(&agg->profiles.items[i]);
-	}
+	for (size_t i = 0; i < agg->profiles.count; i++)
+		aggregate_release_profile(agg, i);
 	ARRAY_RELEASE(agg->profiles);
 	ARRAY_RELEASE(agg->contents);
 	names_release(&agg->names);

@@ -108,6 +108,8 @@ MUST_CHECK int aggregate_read(struct aggregate *agg, char *const *paths, size_t 
 MUST_CHECK int aggregate_read_input(struct aggregate *agg, struct input *in, struct error *err);
 
 void aggregate_release(struct aggregate *agg);
+/* Frees a profile and its contents, for a caller that then removes both from their arrays. */
+void aggregate_release_profile(struct aggregate *agg, size_t profile);
 
 /* The tallies of a profile's own metrics. */
 static inline const struct tallies *aggregate_stored(const struct aggregate *agg, size_t profile)

@@ -1,5 +1,6 @@
 #include "aggregate/collector.h"
 
+#include "aggregate/harness.h"
 #include "alloc/alloc.h"
 #include "stream/event.h"
 
@@ -47,6 +48,7 @@ void collector_init(struct collector *c, struct aggregator *aggregator, const st
 				 &reader->dict,
 				 .period = profile_find_metric(profile, SPAN(METRIC_PERIOD)),
 				 .flat = profile->kind == PROFILE_FLAT,
+				 .whole_stacks = agg->detail.whole_stacks,
 				 .keeps_callers = agg->detail.callers || joined || profile->named };
 	c->out->tallies[STORED_TALLIES] =
 		(struct tallies){ profile->metrics.items, profile->metrics.count,
@@ -139,10 +141,14 @@ static void catch_up(struct collector *c)
 {
 	const struct dict *dict = c->dict;
 
+	/* Under a harness, the stacks may be needed to tell the benchmarks apart. */
+	for (size_t i = c->names.count;
+	     i < names_limit(&dict->strings) && !c->flat && !c->whole_stacks; i++)
+		c->whole_stacks = harness_frame_of(dict_string(dict, (uint32_t)i)).harness != NULL;
 	names_import(&c->agg->names, &dict->strings, &c->names);
 	ARRAY_EXTEND(c->locations, SET_COUNT(dict->frames));
 	ARRAY_EXTEND(c->stacks, tree_limit(&dict->stacks));
-	if (c->agg->detail.whole_stacks)
+	if (c->whole_stacks)
 		add_whole_paths(c);
 	while (c->contexts.count < SET_COUNT(dict->contexts))
 		add_context(c, dict_context(dict, (uint32_t)c->contexts.count));
@@ -157,7 +163,7 @@ static uint32_t path_of(struct collector *c, uint32_t stack)
 	c->out->has_callers |= caller != 0;
 	if (!stack)
 		return 0;
-	if (c->agg->detail.whole_stacks)
+	if (c->whole_stacks)
 		return c->paths.items[stack];
 	return extend_path(c, caller && has_room ? extend_path(c, 0, caller) : 0, stack);
 }

@@ -23,7 +23,7 @@ struct collector {
 	struct profile_contents *out;
 	const struct dict *dict;
 	int period; /* the position of that metric, or -1 */
-	bool flat, keeps_callers;
+	bool flat, whole_stacks, keeps_callers;
 	ARRAY(struct deriver *) derivers; /* those that have not ended */
 	bool derives_in_order;		  /* one of them takes single samples */
 	/* From the numbers of the current dictionary to those of the aggregate. */

@@ -1,5 +1,6 @@
 /* Reads the inputs into an aggregate, one profile after another. */
 #include "aggregate/collector.h"
+#include "aggregate/per_operation.h"
 #include "aggregate/renamer.h"
 #include "stream/runs.h"
 
@@ -124,9 +125,11 @@ static int read_path(struct aggregator *aggregator, const char *path, bool is_fo
 static int finish(struct aggregator *aggregator, int status, struct error *err)
 {
 	aggregator_release(aggregator);
-	if (status < 0)
+	if (status < 0 ||
+	    runs_label(&aggregator->agg->profiles, &(struct run_labels){ 0 }, err) < 0)
 		return -1;
-	return runs_label(&aggregator->agg->profiles, &(struct run_labels){ 0 }, err);
+	per_operation_scale(aggregator->agg);
+	return 0;
 }
 
 int aggregate_read(struct aggregate *agg, char *const *paths, size_t count, struct error *err)

@@ -215,7 +215,7 @@ static void note_column(struct page *page, const struct report *report, const st
 		page_end_text(page, NOTE_BLOCK);
 }
 
-static void note_verdicts(struct page *page, const struct table *t)
+void notes_explain_verdicts(struct page *page, const struct table *t)
 {
 	bool judged = false, scaled = false;
 
@@ -237,7 +237,7 @@ void notes_conclude(struct page *page, const struct report *report, const struct
 	for (size_t c = 0; c < t->columns.count; c++)
 		if (!report->query.tree || c % table_measures(t))
 			note_column(page, report, t, c / table_measures(t), c % table_measures(t));
-	note_verdicts(page, t);
+	notes_explain_verdicts(page, t);
 }
 
 double *notes_unmatched_shares(const struct table *t, size_t measure)

@@ -16,4 +16,7 @@ double *notes_unmatched_shares(const struct table *t, size_t measure);
 /* Skipped lines, lost samples, and the profiles' own notes. */
 void notes_gaps(struct page *page);
 
+/* A part of notes_conclude: how to read the verdicts, if the table has any. */
+void notes_explain_verdicts(struct page *page, const struct table *t);
+
 #endif

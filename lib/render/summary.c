@@ -1,4 +1,5 @@
 /* Lays out a whole report on a page. */
+#include "render/benchmarks.h"
 #include "render/columns.h"
 #include "render/notes.h"
 
@@ -323,10 +324,16 @@ static void write_overview(struct page *page, const struct report *report)
 void summary_write(struct page *page)
 {
 	const struct report *report = page->view->report, *rows = page->view->rows_over_time;
+	size_t profiles = 0;
 
+	benchmarks_write(page, report);
 	for (size_t i = 0; i < report->set.tables.count; i++) {
 		const struct table *t = &report->set.tables.items[i];
 
+		if (table_is_benchmark(t) &&
+		    !(table_is_per_operation(t) && report->set.plan.keys.count))
+			continue;
+		profiles += !table_is_benchmark(t);
 		notes_introduce(page, report, t);
 		write_grid(page, report, t,
 			   report->set.plan.keys.count ? lay_out_rows : lay_out_counters);
@@ -336,7 +343,7 @@ void summary_write(struct page *page)
 		if (rows)
 			write_grid(page, rows, &rows->set.tables.items[i], lay_out_rows);
 	}
-	if (report->overviews.count)
+	if (report->overviews.count && profiles > 1)
 		write_overview(page, report);
 	notes_gaps(page);
 }

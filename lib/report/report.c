@@ -5,6 +5,14 @@
 #include "report/order.h"
 #include "table/build.h"
 
+static void take_stated_repeats(struct cell *cell, struct stated_repeats stated)
+{
+	if (stated.count < 2)
+		return;
+	cell->repeats = stated.count;
+	cell->deviation = stated.deviation;
+}
+
 struct cell report_cell(const struct report *report, const struct table *t, size_t row, size_t run,
 			size_t measure)
 {
@@ -31,6 +39,8 @@ struct cell report_cell(const struct report *report, const struct table *t, size
 		cell.share_interval = column->source->derived->share_interval(
 			own.moments.mean * (double)cell.repeats,
 			column->total * (double)cell.repeats, column->method, t->plan->keys.set);
+	if (row == TOTAL_ROW || t->rows.count == 1)
+		take_stated_repeats(&cell, benchmark_stated_repeats(t, run, measure));
 	if (report->query.across)
 		cell.spread = spreads_get(&report->spreads, t, row, run, measure);
 	if (run == 0)
@@ -129,12 +139,14 @@ int report_build(struct report *report, const struct aggregate *agg, const struc
 		rows_order(&report->set.tables.items[i], query, &report->spreads);
 	choose_labels(report);
 	overviews_find(&report->overviews, &report->set);
+	benchmark_lists_build(&report->benchmarks, &report->set);
 	return 0;
 }
 
 void report_release(struct report *report)
 {
 	ARRAY_RELEASE(report->overviews);
+	benchmark_lists_release(&report->benchmarks);
 	verdicts_release(&report->verdicts);
 	spreads_release(&report->spreads);
 	table_set_release(&report->timeline);

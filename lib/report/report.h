@@ -2,6 +2,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
+#include "report/benchmarks.h"
 #include "report/overview.h"
 #include "table/spread.h"
 #include "verdict/verdict.h"
@@ -15,6 +16,7 @@ struct report {
 	struct spreads spreads;	   /* with --across, or where the rows are threads or ranks */
 	struct table_set timeline; /* if the query wants it */
 	overview_array overviews;
+	struct benchmark_lists benchmarks;
 	bool names_bench, names_event; /* whether flat formats need these keys */
 };
 
