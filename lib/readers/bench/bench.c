@@ -74,7 +74,8 @@ static struct span clean_text(struct buffer *text)
 {
 	const char end = lines_end_in_cr(buffer_span(text)) ? '\r' : '\n';
 
-	buffer_add_byte(text, end);
+	if (text->len == 0 || text->bytes[text->len - 1] != end)
+		buffer_add_byte(text, end);
 
 	char *to = text->bytes;
 

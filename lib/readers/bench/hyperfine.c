@@ -2,15 +2,23 @@
 #include "readers/bench/forms.h"
 #include "stream/unit.h"
 
-/* Commands that are compared with each other, as runs, are one benchmark without a name. */
+/* Commands that are compared with each other are the runs of one benchmark, without a name. */
+static bool commands_are_runs(const struct results *r)
+{
+	return r->options->run_key && strcmp(r->options->run_key, "command") == 0;
+}
+
 static int begin_command(struct results *r, struct span command, struct error *err)
 {
-	const bool is_run = r->options->run_key && strcmp(r->options->run_key, "command") == 0;
-
 	if (results_set(r, SPAN("command"), command, err) < 0)
 		return -1;
-	results_begin(r, is_run ? SPAN("") : command);
+	results_begin(r, commands_are_runs(r) ? SPAN("") : command);
 	return 0;
+}
+
+static int set_parameter(struct results *r, struct span key, struct span value, struct error *err)
+{
+	return commands_are_runs(r) ? 0 : results_set(r, key, value, err);
 }
 
 /* A command that a signal ended has the status null. */
@@ -37,7 +45,7 @@ static int read_json(struct results *r, json_object *result, struct error *err)
 
 	for (struct json_members m = { .object = json_member(result, "parameters") };
 	     json_next_member(&m);)
-		if (results_set(r, m.name, json_text(m.value), err) < 0)
+		if (set_parameter(r, m.name, json_text(m.value), err) < 0)
 			return -1;
 	if (!json_is_series(times)) {
 		if (begin_command(r, command, err) < 0)
@@ -71,7 +79,7 @@ static int read_csv(struct results *r, const struct result_row *row, struct erro
 	for (size_t i = 0; i < row->count; i++) {
 		struct span key = row->headings[i];
 
-		if (span_skip(&key, "parameter_") && results_set(r, key, row->cells[i], err) < 0)
+		if (span_skip(&key, "parameter_") && set_parameter(r, key, row->cells[i], err) < 0)
 			return -1;
 	}
 	if (begin_command(r, row_cell(row, "command"), err) < 0)

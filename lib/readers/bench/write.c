@@ -280,6 +280,20 @@ static int take_means(struct result_writer *w, size_t from, size_t to, struct am
 	return 0;
 }
 
+/* A whole number without a unit, such as a count of allocations, is shown without decimals. */
+static void find_counts(struct profile *profile, struct amount *values)
+{
+	for (size_t i = 0; i < profile->metrics.count; i++) {
+		struct metric *metric = &profile->metrics.items[i];
+		const double value = amount_as_real(values[i]);
+
+		metric->real =
+			*metric->unit || !(value >= 0 && value < 0x1p53 && value == floor(value));
+		if (!metric->real)
+			values[i] = amount_count((uint64_t)value);
+	}
+}
+
 /* Writes one profile for the measurements from `from` up to `to`. */
 static int write_profile(struct result_writer *w, size_t from, size_t to, struct error *err)
 {
@@ -287,8 +301,10 @@ static int write_profile(struct result_writer *w, size_t from, size_t to, struct
 	struct amount values[MAX_METRICS];
 	struct record rec = { .values = values };
 
-	if (take_means(w, from, to, values, err) < 0 ||
-	    writer_begin_profile(job->out, &w->profile, err) < 0)
+	if (take_means(w, from, to, values, err) < 0)
+		return -1;
+	find_counts(&w->profile, values);
+	if (writer_begin_profile(job->out, &w->profile, err) < 0)
 		return -1;
 	rec.context = dict_add_context(&job->out->dict, &(struct context){ 0 });
 	if (writer_record(job->out, &rec, err) < 0 || parse_end_profile(job, err) < 0)
