@@ -83,14 +83,15 @@ static uint32_t function_in(const struct benchmark_stacks *stacks, struct span s
 	return 0;
 }
 
-static struct stack_owner owner_of_symbol(const struct benchmark_stacks *stacks, struct span symbol)
+static struct stack_owner owner_of_frame(const struct benchmark_stacks *stacks,
+					 const struct names *names, struct location location)
 {
-	const struct harness_frame frame = harness_frame_of(symbol);
+	const struct harness_frame frame = harness_frame_at(names, location);
 
 	return (struct stack_owner){ frame.calls_benchmark ? IN_TIMED_LOOP
 				     : frame.harness	   ? IN_HARNESS
 							   : OUTSIDE_HARNESS,
-				     function_in(stacks, symbol) };
+				     function_in(stacks, names_get(names, location.symbol)) };
 }
 
 /* A function above the timed loop, such as main, only shares its name with a benchmark. */
@@ -107,8 +108,7 @@ void benchmark_stacks_find(struct benchmark_stacks *stacks, const struct aggrega
 	struct stack_owner *frames = xcalloc(SET_COUNT(agg->locations), sizeof *frames);
 
 	for (uint32_t i = 0; i < SET_COUNT(agg->locations); i++)
-		frames[i] = owner_of_symbol(stacks,
-					    names_get(&agg->names, agg->locations.items[i].symbol));
+		frames[i] = owner_of_frame(stacks, &agg->names, agg->locations.items[i]);
 	ARRAY_EXTEND(stacks->owners, tree_limit(&agg->paths));
 	for (uint32_t path = 1; path < stacks->owners.count; path++) {
 		const struct node node = tree_get(&agg->paths, path);

@@ -5,13 +5,17 @@
 #ifndef AGGREGATE_HARNESS_H
 #define AGGREGATE_HARNESS_H
 
-#include "base/span.h"
+#include "stream/location.h"
 
 struct harness_frame {
 	const char *harness;  /* such as "go test" or "JMH"; NULL if the function is no harness's */
 	bool calls_benchmark; /* what it calls is timed, unlike the harness's own statistics */
 };
 
-struct harness_frame harness_frame_of(struct span symbol);
+/* The name is a symbol, or the path of a module. */
+struct harness_frame harness_frame_of(struct span name);
+
+/* Goes by the module where there is no symbol, as in a stripped library. */
+struct harness_frame harness_frame_at(const struct names *names, struct location location);
 
 #endif

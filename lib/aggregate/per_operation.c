@@ -11,6 +11,7 @@ enum {
 };
 
 #define LEAST_NOTED_SHARE 0.05
+#define MOST_UNNAMED_SHARE 0.02
 
 /* Why a benchmark that a profile should cover is not broken down by function. */
 enum obstacle {
@@ -27,7 +28,7 @@ enum obstacle {
 
 static const char *const obstacle_texts[OBSTACLE_COUNT] = {
 	[SHARES_FUNCTION] = "several benchmarks run the same function" PROFILE_ALONE,
-	[NOT_IN_STACKS] = "the stacks do not show which benchmark was running" PROFILE_ALONE,
+	[NOT_IN_STACKS] = "the stacks do not always show which benchmark was running" PROFILE_ALONE,
 	[MOSTLY_ELSEWHERE] = "most samples are under no benchmark's function" PROFILE_ALONE,
 	[HAS_NO_TIME] = "some result has no time per operation",
 	[UNPROFILED_RUN] = "only some of the runs have a profile",
@@ -130,22 +131,16 @@ static void add_path(struct result_group *group, uint32_t profile, const struct 
 	part->weight += p->weight;
 }
 
-/*
- * A lone benchmark gets the samples of other threads too. It does not get the harness's own work,
- * nor, if its function shows in the stacks, what else the harness has timed.
- */
+/* A lone benchmark gets all samples but the harness's own, and those of another benchmark. */
 static void give_whole(struct profile_scaler *s, const struct profile_part *whole)
 {
 	struct result_group *group = group_at(s, s->candidates.items[0]);
-	bool shows = false;
 
-	for (size_t i = 0; i < whole->paths.count; i++)
-		shows |= is_own(group, owner_of(s, &whole->paths.items[i]));
 	for (size_t i = 0; i < whole->paths.count; i++) {
 		const struct stack_owner owner = owner_of(s, &whole->paths.items[i]);
 
-		if (is_own(group, owner) || owner.state == OUTSIDE_HARNESS ||
-		    (!shows && owner.state == IN_TIMED_LOOP))
+		if (owner.function && owner.state == IN_TIMED_LOOP ? is_own(group, owner)
+								   : owner.state != IN_HARNESS)
 			add_path(group, whole->profile, &whole->paths.items[i]);
 	}
 	group->obstacle = NOT_IN_STACKS;
@@ -176,11 +171,12 @@ static bool is_shared(const struct profile_scaler *s, struct optional_id group)
 	return is_id(group, s->groups.values.count);
 }
 
-/* What a profile's stacks say of the harness. */
+/* What a profile's stacks say of the harness. The shares are of all samples. */
 struct harness_evidence {
 	bool has_harness;
-	bool has_callees;     /* of the timed loop; a profile without stacks has none */
-	double outside_share; /* of the samples, under neither a benchmark nor the harness */
+	double named_share;   /* under the timed loop, and with a benchmark's function */
+	double unnamed_share; /* under the timed loop, but without one */
+	double outside_share; /* under neither a benchmark nor the harness */
 };
 
 static struct harness_evidence find_evidence(const struct profile_scaler *s,
@@ -189,44 +185,49 @@ static struct harness_evidence find_evidence(const struct profile_scaler *s,
 	struct harness_evidence found = { 0 };
 
 	for (size_t i = 0; i < whole->paths.count; i++) {
-		const struct weighted_path *p = &whole->paths.items[i];
-		const struct stack_owner owner = owner_of(s, p);
+		const struct stack_owner owner = owner_of(s, &whole->paths.items[i]);
+		const double share = whole->paths.items[i].weight / whole->weight;
 
 		found.has_harness |= owner.state != OUTSIDE_HARNESS;
-		found.has_callees |=
-			s->stacks.owners.items[aggregate_parent(s->agg, p->path)].state ==
-			IN_TIMED_LOOP;
-		if (owner.state == OUTSIDE_HARNESS && !owner.function)
-			found.outside_share += p->weight / whole->weight;
+		if (owner.state == IN_TIMED_LOOP)
+			*(owner.function ? &found.named_share : &found.unnamed_share) += share;
+		else if (owner.state == OUTSIDE_HARNESS && !owner.function)
+			found.outside_share += share;
 	}
 	return found;
+}
+
+/* Without frame pointers, a stack skips the caller of its leaf, which may be the benchmark. */
+static enum obstacle obstacle_to_splitting(struct harness_evidence evidence)
+{
+	if (evidence.unnamed_share > MOST_UNNAMED_SHARE * evidence.named_share)
+		return NOT_IN_STACKS;
+	return evidence.outside_share > evidence.named_share ? MOSTLY_ELSEWHERE : NO_OBSTACLE;
 }
 
 static void split_by_function(struct profile_scaler *s, const struct profile_part *whole,
 			      struct harness_evidence evidence)
 {
 	struct optional_id *groups = index_functions(s);
-	const bool is_certain = evidence.has_callees && evidence.outside_share <= 0.5;
+	const enum obstacle obstacle = obstacle_to_splitting(evidence);
 
-	for (size_t i = 0; i < whole->paths.count && is_certain; i++) {
-		const struct optional_id group =
-			groups[owner_of(s, &whole->paths.items[i]).function];
+	for (size_t i = 0; i < whole->paths.count && !obstacle; i++) {
+		const struct weighted_path *p = &whole->paths.items[i];
+		const struct optional_id group = groups[owner_of(s, p).function];
 
 		if (has_id(group) && !is_shared(s, group))
-			add_path(group_at(s, id_of(group)), whole->profile, &whole->paths.items[i]);
+			add_path(group_at(s, id_of(group)), whole->profile, p);
 	}
 	for (size_t c = 0; c < s->candidates.count; c++) {
 		struct result_group *group = group_at(s, s->candidates.items[c]);
+		const bool shares = is_shared(s, groups[group->functions.names[0]]);
 
-		group->obstacle = evidence.has_callees && !is_certain ? MOSTLY_ELSEWHERE
-				  : is_shared(s, groups[group->functions.names[0]])
-					  ? SHARES_FUNCTION
-					  : NOT_IN_STACKS;
+		group->obstacle = obstacle ? obstacle : shares ? SHARES_FUNCTION : NOT_IN_STACKS;
 	}
-	if (is_certain && evidence.outside_share >= LEAST_NOTED_SHARE)
+	if (!obstacle && evidence.outside_share >= LEAST_NOTED_SHARE)
 		profile_add_note(&s->agg->profiles.items[whole->profile],
-				 "%.0f%% of the samples are under no benchmark's function, as "
-				 "those of other threads are, and are left out",
+				 "%.0f%% of the samples are under no benchmark's function, as in "
+				 "other threads, and are left out",
 				 100 * evidence.outside_share);
 	free(groups);
 }
