@@ -217,7 +217,7 @@ void launcher_trim_output(const struct launcher *launcher)
 {
 	enum {
 		BLOCK_SIZE = 512,
-		TOLERATED_OUTPUT = 16 << 20
+		TOLERATED_OUTPUT = 4 << 20
 	};
 	struct stat st;
 
