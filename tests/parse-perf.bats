@@ -302,3 +302,10 @@ deferred() {
 	summarize -f json same.prs | holds '[.cells[] | [.symbol, .value]] == [["f", 1000]]'
 	payloads 1 | cmp - same.prs
 }
+
+@test "older simpleperf's microseconds lack their leading zeros" {
+	printf 'demo\t100 [001] %s:\t\t1000000 task-clock:u:\n\t        b3ce06c4 hot (/system/lib/libx.so)\n\n' \
+		10.998001 11.7 11.1001 11.12001 11.120010 | parse-perf | export-runs --format jsonl |
+		holds 'map(.time) == [10998001000, 11000007000, 11001001000, 11012001000, 11120010000] and
+			all(.event == "task-clock:u" and .thread == "100" and .symbol == "hot")' --slurp
+}

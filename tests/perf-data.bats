@@ -189,3 +189,29 @@ faults 4 +0x30' "$(samples '.event, .values.period, addresses' perf.data)"
 		"$(parse-perf perf.data | export-runs --format jsonl | sed -n 11999p |
 			jq -r '"\(.values.period) \(.stack[-1, 0] | .module + "+" + .address)"' | paste -s | awk '{ print $1, $2, $4 }')"
 }
+
+@test "recordings that follow each other in one input are a profile each" {
+	for form in file pipe 'file 81' 'pipe 81'; do
+		# shellcheck disable=SC2086
+		printf '%s\n' "event ${form// /}" 'host PERFILE2' 'sample 1 7/7 5 1' | make-recording $form >"${form// /}"
+	done
+	for files in 'file file81 pipe' 'pipe81 pipe file pipe81' 'file pipe file81'; do
+		# shellcheck disable=SC2086
+		cat $files >all.data
+		zstd -qf all.data
+		same "$files" "$(samples .event all.data | xargs)"
+		same "$files" "$(samples .event all.data.zst | xargs)"
+		same "$files" "$(samples .event < <(cat all.data) | xargs)"
+	done
+	[ "$(samples .profile all.data | xargs)" = '1 2 3' ]
+	head -c -1 all.data >cut.data
+	refuses 'cut short' parse-perf cut.data
+}
+
+@test "more events than the limit are refused" {
+	awk 'BEGIN { print "event cycles"; for (i = 0; i < 4096; i++) print "record 64 0 0/64 0 0 0 0 0 0 0", i
+		print "sample 1 7/7 1 1" }' >script
+	make-recording pipe 81 <script >perf.data
+	refuses 'more than the limit of 4,096 events' parse-perf perf.data
+	sed 2d script | make-recording pipe 81 | parse-perf >/dev/null
+}

@@ -53,6 +53,10 @@ void event_list_add(struct event_list *events, struct span attr, struct span ids
 {
 	struct event event = { 0 };
 
+	events->is_over_limit |= events->list.count == MAX_RECORDED_EVENTS ||
+				 events->owners.values.count + ids.len / WORD_SIZE > MAX_EVENT_IDS;
+	if (events->is_over_limit)
+		return;
 	memcpy(&event.attr, attr.ptr, span_head(attr, sizeof event.attr).len);
 	ARRAY_PUSH(events->list, event);
 	name_by_attributes(events, &ARRAY_LAST(events->list));

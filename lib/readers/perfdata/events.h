@@ -21,11 +21,19 @@ struct event {
 	enum event_role role; /* follows from the name, unless it is set after the name */
 };
 
+enum {
+	MAX_RECORDED_EVENTS = 4096,
+	MAX_EVENT_IDS = 1 << 22,
+};
+
+#define TOO_MANY_EVENTS "more than the limit of 4,096 events, or of 4,194,304 ids of events"
+
 struct event_list {
 	ARRAY(struct event) list;
 	/* By id, of which an event has one for each CPU or thread on which it was opened. */
 	MAP(uint64_t, uint32_t) owners;
-	bool failed; /* memory ran out */
+	bool is_over_limit; /* what passed a limit was left out */
+	bool failed;	    /* memory ran out */
 };
 
 /* Adds an event from the bytes of its attributes and of its ids, and gives it a default name. */

@@ -37,22 +37,41 @@ static struct session *open_session(const struct parse_job *job,
 	return s;
 }
 
+/* Writes the profile of the recording whose header has been read. */
+static int write_profile(struct session *s, struct records *records, struct parse_job *job,
+			 const struct perfdata_options *options, struct error *err)
+{
+	struct source *source = &records->source;
+	struct profile profile;
+	int status = 0;
+
+	if (options->threads > 1 && source_is_mapped(source))
+		read_ahead_start(&source->read_ahead, source->unread);
+	if (perf_profile_begin(job, &profile, err) < 0 ||
+	    write_samples(s, records, &profile, err) < 0 || parse_end_profile(job, err) < 0)
+		status = -1;
+	profile_release(&profile);
+	records_end(records);
+	return status;
+}
+
 int perfdata_parse(struct parse_job *job, const struct perfdata_options *options, struct error *err)
 {
 	struct records records = { 0 };
 	struct source *source = &records.source;
-	struct session *s = open_session(job, options, source);
-	struct profile profile;
-	int status = source_open(source, job->in, &s->header, err);
+	int status = 1;
 
-	profile_init(&profile);
-	if (status == 0 && options->threads > 1 && source_is_mapped(source))
-		read_ahead_start(&source->read_ahead, source->unread);
-	if (status < 0 || perf_profile_begin(job, &profile, err) < 0 ||
-	    write_samples(s, &records, &profile, err) < 0 || parse_end_profile(job, err) < 0)
-		status = -1;
-	profile_release(&profile);
-	session_close(s);
-	records_close(&records);
+	for (bool is_first = true; status > 0; is_first = false) {
+		struct session *s = open_session(job, options, source);
+
+		status = is_first ? source_open(source, job->in, &s->header, err)
+				  : source_begin_next(source, &s->header, err);
+		if (status == 0)
+			status = write_profile(s, &records, job, options, err);
+		session_close(s);
+		if (status == 0)
+			status = source_find_next(source, err);
+	}
+	source_close(source);
 	return status;
 }

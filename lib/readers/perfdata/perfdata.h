@@ -10,7 +10,7 @@ struct perfdata_options {
 	const char *symfs; /* a directory to seek binaries in first, or NULL */
 };
 
-/* Writes one profile, of an input for which input_is_perf_data is true. */
+/* Writes a profile for each recording in an input for which input_is_perf_data is true. */
 MUST_CHECK int perfdata_parse(struct parse_job *job, const struct perfdata_options *options,
 			      struct error *err);
 

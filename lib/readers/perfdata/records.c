@@ -41,10 +41,15 @@ static enum records_status next_stored(struct records *records, struct perf_reco
 				       struct error *err)
 {
 	struct source *source = &records->source;
-	enum records_status status;
 
 	record->position = source->position - source->unread.len;
-	while ((status = take_record(records, &source->unread, record, err)) == RECORDS_END) {
+	while (!source_is_at_next(source)) {
+		const enum records_status status =
+			take_record(records, &source->unread, record, err);
+
+		if (status != RECORDS_END)
+			return status;
+
 		const ssize_t n = source_read_more(source, err);
 
 		if (n == 0 && source->unread.len)
@@ -53,7 +58,7 @@ static enum records_status next_stored(struct records *records, struct perf_reco
 		if (n <= 0)
 			return n < 0 ? RECORDS_FAILED : RECORDS_END;
 	}
-	return status;
+	return RECORDS_END;
 }
 
 static int unpack_more(struct records *records, struct error *err)
@@ -158,9 +163,10 @@ enum records_status records_next(struct records *records, struct perf_record *re
 	}
 }
 
-void records_close(struct records *records)
+void records_end(struct records *records)
 {
-	source_close(&records->source);
 	ZSTD_freeDStream(records->zstd);
+	records->zstd = NULL;
 	buffer_release(&records->unpacked);
+	records->unpacked_used = 0;
 }

@@ -35,6 +35,7 @@ MUST_CHECK enum records_status records_next(struct records *records, struct perf
 /* Puts the input's name and a position before a message. Returns -1. */
 int records_locate(const struct records *records, uint64_t position, struct error *err);
 
-void records_close(struct records *records);
+/* Frees what one recording needed. The source stays open. */
+void records_end(struct records *records);
 
 #endif

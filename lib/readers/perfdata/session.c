@@ -71,6 +71,8 @@ int session_take(struct session *s, struct perf_record record, bool lasts, struc
 
 	if (!rules->arch && s->header.arch[0])
 		rules->arch = callchain_architecture(s->header.arch);
+	if (s->header.events.is_over_limit)
+		return error_set(err, TOO_MANY_EVENTS);
 	if (type == RECORD_FINISHED_ROUND)
 		return end_round(s, false, err);
 	if (type >= RECORD_ATTR || type == RECORD_CALLCHAIN_DEFERRED) {
