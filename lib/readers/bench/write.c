@@ -9,6 +9,8 @@ enum {
 	 * A verdict needs no more, and the programs that follow spend their time per profile.
 	 */
 	MAX_SINGLE_MEASUREMENTS = 2000,
+	/* A report has a cell for each benchmark and each metric of any of them. */
+	MAX_RESULT_METRICS = 256,
 };
 
 /* A measurement, with the benchmark and the run that it belongs to. */
@@ -95,6 +97,8 @@ static int file_measurements(struct result_writer *w, struct error *err)
 	const struct results *r = w->results;
 	const char *run_key = r->options->run_key;
 
+	if (SET_COUNT(r->metrics) > MAX_RESULT_METRICS)
+		return results_error(r, err, "more metrics than the limit of %d", MAX_RESULT_METRICS);
 	if (run_key && !(w->run_key = names_find(&r->keys, span_of(run_key))))
 		return results_error(r, err, "no benchmark has a setting '%s'", run_key);
 
