@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 enum {
-	/* How long an inherited standard input, which may never speak, can hold the program up. */
+	/* How long to wait for data on an inherited standard input, where none may ever come. */
 	WAIT_MILLISECONDS = 250,
 };
 
@@ -59,7 +59,7 @@ static int open_parsed(struct input *in, struct input *text, const char *name, s
 	return 0;
 }
 
-/* A stream whose magic is damaged is binary, and is better reported as a stream. */
+/* Parses an input that is no stream. Unknown binary data is most likely a damaged stream. */
 static int make_stream(struct input *in, struct error *err)
 {
 	const struct span head = input_head(in);
@@ -129,8 +129,8 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 }
 
 /*
- * A shell keeps no end of a pipe that it makes for "A | B". A parent that does hold the pipe has
- * only handed its own input down, or may keep it open for good.
+ * Whether standard input is a pipe that was made for this program, as in "A | join-runs". A shell
+ * keeps no end of such a pipe. If the parent holds it too, it is inherited, and may never close.
  */
 static bool is_own_pipe(const struct stat *input)
 {

@@ -5,6 +5,7 @@
 #include "proto/pprof.h"
 #include "stream/block.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
@@ -43,8 +44,8 @@ static const struct {
 	    "*name*iterations*real_time*cpu_time*", "*\"benchmarks\"*:*\\[*",
 	    "*\"machine_info\"*:*{*",
 	    /* JMH */
-	    "# JMH *", "\\[info] # JMH *", "\\[info] Benchmark *Mode *Units", "\\[{\"jmhVersion\"*",
-	    "Benchmark *Mode *Units", "*Benchmark*Mode*Samples*Score*Unit*",
+	    "# JMH [0-9]*", "*# JMH version: *", "\\[info] Benchmark *Mode *Units",
+	    "\\[{\"jmhVersion\"*", "Benchmark *Mode *Units", "*Benchmark*Mode*Samples*Score*Unit*",
 	    "*\"primaryMetric\"*:*{*",
 	    /* hyperfine */
 	    "*\"results\"*:*\\[*", "*command*mean*stddev*system*", "|*Command*|*Mean \\[*s]*|*",
@@ -72,16 +73,60 @@ static bool matches(const char *pattern, struct span line)
 	return fnmatch(pattern, text, FNM_CASEFOLD) == 0;
 }
 
+/* The longest part of a pattern that stands for itself. */
+static struct span longest_literal(const char *pattern)
+{
+	struct span longest = SPAN("");
+
+	while (*pattern) {
+		const struct span literal = { pattern, strcspn(pattern, "*?[\\") };
+
+		longest = literal.len > longest.len ? literal : longest;
+		pattern = span_end(literal);
+		if (*pattern == '[')
+			pattern += strcspn(pattern, "]");
+		else if (*pattern == '\\')
+			pattern++;
+		pattern += *pattern != '\0';
+	}
+	return longest;
+}
+
+static void add_lower_case(struct buffer *out, struct span text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		buffer_add_byte(out, (char)tolower((unsigned char)text.ptr[i]));
+}
+
+/* One search of the whole head rules out most patterns, which halves the time for a small table. */
+static bool has_line(struct span lower_head, const char *pattern, struct buffer *scratch)
+{
+	const char end = lines_end_in_cr(lower_head) ? '\r' : '\n';
+
+	scratch->len = 0;
+	add_lower_case(scratch, longest_literal(pattern));
+	if (!span_contains(lower_head, buffer_string(scratch)))
+		return false;
+	while (lower_head.len)
+		if (matches(pattern, span_split(&lower_head, end)))
+			return true;
+	return false;
+}
+
 static const char *find_mark(struct span head)
 {
-	const char end = lines_end_in_cr(head) ? '\r' : '\n';
+	struct buffer lower = { 0 }, scratch = { 0 };
+	const char *parser = NULL;
 
-	for (size_t i = 0; i < COUNT_OF(marks); i++)
-		for (size_t p = 0; p < COUNT_OF(marks[i].patterns) && marks[i].patterns[p]; p++)
-			for (struct span rest = head; rest.len;)
-				if (matches(marks[i].patterns[p], span_split(&rest, end)))
-					return marks[i].parser;
-	return NULL;
+	add_lower_case(&lower, head);
+	for (size_t i = 0; i < COUNT_OF(marks) && !parser; i++)
+		for (size_t p = 0;
+		     p < COUNT_OF(marks[i].patterns) && marks[i].patterns[p] && !parser; p++)
+			if (has_line(buffer_span(&lower), marks[i].patterns[p], &scratch))
+				parser = marks[i].parser;
+	buffer_release(&lower);
+	buffer_release(&scratch);
+	return parser;
 }
 
 /* A stack frame, or a time stamp followed by a colon. */
@@ -120,8 +165,8 @@ static bool is_table_row(struct span line)
 }
 
 /*
- * Goes by most lines. Rows such as "f;1 234" look like stacks too, so the first line that could be
- * either decides: in a table it is the header, which does not.
+ * Goes by what most lines look like. A table's row such as "f;1 234" looks like a folded stack too.
+ * A table's header does not, so the first line with a separator decides between those two.
  */
 static const char *guess_unmarked(struct span head)
 {
@@ -149,7 +194,7 @@ static const char *guess_unmarked(struct span head)
 	return is_folded_line(first) && 2 * folded > lines ? "parse-folded" : NULL;
 }
 
-/* It has no magic, but starts with a few well-formed fields, and has a backspace for field 1. */
+/* pprof has no magic. It starts with well-formed fields, and the tag of field 1 is a backspace. */
 static bool is_pprof(struct span head)
 {
 	struct cursor c = wire_cursor(head);

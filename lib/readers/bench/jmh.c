@@ -238,7 +238,8 @@ static struct span without_log_level(struct span line)
 static bool is_mark(struct span line)
 {
 	line = without_log_level(line);
-	return span_starts(line, "# JMH ") || is_header(line);
+	return span_starts(line, "# JMH version: ") || span_starts(line, "# JMH 1.") ||
+	       is_header(line);
 }
 
 static bool is_mode(struct span word)
