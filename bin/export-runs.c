@@ -16,7 +16,7 @@ static const struct flag flags[] = {
 static const struct program program = { "export-runs", "[FILE]...",
 					"Write streams in another tool's format.", flags, false };
 
-struct settings {
+struct export_settings {
 	exporter *write;
 	struct export_job job;
 };
@@ -38,7 +38,7 @@ static exporter *find_format(const char *name)
 	return NULL;
 }
 
-static int read_flags(struct invocation *inv, struct settings *s)
+static int read_flags(struct invocation *inv, struct export_settings *s)
 {
 	int flag;
 
@@ -60,7 +60,7 @@ static int read_flags(struct invocation *inv, struct settings *s)
 	return flag;
 }
 
-static int export(struct invocation *inv, struct settings *s)
+static int export(struct invocation *inv, struct export_settings *s)
 {
 	struct export_job *job = &s->job;
 	struct output out;
@@ -83,7 +83,7 @@ static int export(struct invocation *inv, struct settings *s)
 int main(int argc, char **argv)
 {
 	struct invocation inv;
-	struct settings s = { .write = export_folded };
+	struct export_settings s = { .write = export_folded };
 
 	program_start(&inv, &program, argc, argv);
 	if (read_flags(&inv, &s) < 0)

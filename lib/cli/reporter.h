@@ -2,8 +2,8 @@
 #ifndef CLI_REPORTER_H
 #define CLI_REPORTER_H
 
+#include "cli/format.h"
 #include "cli/program.h"
-#include "render/format.h"
 
 /* A program's own long-only flags count from FLAG_REPORTER_END. */
 enum {

@@ -1,6 +1,7 @@
 /* A JSON object for each record, every one with the same fields. */
 #include "export/export.h"
 
+#include "alloc/alloc.h"
 #include "base/escape.h"
 #include "base/number.h"
 #include "stream/reader.h"
@@ -14,11 +15,12 @@ enum {
 	CACHE_LINE = 64,
 };
 
-struct lister {
+struct jsonl_writer {
 	struct output *out;
 	struct reader reader;
 	struct buffer labels; /* how each line of the profile starts */
-	/* The JSON of each of the dictionary's frames and contexts, under its number plus one. */
+	/* The JSON of each of the dictionary's frames and contexts, in their order from name 1 on.
+	 */
 	struct names frames, contexts;
 	uint64_t generation;
 	struct buffer text;
@@ -71,7 +73,7 @@ static void add_context(struct buffer *out, const struct dict *dict, const struc
 }
 
 /* Spells what the dictionary has gained since the last record. */
-static bool learn_dictionary(struct lister *l, const struct dict *dict)
+static void learn_dictionary(struct jsonl_writer *l, const struct dict *dict)
 {
 	if (l->generation != dict->generation) {
 		names_release(&l->frames);
@@ -88,25 +90,22 @@ static bool learn_dictionary(struct lister *l, const struct dict *dict)
 		add_context(&l->text, dict, dict_context(dict, i));
 		names_append(&l->contexts, buffer_span(&l->text));
 	}
-	return !l->text.failed && !l->frames.failed && !l->contexts.failed;
 }
 
 /* With many frames, waiting for each one's text in turn would take longer than all the rest. */
-static bool find_stack(struct lister *l, const struct tree *stacks, uint32_t stack)
+static void find_stack(struct jsonl_writer *l, const struct tree *stacks, uint32_t stack)
 {
 	for (l->stack.count = 0; stack; stack = tree_get(stacks, stack).parent) {
 		const struct span object = names_get(&l->frames, tree_get(stacks, stack).frame + 1);
 
 		for (size_t line = 0; line < 4; line++)
 			__builtin_prefetch(object.ptr + line * CACHE_LINE);
-		if (!ARRAY_TRY_PUSH(l->stack, object))
-			return false;
+		ARRAY_PUSH(l->stack, object);
 	}
-	return true;
 }
 
 /* The module, symbol and source of the leaf are the start of its object. */
-static struct span leaf_place(const struct lister *l)
+static struct span leaf_place(const struct jsonl_writer *l)
 {
 	if (l->stack.count == 0)
 		return SPAN("\"module\":null,\"symbol\":null,\"source\":null");
@@ -125,14 +124,13 @@ static void add_values(struct buffer *out, const struct profile *profile, const 
 	buffer_add_byte(out, '}');
 }
 
-static int write_record(struct lister *l, const struct record *rec, struct error *err)
+static int write_record(struct jsonl_writer *l, const struct record *rec, struct error *err)
 {
 	const struct dict *dict = &l->reader.dict;
 	struct buffer *out = &l->out->buffer;
 
-	if (l->labels.failed || !learn_dictionary(l, dict) ||
-	    !find_stack(l, &dict->stacks, rec->stack))
-		return error_memory(err);
+	learn_dictionary(l, dict);
+	find_stack(l, &dict->stacks, rec->stack);
 	buffer_add(out, buffer_span(&l->labels));
 	buffer_add(out, names_get(&l->contexts, rec->context + 1));
 	add_count(out, ",\"time\":", rec->has_time, rec->time);
@@ -150,14 +148,14 @@ static int write_record(struct lister *l, const struct record *rec, struct error
 }
 
 /* Runs can be named only once all profiles are known, so each input is read twice. */
-struct listing {
+struct jsonl_inputs {
 	ARRAY(struct spool) inputs;
 	profile_array profiles;
 	id_array repeats; /* for each profile, the number of its repeat */
 	size_t next;	  /* the profile that is written next */
 };
 
-static int list_profiles(struct listing *all, struct spool *input, struct error *err)
+static int list_profiles(struct jsonl_inputs *all, struct spool *input, struct error *err)
 {
 	struct reader reader;
 	enum block_type type;
@@ -166,10 +164,7 @@ static int list_profiles(struct listing *all, struct spool *input, struct error 
 	while ((type = reader_next_block(&reader, err)) > BLOCK_END_OF_INPUT) {
 		if (type != BLOCK_TRAILER)
 			continue;
-		if (!ARRAY_TRY_PUSH(all->profiles, reader.profile)) {
-			type = error_memory(err);
-			break;
-		}
+		ARRAY_PUSH(all->profiles, reader.profile);
 		profile_init(&reader.profile);
 	}
 	reader_release(&reader);
@@ -177,12 +172,11 @@ static int list_profiles(struct listing *all, struct spool *input, struct error 
 	return type == BLOCK_FAILED ? -1 : 0;
 }
 
-static int add_input(struct listing *all, const char *path, struct error *err)
+static int add_input(struct jsonl_inputs *all, const char *path, struct error *err)
 {
 	struct input in;
 
-	if (!ARRAY_TRY_EXTEND(all->inputs, all->inputs.count + 1))
-		return error_memory(err);
+	ARRAY_EXTEND(all->inputs, all->inputs.count + 1);
 	if (input_open(&in, path, err) < 0)
 		return -1;
 
@@ -193,7 +187,7 @@ static int add_input(struct listing *all, const char *path, struct error *err)
 	return status < 0 || spool_rewind(input, err) < 0 ? -1 : list_profiles(all, input, err);
 }
 
-static int number_repeats(struct listing *all, const struct export_job *job, struct error *err)
+static int number_repeats(struct jsonl_inputs *all, const struct export_job *job, struct error *err)
 {
 	uint32_t count = 0;
 
@@ -201,14 +195,14 @@ static int number_repeats(struct listing *all, const struct export_job *job, str
 		return error_set(err, "the stream holds no profiles");
 	if (runs_label(&all->profiles, &(struct run_labels){ .baseline = job->baseline }, err) < 0)
 		return -1;
-	if (!runs_find_repeats(&all->profiles, &all->repeats))
-		return error_memory(err);
+	must(runs_find_repeats(&all->profiles, &all->repeats));
 	for (uint32_t i = 0, *first = all->repeats.items; i < all->repeats.count; i++)
 		first[i] = first[i] == i ? ++count : first[first[i]];
 	return 0;
 }
 
-static int begin_profile(struct lister *l, struct listing *all, const char *file, struct error *err)
+static int begin_profile(struct jsonl_writer *l, struct jsonl_inputs *all, const char *file,
+			 struct error *err)
 {
 	if (all->next == all->profiles.count)
 		return error_at(err, file, 0, "the file changed while it was read");
@@ -224,10 +218,10 @@ static int begin_profile(struct lister *l, struct listing *all, const char *file
 	return 0;
 }
 
-static int write_input(struct listing *all, struct spool *input, struct output *out,
+static int write_input(struct jsonl_inputs *all, struct spool *input, struct output *out,
 		       struct error *err)
 {
-	struct lister l = { .out = out };
+	struct jsonl_writer l = { .out = out };
 	struct record rec;
 	int status = spool_rewind(input, err);
 
@@ -249,7 +243,7 @@ static int write_input(struct listing *all, struct spool *input, struct output *
 
 int export_jsonl(struct export_job *job, struct error *err)
 {
-	struct listing all = { 0 };
+	struct jsonl_inputs all = { 0 };
 	int status = 0;
 
 	for (size_t i = 0; i < (job->path_count ? job->path_count : 1) && status == 0; i++)

@@ -1,5 +1,6 @@
 #include "render/notes.h"
 
+#include "alloc/alloc.h"
 #include "render/figure.h"
 
 enum {
@@ -242,12 +243,12 @@ void notes_conclude(struct page *page, const struct report *report, const struct
 
 double *notes_unmatched_shares(const struct table *t, size_t measure)
 {
-	double *shares = calloc(t->runs.count, sizeof *shares);
+	double *shares = xcalloc(t->runs.count, sizeof *shares);
 
-	for (size_t row = t->matched; row < t->rows.count && shares; row++)
+	for (size_t row = t->matched; row < t->rows.count; row++)
 		for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run))
 			shares[run] += fmax(0, table_mean(t, row, run, measure));
-	for (size_t run = 0; run < t->runs.count && shares; run++) {
+	for (size_t run = 0; run < t->runs.count; run++) {
 		const struct column *column = table_column(t, run, measure);
 
 		shares[run] /= column_has_sums(column) ? shares[run] + fmax(0, column->total) : NAN;
@@ -284,6 +285,5 @@ void notes_gaps(struct page *page)
 	if (said.spans.count > MOST_PROFILE_NOTES)
 		page_note(page, "%zu more notes are in --format json.",
 			  said.spans.count - MOST_PROFILE_NOTES);
-	page->line.failed |= said.failed;
 	names_release(&said);
 }

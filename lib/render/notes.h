@@ -10,7 +10,7 @@ void notes_introduce(struct page *page, const struct report *report, const struc
 /* The disagreement, the balance, and how to read verdicts. */
 void notes_conclude(struct page *page, const struct report *report, const struct table *t);
 
-/* For each run, how much of it is in unmatched rows, or NAN. Free it; NULL without memory. */
+/* For each run, how much of it is in unmatched rows, or NAN. The caller frees the list. */
 double *notes_unmatched_shares(const struct table *t, size_t measure);
 
 /* Skipped lines, lost samples, and the profiles' own notes. */

@@ -1,5 +1,6 @@
 #include "render/page.h"
 
+#include "alloc/alloc.h"
 #include "base/escape.h"
 
 bool grid_uses(const struct grid *grid, size_t column)
@@ -14,16 +15,12 @@ struct span page_escape(struct page *page, struct span text)
 {
 	page->scratch.len = 0;
 	escape_text(&page->scratch, text);
-	page->line.failed |= page->scratch.failed;
 	return buffer_span(&page->scratch);
 }
 
 static struct span keep_in_grid(struct page *page, struct span text)
 {
-	const char *kept = arena_copy(&page->grid.texts, page_escape(page, text));
-
-	page->line.failed |= page->grid.texts.failed;
-	return span_of(kept);
+	return span_of(arena_copy(&page->grid.texts, page_escape(page, text)));
 }
 
 /* Empties the line. Its text lasts until the next addition. */
@@ -47,13 +44,11 @@ void page_add_column(struct page *page, struct span label, enum column_kind kind
 	const struct grid_column column = { keep_in_grid(page, label), kind, importance,
 					    .title = SPAN("") };
 
-	page->line.failed |= !ARRAY_TRY_PUSH(page->grid.columns, column);
+	ARRAY_PUSH(page->grid.columns, column);
 }
 
 void page_add_title(struct page *page, struct span title, size_t group)
 {
-	if (page->line.failed)
-		return;
 	ARRAY_LAST(page->grid.columns).title = keep_in_grid(page, title);
 	ARRAY_LAST(page->grid.columns).group = group;
 }
@@ -64,7 +59,7 @@ static void end_cell(struct page *page, struct span text, enum tone tone, bool i
 
 	const struct grid_cell cell = { keep_in_grid(page, take_line(page)), tone, is_name };
 
-	page->line.failed |= !ARRAY_TRY_PUSH(page->grid.cells, cell);
+	ARRAY_PUSH(page->grid.cells, cell);
 }
 
 void page_end_cell(struct page *page, const char *text, enum tone tone)
@@ -82,34 +77,18 @@ void page_end_remark(struct page *page)
 	const struct grid_remark remark = { grid_rows(&page->grid) - 1,
 					    keep_in_grid(page, take_line(page)) };
 
-	page->line.failed |= !ARRAY_TRY_PUSH(page->grid.remarks, remark);
+	ARRAY_PUSH(page->grid.remarks, remark);
 }
 
 void page_end_grid(struct page *page)
 {
-	if (!page->line.failed)
-		page->write_grid(page, &page->grid);
+	page->write_grid(page, &page->grid);
 	page->last = GRID_BLOCK;
 	free(page->grid.columns.items);
 	free(page->grid.cells.items);
 	free(page->grid.remarks.items);
 	arena_release(&page->grid.texts);
 	page->grid = (struct grid){ 0 };
-}
-
-int page_write(struct page *page, struct error *err)
-{
-	if (page->view->trend)
-		changes_write(page);
-	else if (page->view->gate)
-		findings_write(page);
-	else
-		summary_write(page);
-
-	const bool failed = page->line.failed;
-
-	page_release(page);
-	return failed ? error_memory(err) : output_check(page->view->out, err);
 }
 
 void page_release(struct page *page)

@@ -86,7 +86,7 @@ enum block_kind {
 	GRID_BLOCK,
 };
 
-/* Set the first three fields and zero the rest. Running out of memory shows in line.failed. */
+/* Set the first three fields and zero the rest. */
 struct page {
 	const struct view *view;
 	void (*write_text)(struct page *page, enum block_kind kind, struct span text);
@@ -124,8 +124,6 @@ void summary_write(struct page *page);
 void findings_write(struct page *page);
 void changes_write(struct page *page);
 
-/* Writes whichever of those the view is for, and releases the page. */
-MUST_CHECK int page_write(struct page *page, struct error *err);
 void page_release(struct page *page);
 
 #endif

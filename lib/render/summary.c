@@ -1,4 +1,5 @@
 /* Lays out a whole report on a page. */
+#include "alloc/alloc.h"
 #include "render/benchmarks.h"
 #include "render/columns.h"
 #include "render/notes.h"
@@ -10,20 +11,20 @@ enum {
 };
 
 /* What one number column of a grid shows. */
-struct slot {
+struct grid_slot {
 	size_t run, measure;
 	enum figure figure;
 };
 
-struct layout {
+struct summary_layout {
 	struct page *page;
 	const struct report *report;
 	const struct table *t;
 	size_t shared_prefix; /* of the runs' names, left out of titles */
-	ARRAY(struct slot) slots;
+	ARRAY(struct grid_slot) slots;
 };
 
-static enum importance importance_of(const struct layout *l, struct slot slot)
+static enum importance importance_of(const struct summary_layout *l, struct grid_slot slot)
 {
 	const struct column *column = table_column(l->t, slot.run, slot.measure);
 	const struct column *last = table_column(l->t, l->t->runs.count - 1, slot.measure);
@@ -39,7 +40,7 @@ static enum importance importance_of(const struct layout *l, struct slot slot)
 	return figure_columns[slot.figure].importance;
 }
 
-static void add_slot(struct layout *l, struct slot slot)
+static void add_slot(struct summary_layout *l, struct grid_slot slot)
 {
 	const struct span run = span_of(table_run_name(l->t, slot.run));
 	struct span label = span_of(figure_columns[slot.figure].label);
@@ -51,10 +52,10 @@ static void add_slot(struct layout *l, struct slot slot)
 	page_add_column(l->page, label, figure_columns[slot.figure].kind, importance_of(l, slot));
 	page_add_title(l->page, span_from(run, l->shared_prefix),
 		       1 + slot.measure * l->t->runs.count + slot.run);
-	l->page->line.failed |= !ARRAY_TRY_PUSH(l->slots, slot);
+	ARRAY_PUSH(l->slots, slot);
 }
 
-static bool shows(const struct layout *l, struct slot slot)
+static bool shows(const struct summary_layout *l, struct grid_slot slot)
 {
 	const struct column *column = table_column(l->t, slot.run, slot.measure);
 	const enum figure figure = slot.figure;
@@ -75,9 +76,9 @@ static bool shows(const struct layout *l, struct slot slot)
 	return columns_show(figure, column);
 }
 
-static void add_slots(struct layout *l, size_t measures)
+static void add_slots(struct summary_layout *l, size_t measures)
 {
-	for (struct slot s = { 0 }; s.measure < measures; s.measure++)
+	for (struct grid_slot s = { 0 }; s.measure < measures; s.measure++)
 		for (s.run = 0; s.run < l->t->runs.count; s.run++)
 			for (s.figure = 0; s.figure < FIGURE_COUNT; s.figure++)
 				if (shows(l, s))
@@ -85,23 +86,23 @@ static void add_slots(struct layout *l, size_t measures)
 }
 
 /* Many rows as one. It has a value only where they add up. */
-static struct cell merged_cell(const struct layout *l, const struct row_sum *sums, bool matched,
-			       struct slot slot)
+static struct cell merged_cell(const struct summary_layout *l, const struct row_sum *sums,
+			       bool matched, struct grid_slot slot)
 {
 	const struct row_sum *sum = &sums[slot.run * table_measures(l->t) + slot.measure];
-	const bool fine =
+	const bool adds_up =
 		column_has_sums(table_column(l->t, slot.run, slot.measure)) && !sum->overflowed;
 
-	return (struct cell){ .value = fine ? sum->value : (struct amount){ 0 },
+	return (struct cell){ .value = adds_up ? sum->value : (struct amount){ 0 },
 			      .deviation = NAN,
-			      .share = fine && matched ? sum->share : NAN,
+			      .share = adds_up && matched ? sum->share : NAN,
 			      .share_interval = { NAN, NAN },
 			      .abs_diff = NAN,
 			      .change = NAN,
 			      .judgement = { .change = NAN } };
 }
 
-static void add_timeline(struct layout *l, size_t row, struct slot slot)
+static void add_timeline(struct summary_layout *l, size_t row, struct grid_slot slot)
 {
 	const size_t intervals = report_intervals(l->report),
 		     merged = intervals / (SPARKLINE_SIZE + 1) + 1;
@@ -113,14 +114,13 @@ static void add_timeline(struct layout *l, size_t row, struct slot slot)
 }
 
 /* Adds the figures of one row or, if there are several, of their sum. */
-static void add_figures(struct layout *l, size_t first, size_t count)
+static void add_figures(struct summary_layout *l, size_t first, size_t count)
 {
 	struct row_sum *sums = count > 1 ? table_add_rows(l->t, first, first + count) : NULL;
 	struct cell cell = { 0 };
 
-	l->page->line.failed |= count > 1 && !sums;
 	for (size_t i = 0; i < l->slots.count; i++) {
-		const struct slot slot = l->slots.items[i];
+		const struct grid_slot slot = l->slots.items[i];
 
 		if (slot.figure == FIGURE_VALUE)
 			cell = sums ? merged_cell(l, sums, first < l->t->matched, slot)
@@ -139,7 +139,7 @@ static void add_figures(struct layout *l, size_t first, size_t count)
 }
 
 /* A row's figures, and where its cost moved. */
-static void end_row(struct layout *l, size_t row)
+static void end_row(struct summary_layout *l, size_t row)
 {
 	add_figures(l, row, 1);
 	for (size_t run = 1; run < l->t->runs.count; run++) {
@@ -155,7 +155,7 @@ static void end_row(struct layout *l, size_t row)
 }
 
 /* A chain of callers that say the same as their last callee takes one line: "main > ... > f". */
-static void add_tree(struct layout *l)
+static void add_tree(struct summary_layout *l)
 {
 	const struct table *t = l->t;
 	struct buffer *name = &l->page->line;
@@ -179,7 +179,7 @@ static void add_tree(struct layout *l)
 }
 
 /* The top rows, then one row for the rest. */
-static void add_rows(struct layout *l, size_t first, size_t count, size_t usual)
+static void add_rows(struct summary_layout *l, size_t first, size_t count, size_t usual)
 {
 	size_t shown = view_rows(l->page->view, count, usual);
 
@@ -196,7 +196,7 @@ static void add_rows(struct layout *l, size_t first, size_t count, size_t usual)
 	add_figures(l, first + shown, count - shown);
 }
 
-static void lay_out_rows(struct layout *l)
+static void lay_out_rows(struct summary_layout *l)
 {
 	const bool tree = l->report->query.tree;
 
@@ -215,7 +215,7 @@ static void lay_out_rows(struct layout *l)
 	l->page->grid.footer_rows = 1;
 }
 
-static bool has_unmatched(const struct table *t, struct slot slot)
+static bool has_unmatched(const struct table *t, struct grid_slot slot)
 {
 	for (size_t row = t->matched; row < t->rows.count; row++)
 		if (table_read(t, row, slot.run, slot.measure, false).present)
@@ -223,22 +223,21 @@ static bool has_unmatched(const struct table *t, struct slot slot)
 	return false;
 }
 
-static void lay_out_unmatched(struct layout *l)
+static void lay_out_unmatched(struct summary_layout *l)
 {
 	const struct table *t = l->t;
 	double *shares = notes_unmatched_shares(t, 0);
 
-	l->page->line.failed |= !shares;
 	page_heading(l->page,
 		     "unmatched: not listed by every partial run, so left out of the shares");
-	for (size_t run = 0; run < t->runs.count && shares; run++)
+	for (size_t run = 0; run < t->runs.count; run++)
 		if (shares[run] > 0)
 			page_note(l->page, "%s: %s of its %s is unmatched", table_run_name(t, run),
 				  figure_percent(shares[run]).text,
 				  table_metric_name(t, run, 0).ptr);
 	free(shares);
 	columns_add_keys(l->page, t, false);
-	for (struct slot s = { 0 }; s.measure < table_measures(t); s.measure++)
+	for (struct grid_slot s = { 0 }; s.measure < table_measures(t); s.measure++)
 		for (s.run = 0; s.run < t->runs.count; s.run++)
 			if (has_unmatched(t, s))
 				add_slot(l, s);
@@ -255,7 +254,7 @@ static bool is_estimated(const struct table *t, size_t measure)
 }
 
 /* With no keys there is one row at most, so the measures take the place of rows. */
-static void lay_out_counters(struct layout *l)
+static void lay_out_counters(struct summary_layout *l)
 {
 	const struct table *t = l->t;
 
@@ -273,9 +272,9 @@ static void lay_out_counters(struct layout *l)
 }
 
 static void write_grid(struct page *page, const struct report *report, const struct table *t,
-		       void (*lay_out)(struct layout *l))
+		       void (*lay_out)(struct summary_layout *l))
 {
-	struct layout l = { page, report, t, .shared_prefix = figure_shared_prefix(t) };
+	struct summary_layout l = { page, report, t, .shared_prefix = figure_shared_prefix(t) };
 
 	lay_out(&l);
 	page_end_grid(page);

@@ -16,7 +16,6 @@ static void end_field(struct variation_writer *s)
 {
 	buffer_add_byte(&s->out->buffer, s->separator);
 	escape_field(&s->out->buffer, buffer_span(&s->field), s->separator);
-	s->out->buffer.failed |= s->field.failed;
 	s->field.len = 0;
 }
 
@@ -74,7 +73,6 @@ static void write_modules(struct variation_writer *s, const struct table *t)
 					  ? span_basename(path)
 					  : path);
 	}
-	s->out->buffer.failed |= taken.failed;
 	names_release(&taken);
 }
 

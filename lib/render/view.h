@@ -28,7 +28,7 @@ struct view {
 
 typedef int renderer(const struct view *view, struct error *err);
 
-/* format.c lists these. */
+/* cli/format.c lists these. */
 MUST_CHECK int render_text(const struct view *view, struct error *err);
 MUST_CHECK int render_markdown(const struct view *view, struct error *err);
 MUST_CHECK int render_csv(const struct view *view, struct error *err);

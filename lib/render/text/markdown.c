@@ -1,4 +1,6 @@
+/* A page as Markdown, in the flavour that GitHub shows. */
 #include "base/escape.h"
+#include "render/text/document.h"
 #include "render/width.h"
 
 enum {
@@ -92,5 +94,5 @@ int render_markdown(const struct view *view, struct error *err)
 {
 	struct page page = { view, write_text, .write_grid = write_grid };
 
-	return page_write(&page, err);
+	return document_write(&page, err);
 }

@@ -1,4 +1,4 @@
-#include "render/format.h"
+#include "cli/format.h"
 
 static const struct format formats[] = {
 	{ "text", render_text, .abridged = true },

@@ -1,4 +1,5 @@
 /* A page as text, with each grid fitted into the width. */
+#include "render/text/document.h"
 #include "render/width.h"
 
 #define BOLD "\033[1m"
@@ -189,7 +190,6 @@ static void write_field(const struct panel *p, struct span text, size_t width,
 		return;
 	fitted->len = 0;
 	width_shorten(fitted, text, width, kind);
-	out->failed |= fitted->failed;
 
 	const size_t used = width_of(buffer_span(fitted)), pad = used < width ? width - used : 0;
 
@@ -279,5 +279,5 @@ int render_text(const struct view *view, struct error *err)
 {
 	struct page page = { view, write_text, .write_grid = write_grid };
 
-	return page_write(&page, err);
+	return document_write(&page, err);
 }

@@ -1,6 +1,6 @@
 /* The formats of a report, each with what it needs from the analysis. */
-#ifndef RENDER_FORMAT_H
-#define RENDER_FORMAT_H
+#ifndef CLI_FORMAT_H
+#define CLI_FORMAT_H
 
 #include "render/view.h"
 
