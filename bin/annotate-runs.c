@@ -1,12 +1,10 @@
 #include "cli/reporter.h"
-#include "cli/source_flag.h"
 #include "render/listing/listing_formats.h"
 
 #define LISTING_FORMATS "text, markdown or json"
 
 enum {
 	FLAG_SYMBOL = FLAG_REPORTER_END,
-	FLAG_SOURCE,
 	FLAG_MIN_INLINED,
 	USUAL_MATCHES = 20,
 };
@@ -14,7 +12,7 @@ enum {
 static const struct flag flags[] = {
 	{ FLAG_SYMBOL, "symbol", "REGEX", "list the functions that match" },
 	{ 'n', "top", "N", "list N functions (default 3, or 20 with --symbol); 0 for all" },
-	SOURCE_FLAG(FLAG_SOURCE),
+	SOURCE_FLAG,
 	{ 'C', "context", "N", "show N lines around a cost or an edit (default 3)" },
 	{ FLAG_MIN_INLINED, "min-inlined", "PERCENT",
 	  "open inlined code that has this much of its function (default 1)" },
@@ -33,8 +31,6 @@ struct annotator {
 	struct selection wanted;
 	struct listing_options options;
 	bool json, markdown;
-	struct source_files files;
-	struct listings listings;
 };
 
 /* No file has more lines than the limit, nor a profile more functions. */
@@ -60,9 +56,6 @@ static int take_flag(struct annotator *a, int flag)
 		if (selection_add_pattern(&a->wanted, KEY_SYMBOL, false, value, &cause) < 0)
 			return error_set(&inv->err, "--symbol '%s': %s",
 					 error_excerpt(span_of(value)).text, cause.text);
-		return 0;
-	case FLAG_SOURCE:
-		source_flag_take(&a->files, value);
 		return 0;
 	case FLAG_MIN_INLINED:
 		return options_percent(&inv->options, &a->options.least_part, &inv->err);
@@ -112,11 +105,11 @@ static int explain_empty(struct annotator *a)
 {
 	struct error *err = &a->r.inv.err;
 
-	if (a->listings.groups.count == 0 && a->r.query.metrics)
+	if (a->r.listings.groups.count == 0 && a->r.query.metrics)
 		return error_set(err,
 				 "no run has source lines with a '%s' that adds up over stacks",
 				 a->r.query.metrics);
-	if (a->listings.groups.count == 0)
+	if (a->r.listings.groups.count == 0)
 		return error_set(err, "no run has source lines; build with -g, and give --lines to "
 				      "parse-perf or record-runs");
 	if (a->options.basis == CHOSEN_BY_NAME)
@@ -131,18 +124,16 @@ static int annotate(struct annotator *a)
 	const struct listing_style style = { a->markdown, view.colour && !a->markdown,
 					     view.terminal && !a->markdown ? view.width : 0 };
 
-	if (read_totals(r) < 0 ||
-	    source_files_check_trees(&a->files, &r->aggregate.profiles, &r->inv.err) < 0 ||
-	    listings_add_all(&a->listings, &r->report.set.tables, &a->options, &a->files,
-			     &r->inv.err) < 0)
+	if (read_totals(r) < 0 || listings_add_all(&r->listings, &r->report.set.tables, &a->options,
+						   &r->sources, &r->inv.err) < 0)
 		return -1;
-	if (a->listings.list.count == 0)
+	if (a->r.listings.list.count == 0)
 		return explain_empty(a);
 	if (a->json) {
-		listings_add_json(&r->out.buffer, &a->listings);
+		listings_add_json(&r->out.buffer, &r->listings);
 		buffer_add_byte(&r->out.buffer, '\n');
 	} else {
-		listings_write_text(&r->out, &a->listings, style);
+		listings_write_text(&r->out, &r->listings, style);
 	}
 	return 0;
 }
@@ -156,8 +147,6 @@ int main(int argc, char **argv)
 	const enum exit_status status =
 		read_flags(&a) < 0 ? program_misused(&a.r.inv) : reporter_end(&a.r, annotate(&a));
 
-	listings_release(&a.listings);
-	source_files_release(&a.files);
 	selection_release(&a.wanted);
 	return (int)status;
 }

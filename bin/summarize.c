@@ -16,6 +16,7 @@ static const struct flag flags[] = {
 	{ FLAG_ACROSS, "across", "KEY", "show each row's spread by rank, thread or process" },
 	{ FLAG_STEP, "step", "TIME", "the length of the intervals of --by time, such as 100ms" },
 	{ FLAG_VARIATION, "variation", NULL, "write each row's run-to-run noise, as CSV or TSV" },
+	ANNOTATE_FLAGS,
 	{ 0 },
 };
 
@@ -63,6 +64,10 @@ static int check_flags(struct reporter *r, bool variation)
 	    (q->has_keys || q->tree || q->across || (r->has_format && !r->format->separator)))
 		return error_set(err, "--variation has its own layout: it takes no --by, --tree or "
 				      "--across, and only the formats csv and tsv");
+	if (r->annotates && !r->format->listings)
+		return error_set(err,
+				 "--annotate and --source go with --format html; for text, use "
+				 "annotate-runs");
 	if (q->tree && q->keys.count)
 		return error_set(err, "--tree has its own rows, and takes no --by; choose a part "
 				      "with filter-runs");

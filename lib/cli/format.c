@@ -7,7 +7,7 @@ static const struct format formats[] = {
 	{ "tsv", render_tsv, .separator = '\t' },
 	{ "json", .render = render_json },
 	/* A page has a flame graph, and shows any function by thread and over time. */
-	{ "html", render_html, .whole_stacks = true, .explores = true,
+	{ "html", render_html, .whole_stacks = true, .listings = true, .explores = true,
 	  .extra_keys = KEY_BIT(KEY_THREAD) | KEY_BIT(KEY_COMM) | KEY_BIT(KEY_TIME) },
 };
 

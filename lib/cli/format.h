@@ -15,6 +15,7 @@ struct format {
 	/* Detail that it shows besides the query's; see struct query. */
 	key_set extra_keys;
 	bool whole_stacks;
+	bool listings; /* of source code, on request */
 	bool explores; /* its reader goes on choosing, so it needs a struct exploration */
 };
 

@@ -8,6 +8,7 @@
 enum {
 	USUAL_WIDTH = 120,
 	LEAST_WIDTH = 20,
+	LISTINGS_IN_PAGE = 20, /* of each table */
 };
 
 void reporter_start(struct reporter *r, const struct program *program, int argc, char **argv)
@@ -40,6 +41,13 @@ int reporter_take_flag(struct reporter *r, int flag)
 		return 0;
 	case 't':
 		return options_percent(opts, &r->criteria.threshold, &r->inv.err);
+	case FLAG_SOURCE:
+		ARRAY_PUSH(r->sources.trees, opts->value);
+		r->annotates = true;
+		return 0;
+	case FLAG_ANNOTATE:
+		r->annotates = true;
+		return 0;
 	default:
 		return options_percent(opts, &r->criteria.min_share, &r->inv.err);
 	}
@@ -50,7 +58,9 @@ int reporter_read(struct reporter *r)
 	const struct options *opts = &r->inv.options;
 
 	r->aggregate.detail = query_detail(&r->query);
-	return aggregate_read(&r->aggregate, opts->operands, opts->operand_count, &r->inv.err);
+	if (aggregate_read(&r->aggregate, opts->operands, opts->operand_count, &r->inv.err) < 0)
+		return -1;
+	return source_files_check_trees(&r->sources, &r->aggregate.profiles, &r->inv.err);
 }
 
 /* A list of intervals is followed by the usual rows, each with its course over time. */
@@ -62,6 +72,16 @@ static int add_rows_over_time(struct reporter *r)
 	query.has_keys = false;
 	query.timeline = true;
 	return report_build(&r->rows_over_time, &r->aggregate, &query, NULL, &r->inv.err);
+}
+
+static int add_listings(struct reporter *r)
+{
+	struct listing_options options = DEFAULT_LISTING_OPTIONS;
+
+	options.basis = CHOSEN_AS_EITHER;
+	options.most = LISTINGS_IN_PAGE;
+	return listings_add_all(&r->listings, &r->report.set.tables, &options, &r->sources,
+				&r->inv.err);
 }
 
 int reporter_analyze(struct reporter *r)
@@ -77,7 +97,9 @@ int reporter_analyze(struct reporter *r)
 		return -1;
 	if (lists_intervals)
 		r->query.ordered_rows = 0;
-	return report_build(&r->report, &r->aggregate, &r->query, &r->criteria, &r->inv.err);
+	if (report_build(&r->report, &r->aggregate, &r->query, &r->criteria, &r->inv.err) < 0)
+		return -1;
+	return r->annotates && r->format->listings ? add_listings(r) : 0;
 }
 
 static size_t text_width(void)
@@ -100,6 +122,7 @@ struct view reporter_view(struct reporter *r)
 			     .rows_over_time = r->rows_over_time.set.plan.keys.count
 						       ? &r->rows_over_time
 						       : NULL,
+			     .listings = &r->listings,
 			     .trend = r->trend,
 			     .top = r->top,
 			     .width = text_width(),
@@ -128,6 +151,8 @@ enum exit_status reporter_end(struct reporter *r, int status)
 	if (status == 0)
 		status = output_flush(&r->out, &r->inv.err);
 	exploration_release(&r->exploration);
+	listings_release(&r->listings);
+	source_files_release(&r->sources);
 	report_release(&r->report);
 	report_release(&r->rows_over_time);
 	aggregate_release(&r->aggregate);

@@ -8,6 +8,8 @@
 /* A program's own long-only flags count from FLAG_REPORTER_END. */
 enum {
 	FLAG_MIN_SHARE = FLAG_LONG_ONLY,
+	FLAG_ANNOTATE,
+	FLAG_SOURCE,
 	FLAG_REPORTER_END,
 };
 
@@ -19,6 +21,13 @@ enum {
 	{ 'b', "baseline", "RUN", "compare the other runs with RUN" }, \
 	{ 't', "threshold", "PERCENT", "the least change that matters (default 5)" }, \
 	{ FLAG_MIN_SHARE, "min-share", "PERCENT", "do not judge smaller rows (default 0.5)" }
+
+/* For a program that can show source. Without one of these flags it reads no source file. */
+#define SOURCE_FLAG \
+	{ FLAG_SOURCE, "source", "[RUN=]DIR", "where a run's source is, if not where it was built" }
+#define ANNOTATE_FLAGS \
+	{ FLAG_ANNOTATE, "annotate", NULL, "put source code in the report; --source implies it" }, \
+	SOURCE_FLAG
 /* clang-format on */
 
 struct reporter {
@@ -31,13 +40,16 @@ struct reporter {
 	struct aggregate aggregate;
 	struct report report, rows_over_time;
 	struct exploration exploration;
+	bool annotates; /* the user asked for source code */
+	struct source_files sources;
+	struct listings listings;  /* if it annotates, and the format holds listings */
 	const struct trend *trend; /* to render in place of the report, or NULL */
 	struct output out;
 };
 
 void reporter_start(struct reporter *r, const struct program *program, int argc, char **argv);
 
-/* Takes in one of REPORTER_FLAGS. */
+/* Takes in one of REPORTER_FLAGS or ANNOTATE_FLAGS. */
 MUST_CHECK int reporter_take_flag(struct reporter *r, int flag);
 
 /* Reads the operands into the aggregate, with the detail that the query needs. */

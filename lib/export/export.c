@@ -32,6 +32,19 @@ static int check_metric(const struct table *t, size_t run, const char *wanted, s
 	return 0;
 }
 
+/* An address is of use only with its module's code ranges, and no partial run could match it. */
+static bool can_use_addresses(const profile_array *profiles)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < profiles->count; i++) {
+		if (!profiles->items[i].complete)
+			return false;
+		any |= profiles->items[i].code_ranges.count > 0;
+	}
+	return any;
+}
+
 int export_open(struct export_view *view, const struct export_job *job, key_set frame_keys,
 		struct error *err)
 {
@@ -40,13 +53,16 @@ int export_open(struct export_view *view, const struct export_job *job, key_set 
 			       .baseline = job->baseline,
 			       .defaults = METRICS_MAIN,
 			       .frame_keys = frame_keys,
+			       .addresses = frame_keys & KEY_BIT(KEY_SOURCE),
 			       .unordered = true };
 
 	key_list_add(&query.keys, KEY_STACK);
 	*view = (struct export_view){ .aggregate.detail = query_detail(&query),
 				      .rows = &view->report.set.keys };
-	if (aggregate_read(&view->aggregate, job->paths, job->path_count, err) < 0 ||
-	    report_build(&view->report, &view->aggregate, &query, NULL, err) < 0 ||
+	if (aggregate_read(&view->aggregate, job->paths, job->path_count, err) < 0)
+		return -1;
+	query.addresses &= can_use_addresses(&view->aggregate.profiles);
+	if (report_build(&view->report, &view->aggregate, &query, NULL, err) < 0 ||
 	    check_one_table(&view->report, err) < 0)
 		return -1;
 	view->t = view->report.set.tables.items;

@@ -29,7 +29,8 @@ struct export_view {
 		names; /* a copy of all the table's, with the same numbers; more may be added */
 };
 
-/* `frame_keys` is as in struct query. Close the view whatever the result. */
+/* `frame_keys` is as in struct query; with KEY_SOURCE, addresses tell frames apart too.
+ * Close the view whatever the result. */
 MUST_CHECK int export_open(struct export_view *view, const struct export_job *job,
 			   key_set frame_keys, struct error *err);
 void export_close(struct export_view *view);

@@ -2,6 +2,7 @@
 #ifndef RENDER_VIEW_H
 #define RENDER_VIEW_H
 
+#include "annotate/listing.h"
 #include "base/output.h"
 #include "explore/exploration.h"
 #include "report/report.h"
@@ -20,6 +21,7 @@ struct view {
 	const struct exploration *exploration; /* set if the format explores, but for a trend */
 	const struct gate *gate;	       /* set by check-runs only */
 	const struct trend *trend;	       /* set by trend-runs only */
+	const struct listings *listings;       /* empty unless the user asked for source code */
 	size_t top;			       /* rows to show of each table; 0 for all */
 	size_t width;			       /* of text, in columns */
 	bool terminal, colour;

@@ -70,7 +70,9 @@ static int make_tables(struct table_set *set, struct error *err)
 int table_set_build(struct table_set *set, const struct aggregate *agg, const struct plan *plan,
 		    struct error *err)
 {
-	*set = (struct table_set){ agg, *plan, .keys = { agg, .frame_keys = plan->frame_keys } };
+	*set = (struct table_set){ agg, *plan,
+				   .keys = { agg, .frame_keys = plan->frame_keys,
+					     .addresses = plan->addresses } };
 	set->plan.measures = (measure_array){ 0 };
 	for (size_t m = 0; m < plan->measures.count; m++)
 		ARRAY_PUSH(set->plan.measures, plan->measures.items[m]);

@@ -243,6 +243,7 @@ int plan_make(struct plan *plan, const struct query *query, const struct aggrega
 	      struct error *err)
 {
 	*plan = (struct plan){ .frame_keys = query->frame_keys,
+			       .addresses = query->addresses,
 			       .groups_runtimes = query->across != 0,
 			       .needs_calls = query->needs_calls };
 	if (agg->profiles.count == 0)

@@ -10,6 +10,7 @@ struct plan {
 	measure_array measures;
 	const char *baseline; /* the name of one of the runs */
 	key_set frame_keys;   /* as in the query; with KEY_SOURCE, inlined frames are told apart */
+	bool addresses;	      /* as in struct query */
 	bool groups_runtimes; /* each parallel runtime is one row */
 	bool needs_calls;     /* the table set is to list who calls whom */
 };

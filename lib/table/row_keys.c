@@ -35,7 +35,7 @@ static uint32_t add_frame(struct row_keys *keys, struct location leaf)
 		.symbol = leaf.symbol,
 		.source = by_source ? leaf.source : 0,
 		.flags = by_source ? leaf.flags & FRAME_INLINED : 0,
-		.address = leaf.address,
+		.address = keys->addresses ? leaf.address : 0,
 	};
 
 	return SET_ADD(keys->frames, &frame);

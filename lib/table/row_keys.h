@@ -16,6 +16,7 @@ struct row_key {
 struct row_keys {
 	const struct aggregate *agg;
 	key_set frame_keys; /* what tells frames apart, besides their symbols */
+	bool addresses;	    /* so do their addresses */
 	SET(struct row_key) all;
 	/* Names that the aggregate lacks, such as those of runs. Their numbers follow its own. */
 	struct names own_names;
