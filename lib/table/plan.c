@@ -174,15 +174,38 @@ static int measure_tree(measure_array *measures, struct error *err)
 	return 0;
 }
 
+static bool has_results(const profile_array *profiles)
+{
+	for (size_t i = 0; i < profiles->count; i++)
+		if (profiles->items[i].benchmark.is_result)
+			return true;
+	return false;
+}
+
+/* Each benchmark of a harness has a main metric of its own, which no common one stands in for. */
+static enum default_metrics settle_defaults(const struct plan *plan, const struct query *query,
+					    const profile_array *profiles)
+{
+	const bool only_counters = plan->keys.count == 0 && holds_only_counters(profiles);
+
+	if (query->defaults != METRICS_COMPARABLE)
+		return query->defaults;
+	if (has_results(profiles) && (query->gating || !only_counters))
+		return METRICS_MAIN;
+	if (only_counters && !(query->gating && has_times(profiles)))
+		return METRICS_STORED;
+	return METRICS_COMPARABLE;
+}
+
 static void add_default_measures(struct plan *plan, const struct query *query,
 				 const profile_array *profiles)
 {
-	if (query->defaults == METRICS_MAIN)
-		add_measure(&plan->measures, SPAN(""));
-	else if (query->defaults == METRICS_STORED ||
-		 (plan->keys.count == 0 && holds_only_counters(profiles) &&
-		  !(query->gating && has_times(profiles))))
+	const enum default_metrics defaults = settle_defaults(plan, query, profiles);
+
+	if (defaults == METRICS_STORED)
 		add_stored_measures(&plan->measures, profiles);
+	else if (defaults == METRICS_MAIN)
+		add_measure(&plan->measures, SPAN(""));
 	else
 		add_measure(&plan->measures,
 			    comparable_metric(profiles, plan_has(plan, KEY_CALLER)));
