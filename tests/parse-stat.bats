@@ -169,6 +169,8 @@ runs() {
 		'S0-D0-C1  3000000  cpu/cycles,percore=1/' | totals | holds '."cycles:percore=1" == 5000000'
 	printf '%s\n' 'S0-D0-C0,20,,cpu/cycles,percore=1/,100,100.00,,' 'S0-D0-C1,30,,cpu/cycles,percore=1/,100,100.00,,' |
 		totals | holds '."cycles:percore=1" == 50'
+	report 'S0-D0-C0  2  n/a  cycles' | refuses "expected a count and an event" parse-stat
+	echo 'S0-D0-C0,2,n/a,msec,task-clock,100,100.00,,' | refuses "expected a count and an event" parse-stat
 }
 
 @test "a cgroup's name may start with a digit" {

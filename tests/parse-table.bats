@@ -434,7 +434,7 @@ by_run() {
 		holds '[.cells[] | [.event, .value]] | sort == [["MB", 3], ["ms", 2]]'
 	printf 'name,score,units\na,2,ops/s\n' | parse-table | summarize -f json | holds '.cells[0].unit == "ops/s"'
 	gives 'f=1 g=5' 'Function,Unit,Time (s)\nf,core.c,1\ng,io.c,5\n'
-	rejects "t.csv:3: expected only rates or only costs" 'name,value,unit\na,2,ns\nb,3,ops/ms\n'
+	rejects "t.csv:3: 'ops/ms' puts rates and costs in one column" 'name,value,unit\na,2,ns\nb,3,ops/ms\n'
 	rejects "t.csv:3: expected a unit" 'name,time,unit\na,2,ms\nb,3,\n'
 }
 

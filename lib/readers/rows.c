@@ -55,6 +55,15 @@ static void take_csv_cell(void *bytes, size_t size, void *context)
 	add_cell(s, cell);
 }
 
+static void pass_row_on(struct row_splitter *s)
+{
+	s->row.number++;
+	if (s->status == 0)
+		s->status = s->take(s->context, &s->row, s->err);
+	s->row.cells.count = s->text.len = s->open_size = 0;
+}
+
+/* Ends a row whose cells were copied into s->text. */
 static void end_row(int terminator, void *context)
 {
 	struct row_splitter *s = context;
@@ -69,10 +78,23 @@ static void end_row(int terminator, void *context)
 		s->row.cells.items[i] = rows_trim(span_head(rest, size));
 		rest = span_from(rest, size);
 	}
-	s->row.number++;
-	if (s->status == 0)
-		s->status = s->take(s->context, &s->row, s->err);
-	s->row.cells.count = s->text.len = s->open_size = 0;
+	pass_row_on(s);
+}
+
+/* libcsv copies byte by byte. A line with no quote or CR in it needs only to be cut in pieces. */
+static bool split_unquoted(struct row_splitter *s, struct span line)
+{
+	if (s->open_size || memchr(line.ptr, '"', line.len) || memchr(line.ptr, '\r', line.len))
+		return false;
+
+	struct span rest = line, cell;
+
+	do {
+		cell = span_split(&rest, s->dialect.separator);
+		add_cell(s, rows_trim(cell));
+	} while (span_end(cell) != span_end(line));
+	pass_row_on(s);
+	return true;
 }
 
 static bool feed_csv(struct row_splitter *s, struct span text)
@@ -91,6 +113,8 @@ static void split_csv(struct row_splitter *s, struct span line)
 {
 	const size_t size = s->open_size + line.len + 1;
 
+	if (split_unquoted(s, line))
+		return;
 	csv_set_delim(&s->csv, (unsigned char)s->dialect.separator);
 	csv_set_opts(&s->csv, s->open_size ? CSV_REPALL_NL | CSV_STRICT : CSV_REPALL_NL);
 

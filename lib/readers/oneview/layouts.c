@@ -194,7 +194,8 @@ static int take_entries(struct ov_table *t, struct error *err)
 				 t->row.count,
 				 error_excerpt(oneview_name(t, entry.function.text)).text);
 	if (!entry.function.text && !t->loops)
-		return error_set(err, "a row has no function name");
+		return error_set(err,
+				 "a row has no function name; remove any row of totals or units");
 	if (!entry.loop_id && t->loops)
 		return error_set(err, "expected a loop's id, found '%s'",
 				 error_excerpt(oneview_cell(t, t->columns.loop_id)).text);

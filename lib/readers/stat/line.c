@@ -135,11 +135,16 @@ static bool take_cpu(struct span *text, char separator, struct stat_line *line)
 		return false;
 	if (!name.len || !end_field(&rest, separator))
 		return false;
+
+	struct span counted = rest;
+
+	if (!single && span_take(&counted, is_digit).len && end_field(&counted, separator) &&
+	    starts_with_value(counted))
+		rest = counted;
+	else if (!single && !span_contains(rest, "percore"))
+		return false;
 	line->cpu = name;
 	*text = rest;
-	if (!single && span_take(&rest, is_digit).len && end_field(&rest, separator) &&
-	    starts_with_value(rest))
-		*text = rest;
 	return true;
 }
 
@@ -268,6 +273,7 @@ enum stat_line_kind stat_parse_text(struct span text, struct stat_line *line)
 		return parse_names(rest, line) ? STAT_COUNTER : STAT_MALFORMED;
 	if (comment != SPAN_NOT_FOUND)
 		return span_contains(rest, "Topdown") ? STAT_OTHER : STAT_COMMENT;
+	span_skip(&rest, "S"); /* of a socket or core */
 	return rest.len && is_digit(*rest.ptr) ? STAT_MALFORMED : STAT_OTHER;
 }
 

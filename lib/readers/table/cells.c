@@ -117,6 +117,7 @@ static int read_number(struct text_table *t, const struct table_column *c,
 		       struct error *err)
 {
 	const double x = amount_as_real(n->with[c->mark]);
+	const struct span unit = c->in_event_units ? row->cells[t->event_units] : n->unit;
 
 	if (c->derived) {
 		const double factor = t->reader->factors[c->derived], count = round(x * factor);
@@ -131,14 +132,13 @@ static int read_number(struct text_table *t, const struct table_column *c,
 		return reject(t, c, row, "a unit, as in the other cells", err);
 	if (x < 0 && (c->heading.calls || c->heading.samples) && !c->heading.percent)
 		return reject(t, c, row, "a count of 0 or more", err);
-	if (c->in_event_units && row->cells[t->event_units].len &&
-	    is_rate_unit(row->cells[t->event_units]) != (c->heading.direction == LOWER_IS_WORSE))
-		return reject(t, c, row, "only rates or only costs", err);
-	if (c->in_event_units)
-		*value = convert(n->with[c->mark], row->cells[t->event_units],
-				 table_event_unit(t, row));
-	else
-		*value = convert(n->with[c->mark], n->unit, span_of(c->heading.unit));
+	if (c->in_event_units && unit.len &&
+	    is_rate_unit(unit) != (c->heading.direction == LOWER_IS_WORSE))
+		return table_error(t->reader, row->line, err,
+				   "'%s' puts rates and costs in one column; use separate files",
+				   error_excerpt(unit).text);
+	*value = convert(n->with[c->mark], unit,
+			 c->in_event_units ? table_event_unit(t, row) : span_of(c->heading.unit));
 	return isinf(amount_as_real(*value)) ? reject(t, c, row, "a finite number", err) : 0;
 }
 

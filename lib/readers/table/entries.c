@@ -50,6 +50,7 @@ static void read_name(struct table_reader *r, struct entry_key *key, enum role r
 int table_read_names(struct text_table *t, struct table_row *row, struct error *err)
 {
 	struct table_reader *r = t->reader;
+	uint32_t *symbol = &row->key.names[ROLE_SYMBOL];
 
 	row->key.names[ROLE_EVENT] = r->event;
 	for (size_t i = 0; i < t->keys.count; i++) {
@@ -62,12 +63,16 @@ int table_read_names(struct text_table *t, struct table_row *row, struct error *
 		read_name(r, &row->key, t->keys.items[i].role, cell);
 	}
 	t->bare_is_module |= row->key.mark && !table_has(t, ROLE_MODULE);
-	/* The scope of a cut name is the rest of the row's key, in this table. */
+
+	const uint32_t hash = set_hash(&row->key, sizeof row->key);
+	const struct index *index = &t->entries.keys.core.index;
+
+	/* A large table's index is not in the cache. Fetch the slot while numbers are read. */
+	if (index->size)
+		__builtin_prefetch(&index->slots[hash & (index->size - 1)]);
 	if (r->options->duplicates == DUPLICATES_ADD_PARTS)
-		row->key.names[ROLE_SYMBOL] = builder_number_cut_name(
-			&r->builder,
-			set_hash(&row->key, sizeof row->key) + (uint32_t)t->header_line,
-			row->key.names[ROLE_SYMBOL]);
+		*symbol = builder_number_cut_name(&r->builder, hash + (uint32_t)t->header_line,
+						  *symbol);
 	return 0;
 }
 

@@ -114,7 +114,7 @@ struct numeral numeral_parse(struct span cell)
 		return (struct numeral){ .kind = classify_word(cell), .unit = SPAN("") };
 
 	/* What follows a plus-minus sign is the error, and perhaps the unit of both. */
-	struct span rest = span_trim(span_head(cell, span_find(cell, PLUS_MINUS)));
+	struct span rest = span_trim(span_head(cell, span_find(cell, "±")));
 	struct span error = span_from(cell, rest.len);
 	struct numeral n = { .kind = NUMERAL_TEXT, .unit = take_suffix(&rest) };
 

@@ -4,8 +4,6 @@
 
 #include "readers/table/table.h"
 
-#define PLUS_MINUS "\xc2\xb1"
-
 enum numeral_kind {
 	NUMERAL_MISSING, /* empty, NA, a dash and the like */
 	NUMERAL_TEXT,

@@ -132,9 +132,7 @@ static int hold_row(struct text_table *t, const struct table_row *row, struct er
 /* What follows the marker; empty if it is not there. */
 static struct span after(struct span text, const char *marker)
 {
-	const size_t at = span_find(text, marker);
-
-	return at == SPAN_NOT_FOUND ? SPAN("") : span_from(text, at + strlen(marker));
+	return span_from(span_from(text, span_find(text, marker)), strlen(marker));
 }
 
 /* Sets *number if one follows the marker. perf rounds its count of samples down, as in "7K". */
@@ -159,10 +157,11 @@ int table_add_title(struct table_reader *r, struct span text, uint64_t line, str
 	struct span event = after(text, " of event '");
 	double number;
 
+	text = span_trim(text);
 	if (span_contains(text, " of events '"))
 		return table_error(r, line, err,
 				   "each column holds several events; give perf report --no-group");
-	/* The rows above go by the titles above. */
+	/* The rows so far belong to the earlier titles, so read them before the factors change. */
 	if ((event.len || span_contains(text, "Each sample")) && read_head(&r->table, err) < 0)
 		return -1;
 	if (event.len) {
@@ -175,11 +174,10 @@ int table_add_title(struct table_reader *r, struct span text, uint64_t line, str
 		r->factors[DERIVED_PERIOD] = number / 100;
 	if (read_number_after(text, "Each sample counts as ", &number))
 		r->factors[DERIVED_SAMPLES] = 1 / number;
-	if (number_parse_real(span_trim(span_head(text, span_find(text, " function calls "))),
-			      &number))
+	if (number_parse_real(span_head(text, span_find(text, " function calls ")), &number))
 		r->stated_calls = number;
 	r->title.len = 0;
-	buffer_add(&r->title, span_head(span_trim(text), MAX_TITLE));
+	buffer_add(&r->title, span_head(text, MAX_TITLE));
 	return 0;
 }
 
@@ -237,17 +235,13 @@ static bool is_off_topic(const struct table_reader *r, const struct text_table *
 	return true;
 }
 
-/* A table that cannot be used is an error only if no other can. */
+/* A table that cannot be used is an error only if the input has no table that can. */
 static void begin_table(struct table_reader *r, uint32_t title, const struct split_row *header)
 {
-	struct text_table t = { r,
-				title,
-				header->line,
-				.event_units = NO_COLUMN,
-				.groups = NO_COLUMN,
-				.stated_calls = r->stated_calls };
+	struct text_table t = { r, title, header->line, .stated_calls = r->stated_calls };
 	struct error refusal = { "" };
 
+	t.event_units = t.groups = NO_COLUMN;
 	if (r->table.header_line && !r->tables_written)
 		r->main_heading = r->table.metrics.items[0].text;
 	r->ignoring = table_assign_columns(&t, header, &refusal) < 0 ||
@@ -330,13 +324,12 @@ int table_finish(struct table_reader *r, struct error *err)
 
 static void suggest_name_column(struct table_reader *r, const struct split_row *row)
 {
-	const struct error cause = r->refusal;
 	size_t text = 0;
 
 	for (size_t i = row->cells.count; i-- > 0;)
 		if (numeral_parse(row->cells.items[i]).kind == NUMERAL_TEXT)
 			text = i;
-	error_format(&r->refusal, "%s; name the column, as in: %s", cause.text,
+	error_format(&r->refusal, "%s; name the column, as in: %s", r->refusal.text,
 		     table_hint(r, "--key symbol=%zu", text + 1));
 	r->hint_wanted = false;
 }
