@@ -176,6 +176,7 @@ Cart.ship=20160000 x9' "$(mains "$REAL/jmh.log")"
 	parse-bench "$REAL/criterion.txt" | summarize -f json |
 		holds '[.cells[] | select(.metric == "throughput") | .value // empty | round] == [150198026, 142470000]'
 	same 'wrong: panicked at benches/decode.rs:11:81:' "$(failures "$REAL/criterion.txt")"
+	same 'sum=2 x1' "$(echo 'Benchmarking sum: Collecting 100 samples in estimated 5.0 sum  time: [1 ns 2 ns 3 ns]' | mains -)"
 	printf 'test a::b ... bench:  1,234.50 ns/iter (+/- 56.00) = 810 MB/s\ntest c ... ignored\n' >libtest
 	same 'a::b=1234.5 x1' "$(mains libtest)"
 	same 'wrong: FAILED' "$(failures "$REAL/libtest.txt")"

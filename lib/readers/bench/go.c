@@ -21,7 +21,7 @@ struct go_reader {
 	struct names spellings;
 	ARRAY(struct go_unit) units; /* by the number of the spelling */
 	struct span pending;	     /* the name of the benchmark that has started to run */
-	struct span failed;	     /* the name in this package's last "--- FAIL" line */
+	struct span last_failure;    /* the name in this package's last "--- FAIL" line */
 	struct span previous;	     /* line */
 	bool panicked;
 };
@@ -168,7 +168,7 @@ static void fail(struct go_reader *g, struct span name, struct span cause)
 {
 	results_begin(g->results, name);
 	results_fail(g->results, cause);
-	g->failed = name;
+	g->last_failure = name;
 	g->pending = SPAN("");
 }
 
@@ -182,8 +182,8 @@ static void read_failure(struct go_reader *g, struct span line, struct span foll
 {
 	const struct span name = span_take_word(&line), next = span_split(&following, '\n');
 	const struct span log = is_log(next) ? next : g->previous;
-	const bool is_parent = span_equal(span_head(g->failed, name.len), name) &&
-			       span_starts(span_from(g->failed, name.len), "/");
+	const bool is_parent = span_equal(span_head(g->last_failure, name.len), name) &&
+			       span_starts(span_from(g->last_failure, name.len), "/");
 
 	if (is_name(name) && !is_parent)
 		fail(g, name, is_log(log) ? span_trim(log) : SPAN("FAIL"));
@@ -196,9 +196,9 @@ static void read_package_failure(struct go_reader *g, struct span rest)
 
 	if (g->pending.len)
 		fail(g, g->pending, SPAN("the program ended while it ran"));
-	else if (g->failed.len == 0)
+	else if (g->last_failure.len == 0)
 		fail(g, package, span_starts(rest, "[") ? rest : SPAN("the package failed"));
-	g->failed = SPAN("");
+	g->last_failure = SPAN("");
 	g->panicked = false;
 }
 
@@ -287,7 +287,7 @@ static void complete_failed_names(struct results *r)
 static int read_text(struct results *r, struct span text, struct error *err)
 {
 	struct go_reader g = {
-		.results = r, .pending = SPAN(""), .failed = SPAN(""), .previous = SPAN("")
+		.results = r, .pending = SPAN(""), .last_failure = SPAN(""), .previous = SPAN("")
 	};
 	int status = 0;
 

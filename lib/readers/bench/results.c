@@ -17,7 +17,7 @@ int results_set(struct results *r, struct span key, struct span value, struct er
 
 void results_clear_settings(struct results *r)
 {
-	r->current = (struct settings){ 0 };
+	r->current = (struct result_settings){ 0 };
 	r->current_id = NO_ID;
 }
 

@@ -18,7 +18,7 @@ enum {
 };
 
 /* What a benchmark ran under, such as Go's package or JMH's mode: a value, or 0, for each key. */
-struct settings {
+struct result_settings {
 	uint32_t values[MAX_SETTINGS];
 };
 
@@ -52,9 +52,9 @@ struct results {
 	uint64_t skipped_lines;
 	struct names names;
 	struct names keys; /* key k has its value at k - 1 */
-	struct settings current;
+	struct result_settings current;
 	struct optional_id current_id; /* in `settings`; absent after a change */
-	SET(struct settings) settings;
+	SET(struct result_settings) settings;
 	SET(struct result_metric) metrics;
 	ARRAY(struct measurement) measurements;
 	ARRAY(struct result_value) values;

@@ -46,6 +46,16 @@ static bool is_libtest_mark(struct span line)
 	return span_contains(line, "bench: ") && span_contains(line, "/iter (+/- ");
 }
 
+/* Text that was copied from a terminal may still have the line of progress that was overwritten. */
+static struct span without_progress(struct span name)
+{
+	struct span rest = name;
+
+	return span_skip(&rest, "Benchmarking ") && span_contains(rest, ": Collecting ")
+		       ? span_head(rest, span_find(rest, ": Collecting "))
+		       : name;
+}
+
 /* Each of the three times has a unit of its own. A long name has a line to itself. */
 static int read_criterion_time(struct rust_reader *c, struct span name, struct span rest,
 			       struct error *err)
@@ -61,7 +71,7 @@ static int read_criterion_time(struct rust_reader *c, struct span name, struct s
 	const double width =
 		times[2] * unit_find(units[2]).factor - times[0] * unit_find(units[0]).factor;
 
-	results_begin(r, name.len ? name : c->previous);
+	results_begin(r, without_progress(name.len ? name : c->previous));
 	results_add(r, results_time(r, units[1]), times[1]);
 	results_state_error(r, width / unit_find(units[1]).factor / CRITERION_WIDTH, 0);
 	c->running = SPAN("");

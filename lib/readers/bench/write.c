@@ -98,7 +98,8 @@ static int file_measurements(struct result_writer *w, struct error *err)
 	const char *run_key = r->options->run_key;
 
 	if (SET_COUNT(r->metrics) > MAX_RESULT_METRICS)
-		return results_error(r, err, "more metrics than the limit of %d", MAX_RESULT_METRICS);
+		return results_error(r, err, "more metrics than the limit of %d",
+				     MAX_RESULT_METRICS);
 	if (run_key && !(w->run_key = names_find(&r->keys, span_of(run_key))))
 		return results_error(r, err, "no benchmark has a setting '%s'", run_key);
 
