@@ -252,6 +252,7 @@ Cart.ship=20160000 x9' "$(mains "$REAL/jmh.log")"
 	bad ':2: expected a score, its error and a unit' 'Benchmark Mode Cnt Score Error Units\nb avgt 5 7.5 ± 0.5\n'
 	bad ":2: the log ends before JMH's table" '# JMH version: 1.37\n# Benchmark: a.B.c\n'
 	bad ': a benchmark has no name' 'command,mean,stddev,system\n,1,0,0\n'
+	bad ':2: a quote in this row is not closed' 'command,mean,stddev,system\n"a,1,0,0\n'
 	bad ': found no results' 'hello\n'
 	bad ': more metrics than the limit of 256' "$(printf 'BenchmarkA 1 5 u%d\\n' {1..257})"
 	bad ':65: more settings' "$(printf 'key%d: 1\\n' {1..65})BenchmarkA 1 5 ns/op\n"

@@ -12,6 +12,7 @@ struct table_scan {
 	struct results *results;
 	const struct table_form *form;
 	char separator;
+	bool row_failed;
 	bool is_inside; /* a table of this form */
 	struct arena arena;
 	ARRAY(struct span) headings;
@@ -82,9 +83,9 @@ struct span row_heading(const struct result_row *row, const char *heading)
 /* A spreadsheet writes "1,234" for a thousand and more, or for one and a bit. */
 static bool is_ambiguous(struct span cell, char separator)
 {
-	const size_t digits = span_take(&cell, is_digit).len;
+	const struct span whole = span_take(&cell, is_digit);
 
-	return separator != ';' && digits && digits <= 3 && cell.ptr[-(ptrdiff_t)digits] != '0' &&
+	return separator != ';' && whole.len && whole.len <= 3 && whole.ptr[0] != '0' &&
 	       span_skip(&cell, ",") && span_take(&cell, is_digit).len == 3 && cell.len == 0;
 }
 
@@ -109,11 +110,9 @@ static void keep_headings(struct table_scan *t, const struct split_row *row)
 		ARRAY_PUSH(t->headings, span_of(arena_copy(&t->arena, row->cells.items[i])));
 }
 
-/* A row of one cell is a remark, unless the file was cut there. */
-static int take_row(void *context, const struct split_row *row, struct error *err)
+/* A row of one cell is a remark, and counts as skipped. */
+static int read_row(struct table_scan *t, const struct split_row *row, struct error *err)
 {
-	struct table_scan *t = context;
-
 	if (t->headings.count == 0) {
 		keep_headings(t, row);
 		return 0;
@@ -136,6 +135,14 @@ static int take_row(void *context, const struct split_row *row, struct error *er
 	return t->form->read(t->results, &cells, err);
 }
 
+static int take_row(void *context, const struct split_row *row, struct error *err)
+{
+	struct table_scan *t = context;
+
+	t->row_failed = read_row(t, row, err) < 0;
+	return t->row_failed ? -1 : 0;
+}
+
 /* A Markdown document may have other tables, and the same commands under several headings. */
 static int read_line(struct table_scan *t, struct row_splitter *splitter, struct span line,
 		     struct error *err)
@@ -152,14 +159,6 @@ static int read_line(struct table_scan *t, struct row_splitter *splitter, struct
 		return 0;
 	}
 	return t->is_inside ? rows_split(splitter, line, r->line, true, err) : 0;
-}
-
-/* The splitter's own messages name no file. */
-static int locate(const struct results *r, struct error *err)
-{
-	if (!span_starts(span_of(err->text), r->job->in->name))
-		error_locate(err, r->job->in->name, r->line);
-	return -1;
 }
 
 int table_form_read(struct results *r, const struct table_form *form, char separator,
@@ -183,5 +182,7 @@ int table_form_read(struct results *r, const struct table_form *form, char separ
 	arena_release(&t.arena);
 	ARRAY_RELEASE(t.headings);
 	ARRAY_RELEASE(t.cells);
-	return status < 0 ? locate(r, err) : 0;
+	if (status < 0 && !t.row_failed) /* the splitter's own messages name no file */
+		error_locate(err, r->job->in->name, r->line);
+	return status;
 }
