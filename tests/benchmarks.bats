@@ -28,6 +28,7 @@ pack() {
 	printf 'BenchmarkA 1 100 ns/op\nBenchmarkB 1 10000 ns/op\nBenchmarkGone 1 5 ns/op\nBenchmarkC 1 7 ns/op\n' >old
 	printf 'BenchmarkA 1 200 ns/op\nBenchmarkB 1 80000 ns/op\nBenchmarkNew 1 9 ns/op\n--- FAIL: BenchmarkC\n' >new
 	join-runs old new </dev/null | summarize -f markdown | tee page.md
+	# shellcheck disable=SC2016
 	same '| `BenchmarkA` | 100 ns | 200 ns | +100.0% |
 | `BenchmarkB` | 10.0 us | 80.0 us | +700.0% |
 | `BenchmarkGone` | 5 ns | NA |  |
