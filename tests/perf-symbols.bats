@@ -121,7 +121,7 @@ ID=00112233445566778899aabbccddeeff00112233
 	record_library "build-id $PWD/lib.so $ID"
 	same "hidden 2 $PWD/lib.c:1" "$(samples 'symbols, .stack[0].offset, .source' --lines perf.data)"
 	mv lib.debug kept.debug
-	same '? 2' "$(samples 'symbols, .stack[0].offset' --lines perf.data 2>errors)"
+	same "$(printf 'lib.so+0x%x 2' $((at - 2)))" "$(samples 'symbols, .stack[0].offset' --lines perf.data 2>errors)"
 	grep "no source lines for $PWD/lib.so: build with -g" errors
 	install -D kept.debug "root/usr/lib/debug/.build-id/${ID:0:2}/${ID:2}.debug"
 	same hidden "$(samples symbols --symfs root perf.data)"

@@ -14,8 +14,8 @@ static void describe_machine(struct perf_header *header)
 
 	if (uname(&names) < 0)
 		return;
-	snprintf(header->host, sizeof header->host, "%s", names.nodename);
-	snprintf(header->release, sizeof header->release, "%s", names.release);
+	snprintf(header->origin.host, sizeof header->origin.host, "%s", names.nodename);
+	snprintf(header->origin.release, sizeof header->origin.release, "%s", names.release);
 	snprintf(header->arch, sizeof header->arch, "%s", names.machine);
 }
 
@@ -26,6 +26,7 @@ void decoder_open(struct decoder *d, struct writer *out, const struct sampler *s
 	profile_init(&d->profile);
 	describe_machine(&d->session->header);
 	d->session->search.wants_lines = wants_lines;
+	d->session->search.lines_are_optional = true;
 	d->session->writer.waits.is_polled = true;
 	sampler_describe(sampler, &d->session->header.events);
 }

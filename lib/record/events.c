@@ -73,7 +73,7 @@ void recorded_describe(struct event_list *events, enum recorded_kind kind,
 
 	event_list_add(events, (struct span){ (const char *)&attr, sizeof attr }, ids);
 	if (kind == RECORDED_CPU)
-		event_list_rename(events, &ARRAY_LAST(events->list),
-				  span_of(settings->in_kernel ? "cpu-clock" : "cpu-clock:u"));
+		event_rename(&ARRAY_LAST(events->list),
+			     span_of(settings->in_kernel ? "cpu-clock" : "cpu-clock:u"));
 	ARRAY_LAST(events->list).role = roles[kind];
 }

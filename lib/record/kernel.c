@@ -52,14 +52,13 @@ void kernel_add_maps(struct buffer *queue)
 {
 	struct buffer text = { 0 };
 
-	file_read_rest(&text, "/proc/kallsyms");
+	file_read(&text, "/proc/kallsyms");
 
 	const uint64_t start = address_before(buffer_span(&text), " _stext\n");
 	const uint64_t end = address_before(buffer_span(&text), " _etext\n");
 
 	add_map(queue, start, end - start, start, SPAN(KERNEL_NAME "_stext"));
-	text.len = 0;
-	file_read_rest(&text, "/proc/modules");
+	file_read(&text, "/proc/modules");
 	for (struct span rest = buffer_span(&text); rest.len;)
 		add_module(queue, span_split(&rest, '\n'));
 	buffer_release(&text);

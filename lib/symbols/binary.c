@@ -6,11 +6,14 @@ static void load_segments(struct binary *binary)
 {
 	GElf_Phdr segment;
 
-	for (int i = 0; gelf_getphdr(binary->elf, i, &segment); i++)
-		if (segment.p_type == PT_LOAD)
-			ranges_add(&binary->segments, segment.p_offset, segment.p_filesz,
-				   (uint32_t)i);
-	ranges_sort(&binary->segments);
+	for (int i = 0; gelf_getphdr(binary->elf, i, &segment); i++) {
+		if (segment.p_type != PT_LOAD)
+			continue;
+		ranges_add(&binary->offsets, segment.p_offset, segment.p_filesz,
+			   (uint32_t)binary->segments.count);
+		ARRAY_PUSH(binary->segments, segment);
+	}
+	ranges_sort(&binary->offsets);
 }
 
 /* Fedora's stripped binaries keep their symbols compressed, in .gnu_debugdata. */
@@ -19,9 +22,11 @@ static void load_symbols(struct binary *binary)
 	if (!symtab_open(&binary->symbols, binary->debug, ".symtab") &&
 	    !symtab_open(&binary->symbols, binary->elf, ".symtab")) {
 		const struct section packed = elf_file_section(binary->elf, ".gnu_debugdata");
+		struct elf_file file = { 0 };
 
 		if (packed.handle)
-			binary->mini_debug = elf_file_from_bytes(section_bytes(&packed));
+			elf_file_from_bytes(&file, section_bytes(&packed));
+		binary->mini_debug = elf_file_detach(&file);
 		symtab_open(&binary->symbols, binary->mini_debug, ".symtab");
 	}
 	symtab_load(&binary->symbols);
@@ -29,19 +34,18 @@ static void load_symbols(struct binary *binary)
 	/* A table that has not been partly stripped holds the dynamic symbols too. */
 	if (binary->mini_debug || binary->symbols.count < binary->dynamic_symbols.count)
 		symtab_load(&binary->dynamic_symbols);
+	if (!binary->symbols.elf)
+		go_table_load(&binary->go_table, binary->elf);
 }
 
-struct binary *binary_open(Elf *elf, Elf *debug)
+struct binary *binary_open(Elf *elf, Elf *debug, struct debug_info debug_info)
 {
-	struct binary *binary = calloc(1, sizeof *binary);
+	struct binary *binary = xcalloc(1, sizeof *binary);
 
-	if (!binary) {
-		elf_end(elf);
-		elf_end(debug);
-		return NULL;
-	}
 	binary->elf = elf;
 	binary->debug = debug;
+	binary->debug_info = debug_info;
+	binary->build_id = elf_file_build_id(elf);
 	load_segments(binary);
 	load_symbols(binary);
 	stubs_open(&binary->stubs, elf);
@@ -54,39 +58,29 @@ void binary_close(struct binary *binary)
 	if (!binary)
 		return;
 	ARRAY_RELEASE(binary->segments);
+	ARRAY_RELEASE(binary->offsets);
 	ARRAY_RELEASE(binary->symbols.ranges);
 	ARRAY_RELEASE(binary->dynamic_symbols.ranges);
 	stubs_release(&binary->stubs);
-	source_lines_release(&binary->lines);
+	ARRAY_RELEASE(binary->namesakes.members);
+	ARRAY_RELEASE(binary->go_table.ranges);
 	dwarf_cfi_end(binary->cfi);
 	elf_end(binary->cfi_elf);
-	dwarf_end(binary->dwarf);
+	debug_info_release(&binary->debug_info);
 	elf_end(binary->mini_debug);
 	elf_end(binary->debug);
 	elf_end(binary->elf);
 	free(binary);
 }
 
-bool binary_failed(const struct binary *binary)
-{
-	return binary->segments.failed || binary->symbols.ranges.failed ||
-	       binary->dynamic_symbols.ranges.failed || binary->stubs.failed ||
-	       binary->lines.failed;
-}
-
 bool binary_address(const struct binary *binary, uint64_t offset, uint64_t *address)
 {
-	const struct range *range = ranges_find(&binary->segments, offset);
-	GElf_Phdr segment;
+	const struct range *range = ranges_find(&binary->offsets, offset);
 
+	*address = range ? offset - range->start + binary->segments.items[range->item].p_vaddr
+			 : offset;
 	/* What older versions of "perf inject --jit" write has no segments. */
-	*address = offset;
-	if (binary->segments.count == 0)
-		return true;
-	if (!range || !gelf_getphdr(binary->elf, (int)range->item, &segment))
-		return false;
-	*address = offset - segment.p_offset + segment.p_vaddr;
-	return true;
+	return range || binary->segments.count == 0;
 }
 
 static bool find_in(const struct symtab *symtab, uint64_t address, struct function *function)
@@ -94,8 +88,8 @@ static bool find_in(const struct symtab *symtab, uint64_t address, struct functi
 	const struct range *range = ranges_find(&symtab->ranges, address);
 
 	if (range)
-		*function =
-			(struct function){ FUNCTION_NAMED, range->start, symtab, range, SPAN("") };
+		*function = (struct function){ FUNCTION_NAMED, .start = range->start,
+					       .symtab = symtab, .range = range };
 	return range != NULL;
 }
 
@@ -105,15 +99,33 @@ static bool find_symbol(struct binary *binary, uint64_t address, struct function
 	       find_in(&binary->dynamic_symbols, address, function);
 }
 
+/* A symbol without a size reaches to the next symbol, and so over any stripped functions. */
+static bool overreaches(const struct binary *binary, const struct function *named, uint64_t address)
+{
+	GElf_Sym symbol;
+	uint64_t start;
+
+	return named->symtab == &binary->dynamic_symbols &&
+	       symtab_symbol(named->symtab, named->range->item, &symbol) && symbol.st_size == 0 &&
+	       function_index_find(&binary->functions, address, &start) && start > named->start;
+}
+
 struct function binary_function(struct binary *binary, uint64_t address)
 {
-	struct function function = { .kind = FUNCTION_UNKNOWN };
+	struct function function = { .kind = FUNCTION_STUB };
 
-	if (stubs_find(&binary->stubs, address, &function.start))
-		function.kind = FUNCTION_STUB;
-	else if (!find_symbol(binary, address, &function) &&
-		 function_index_find(&binary->functions, address, &function.start))
+	if (stubs_find(&binary->stubs, address, &function.start) ||
+	    (find_symbol(binary, address, &function) && !overreaches(binary, &function, address)))
+		return function;
+	function = (struct function){ .gap = binary->symbols.elf ? GAP_UNLISTED : GAP_STRIPPED };
+	function.name = go_table_find(&binary->go_table, address, &function.start);
+	if (function.name.len) {
+		function.kind = FUNCTION_LISTED;
+		function.gap = GAP_STRIPPED_GO;
+	} else if (function_index_find(&binary->functions, address, &function.start)) {
 		function.kind = FUNCTION_NAMELESS;
+		function.gap = GAP_STRIPPED;
+	}
 	return function;
 }
 
@@ -137,32 +149,15 @@ void binary_function_name(struct binary *binary, const struct function *function
 			  struct buffer *name)
 {
 	name->len = 0;
-	if (function->kind == FUNCTION_NAMED)
-		symtab_name(function->symtab, function->range, name);
-	else if (function->kind == FUNCTION_STUB)
+	if (function->kind == FUNCTION_NAMED) {
+		const uint32_t symbol = symtab_name(function->symtab, function->range, name);
+
+		if (function->symtab == &binary->symbols)
+			namesakes_qualify(&binary->namesakes, &binary->symbols, symbol,
+					  &binary->debug_info, name);
+	} else if (function->kind == FUNCTION_STUB) {
 		name_stub(binary, function->start, name);
-}
-
-/* Opening DWARF decompresses all of it, so that waits until it is sure to be needed. */
-static Dwarf *dwarf_of(struct binary *binary)
-{
-	if (!binary->has_dwarf)
-		binary->dwarf = dwarf_begin_elf(binary->debug ? binary->debug : binary->elf,
-						DWARF_C_READ, NULL);
-	binary->has_dwarf = true;
-	return binary->dwarf;
-}
-
-/* Go, and C that was built without unwind tables, keep their rules with the debug information. */
-static uint32_t rule_from_debug_frame(struct binary *binary, uint64_t address,
-				      struct rule_table *rules)
-{
-	Elf *elf = binary->debug ? binary->debug : binary->elf;
-
-	if (!binary->has_dwarf && !elf_file_section(elf, ".debug_frame").handle &&
-	    !elf_file_section(elf, ".zdebug_frame").handle)
-		return NO_RULE;
-	return cfi_rule_at(rules, dwarf_getcfi(dwarf_of(binary)), address);
+	}
 }
 
 /*
@@ -190,13 +185,7 @@ uint32_t binary_unwind_rule(struct binary *binary, uint64_t address, struct rule
 	rule = cfi_rule_at(rules, cfi_of(binary), address);
 	if (rule == NO_RULE && stubs_find(&binary->stubs, address, &start))
 		return cfi_rule_at_function_entry(rules);
-	return rule == NO_RULE ? rule_from_debug_frame(binary, address, rules) : rule;
-}
-
-void binary_source_lines(struct binary *binary, uint64_t address, source_line_array *found)
-{
-	if (!binary->has_lines)
-		source_lines_open(&binary->lines, dwarf_of(binary));
-	binary->has_lines = true;
-	source_lines_find(&binary->lines, address, found);
+	/* Go, and C that was built without unwind tables, keep their rules with the DWARF. */
+	return rule == NO_RULE ? cfi_rule_at(rules, debug_info_cfi(&binary->debug_info), address)
+			       : rule;
 }

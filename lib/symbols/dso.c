@@ -1,5 +1,9 @@
 #include "symbols/dso.h"
 
+#include "symbols/package.h"
+
+#include <inttypes.h>
+
 enum {
 	MAX_MODULE_PADDING = 64, /* before a kernel module's first symbol */
 };
@@ -10,21 +14,21 @@ static uint64_t shift_by_anchor(const struct dso *kernel, uint64_t anchor_addres
 	return anchor_address ? kernel->base - anchor_address : 0;
 }
 
-static enum search_result load_kernel(struct dso *dso, const struct search *search)
+static enum gap load_kernel(struct dso *dso, const struct search *search)
 {
 	if (!dso->base) /* it was hidden from perf */
-		return SEARCH_MISSING;
+		return GAP_KERNEL;
+
 	const bool listed = search_kallsyms(search, &dso->file.build_id, &dso->kallsyms);
-	enum search_result result = SEARCH_MISSING;
 
 	dso->kallsyms_shift =
 		shift_by_anchor(dso, kallsyms_address_of(&dso->kallsyms, dso->anchor));
 	if (!listed || search->wants_lines)
-		result = search_vmlinux(search, &dso->file, &dso->binary);
+		search_vmlinux(search, &dso->file, &dso->binary);
 	if (dso->binary)
 		dso->binary_shift =
 			shift_by_anchor(dso, symtab_address_of(&dso->binary->symbols, dso->anchor));
-	return listed && result == SEARCH_MISSING ? SEARCH_FOUND : result;
+	return listed || dso->binary ? GAP_NONE : GAP_KERNEL;
 }
 
 /* kallsyms has "[snd_hda]" for what a recording calls that, or "/lib/…/snd-hda.ko.xz". */
@@ -43,32 +47,32 @@ static bool is_in_module(const struct dso *module, uint64_t address)
 }
 
 /* kallsyms serves only if it has the module where the recording has it. */
-static enum search_result load_kernel_module(struct dso *dso, const struct search *search)
+static enum gap load_kernel_module(struct dso *dso, const struct search *search)
 {
 	if (dso->kernel && is_in_module(dso, dso->base + MAX_MODULE_PADDING) &&
 	    !is_in_module(dso, dso->base - 1))
-		return SEARCH_FOUND;
+		return GAP_NONE;
 	dso->kernel = NULL;
 	dso->binary_shift = dso->base;
-	return search_binary(search, &dso->file, &dso->binary);
+	return search_binary(search, &dso->file, ELF_MAY_BE_COMPRESSED, &dso->binary);
 }
 
-static enum search_result load(struct dso *dso, const struct search *search)
+static enum gap load(struct dso *dso, const struct search *search)
 {
 	switch (dso->kind) {
 	case DSO_FILE:
-		return search_binary(search, &dso->file, &dso->binary);
+		return search_binary(search, &dso->file, ELF_PLAIN, &dso->binary);
 	case DSO_VDSO:
 		return search_vdso(search, &dso->file, &dso->binary);
 	case DSO_JIT:
-		return search_jit_map(search, dso->file.path, &dso->jit_map) ? SEARCH_FOUND
-									     : SEARCH_MISSING;
+		jit_code_load(dso->jit, search);
+		return GAP_NONE;
 	case DSO_KERNEL:
 		return load_kernel(dso, search);
 	case DSO_KERNEL_MODULE:
 		return load_kernel_module(dso, search);
 	default:
-		return SEARCH_FOUND;
+		return GAP_NONE;
 	}
 }
 
@@ -78,8 +82,9 @@ void dso_load(struct dso *dso, const struct search *search)
 
 	for (size_t i = 0; i < COUNT_OF(needed); i++) {
 		if (needed[i] && !needed[i]->sought) {
-			needed[i]->result = load(needed[i], search);
+			needed[i]->gap = load(needed[i], search);
 			needed[i]->sought = true;
+			exit_if_memory_ran_out();
 		}
 	}
 }
@@ -88,13 +93,10 @@ void dso_release(struct dso *dso)
 {
 	binary_close(dso->binary);
 	kallsyms_release(&dso->kallsyms);
-	jit_map_release(&dso->jit_map);
-}
-
-bool dso_failed(const struct dso *dso)
-{
-	return dso->result == SEARCH_NO_MEMORY || kallsyms_failed(&dso->kallsyms) ||
-	       jit_map_failed(&dso->jit_map) || (dso->binary && binary_failed(dso->binary));
+	if (dso->jit)
+		jit_code_release(dso->jit);
+	free(dso->jit);
+	buffer_release(&dso->package);
 }
 
 static bool address_in_binary(const struct dso *dso, uint64_t offset, uint64_t *address)
@@ -106,22 +108,9 @@ static bool address_in_binary(const struct dso *dso, uint64_t offset, uint64_t *
 static struct function listed(uint64_t start, struct span name)
 {
 	return (struct function){ .kind = name.len ? FUNCTION_LISTED : FUNCTION_UNKNOWN,
+				  .gap = name.len ? GAP_NONE : GAP_UNLISTED,
 				  .start = start,
 				  .name = name };
-}
-
-static struct function find_in_jit_map(struct dso *dso, const struct search *search,
-				       uint64_t offset)
-{
-	uint64_t start = 0;
-	struct span name = jit_map_find(&dso->jit_map, offset, &start);
-
-	/* A program that is piped in as it runs is still adding to its map. */
-	if (name.len == 0 && search->end.tv_sec == 0) {
-		dso->result = load(dso, search);
-		name = jit_map_find(&dso->jit_map, offset, &start);
-	}
-	return listed(start, name);
 }
 
 static struct function find_in_kallsyms(struct dso *dso, uint64_t offset)
@@ -133,21 +122,25 @@ static struct function find_in_kallsyms(struct dso *dso, uint64_t offset)
 	return listed(symbol.address + dso->kallsyms_shift, symbol.name);
 }
 
-struct function dso_function(struct dso *dso, const struct search *search, uint64_t offset)
+struct function dso_function(struct dso *dso, const struct search *search, uint64_t offset,
+			     uint64_t time)
 {
-	struct function function = { .kind = FUNCTION_UNKNOWN };
 	uint64_t address;
 
 	if (dso->kind == DSO_KERNEL_FUNCTION)
 		return listed(dso->base, span_of(dso->file.path));
 	if (dso->kind == DSO_JIT)
-		return find_in_jit_map(dso, search, offset);
+		return jit_code_function(dso->jit, search, offset, time);
 	if (dso->kernel || dso->kallsyms.core.len)
 		return find_in_kallsyms(dso, offset);
-	if (address_in_binary(dso, offset, &address)) {
-		function = binary_function(dso->binary, address);
-		function.start += offset - address;
-	}
+	if (!address_in_binary(dso, offset, &address))
+		return (struct function){ .gap = dso->gap ? dso->gap : GAP_UNLISTED };
+
+	struct function function = binary_function(dso->binary, address);
+
+	function.start += offset - address;
+	if (function.gap && dso->kind == DSO_VDSO)
+		function.gap = GAP_VDSO;
 	return function;
 }
 
@@ -158,8 +151,14 @@ void dso_function_name(struct dso *dso, const struct function *function, struct 
 	name->len = 0;
 	if (function->kind == FUNCTION_LISTED)
 		buffer_add(name, function->name);
-	else if (address_in_binary(dso, function->start, &own.start))
+	else if (!address_in_binary(dso, function->start, &own.start))
+		return;
+	else if (function->kind == FUNCTION_NAMELESS)
+		buffer_printf(name, "%s+0x%" PRIx64, span_basename(span_of(dso->file.path)).ptr,
+			      own.start);
+	else
 		binary_function_name(dso->binary, &own, name);
+	exit_if_memory_ran_out();
 }
 
 static bool is_arm_sigreturn(struct dso *dso, uint64_t address)
@@ -171,7 +170,7 @@ static bool is_arm_sigreturn(struct dso *dso, uint64_t address)
 		       "__kernel_rt_sigreturn");
 }
 
-uint32_t dso_unwind_rule(struct dso *dso, uint64_t offset, struct rule_table *rules)
+static uint32_t rule_in_binary(struct dso *dso, uint64_t offset, struct rule_table *rules)
 {
 	uint64_t address;
 
@@ -184,12 +183,35 @@ uint32_t dso_unwind_rule(struct dso *dso, uint64_t offset, struct rule_table *ru
 	return binary_unwind_rule(dso->binary, address, rules);
 }
 
+uint32_t dso_unwind_rule(struct dso *dso, uint64_t offset, uint32_t number,
+			 struct rule_table *rules)
+{
+	const uint32_t rule = dso->jit ? jit_code_unwind_rule(dso->jit, number, offset, rules)
+				       : rule_in_binary(dso, offset, rules);
+
+	exit_if_memory_ran_out();
+	return rule;
+}
+
 /* A kernel module's DWARF has relocations, which are not applied. */
-void dso_source_lines(struct dso *dso, uint64_t offset, source_line_array *found)
+enum gap dso_source_lines(struct dso *dso, uint64_t offset, source_line_array *found)
 {
 	uint64_t address;
 
 	found->count = 0;
-	if (dso->kind != DSO_KERNEL_MODULE && address_in_binary(dso, offset, &address))
-		binary_source_lines(dso->binary, address, found);
+	if (dso->kind == DSO_KERNEL_MODULE || !address_in_binary(dso, offset, &address))
+		return GAP_NONE;
+
+	const enum gap gap = debug_info_lines(&dso->binary->debug_info, address, found);
+
+	exit_if_memory_ran_out();
+	return dso->kind == DSO_FILE ? gap : GAP_NONE;
+}
+
+struct span dso_debug_package(struct dso *dso)
+{
+	if (!dso->has_sought_package)
+		debug_package_of(dso->file.path, &dso->package);
+	dso->has_sought_package = true;
+	return buffer_span(&dso->package);
 }

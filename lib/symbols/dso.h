@@ -5,7 +5,7 @@
 #ifndef SYMBOLS_DSO_H
 #define SYMBOLS_DSO_H
 
-#include "symbols/search.h"
+#include "symbols/jit/code.h"
 
 enum dso_kind {
 	DSO_NAMELESS, /* memory for which there are no symbols to seek */
@@ -25,33 +25,43 @@ struct dso {
 	const char *anchor;
 	struct dso *kernel; /* of a kernel module, or NULL */
 
-	uint64_t own_samples; /* counted only when lines are wanted */
 	bool sought;
-	enum search_result result;
+	enum gap gap; /* why its symbols were not found */
 	struct binary *binary;
 	struct kallsyms kallsyms;
-	struct jit_map jit_map;
+	struct jit_code *jit;		       /* of a DSO_JIT, which owns it */
 	uint64_t binary_shift, kallsyms_shift; /* from their addresses to the running kernel's */
+	bool has_sought_package;
+	struct buffer package;
 };
 
 /* Seeks the symbols, unless that has been done. The functions below need this first. */
 void dso_load(struct dso *dso, const struct search *search);
 void dso_release(struct dso *dso);
 
-/* Whether memory has run out. */
-bool dso_failed(const struct dso *dso);
-
 static inline bool dso_is_kernel(const struct dso *dso)
 {
 	return dso->kind >= DSO_KERNEL;
 }
 
-/* The function's start is an offset too. */
-struct function dso_function(struct dso *dso, const struct search *search, uint64_t offset);
+/* The function's start is an offset too. Only generated code depends on the time. */
+struct function dso_function(struct dso *dso, const struct search *search, uint64_t offset,
+			     uint64_t time);
+
+/*
+ * Replaces *name with the function's, as perf spells it; it is empty if there is none.
+ * A stripped function is named by its module and its address in that file: "zstd+0x1a2b0".
+ */
 void dso_function_name(struct dso *dso, const struct function *function, struct buffer *name);
 
-/* As binary_unwind_rule and binary_source_lines. */
-uint32_t dso_unwind_rule(struct dso *dso, uint64_t offset, struct rule_table *rules);
-void dso_source_lines(struct dso *dso, uint64_t offset, source_line_array *found);
+/* As binary_unwind_rule. `number` is that of the function at the offset. */
+uint32_t dso_unwind_rule(struct dso *dso, uint64_t offset, uint32_t number,
+			 struct rule_table *rules);
+
+/* As source_lines_find. Only a DSO_FILE that was found is said to lack lines. */
+enum gap dso_source_lines(struct dso *dso, uint64_t offset, source_line_array *found);
+
+/* As debug_package_of. */
+struct span dso_debug_package(struct dso *dso);
 
 #endif

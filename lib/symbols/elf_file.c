@@ -1,10 +1,20 @@
 #include "symbols/elf_file.h"
 
-#include "symbols/files.h"
+#include "alloc/alloc.h"
+#include "base/input.h"
 
 #include <elfutils/libdwelf.h>
+#include <errno.h>
+#include <lzma.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#define XZ_MAGIC "\3757zXZ"
+
+enum {
+	UNPACK_STEP = 256 << 10,
+	MAX_UNPACKED_SIZE = 256 << 20,
+};
 
 struct elf_build_id build_id_from_bytes(struct span bytes)
 {
@@ -32,44 +42,146 @@ bool build_id_equal(const struct elf_build_id *a, const struct elf_build_id *b)
 	return span_equal(left, right);
 }
 
-/* Closes the descriptor, since a recording may use more files than a process may hold open. */
-static Elf *open_descriptor(int fd)
+/* The section headers come last, so a file that is cut short lacks them. */
+static bool is_whole(Elf *elf)
 {
-	Elf *elf;
+	GElf_Ehdr header;
+	size_t size;
 
-	if (fd < 0)
+	return elf_kind(elf) == ELF_K_ELF && gelf_getehdr(elf, &header) &&
+	       elf_rawfile(elf, &size) && header.e_shoff <= size &&
+	       (uint64_t)header.e_shnum * header.e_shentsize <= size - header.e_shoff;
+}
+
+/* Without the magic, libelf would read a whole file that it has no room to map. */
+static Elf *begin(int fd)
+{
+	char magic[SELFMAG];
+
+	if (pread(fd, magic, SELFMAG, 0) != SELFMAG || memcmp(magic, ELFMAG, SELFMAG) != 0)
 		return NULL;
 	elf_version(EV_CURRENT);
-	elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-	if (elf_kind(elf) != ELF_K_ELF) {
-		elf_end(elf);
-		elf = dwelf_elf_begin(fd); /* which decompresses */
+
+	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+	const bool is_usable = is_whole(elf);
+
+	exit_if_memory_ran_out();
+	if (is_usable)
+		return elf;
+	elf_end(elf);
+	return NULL;
+}
+
+/* libelf frees only an image that it has mapped itself, hence the file in memory. */
+static void open_copy(struct elf_file *file, struct span image)
+{
+	file->fd = memfd_create("elf", MFD_CLOEXEC);
+	if (file->fd < 0)
+		return;
+	if (pwrite(file->fd, image.ptr, image.len, 0) == (ssize_t)image.len)
+		file->elf = begin(file->fd);
+	if (!file->elf)
+		close(file->fd);
+}
+
+static bool may_grow_to_elf(const struct buffer *image)
+{
+	return image->len <= MAX_UNPACKED_SIZE &&
+	       (image->len < SELFMAG || span_starts(buffer_span(image), ELFMAG));
+}
+
+static void unpack_xz(struct buffer *image, struct span packed)
+{
+	lzma_stream xz = { .next_in = (const uint8_t *)packed.ptr, .avail_in = packed.len };
+	lzma_ret status = lzma_stream_decoder(&xz, MAX_UNPACKED_SIZE, 0);
+
+	while (status == LZMA_OK && may_grow_to_elf(image) && buffer_reserve(image, UNPACK_STEP)) {
+		xz.next_out = (uint8_t *)image->bytes + image->len;
+		xz.avail_out = UNPACK_STEP;
+		status = lzma_code(&xz, LZMA_FINISH);
+		image->len += UNPACK_STEP - xz.avail_out;
 	}
-	if (elf_kind(elf) == ELF_K_ELF) {
-		elf_cntl(elf, ELF_C_FDDONE);
-	} else {
-		elf_end(elf);
-		elf = NULL;
-	}
+	must(status != LZMA_MEM_ERROR);
+	image->len = status == LZMA_STREAM_END ? image->len : 0;
+	lzma_end(&xz);
+}
+
+static void unpack_gzip_or_zstd(struct buffer *image, int fd)
+{
+	struct input in;
+	struct error ignored;
+	ssize_t n = -1;
+
+	if (input_open_fd(&in, fd, "", &ignored) < 0)
+		return;
+	while (may_grow_to_elf(image) &&
+	       (n = input_read_more(&in, image, UNPACK_STEP, &ignored)) > 0)
+		continue;
+	image->len = n == 0 ? image->len : 0;
+	input_close(&in);
+}
+
+void elf_file_from_bytes(struct elf_file *file, struct span bytes)
+{
+	const bool is_packed = span_starts(bytes, XZ_MAGIC);
+	struct buffer image = { 0 };
+
+	*file = (struct elf_file){ 0 };
+	if (is_packed)
+		unpack_xz(&image, bytes);
+	open_copy(file, is_packed ? buffer_span(&image) : bytes);
+	buffer_release(&image);
+}
+
+static void open_compressed(struct elf_file *file, int fd, const char *path)
+{
+	const struct span packed = file_map(path);
+	struct buffer image = { 0 };
+
+	if (span_starts(packed, XZ_MAGIC))
+		unpack_xz(&image, packed);
+	else
+		unpack_gzip_or_zstd(&image, fd);
+	open_copy(file, buffer_span(&image));
+	buffer_release(&image);
+	file_unmap(packed);
+}
+
+enum gap elf_file_open(struct elf_file *file, const char *path, enum elf_packing packing)
+{
+	*file = (struct elf_file){ 0 };
+
+	const int fd = file_open_regular(path, &file->status);
+
+	if (fd < 0 && errno == EACCES)
+		return GAP_FORBIDDEN;
+	if (fd < 0)
+		return file->status.inode ? GAP_DAMAGED : GAP_MISSING;
+	file->fd = fd;
+	file->elf = begin(fd);
+	if (file->elf)
+		return GAP_NONE;
+	if (packing == ELF_MAY_BE_COMPRESSED)
+		open_compressed(file, fd, path);
 	close(fd);
+	return file->elf ? GAP_NONE : GAP_DAMAGED;
+}
+
+Elf *elf_file_detach(struct elf_file *file)
+{
+	Elf *elf = file->elf;
+
+	if (elf) {
+		elf_cntl(elf, ELF_C_FDDONE);
+		close(file->fd);
+	}
+	file->elf = NULL;
 	return elf;
 }
 
-Elf *elf_file_open(const char *path)
+void elf_file_close(struct elf_file *file)
 {
-	return open_descriptor(file_open_regular(path));
-}
-
-/* libdw decompresses only what it reads from a descriptor. */
-Elf *elf_file_from_bytes(struct span bytes)
-{
-	const int fd = memfd_create("elf", MFD_CLOEXEC);
-
-	if (fd >= 0 && pwrite(fd, bytes.ptr, bytes.len, 0) != (ssize_t)bytes.len) {
-		close(fd);
-		return NULL;
-	}
-	return open_descriptor(fd);
+	elf_end(elf_file_detach(file));
 }
 
 /* libelf counts the sections as it opens an image. Ours are private, so the file is untouched. */

@@ -65,7 +65,7 @@ bool kallsyms_open(struct kallsyms *k, const char *path)
 	kallsyms_release(k);
 	k->mapping = file_map(path);
 	if (k->mapping.len == 0)
-		file_read_rest(&k->copy, path);
+		file_read(&k->copy, path);
 
 	const struct span text = k->mapping.len ? k->mapping : buffer_span(&k->copy);
 	const struct span last = bisect(text, is_in_core, 0);

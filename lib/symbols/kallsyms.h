@@ -34,9 +34,4 @@ struct kernel_symbol kallsyms_find_in_modules(struct kallsyms *kallsyms, uint64_
 /* The address of the kernel's symbol of this name, or 0. */
 uint64_t kallsyms_address_of(const struct kallsyms *kallsyms, const char *name);
 
-static inline bool kallsyms_failed(const struct kallsyms *kallsyms)
-{
-	return kallsyms->copy.failed || kallsyms->module_lines.failed;
-}
-
 #endif

@@ -1,7 +1,5 @@
 #include "symbols/ranges.h"
 
-#include "base/sort.h"
-
 enum {
 	LOOK_BACK = 16,
 };
@@ -14,7 +12,8 @@ void ranges_sort(struct ranges *ranges)
 	while (sorted < ranges->count &&
 	       ranges->items[sorted - 1].start <= ranges->items[sorted].start)
 		sorted++;
-	ranges->failed |= sorted < ranges->count && !ARRAY_TRY_SORT_BY(*ranges, start);
+	if (sorted < ranges->count)
+		ARRAY_SORT_BY(*ranges, start);
 }
 
 const struct range *ranges_last_up_to(const struct ranges *ranges, uint64_t address)

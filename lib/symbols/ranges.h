@@ -2,7 +2,7 @@
 #ifndef SYMBOLS_RANGES_H
 #define SYMBOLS_RANGES_H
 
-#include "base/array.h"
+#include "alloc/alloc.h"
 
 struct range {
 	uint64_t start;
@@ -13,7 +13,6 @@ struct range {
 struct ranges {
 	struct range *items;
 	size_t count, capacity;
-	bool failed; /* memory ran out */
 };
 
 /* A size beyond 4 GiB is cut to that. */
@@ -21,8 +20,7 @@ static inline void ranges_add(struct ranges *ranges, uint64_t start, uint64_t si
 {
 	const struct range range = { start, size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, item };
 
-	if (!ARRAY_TRY_PUSH(*ranges, range))
-		ranges->failed = true;
+	ARRAY_PUSH(*ranges, range);
 }
 
 static inline bool range_holds(const struct range *range, uint64_t address)

@@ -1,34 +1,29 @@
 #include "symbols/search.h"
 
-#include "symbols/files.h"
+#include "base/number.h"
 
 #include <elfutils/libdwelf.h>
-#include <limits.h>
-#include <linux/fs.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include <inttypes.h>
 #include <sys/auxv.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <sys/utsname.h>
 #include <unistd.h>
-#include <zlib.h>
 
-/* A path that is too long is empty, and so names no file. */
-struct path {
-	char text[PATH_MAX];
+/* What an ELF file holds that stripping removes. */
+enum content {
+	HAS_SYMBOLS = 1,
+	HAS_DWARF = 2,
+	HAS_EVERYTHING = HAS_SYMBOLS | HAS_DWARF,
 };
 
-PRINTF_LIKE(2, 3) static const char *make_path(struct path *path, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	if (vsnprintf(path->text, sizeof path->text, format, args) >= PATH_MAX)
-		path->text[0] = '\0';
-	va_end(args);
-	return path->text;
-}
+/* The search for one file. */
+struct finder {
+	const struct search *search;
+	struct file_identity wanted;
+	enum elf_packing packing;
+	unsigned known;	  /* of enum content: a debug file must add to what the binary has */
+	const char *root; /* that of a container which is searched too, or NULL */
+	struct elf_file found;
+	struct path path; /* scratch space */
+};
 
 /*
  * perf record copies what it sampled to ~/.debug, as "elf", "debug", "vdso" or "kallsyms".
@@ -44,8 +39,8 @@ static const char *cache_path(struct path *path, const struct search *search,
 
 	for (size_t i = 0; i < COUNT_OF(places) && id->hex[0]; i++)
 		if (places[i][0] &&
-		    access(make_path(path, "%s%s/.build-id/%.2s/%s/%s", places[i][0], places[i][1],
-				     id->hex, id->hex + 2, name),
+		    access(path_format(path, "%s%s/.build-id/%.2s/%s/%s", places[i][0],
+				       places[i][1], id->hex, id->hex + 2, name),
 			   R_OK) == 0)
 			return path->text;
 	return "";
@@ -53,185 +48,238 @@ static const char *cache_path(struct path *path, const struct search *search,
 
 static const char *symfs_path(struct path *path, const struct search *search, const char *name)
 {
-	return search->symfs ? make_path(path, "%s/%s", search->symfs, name) : "";
+	return search->symfs ? path_format(path, "%s/%s", search->symfs, name) : "";
 }
 
-/* Closes the file and gives NULL, unless it has this build id or none is asked for. */
-static Elf *if_build(Elf *elf, const struct elf_build_id *id)
+static unsigned content_of(Elf *elf)
 {
-	if (!elf || !id->hex[0])
-		return elf;
+	const bool has_dwarf = elf_file_section(elf, ".debug_info").handle ||
+			       elf_file_section(elf, ".zdebug_info").handle;
 
-	const struct elf_build_id own = elf_file_build_id(elf);
-
-	if (build_id_equal(&own, id))
-		return elf;
-	elf_end(elf);
-	return NULL;
+	return (elf_file_section(elf, ".symtab").handle ? HAS_SYMBOLS : 0U) |
+	       (has_dwarf ? HAS_DWARF : 0U);
 }
 
-/* Tries a path under the symfs directory, and then as it is. */
-static Elf *open_build(const struct search *search, const char *name, const struct elf_build_id *id)
+static enum gap open_if_wanted(const struct finder *f, struct elf_file *file, const char *path,
+			       enum provenance provenance)
 {
+	const enum gap gap = elf_file_open(file, path, f->packing);
+
+	if (gap || identity_matches(f->search->origin, &f->wanted, file, provenance))
+		return gap;
+	elf_file_close(file);
+	return GAP_CHANGED;
+}
+
+/* Takes the file at a path, unless another has been found already. */
+static enum gap try_path(struct finder *f, const char *path, enum provenance provenance)
+{
+	return f->found.elf ? GAP_NONE : open_if_wanted(f, &f->found, path, provenance);
+}
+
+static void try_symfs(struct finder *f, const char *name)
+{
+	try_path(f, symfs_path(&f->path, f->search, name), GIVEN_BY_USER);
+}
+
+static void try_cache(struct finder *f, const char *name)
+{
+	if (!f->found.elf && f->wanted.id_source != ID_OF_SUCCESSOR)
+		try_path(f, cache_path(&f->path, f->search, &f->wanted.build_id, name),
+			 FOUND_BY_SEARCH);
+}
+
+static bool has_everything(const struct finder *f)
+{
+	return (f->known | content_of(f->found.elf)) == HAS_EVERYTHING;
+}
+
+/* A stripped copy must not hide a whole one, so the search goes on until nothing is lacking. */
+static void try_debug_path(struct finder *f, const char *path)
+{
+	struct elf_file file;
+
+	if (!*path || open_if_wanted(f, &file, path, FOUND_BY_SEARCH) != GAP_NONE)
+		return;
+
+	const unsigned old = content_of(f->found.elf) & ~f->known;
+	const unsigned new = content_of(file.elf) & ~f->known;
+
+	if (new != old && (new &old) == old) {
+		elf_file_close(&f->found);
+		f->found = file;
+	} else {
+		elf_file_close(&file);
+	}
+}
+
+/* Tries a path under the symfs directory, in the container, and as it is. */
+static void try_debug_name(struct finder *f, const char *name)
+{
+	const char *const roots[] = { f->search->symfs, f->root, "" };
 	struct path path;
-	Elf *elf = if_build(elf_file_open(symfs_path(&path, search, name)), id);
 
-	return elf ? elf : if_build(elf_file_open(name), id);
+	for (size_t i = 0; i < COUNT_OF(roots) && !has_everything(f); i++)
+		if (roots[i])
+			try_debug_path(f, path_format(&path, "%s%s%s", roots[i],
+						      *roots[i] ? "/" : "", name));
 }
 
-static Elf *open_cached(const struct search *search, const struct elf_build_id *id,
-			const char *name)
+static void try_debug_id(struct finder *f)
 {
-	struct path path;
+	const char *hex = f->wanted.build_id.hex;
 
-	return if_build(elf_file_open(cache_path(&path, search, id, name)), id);
+	try_debug_name(
+		f, path_format(&f->path, "/usr/lib/debug/.build-id/%.2s/%s.debug", hex, hex + 2));
 }
 
-static bool has_checksum(Elf *elf, uint32_t checksum)
+static int directory_length(const char *path)
 {
-	size_t size;
-	const char *bytes = elf_rawfile(elf, &size);
-
-	return bytes && crc32_z(0, (const Bytef *)bytes, size) == checksum;
+	return (int)(span_basename(span_of(path)).ptr - path);
 }
 
 /* A binary may name its debug file, with a checksum that serves where there is no build id. */
-static Elf *open_debuglink(const struct search *search, Elf *elf, const char *location,
-			   const struct elf_build_id *id)
+static void try_debuglink(struct finder *f, Elf *elf, const char *location)
 {
 	static const char *const places[][2] = { { "", "" },
 						 { "", ".debug/" },
 						 { "/usr/lib/debug", "" } };
-	const int directory = (int)(span_basename(span_of(location)).ptr - location);
-	GElf_Word checksum;
-	const char *name = dwelf_elf_gnu_debuglink(elf, &checksum);
-	struct path path;
+	const char *name = dwelf_elf_gnu_debuglink(elf, &f->wanted.checksum);
 
-	for (size_t i = 0; name && i < COUNT_OF(places); i++) {
-		make_path(&path, "%s%.*s%s%s", places[i][0], directory, location, places[i][1],
-			  name);
-
-		Elf *debug = strcmp(path.text, location) ? open_build(search, path.text, id) : NULL;
-
-		if (debug && (id->hex[0] || has_checksum(debug, checksum)))
-			return debug;
-		elf_end(debug);
-	}
-	return NULL;
+	f->wanted.has_checksum = name != NULL;
+	for (size_t i = 0; name && i < COUNT_OF(places); i++)
+		try_debug_name(f, path_format(&f->path, "%s%.*s%s%s", places[i][0],
+					      directory_length(location), location, places[i][1],
+					      name));
 }
 
-static Elf *open_debug_file(const struct search *search, Elf *elf, const char *location)
+static struct elf_file find_debug_file(const struct finder *binary, const char *location)
 {
-	const struct elf_build_id id = elf_file_build_id(elf);
-	struct path path;
-	Elf *debug;
+	Elf *elf = binary->found.elf;
+	struct finder f = { binary->search, .wanted.build_id = elf_file_build_id(elf),
+			    .known = content_of(elf), .root = binary->root };
 
-	if (elf_file_section(elf, ".debug_info").handle && elf_file_section(elf, ".symtab").handle)
+	try_debuglink(&f, elf, location);
+	if (!f.wanted.build_id.hex[0])
+		return f.found;
+	try_debug_id(&f);
+	try_debug_name(&f, path_format(&f.path, "/usr/lib/debug%s.debug", binary->wanted.path));
+	for (size_t i = 0; i < 2 && !has_everything(&f); i++)
+		try_debug_path(&f, cache_path(&f.path, f.search, &f.wanted.build_id,
+					      i == 0 ? "debug" : "elf"));
+	if (!has_everything(&f) && strcmp(location, binary->wanted.path) != 0)
+		try_debug_path(&f, binary->wanted.path);
+	return f.found;
+}
+
+/* What dwz has moved out of a file. A relative name counts from the file's real directory. */
+static Elf *find_shared_dwarf(const struct finder *binary, const struct elf_file *file)
+{
+	struct finder f = { binary->search, .known = HAS_SYMBOLS, .root = binary->root };
+	struct path real;
+	const char *name;
+
+	if (!debug_info_shared_link(file->elf, &name, &f.wanted.build_id) ||
+	    !f.wanted.build_id.hex[0])
 		return NULL;
-	debug = open_debuglink(search, elf, location, &id);
-	if (debug || !id.hex[0])
-		return debug;
-	make_path(&path, "/usr/lib/debug/.build-id/%.2s/%s.debug", id.hex, id.hex + 2);
-	debug = open_build(search, path.text, &id);
-	if (!debug)
-		debug = open_build(search, make_path(&path, "/usr/lib/debug%s.debug", location),
-				   &id);
-	return debug ? debug : open_cached(search, &id, "debug");
+	try_debug_id(&f);
+	if (*name == '/')
+		try_debug_name(&f, name);
+	else if (realpath(path_format(&f.path, "/proc/self/fd/%d", file->fd), real.text))
+		try_debug_name(&f, path_format(&f.path, "%.*s%s", directory_length(real.text),
+					       real.text, name));
+	if (*name != '/')
+		try_debug_name(&f,
+			       path_format(&f.path, "%.*s%s", directory_length(binary->wanted.path),
+					   binary->wanted.path, name));
+	return elf_file_detach(&f.found);
 }
 
-static enum search_result finish(const struct search *search, Elf *elf, const char *location,
-				 struct binary **binary)
+/* `location` is the path beside which a debug file may be. */
+static enum gap finish(struct finder *f, const char *location, struct binary **binary)
 {
-	if (!elf)
-		return SEARCH_MISSING;
-	*binary = binary_open(elf, open_debug_file(search, elf, location));
-	return *binary ? SEARCH_FOUND : SEARCH_NO_MEMORY;
+	if (!f->found.elf)
+		return GAP_MISSING;
+
+	struct elf_file debug = find_debug_file(f, location);
+	const struct elf_file *dwarf = content_of(debug.elf) & HAS_DWARF ? &debug : &f->found;
+	struct debug_info info = { dwarf->elf, .shared = find_shared_dwarf(f, dwarf) };
+
+	if (f->search->wants_lines)
+		debug_info_open(&info, dwarf->fd);
+	*binary = binary_open(elf_file_detach(&f->found), elf_file_detach(&debug), info);
+	(*binary)->written = f->found.status.modified > 0 ? (uint64_t)f->found.status.modified : 1;
+	return GAP_NONE;
 }
 
-static bool is_this_machine(const struct search *search)
+/* While a process lives, /proc leads into its container, and to files that were deleted. */
+static void try_process(struct finder *f, struct path *root)
 {
-	struct utsname own;
+	const struct file_identity *file = &f->wanted;
 
-	return uname(&own) == 0 && strcmp(own.nodename, search->host) == 0 &&
-	       strcmp(own.release, search->release) == 0;
+	if (f->found.elf || (!file->inode && !file->build_id.hex[0]))
+		return;
+	f->root = path_format(root, "/proc/%" PRIu32 "/root", file->pid);
+	try_path(f, path_format(&f->path, "%s%s", f->root, file->path), FOUND_BY_SEARCH);
+	try_path(f, path_format(&f->path, "/proc/%" PRIu32 "/exe", file->pid), FOUND_BY_SEARCH);
+	try_path(f,
+		 path_format(&f->path, "/proc/%" PRIu32 "/map_files/%" PRIx64 "-%" PRIx64,
+			     file->pid, file->start, file->end),
+		 FOUND_BY_SEARCH);
 }
 
-static bool is_after(struct timespec a, struct timespec b)
+enum gap search_binary(const struct search *search, const struct file_identity *file,
+		       enum elf_packing packing, struct binary **binary)
 {
-	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+	struct finder f = { search, *file, .packing = packing };
+	struct path root;
+
+	try_symfs(&f, file->path);
+	if (!f.found.elf)
+		try_symfs(&f, span_basename(span_of(file->path)).ptr);
+	if (f.found.elf)
+		return finish(&f, f.path.text, binary);
+
+	const enum gap gap = try_path(&f, file->path, FOUND_BY_SEARCH);
+
+	try_process(&f, &root);
+	try_cache(&f, "elf");
+	if (f.found.elf)
+		return finish(&f, file->path, binary);
+	if (file->id_source == ID_OF_SUCCESSOR)
+		return GAP_REPLACED;
+	return file->is_deleted ? GAP_DELETED : gap;
 }
 
-static bool has_other_generation(const struct file_identity *file)
-{
-	const int fd = file->generation ? file_open_regular(file->path) : -1;
-	long generation = 0;
-
-	if (fd < 0)
-		return false;
-
-	const bool known = ioctl(fd, FS_IOC_GETVERSION, &generation) == 0;
-
-	close(fd);
-	return known && (uint32_t)generation != file->generation;
-}
-
-/* For a file without a recorded build id. Overlay file systems change an inode's high bits. */
-static bool is_unchanged(const struct search *search, const struct file_identity *file)
-{
-	struct stat st;
-
-	if (stat(file->path, &st) < 0 || (search->end.tv_sec && is_after(st.st_mtim, search->end)))
-		return false;
-	if (!file->inode)
-		return is_this_machine(search);
-	return (uint32_t)st.st_ino == (uint32_t)file->inode && !has_other_generation(file);
-}
-
-enum search_result search_binary(const struct search *search, const struct file_identity *file,
-				 struct binary **binary)
-{
-	const struct elf_build_id *id = &file->build_id;
-	const char *const names[] = { file->path, span_basename(span_of(file->path)).ptr };
-	struct path path;
-	Elf *elf = NULL;
-
-	for (size_t i = 0; i < COUNT_OF(names); i++)
-		if ((elf = if_build(elf_file_open(symfs_path(&path, search, names[i])), id)))
-			return finish(search, elf, path.text, binary);
-	if (id->hex[0] || is_unchanged(search, file))
-		elf = if_build(elf_file_open(file->path), id);
-	if (!elf)
-		elf = open_cached(search, id, "elf");
-	if (!elf && access(file->path, R_OK) == 0)
-		return SEARCH_CHANGED;
-	return finish(search, elf, file->path, binary);
-}
-
-static Elf *open_own_vdso(void)
+/* The vdso is a whole ELF image, which the kernel maps into every process. */
+static void try_own_vdso(struct finder *f)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): that is how the kernel passes it */
 	const Elf64_Ehdr *image = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
 
-	if (!image || image->e_ident[EI_CLASS] != ELFCLASS64)
-		return NULL;
+	if (f->found.elf || !image || image->e_ident[EI_CLASS] != ELFCLASS64)
+		return;
 
 	const size_t size = image->e_shoff + (size_t)image->e_shnum * image->e_shentsize;
 
-	return elf_file_from_bytes((struct span){ (const char *)image, size });
+	elf_file_from_bytes(&f->found, (struct span){ (const char *)image, size });
+	if (f->found.elf &&
+	    !identity_matches(f->search->origin, &f->wanted, &f->found, FOUND_BY_SEARCH))
+		elf_file_close(&f->found);
 }
 
-enum search_result search_vdso(const struct search *search, const struct file_identity *file,
-			       struct binary **binary)
+enum gap search_vdso(const struct search *search, const struct file_identity *file,
+		     struct binary **binary)
 {
-	Elf *elf = open_cached(search, &file->build_id, "vdso");
+	struct finder f = { search, .wanted = { file->path, .build_id = file->build_id } };
 
-	if (!elf && (file->build_id.hex[0] || is_this_machine(search)))
-		elf = if_build(open_own_vdso(), &file->build_id);
-	return finish(search, elf, file->path, binary);
+	try_cache(&f, "vdso");
+	try_own_vdso(&f);
+	return finish(&f, file->path, binary);
 }
 
-enum search_result search_vmlinux(const struct search *search, const struct file_identity *file,
-				  struct binary **binary)
+enum gap search_vmlinux(const struct search *search, const struct file_identity *file,
+			struct binary **binary)
 {
 	static const char *const places[][2] = {
 		{ "/usr/lib/debug/boot/vmlinux-", "" },
@@ -239,32 +287,35 @@ enum search_result search_vmlinux(const struct search *search, const struct file
 		{ "/lib/modules/", "/build/vmlinux" },
 		{ "/boot/vmlinux-", "" },
 	};
-	const struct elf_build_id *id = &file->build_id;
+	struct finder f = { search, .wanted = *file };
 	struct path path;
-	Elf *elf = if_build(elf_file_open(symfs_path(&path, search, "vmlinux")), id);
 
-	for (size_t i = 0; i < COUNT_OF(places) && !elf && id->hex[0]; i++)
-		elf = open_build(
-			search,
-			make_path(&path, "%s%s%s", places[i][0], search->release, places[i][1]),
-			id);
-	return finish(search, elf ? elf : open_cached(search, id, "elf"), "", binary);
+	try_symfs(&f, "vmlinux");
+	for (size_t i = 0; i < COUNT_OF(places) && file->build_id.hex[0]; i++) {
+		path_format(&path, "%s%s%s", places[i][0], search->origin->release, places[i][1]);
+		try_symfs(&f, path.text);
+		try_path(&f, path.text, FOUND_BY_SEARCH);
+	}
+	try_cache(&f, "elf");
+	return finish(&f, file->path, binary);
 }
 
 static struct elf_build_id running_kernel_id(void)
 {
 	static const char note[] = "\x03\0\0\0GNU"; /* its type and name, after its size */
-	char notes[1024];
-	const int fd = file_open_regular("/sys/kernel/notes");
-	const ssize_t size = fd < 0 ? 0 : read(fd, notes, sizeof notes);
-	const char *at = size > 0 ? memmem(notes, (size_t)size, note, sizeof note) : NULL;
+	struct buffer text = { 0 };
+	struct elf_build_id id = { "" };
 
-	if (fd >= 0)
-		close(fd);
-	if (!at || at < notes + sizeof(uint32_t))
-		return (struct elf_build_id){ "" };
-	return build_id_from_bytes(span_head(span_between(at + sizeof note, notes + size),
-					     (uint8_t)at[-(ptrdiff_t)sizeof(uint32_t)]));
+	file_read(&text, "/sys/kernel/notes");
+
+	const struct span notes = buffer_span(&text);
+	const char *at = memmem(notes.ptr, notes.len, note, sizeof note);
+
+	if (at && at >= notes.ptr + sizeof(uint32_t))
+		id = build_id_from_bytes(span_head(span_between(at + sizeof note, span_end(notes)),
+						   (uint8_t)at[-(ptrdiff_t)sizeof(uint32_t)]));
+	buffer_release(&text);
+	return id;
 }
 
 /* perf's copy comes before /proc/kallsyms, which takes the kernel 50 ms to print. */
@@ -272,7 +323,8 @@ bool search_kallsyms(const struct search *search, const struct elf_build_id *id,
 		     struct kallsyms *kallsyms)
 {
 	const struct elf_build_id running = running_kernel_id();
-	const bool is_running = id->hex[0] ? build_id_equal(id, &running) : is_this_machine(search);
+	const bool is_running =
+		id->hex[0] ? build_id_equal(id, &running) : origin_is_this_machine(search->origin);
 	struct path path;
 
 	return kallsyms_open(kallsyms,
@@ -281,11 +333,58 @@ bool search_kallsyms(const struct search *search, const struct elf_build_id *id,
 	       kallsyms_open(kallsyms, symfs_path(&path, search, "kallsyms"));
 }
 
-bool search_jit_map(const struct search *search, const char *name, struct jit_map *map)
+/* The number that a process has in its own pid namespace: the last on the line "NSpid:". */
+static uint64_t inner_pid(uint32_t pid)
 {
-	const char *base = span_basename(span_of(name)).ptr;
+	struct buffer text = { 0 };
 	struct path path;
+	uint64_t inner;
 
-	return jit_map_read(map, symfs_path(&path, search, name)) ||
-	       jit_map_read(map, symfs_path(&path, search, base)) || jit_map_read(map, name);
+	file_read(&text, path_format(&path, "/proc/%" PRIu32 "/status", pid));
+
+	struct span rest = span_from(buffer_span(&text), span_find(buffer_span(&text), "NSpid:"));
+	struct span line = span_split(&rest, '\n');
+
+	if (!number_parse_count(span_take_last(&line, is_digit), &inner))
+		inner = pid;
+	buffer_release(&text);
+	return inner;
+}
+
+static bool is_readable(const char *path, struct file_status *status)
+{
+	return file_status_of(status, path) && status->is_regular && access(path, R_OK) == 0;
+}
+
+static enum gap judge_log(const struct search *search, const struct process_identity *process,
+			  const char *path)
+{
+	struct file_status status = { 0 };
+
+	if (is_readable(path, &status))
+		return identity_judge_log(search->origin, process, &status);
+	return status.is_regular ? GAP_JIT_FORBIDDEN : GAP_JIT_MISSING;
+}
+
+/* The name of a map is made of the recorded pid. A jitdump's is as the process itself knew it. */
+static const char *path_in_container(struct path *path, uint32_t pid, const char *name)
+{
+	if (span_ends(span_of(name), ".map"))
+		return path_format(path, "/proc/%" PRIu32 "/root/tmp/perf-%" PRIu64 ".map", pid,
+				   inner_pid(pid));
+	return path_format(path, "/proc/%" PRIu32 "/root%s", pid, name);
+}
+
+enum gap search_jit_log(const struct search *search, const struct process_identity *process,
+			const char *name, struct path *path)
+{
+	struct file_status status;
+
+	if (is_readable(symfs_path(path, search, name), &status) ||
+	    is_readable(symfs_path(path, search, span_basename(span_of(name)).ptr), &status))
+		return GAP_NONE;
+	if (is_readable(path_in_container(path, process->pid, name), &status) &&
+	    identity_process_lives(search->origin, process))
+		return identity_judge_log(search->origin, process, &status);
+	return judge_log(search, process, path_format(path, "%s", name));
 }

@@ -142,7 +142,6 @@ static struct stub_target target_of_slot(struct stubs *stubs, uint64_t slot)
 
 		if (!slots->loaded)
 			load_slots(slots, stubs->elf, names[i]);
-		stubs->failed |= slots->ranges.failed;
 
 		const struct range *found = ranges_find(&slots->ranges, slot);
 

@@ -19,7 +19,6 @@ struct stubs {
 		Elf_Data *relocations;
 		struct ranges ranges;
 	} slots[STUB_RELOCATION_SECTIONS];
-	bool failed;
 };
 
 /* Where a stub leads: to a dynamic symbol, or to what an ifunc resolver returns. 0 is unknown. */

@@ -21,28 +21,22 @@ bool symtab_open(struct symtab *symtab, Elf *elf, const char *name)
 	symtab->count =
 		(uint32_t)(symtab->symbols->d_size / gelf_fsize(elf, ELF_T_SYM, 1, EV_CURRENT)) &
 		INT32_MAX;
-	symtab->strings = section.header.sh_link;
-	return true;
-}
 
-static inline bool get_symbol(const struct symtab *symtab, uint32_t index, GElf_Sym *symbol)
-{
-	if (index >= symtab->count)
-		return false;
-	if (!symtab->array)
-		return gelf_getsym(symtab->symbols, (int)index, symbol);
-	*symbol = symtab->array[index];
+	const struct section strings = elf_file_section_at(elf, section.header.sh_link);
+
+	symtab->strings = section_bytes(&strings);
+	if (symtab->strings.len && span_end(symtab->strings)[-1])
+		symtab->strings.len = 0;
 	return true;
 }
 
 struct span symtab_raw_name(const struct symtab *symtab, uint32_t index)
 {
 	GElf_Sym symbol;
-	const char *name = get_symbol(symtab, index, &symbol)
-				   ? elf_strptr(symtab->elf, symtab->strings, symbol.st_name)
-				   : NULL;
 
-	return span_of(name ? name : "");
+	return symtab_symbol(symtab, index, &symbol) && symbol.st_name < symtab->strings.len
+		       ? span_of(symtab->strings.ptr + symbol.st_name)
+		       : SPAN("");
 }
 
 /* Labels count, for assembly code, except hidden ones and Arm's marks such as "$x". */
@@ -77,7 +71,7 @@ static void give_sizes(struct symtab *symtab)
 		if (range->size)
 			function = range;
 		if ((function && range_holds(function, range->start)) ||
-		    !get_symbol(symtab, range->item, &symbol))
+		    !symtab_symbol(symtab, range->item, &symbol))
 			continue;
 
 		const GElf_Shdr section = elf_file_section_at(symtab->elf, symbol.st_shndx).header;
@@ -115,8 +109,8 @@ void symtab_load(struct symtab *symtab)
 
 	const uint64_t thumb_bit = header.e_machine == EM_ARM;
 
-	symtab->ranges.failed = !ARRAY_TRY_RESERVE(symtab->ranges, symtab->count);
-	for (uint32_t i = 1; get_symbol(symtab, i, &symbol); i++) {
+	ARRAY_RESERVE(symtab->ranges, symtab->count);
+	for (uint32_t i = 1; symtab_symbol(symtab, i, &symbol); i++) {
 		uint8_t *kind = &sections[symbol.st_shndx];
 
 		if (*kind == UNSEEN)
@@ -142,7 +136,7 @@ static uint64_t rank_alias(const struct symtab *symtab, const struct range *rang
 	const uint64_t length = name.len & UINT32_MAX;
 	const uint64_t plainness = (uint8_t)~span_take(&name, is_underscore).len;
 
-	get_symbol(symtab, range->item, &symbol);
+	symtab_symbol(symtab, range->item, &symbol);
 
 	const uint64_t binding = GELF_ST_BIND(symbol.st_info);
 	const uint64_t strength = binding == STB_GLOBAL ? 2 : binding != STB_WEAK;
@@ -150,7 +144,7 @@ static uint64_t rank_alias(const struct symtab *symtab, const struct range *rang
 	return (uint64_t)(range->size > 0) << 48 | strength << 40 | plainness << 32 | length;
 }
 
-void symtab_name(const struct symtab *symtab, const struct range *range, struct buffer *name)
+uint32_t symtab_name(const struct symtab *symtab, const struct range *range, struct buffer *name)
 {
 	const struct range *last = ranges_last_up_to(&symtab->ranges, range->start), *best = last;
 	uint64_t best_rank = 0;
@@ -170,13 +164,14 @@ void symtab_name(const struct symtab *symtab, const struct range *range, struct 
 	}
 	if (best != range)
 		demangle(name, symtab_raw_name(symtab, best->item), DEMANGLE_NAME_ONLY);
+	return best->item;
 }
 
 uint64_t symtab_address_of(const struct symtab *symtab, const char *name)
 {
 	GElf_Sym symbol;
 
-	for (uint32_t i = 1; get_symbol(symtab, i, &symbol); i++)
+	for (uint32_t i = 1; symtab_symbol(symtab, i, &symbol); i++)
 		if (span_is(symtab_raw_name(symtab, i), name))
 			return symbol.st_value;
 	return 0;

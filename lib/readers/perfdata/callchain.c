@@ -3,6 +3,7 @@
 enum {
 	DEFAULT_MAX_STACK = 127,
 	USUAL_STACK_SIZE = 8 << 20,
+	ARM_LEAST_ADDRESS_BITS = 36,
 	SKIP = REGISTER_CFA, /* as a register's number: one that is not used */
 };
 
@@ -39,6 +40,18 @@ static const struct maps *maps_of(const struct walk *w, bool is_user, bool is_ke
 	return is_user ? w->user_maps : is_kernel ? &w->locations->machine->kernel_maps : &no_maps;
 }
 
+/*
+ * AArch64 signs a return address in the bits above those that addresses use, which may be from 36
+ * to 52. No code lies above the highest map, so the bits above that are taken off.
+ */
+static uint64_t address_mask(const struct walk *w, const struct architecture *arch)
+{
+	const uint64_t used =
+		(maps_end(w->user_maps) - 1) | UINT64_C(1) << (ARM_LEAST_ADDRESS_BITS - 1);
+
+	return arch->machine == EM_AARCH64 ? UINT64_MAX >> __builtin_clzll(used) : UINT64_MAX;
+}
+
 /* Fills in the registers that the sample has, and is false if it has none of a 64-bit process. */
 static bool load_registers(struct unwinder *u, const struct perf_sample *sample)
 {
@@ -69,9 +82,9 @@ static void add_link_register(struct walk *w, uint32_t leaf, struct span later)
 		return;
 
 	const struct unwind_rule *rule = locations_rule(w->locations, leaf);
-	const uint64_t link = u.registers[ARM_LR] & u.arch->address_mask;
+	const uint64_t link = u.registers[ARM_LR] & address_mask(w, u.arch);
 
-	if (link && rule && unwind_rule_keeps_return_address(rule) &&
+	if (link && unwind_rule_keeps_return_address(rule) &&
 	    (later.len == 0 || load_u64(later.ptr) != link))
 		add(w, w->user_maps, link, true);
 }
@@ -150,13 +163,12 @@ static void add_unwound(struct walk *w)
 		w->chain->end = CALLCHAIN_CUT_BY_RULES;
 		return;
 	}
+	u.address_mask = address_mask(w, u.arch);
 	u.stack_address = u.registers[u.arch->sp];
 	do {
 		const uint64_t pc = u.registers[u.arch->pc];
 
 		rule = locations_rule(w->locations, add(w, w->user_maps, pc - is_return, false));
-		if (!rule)
-			return;
 		/* A signal handler returns to the very start of its trampoline. */
 		if (rule->kind == RULE_SIGNAL && is_return) {
 			w->chain->depth--;
@@ -169,12 +181,53 @@ static void add_unwound(struct walk *w)
 	w->chain->end = end_of(&u, rule);
 }
 
+static const struct maps *maps_of_mode(const struct walk *w)
+{
+	return maps_of(w, w->sample->cpumode == PERF_RECORD_MISC_USER,
+		       w->sample->cpumode == PERF_RECORD_MISC_KERNEL);
+}
+
+static bool is_in_kernel(const struct walk *w, uint32_t location)
+{
+	const struct locations *l = w->locations;
+
+	return dict_frame(l->dict, l->list.items[location].frame)->flags & FRAME_KERNEL;
+}
+
+/*
+ * An exact sample has the address that caused it, but its stack was taken some instructions later,
+ * at the interrupt. By then the thread may have entered the kernel, made a call, or returned.
+ */
+static void put_exact_leaf(struct walk *w)
+{
+	uint32_t *stack = w->chain->locations;
+	const uint32_t leaf = locations_find(w->locations, maps_of_mode(w), w->sample->ip, false);
+	uint32_t replaced = 0;
+
+	while (replaced < w->chain->depth && is_in_kernel(w, stack[replaced]) &&
+	       !is_in_kernel(w, leaf))
+		replaced++;
+	for (uint32_t i = replaced; i < w->chain->depth && i <= replaced + 1; i++) {
+		if (locations_share_function(w->locations, leaf, stack[i])) {
+			replaced = i + 1;
+			break;
+		}
+	}
+	if (replaced == 0 && w->chain->depth == MAX_CALLCHAIN)
+		w->chain->depth--;
+	memmove(stack + 1, stack + replaced, (w->chain->depth - replaced) * sizeof *stack);
+	w->chain->depth += 1 - replaced;
+	stack[0] = leaf;
+}
+
 int callchain_resolve(struct callchain *chain, const struct perf_sample *sample,
 		      struct locations *locations, struct error *err)
 {
+	const struct perf_event_attr *attr = &sample->event->attr;
 	struct walk w = { chain, sample, locations,
 			  &machine_task(locations->machine, sample->pid)->maps };
 
+	locations->time = sample->time;
 	chain->depth = 0;
 	chain->end = CALLCHAIN_WHOLE;
 	add_listed(&w);
@@ -185,10 +238,9 @@ int callchain_resolve(struct callchain *chain, const struct perf_sample *sample,
 				     "'perf script -i FILE | parse-perf'");
 		add_unwound(&w);
 	}
-	if (chain->depth == 0 && sample->event->attr.sample_type & PERF_SAMPLE_IP)
-		add(&w,
-		    maps_of(&w, sample->cpumode == PERF_RECORD_MISC_USER,
-			    sample->cpumode == PERF_RECORD_MISC_KERNEL),
-		    sample->ip, false);
-	return locations->failed ? error_memory(err) : 0;
+	if (attr->sample_type & PERF_SAMPLE_IP && chain->depth == 0)
+		add(&w, maps_of_mode(&w), sample->ip, false);
+	else if (attr->sample_type & PERF_SAMPLE_IP && attr->precise_ip && sample->ip)
+		put_exact_leaf(&w);
+	return 0;
 }

@@ -34,7 +34,7 @@ static void add_generic_name(struct buffer *name, const struct perf_event_attr *
 }
 
 /* Only old or piped recordings lack the names that were typed. */
-static void name_by_attributes(struct event_list *events, struct event *event)
+static void name_by_attributes(struct perf_event *event)
 {
 	const struct perf_event_attr *attr = &event->attr;
 	const bool restricted = attr->exclude_kernel || attr->exclude_user || attr->exclude_hv;
@@ -45,13 +45,13 @@ static void name_by_attributes(struct event_list *events, struct event *event)
 		      restricted && !attr->exclude_kernel ? "k" : "",
 		      restricted && !attr->exclude_user ? "u" : "",
 		      restricted && !attr->exclude_hv ? "h" : "", (int)attr->precise_ip, "ppp");
-	event_list_rename(events, event, buffer_span(&name));
+	event_rename(event, buffer_span(&name));
 	buffer_release(&name);
 }
 
 void event_list_add(struct event_list *events, struct span attr, struct span ids)
 {
-	struct event event = { 0 };
+	struct perf_event event = { 0 };
 
 	events->is_over_limit |= events->list.count == MAX_RECORDED_EVENTS ||
 				 events->owners.values.count + ids.len / WORD_SIZE > MAX_EVENT_IDS;
@@ -59,7 +59,7 @@ void event_list_add(struct event_list *events, struct span attr, struct span ids
 		return;
 	memcpy(&event.attr, attr.ptr, span_head(attr, sizeof event.attr).len);
 	ARRAY_PUSH(events->list, event);
-	name_by_attributes(events, &ARRAY_LAST(events->list));
+	name_by_attributes(&ARRAY_LAST(events->list));
 	for (; ids.len >= WORD_SIZE; ids = span_from(ids, WORD_SIZE)) {
 		const uint64_t id = load_u64(ids.ptr);
 
@@ -67,9 +67,8 @@ void event_list_add(struct event_list *events, struct span attr, struct span ids
 	}
 }
 
-void event_list_rename(struct event_list *events, struct event *event, struct span name)
+void event_rename(struct perf_event *event, struct span name)
 {
-	(void)events;
 	event->role = waits_is_measured_event(name) ? EVENT_MEASURED_WAIT
 		      : waits_is_switch_event(name) ? EVENT_AT_SWITCH
 						    : EVENT_PLAIN;
@@ -88,7 +87,7 @@ void event_list_release(struct event_list *events)
 }
 
 /* The records that perf makes up for what was already running have the id 0. */
-struct event *event_list_find(const struct event_list *events, uint64_t id)
+struct perf_event *event_list_find(const struct event_list *events, uint64_t id)
 {
 	if (events->list.count <= 1 || id == 0)
 		return events->list.items;
@@ -109,7 +108,7 @@ static uint64_t load_field(struct perf_record record, uint64_t before, uint64_t 
 	return at > 0 && at < words ? load_u64(record.bytes + at * WORD_SIZE) : 0;
 }
 
-static uint64_t common_fields(const struct event *event, struct perf_record record)
+static uint64_t common_fields(const struct perf_event *event, struct perf_record record)
 {
 	return record_type(record) == PERF_RECORD_SAMPLE || event->attr.sample_id_all
 		       ? event->attr.sample_type
@@ -117,7 +116,8 @@ static uint64_t common_fields(const struct event *event, struct perf_record reco
 }
 
 /* perf sees to it that all events have their id in the same place. */
-const struct event *event_list_of_record(const struct event_list *events, struct perf_record record)
+const struct perf_event *event_list_of_record(const struct event_list *events,
+					      struct perf_record record)
 {
 	if (events->list.count <= 1)
 		return events->list.items;
@@ -134,7 +134,7 @@ const struct event *event_list_of_record(const struct event_list *events, struct
 
 uint64_t event_list_time_of(const struct event_list *events, struct perf_record record)
 {
-	const struct event *event = event_list_of_record(events, record);
+	const struct perf_event *event = event_list_of_record(events, record);
 	const uint64_t fields = event ? common_fields(event, record) : 0;
 	const uint64_t time = fields & PERF_SAMPLE_TIME ? load_field(record, fields & BEFORE_TIME,
 								     fields & AFTER_TIME)

@@ -1,5 +1,7 @@
 #include "readers/perfdata/header.h"
 
+#include "alloc/alloc.h"
+
 #include <stdio.h>
 
 #define USE_PERF_SCRIPT "use 'perf script -i FILE | parse-perf'"
@@ -22,7 +24,9 @@ enum feature {
 	FEATURE_OSRELEASE = 4,
 	FEATURE_ARCH = 6,
 	FEATURE_EVENT_DESC = 12,
+	FEATURE_SAMPLE_TIME = 21,
 	FEATURE_DIR_FORMAT = 24,
+	FEATURE_CLOCK_DATA = 29,
 	FEATURE_LIMIT = 256,
 };
 
@@ -84,12 +88,15 @@ static void add_build_id(struct perf_header *header, uint16_t misc, struct curso
 	    !span_contains(span_basename(path), ".ko"))
 		path = SPAN(KERNEL_NAME);
 
+	const bool is_known = names_find(&header->paths, path) != 0;
 	const size_t index = names_add(&header->paths, path);
+	const struct elf_build_id new = build_id_from_bytes(id);
 
-	if (ARRAY_TRY_EXTEND(header->build_ids, index + 1))
-		header->build_ids.items[index] = build_id_from_bytes(id);
-	else
-		header->paths.failed = true;
+	ARRAY_EXTEND(header->build_ids, index + 1);
+	if (!is_known || cpumode == PERF_RECORD_MISC_KERNEL)
+		header->build_ids.items[index] = new;
+	else if (!build_id_equal(&header->build_ids.items[index], &new))
+		header->build_ids.items[index] = (struct elf_build_id){ "" };
 }
 
 static void take_build_ids(struct perf_header *header, struct cursor *c)
@@ -116,13 +123,26 @@ static void take_event_names(struct event_list *events, struct cursor *c)
 
 		const uint32_t id_count = take_u32(c);
 		const struct span name = take_string(c), ids = take_array(c, id_count, WORD_SIZE);
-		struct event *event = count == events->list.count ? &events->list.items[i]
-				      : ids.len ? event_list_find(events, load_u64(ids.ptr))
-						: NULL;
+		struct perf_event *event = count == events->list.count ? &events->list.items[i]
+					   : ids.len ? event_list_find(events, load_u64(ids.ptr))
+						     : NULL;
 
 		if (event && name.len)
-			event_list_rename(events, event, name);
+			event_rename(event, name);
 	}
+}
+
+static void take_sample_times(struct origin *origin, struct cursor *c)
+{
+	origin->first_sample = take_u64(c);
+	origin->last_sample = take_u64(c);
+}
+
+static void take_clock_data(struct origin *origin, struct cursor *c)
+{
+	take_u64(c); /* the version of this feature, and the clock's id */
+	origin->stated.wall = (int64_t)take_u64(c);
+	origin->stated.time = take_u64(c);
 }
 
 static int take_feature(struct perf_header *header, uint64_t feature, struct cursor *c,
@@ -134,23 +154,25 @@ static int take_feature(struct perf_header *header, uint64_t feature, struct cur
 	if (feature == FEATURE_BUILD_ID)
 		take_build_ids(header, c);
 	else if (feature == FEATURE_HOSTNAME)
-		take_machine_name(c, header->host);
+		take_machine_name(c, header->origin.host);
 	else if (feature == FEATURE_OSRELEASE)
-		take_machine_name(c, header->release);
+		take_machine_name(c, header->origin.release);
 	else if (feature == FEATURE_ARCH)
 		take_machine_name(c, header->arch);
 	else if (feature == FEATURE_EVENT_DESC)
 		take_event_names(&header->events, c);
+	else if (feature == FEATURE_SAMPLE_TIME)
+		take_sample_times(&header->origin, c);
+	else if (feature == FEATURE_CLOCK_DATA)
+		take_clock_data(&header->origin, c);
 	else if (feature == FEATURE_DIR_FORMAT)
 		return error_set(err, "this is part of a folder from 'perf record --threads'; use "
 				      "'perf script -i FOLDER | parse-perf'");
 	return 0;
 }
 
-static int check(const struct perf_header *header, const struct cursor *c, struct error *err)
+static int check(const struct cursor *c, struct error *err)
 {
-	if (header->events.failed || header->paths.failed)
-		return error_memory(err);
 	return c->bad ? error_set(err, "the header is damaged") : 0;
 }
 
@@ -184,7 +206,7 @@ static int read_attrs(struct perf_header *header, const struct file_parts *file,
 		else
 			event_list_add(&header->events, attr, span_between(ids.at, ids.end));
 	}
-	return check(header, &attrs, err);
+	return check(&attrs, err);
 }
 
 /* A section follows the records for each feature whose bit is set. */
@@ -192,6 +214,7 @@ int perf_header_read(struct perf_header *header, const struct file_parts *file, 
 {
 	struct cursor table = wire_cursor(file->after), section;
 
+	header->records = file->records;
 	if (read_attrs(header, file, err) < 0)
 		return -1;
 	for (unsigned feature = 0; feature < FEATURE_LIMIT; feature++) {
@@ -199,8 +222,7 @@ int perf_header_read(struct perf_header *header, const struct file_parts *file, 
 			continue;
 		if (!take_section(&table, file, &section))
 			return error_set(err, CUT_SHORT);
-		if (take_feature(header, feature, &section, err) < 0 ||
-		    check(header, &section, err) < 0)
+		if (take_feature(header, feature, &section, err) < 0 || check(&section, err) < 0)
 			return -1;
 	}
 	return 0;
@@ -221,10 +243,10 @@ static void take_attr(struct event_list *events, struct cursor *c)
 static void take_event_update(struct event_list *events, struct cursor *c)
 {
 	const uint64_t kind = take_u64(c);
-	struct event *event = event_list_find(events, take_u64(c));
+	struct perf_event *event = event_list_find(events, take_u64(c));
 
 	if (event && kind == EVENT_UPDATE_NAME)
-		event_list_rename(events, event, take_name(c));
+		event_rename(event, take_name(c));
 }
 
 /* Old pipes name a tracepoint by its configuration. */
@@ -236,7 +258,7 @@ static void take_event_type(struct event_list *events, struct cursor *c)
 	for (size_t i = 0; i < events->list.count; i++)
 		if (events->list.items[i].attr.type == PERF_TYPE_TRACEPOINT &&
 		    events->list.items[i].attr.config == config)
-			event_list_rename(events, &events->list.items[i], name);
+			event_rename(&events->list.items[i], name);
 }
 
 int perf_header_update(struct perf_header *header, struct perf_record record, struct error *err)
@@ -259,7 +281,7 @@ int perf_header_update(struct perf_header *header, struct perf_record record, st
 				      "'perf script -i FILE --itrace=i100usg | parse-perf'");
 	else if (type == RECORD_CALLCHAIN_DEFERRED)
 		return error_set(err, "its stacks were deferred; " USE_PERF_SCRIPT);
-	return check(header, &c, err);
+	return check(&c, err);
 }
 
 struct elf_build_id perf_header_build_id(const struct perf_header *header, struct span path)

@@ -8,26 +8,29 @@
 #include "base/names.h"
 #include "readers/perfdata/events.h"
 #include "symbols/elf_file.h"
+#include "symbols/origin.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 
 enum {
 	PIPE_HEADER_SIZE = 16,
-	MACHINE_NAME_SIZE = 128,
 };
 
 /* All zeros is empty. */
 struct perf_header {
 	struct event_list events;
-	char host[MACHINE_NAME_SIZE], release[MACHINE_NAME_SIZE], arch[MACHINE_NAME_SIZE];
+	struct origin origin;
+	char arch[MACHINE_NAME_SIZE];
+	struct span records; /* all of them, if they are in a mapped file; else of length 0 */
 	struct names paths;
 	ARRAY(struct elf_build_id) build_ids; /* for each path */
 };
 
-/* A file less its records, which lie between these two parts. */
+/* What lies before and after a file's records. */
 struct file_parts {
 	struct span before, after;
 	uint64_t after_at;
+	struct span records; /* empty unless they stay in memory */
 };
 
 /* Tells the two forms apart by their first bytes. For a file, finds where the records lie. */
@@ -41,7 +44,7 @@ MUST_CHECK int perf_header_read(struct perf_header *header, const struct file_pa
 MUST_CHECK int perf_header_update(struct perf_header *header, struct perf_record record,
 				  struct error *err);
 
-/* Empty if none was recorded. */
+/* Empty if none was recorded for the path, or several were, as for files in two containers. */
 struct elf_build_id perf_header_build_id(const struct perf_header *header, struct span path);
 
 void perf_header_release(struct perf_header *header);

@@ -1,26 +1,15 @@
 #include "readers/perfdata/machine.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <sys/mman.h>
+#include "readers/perfdata/mapping.h"
 
 enum {
 	MAX_PROCESS_MAPS = 1 << 18, /* four times what Linux allows by default */
 	MAX_MAPS = 1 << 22,
-	MMAP_ID_SIZE = 24,
 	KSYMBOL_UNREGISTER = 1,
+	HUGE_PAGE_SIZE = 2 << 20,
 };
 
 #define DAMAGED "a record is too short for its fields"
-
-/* What a record says of a map. */
-struct mapping {
-	uint32_t pid;
-	uint64_t start, size, offset;
-	struct file_identity file; /* less its path */
-	struct span name;
-	bool huge;
-};
 
 const struct task *machine_task(const struct machine *machine, uint32_t id)
 {
@@ -30,10 +19,15 @@ const struct task *machine_task(const struct machine *machine, uint32_t id)
 	return task ? task : &unknown;
 }
 
-/* NULL when memory runs out. It lasts until the next call. */
+/* The task lasts until the next call. */
 static struct task *add_task(struct machine *machine, uint32_t id)
 {
-	return MAP_TRY_ADD(machine->tasks, &id);
+	return MAP_ADD(machine->tasks, &id);
+}
+
+static uint64_t time_of(const struct machine *machine, struct perf_record record)
+{
+	return event_list_time_of(&machine->header->events, record);
 }
 
 /* `before` is how many maps there were. */
@@ -51,100 +45,111 @@ static int note_change(struct machine *machine, struct maps *maps, size_t before
 static void drop_maps(struct machine *machine, struct task *task)
 {
 	machine->map_count -= task->maps.count;
-	ARRAY_RELEASE(task->maps);
-	task->maps.version = 0;
+	maps_release(&task->maps);
 }
 
+static int add_map(struct machine *machine, struct maps *maps, struct map map, struct error *err)
+{
+	const size_t before = maps->count;
+
+	maps_insert(maps, map);
+	return note_change(machine, maps, before, err);
+}
+
+/* .NET keeps its code in a memfd. A memfd with a build id holds a whole program instead. */
 static bool is_anonymous(const struct mapping *m)
 {
 	return span_is(m->name, "//anon") || span_starts(m->name, "/dev/zero") ||
 	       span_starts(m->name, "/anon_hugepage") || span_starts(m->name, "[stack") ||
 	       span_starts(m->name, "/SYSV") || span_is(m->name, "[heap]") ||
-	       span_starts(m->name, "[anon:") || m->huge;
+	       span_starts(m->name, "[anon:") || m->is_huge ||
+	       (span_starts(m->name, "/memfd:") && !m->file.build_id.hex[0]);
 }
 
-static enum dso_kind user_kind(const struct mapping *m)
+/* A JIT compiler maps its jitdump for no other reason than to have the path recorded. */
+static bool is_jitdump(struct span name)
 {
-	if (is_anonymous(m))
-		return DSO_JIT;
+	return span_starts(span_basename(name), "jit-") && span_ends(name, ".dump");
+}
+
+/*
+ * Node.js, databases and libhugetlbfs copy the program's code to huge pages at its own address.
+ * An executable is never unmapped, so nothing else can appear there. If perf attached later, what
+ * is left of the executable's map ends where the copy starts. Returns that map, or NULL.
+ */
+static const struct map *find_copied_text(const struct task *process, const struct mapping *m)
+{
+	const struct map *text = maps_find(&process->maps, m->file.start);
+
+	text = text ? text : maps_find(&process->maps, m->file.start - 1);
+	return text && is_id(process->executable, text->item) &&
+			       (m->file.start | m->file.end) % HUGE_PAGE_SIZE == 0
+		       ? text
+		       : NULL;
+}
+
+static uint32_t add_jit(struct machine *machine, const struct task *process, uint32_t pid)
+{
+	struct process_identity identity = { pid, .started = process->started };
+
+	if (has_id(process->executable))
+		identity.executable = machine_dso(machine, id_of(process->executable))->file.path;
+	return dso_table_add_jit(&machine->dsos, machine->header, identity);
+}
+
+static struct map anonymous_map(struct machine *machine, const struct task *process,
+				const struct mapping *m)
+{
+	const struct map *text = find_copied_text(process, m);
+
+	return (struct map){ m->file.start, m->file.end, text ? text->bias : 0,
+			     text ? text->item : add_jit(machine, process, m->file.pid) };
+}
+
+static enum dso_kind named_kind(const struct mapping *m)
+{
 	/* A 32-bit process has another vdso than the one whose build id is recorded. */
 	if (span_is(m->name, "[vdso]"))
-		return m->start > UINT32_MAX ? DSO_VDSO : DSO_NAMELESS;
+		return m->file.start > UINT32_MAX ? DSO_VDSO : DSO_NAMELESS;
 	return span_starts(m->name, "/") ? DSO_FILE : DSO_NAMELESS;
 }
 
-static const char *keep(struct machine *machine, struct span text)
+static struct map named_map(struct machine *machine, struct task *process, const struct mapping *m)
 {
-	return names_get(&machine->names, names_add(&machine->names, text)).ptr;
+	const struct dso dso = { named_kind(m), .file = m->file };
+	const uint32_t number = dso_table_add(&machine->dsos, machine->header, dso, m->name);
+
+	if (dso.kind == DSO_FILE && !has_id(process->executable))
+		process->executable = some_id(number);
+	return (struct map){ m->file.start, m->file.end,
+			     m->file.start - (span_is(m->name, "[vdso]") ? 0 : m->offset), number };
 }
 
-/* The number of the DSO, which is added unless it is there. False when memory runs out. */
-static bool add_dso(struct machine *machine, struct dso dso, struct span path, uint32_t *index)
+static int add_user_map(struct machine *machine, const struct mapping *m, struct error *err)
 {
-	if (!dso.file.build_id.hex[0])
-		dso.file.build_id = perf_header_build_id(machine->header, path);
+	struct task *process = add_task(machine, m->file.pid);
 
-	const struct dso_key key = { dso.file.inode,
-				     dso.base,
-				     dso.kind,
-				     names_add(&machine->names, path),
-				     names_add(&machine->names, span_of(dso.file.build_id.hex)),
-				     dso.file.generation };
+	if (is_jitdump(m->name)) {
+		struct dso *dso = machine_dso(machine, add_jit(machine, process, m->file.pid));
 
-	*index = SET_ADD(machine->dso_keys, &key);
-	if (SET_FAILED(machine->dso_keys) || machine->names.failed)
-		return false;
-	if (*index < machine->dsos.count)
-		return true;
-	/* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
-	if (!ARRAY_TRY_RESERVE(machine->dsos, machine->dsos.count + 1))
-		return false;
-
-	struct dso *added = malloc(sizeof dso);
-
-	if (!added)
-		return false;
-	dso.file.path = names_get(&machine->names, key.path).ptr;
-	*added = dso;
-	machine->dsos.items[machine->dsos.count++] = added;
-	return true;
-}
-
-static int add_map(struct machine *machine, struct maps *maps, const struct mapping *m,
-		   struct dso dso, struct error *err)
-{
-	const size_t before = maps->count;
-	struct map map = { m->start, m->start + m->size, 0, 0 };
-
-	if (map.end < map.start)
-		map.end = UINT64_MAX;
-	if (span_is(m->name, "[vdso]"))
-		map.bias = m->start;
-	else if (!dso_is_kernel(&dso) && dso.kind != DSO_JIT)
-		map.bias = m->start - m->offset;
-	if (!add_dso(machine, dso, m->name, &map.dso) ||
-	    (map.start < map.end && !maps_insert(maps, map)))
-		return error_memory(err);
-	if (dso.kind == DSO_KERNEL)
-		machine->kernel = machine->dsos.items[map.dso];
-	return note_change(machine, maps, before, err);
-}
-
-static int add_user_map(struct machine *machine, struct mapping m, struct error *err)
-{
-	struct task *process = add_task(machine, m.pid);
-	struct dso dso = { .kind = user_kind(&m) };
-	char jit_map[sizeof "/tmp/perf-4294967295.map"];
-
-	if (!process)
-		return error_memory(err);
-	if (dso.kind == DSO_JIT) {
-		snprintf(jit_map, sizeof jit_map, "/tmp/perf-%" PRIu32 ".map", m.pid);
-		m.name = span_of(jit_map);
-	} else {
-		dso.file = m.file;
+		dso->jit->names[JIT_DUMP] = dso_table_keep(&machine->dsos, m->name);
+		dso->sought = false;
 	}
-	return add_map(machine, &process->maps, &m, dso, err);
+	return add_map(machine, &process->maps,
+		       is_anonymous(m) ? anonymous_map(machine, process, m)
+				       : named_map(machine, process, m),
+		       err);
+}
+
+static int add_kernel_dso(struct machine *machine, const struct mapping *m, struct dso dso,
+			  struct error *err)
+{
+	const struct map map = { m->file.start, m->file.end, 0,
+				 dso_table_add(&machine->dsos, machine->header, dso, m->name) };
+
+	if (dso.kind == DSO_KERNEL)
+		machine->kernel = machine_dso(machine, map.item);
+	return add_map(machine, &machine->kernel_maps, map, err);
 }
 
 /* The kernel's name is followed by that of a symbol, whose address is given as the offset. */
@@ -152,68 +157,43 @@ static int add_kernel_map(struct machine *machine, struct mapping m, struct erro
 {
 	struct dso dso = { .kind = DSO_KERNEL_MODULE,
 			   .file = m.file,
-			   .base = m.start,
+			   .base = m.file.start,
 			   .kernel = machine->kernel };
 
 	if (span_skip(&m.name, KERNEL_NAME)) {
 		dso = (struct dso){ .kind = DSO_KERNEL,
 				    .file = m.file,
 				    .base = m.offset,
-				    .anchor = keep(machine, m.name) };
+				    .anchor = dso_table_keep(&machine->dsos, m.name) };
 		m.name = SPAN(KERNEL_NAME);
-		if (m.start == 0 && m.size == 0)
-			m.size = UINT64_MAX;
+		m.file.end = m.file.end ? m.file.end : UINT64_MAX;
 	} else if (!span_starts(m.name, "/") && !span_starts(m.name, "[")) {
 		return 0;
 	}
-	return add_map(machine, &machine->kernel_maps, &m, dso, err);
-}
-
-/* The second kind of record has a build id, or else a device and an inode. */
-static void take_mmap2_fields(struct mapping *m, struct cursor *c, uint16_t misc)
-{
-	const struct span id = wire_get_bytes(c, MMAP_ID_SIZE);
-
-	take_u32(c); /* its protection */
-	m->huge = take_u32(c) & MAP_HUGETLB;
-	if (c->bad)
-		return;
-	if (misc & MISC_MMAP_BUILD_ID) {
-		m->file.build_id = build_id_from_bytes(
-			span_head(span_from(id, sizeof(uint32_t)), (uint8_t)id.ptr[0]));
-	} else {
-		m->file.inode = load_u64(id.ptr + WORD_SIZE);
-		m->file.generation = load_u32(id.ptr + WORD_SIZE + WORD_SIZE);
-	}
+	return add_kernel_dso(machine, &m, dso, err);
 }
 
 /* Maps of data are left out: no stack needs them, and nothing says when they are gone. */
 static int follow_mmap(struct machine *machine, struct perf_record record, struct error *err)
 {
-	struct cursor c = record_body(record);
-	struct mapping m = { .pid = (uint32_t)take_u64(&c) };
+	struct mapping m;
 
-	m.start = take_u64(&c);
-	m.size = take_u64(&c);
-	m.offset = take_u64(&c);
-	if (record_type(record) == PERF_RECORD_MMAP2)
-		take_mmap2_fields(&m, &c, record_misc(record));
-	m.name = take_name(&c);
-	if (c.bad)
+	if (!mapping_decode(&m, record))
 		return error_set(err, DAMAGED);
+	m.file.mapped_at = time_of(machine, record);
 	if (record_cpumode(record) == PERF_RECORD_MISC_KERNEL)
 		return add_kernel_map(machine, m, err);
 	if (record_cpumode(record) == PERF_RECORD_MISC_GUEST_KERNEL ||
 	    record_misc(record) & PERF_RECORD_MISC_MMAP_DATA)
 		return 0;
-	return add_user_map(machine, m, err);
+	return add_user_map(machine, &m, err);
 }
 
 static int follow_ksymbol(struct machine *machine, struct cursor c, struct error *err)
 {
-	struct mapping m = { .start = take_u64(&c) };
+	struct mapping m = { .file.start = take_u64(&c) };
 
-	m.size = take_u32(&c);
+	m.file.end = end_of_range(m.file.start, take_u32(&c));
 
 	const uint32_t flags = take_u32(&c) >> 16;
 
@@ -222,46 +202,49 @@ static int follow_ksymbol(struct machine *machine, struct cursor c, struct error
 		return error_set(err, DAMAGED);
 	if (flags & KSYMBOL_UNREGISTER)
 		return 0;
-	return add_map(machine, &machine->kernel_maps, &m,
-		       (struct dso){ .kind = DSO_KERNEL_FUNCTION, .base = m.start }, err);
+	return add_kernel_dso(machine, &m,
+			      (struct dso){ .kind = DSO_KERNEL_FUNCTION, .base = m.file.start },
+			      err);
 }
 
 /* Maps outlive an exec, as in perf: the old program is in the stacks until the new one starts. */
-static int follow_comm(struct machine *machine, struct cursor c, struct error *err)
+static int follow_comm(struct machine *machine, struct perf_record record, struct error *err)
 {
+	struct cursor c = record_body(record);
 	struct task *thread = add_task(machine, (uint32_t)(take_u64(&c) >> 32));
 
-	if (thread)
-		thread->comm = names_add(&machine->names, take_name(&c));
-	if (!thread || machine->names.failed)
-		return error_memory(err);
+	thread->comm = names_add(&machine->names, take_name(&c));
+	if (record_misc(record) & PERF_RECORD_MISC_COMM_EXEC) {
+		thread->started = time_of(machine, record);
+		thread->executable = (struct optional_id){ 0 };
+	}
 	return c.bad ? error_set(err, DAMAGED) : 0;
 }
 
 /* The records of a fork and of an exit have the same fields. */
-struct kin {
+struct task_ids {
 	uint32_t pid, parent_pid, tid, parent_tid;
 };
 
 /* perf makes up forks for what was already running, and then lists its maps. */
-static int follow_fork(struct machine *machine, struct kin kin, bool made_up, struct error *err)
+static int follow_fork(struct machine *machine, struct task_ids ids, struct perf_record record,
+		       struct error *err)
 {
-	struct task *task = add_task(machine, kin.tid);
+	struct task *task = add_task(machine, ids.tid);
+	const struct task *parent = machine_task(machine, ids.parent_pid);
 
-	if (!task)
-		return error_memory(err);
 	drop_maps(machine, task);
-	*task = (struct task){ .comm = machine_task(machine, kin.parent_tid)->comm };
-	if (kin.pid == kin.tid) {
-		if (!made_up &&
-		    !maps_copy(&task->maps, &machine_task(machine, kin.parent_pid)->maps))
-			return error_memory(err);
-		return note_change(machine, &task->maps, 0, err);
+	*task = (struct task){ .comm = machine_task(machine, ids.parent_tid)->comm };
+	if (ids.pid != ids.tid) {
+		add_task(machine, ids.pid)->other_threads++;
+		return 0;
 	}
-	if (!(task = add_task(machine, kin.pid)))
-		return error_memory(err);
-	task->other_threads++;
-	return 0;
+	if (!(record_misc(record) & MISC_FORK_EXEC)) {
+		task->started = time_of(machine, record);
+		task->executable = parent->executable;
+		maps_copy(&task->maps, &parent->maps);
+	}
+	return note_change(machine, &task->maps, 0, err);
 }
 
 static bool has_ended(const struct task *process)
@@ -269,39 +252,37 @@ static bool has_ended(const struct task *process)
 	return process->exited && process->other_threads == 0;
 }
 
-static int follow_exit(struct machine *machine, struct kin kin, struct error *err)
+static void follow_exit(struct machine *machine, struct task_ids ids)
 {
-	struct task *process = add_task(machine, kin.pid);
+	struct task *process = add_task(machine, ids.pid);
 
-	if (!process)
-		return error_memory(err);
-	if (kin.pid == kin.tid)
+	if (ids.pid == ids.tid)
 		process->exited = true;
 	else if (process->other_threads)
 		process->other_threads--;
 	if (!has_ended(process))
-		return 0;
+		return;
 
 	uint32_t *slot = &machine->exited[machine->exit_count++ % KEPT_AFTER_EXIT];
 
 	if (machine->exit_count > KEPT_AFTER_EXIT && has_ended(&machine->tasks.values.items[*slot]))
 		drop_maps(machine, &machine->tasks.values.items[*slot]);
 	*slot = (uint32_t)(process - machine->tasks.values.items);
-	return 0;
 }
 
 static int follow_task(struct machine *machine, struct perf_record record, struct error *err)
 {
 	struct cursor c = record_body(record);
 	const uint64_t pids = take_u64(&c), tids = take_u64(&c);
-	const struct kin kin = { (uint32_t)pids, (uint32_t)(pids >> 32), (uint32_t)tids,
-				 (uint32_t)(tids >> 32) };
+	const struct task_ids ids = { (uint32_t)pids, (uint32_t)(pids >> 32), (uint32_t)tids,
+				      (uint32_t)(tids >> 32) };
 
 	if (c.bad)
 		return error_set(err, DAMAGED);
-	if (record_type(record) == PERF_RECORD_EXIT)
-		return follow_exit(machine, kin, err);
-	return follow_fork(machine, kin, record_misc(record) & MISC_FORK_EXEC, err);
+	if (record_type(record) == PERF_RECORD_FORK)
+		return follow_fork(machine, ids, record, err);
+	follow_exit(machine, ids);
+	return 0;
 }
 
 int machine_update(struct machine *machine, struct perf_record record, struct error *err)
@@ -313,7 +294,7 @@ int machine_update(struct machine *machine, struct perf_record record, struct er
 	case RECORD_KSYMBOL:
 		return follow_ksymbol(machine, record_body(record), err);
 	case PERF_RECORD_COMM:
-		return follow_comm(machine, record_body(record), err);
+		return follow_comm(machine, record, err);
 	case PERF_RECORD_FORK:
 	case PERF_RECORD_EXIT:
 		return follow_task(machine, record, err);
@@ -325,14 +306,9 @@ int machine_update(struct machine *machine, struct perf_record record, struct er
 void machine_release(struct machine *machine)
 {
 	for (size_t i = 0; i < machine->tasks.values.count; i++)
-		ARRAY_RELEASE(machine->tasks.values.items[i].maps);
-	for (size_t i = 0; i < machine->dsos.count; i++) {
-		dso_release(machine->dsos.items[i]);
-		free(machine->dsos.items[i]);
-	}
+		maps_release(&machine->tasks.values.items[i].maps);
 	names_release(&machine->names);
 	MAP_RELEASE(machine->tasks);
-	SET_RELEASE(machine->dso_keys);
-	ARRAY_RELEASE(machine->dsos);
-	ARRAY_RELEASE(machine->kernel_maps);
+	dso_table_release(&machine->dsos);
+	maps_release(&machine->kernel_maps);
 }

@@ -2,35 +2,29 @@
 #ifndef READERS_PERFDATA_MACHINE_H
 #define READERS_PERFDATA_MACHINE_H
 
-#include "readers/perfdata/header.h"
-#include "readers/perfdata/maps.h"
-#include "symbols/dso.h"
+#include "base/optional_id.h"
+#include "readers/perfdata/dso_table.h"
 
 enum {
 	KEPT_AFTER_EXIT = 1024,
 };
 
-/* A thread. The first of a process, whose id is the process's, stands for that too. */
+/* A thread. The first thread of a process, whose id is the process's, stands for that too. */
 struct task {
 	uint32_t comm; /* in the machine's names; 0 if unknown */
 	uint32_t other_threads;
 	bool exited;
-	struct maps maps;
-};
-
-/* Maps that agree in all of this share a DSO. Names are in the machine's. */
-struct dso_key {
-	uint64_t inode, base;
-	uint32_t kind, path, build_id, generation;
+	uint64_t started; /* its fork or last exec; 0 if that was before the recording */
+	struct optional_id executable; /* a DSO */
+	struct maps maps;	       /* an item is a DSO */
 };
 
 /* Set `header`; the rest starts as zeros. */
 struct machine {
-	const struct perf_header *header;
+	struct perf_header *header;
 	struct names names;
 	MAP(uint32_t, struct task) tasks; /* by id */
-	SET(struct dso_key) dso_keys;
-	ARRAY(struct dso *) dsos;
+	struct dso_table dsos;
 	struct dso *kernel;
 	struct maps kernel_maps;
 	uint64_t last_version; /* of any maps */
@@ -46,6 +40,11 @@ MUST_CHECK int machine_update(struct machine *machine, struct perf_record record
 
 /* An empty task if nothing is known of it. It lasts until the next update. */
 const struct task *machine_task(const struct machine *machine, uint32_t id);
+
+static inline struct dso *machine_dso(const struct machine *machine, uint32_t number)
+{
+	return machine->dsos.list.items[number];
+}
 
 void machine_release(struct machine *machine);
 

@@ -3,8 +3,6 @@
 #include "readers/perfdata/records.h"
 #include "readers/perfdata/session.h"
 
-#include <sys/stat.h>
-
 static int write_samples(struct session *s, struct records *records, struct profile *profile,
 			 struct error *err)
 {
@@ -27,13 +25,11 @@ static struct session *open_session(const struct parse_job *job,
 				    const struct perfdata_options *options, struct source *source)
 {
 	struct session *s = session_open(job->out);
-	struct stat st;
 
 	s->source = source;
 	s->search.symfs = options->symfs;
 	s->search.wants_lines = options->lines;
-	if (job->in->regular && fstat(job->in->fd, &st) == 0)
-		s->search.end = st.st_mtim;
+	origin_set_file(&s->header.origin, job->in->fd);
 	return s;
 }
 

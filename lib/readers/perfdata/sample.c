@@ -113,7 +113,8 @@ static void take_lists(struct perf_sample *sample, struct cursor *c)
 }
 
 /* Nothing that follows the stack is used, so fields that later kernels add there do no harm. */
-bool sample_decode(struct perf_sample *sample, const struct event *event, struct perf_record record)
+bool sample_decode(struct perf_sample *sample, const struct perf_event *event,
+		   struct perf_record record)
 {
 	const struct perf_event_attr *attr = &event->attr;
 	const uint64_t type = attr->sample_type;
@@ -136,7 +137,7 @@ bool sample_decode(struct perf_sample *sample, const struct event *event, struct
 	return !c.bad;
 }
 
-bool sample_decode_trailer(struct perf_sample *sample, const struct event *event,
+bool sample_decode_trailer(struct perf_sample *sample, const struct perf_event *event,
 			   struct perf_record record)
 {
 	const uint64_t needed = PERF_SAMPLE_TID | PERF_SAMPLE_TIME;

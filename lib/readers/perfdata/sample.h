@@ -11,7 +11,7 @@ enum {
 };
 
 struct perf_sample {
-	const struct event *event;
+	const struct perf_event *event;
 	unsigned cpumode;
 	uint32_t pid, tid, cpu;
 	uint64_t ip, time, period;
@@ -22,11 +22,11 @@ struct perf_sample {
 };
 
 /* False if the record is too short for what its event says it holds. */
-MUST_CHECK bool sample_decode(struct perf_sample *sample, const struct event *event,
+MUST_CHECK bool sample_decode(struct perf_sample *sample, const struct perf_event *event,
 			      struct perf_record record);
 
 /* Reads the thread, time and CPU that end a record other than a sample. False if it has none. */
-MUST_CHECK bool sample_decode_trailer(struct perf_sample *sample, const struct event *event,
+MUST_CHECK bool sample_decode_trailer(struct perf_sample *sample, const struct perf_event *event,
 				      struct perf_record record);
 
 /* A running total that was read with the sample, as for a group recorded with ":S". */

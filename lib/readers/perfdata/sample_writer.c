@@ -51,7 +51,7 @@ static uint32_t add_id(struct dict *dict, const char *prefix, uint32_t id)
 }
 
 /* perf calls a thread without a name by a colon and its id. */
-static uint32_t add_context(struct sample_writer *w, const struct event *event,
+static uint32_t add_context(struct sample_writer *w, const struct perf_event *event,
 			    struct context_key key)
 {
 	struct dict *dict = &w->out->dict;
@@ -74,7 +74,7 @@ static uint32_t add_context(struct sample_writer *w, const struct event *event,
 }
 
 static uint32_t find_context(struct sample_writer *w, const struct perf_sample *sample,
-			     const struct event *event)
+			     const struct perf_event *event)
 {
 	const struct machine *machine = w->locations.machine;
 	const struct context_key key = { (uint32_t)(event - machine->header->events.list.items),
@@ -88,7 +88,7 @@ static uint32_t find_context(struct sample_writer *w, const struct perf_sample *
 }
 
 static int write_record(struct sample_writer *w, const struct perf_sample *sample,
-			const struct event *event, uint32_t stack, struct error *err)
+			const struct perf_event *event, uint32_t stack, struct error *err)
 {
 	const bool has_time = sample->event->attr.sample_type & PERF_SAMPLE_TIME &&
 			      sample->time < FIRST_MADE_UP_TIME;
@@ -110,7 +110,7 @@ static int write_counters(struct sample_writer *w, struct perf_sample *sample, u
 	for (struct counter_reading reading; sample_next_counter(sample, &reading);) {
 		const struct counter_key key = { reading.id,
 						 sample->event->attr.inherit ? sample->tid : 0 };
-		const struct event *event = event_list_find(events, reading.id);
+		const struct perf_event *event = event_list_find(events, reading.id);
 		uint64_t *last = MAP_ADD(w->counters, &key);
 
 		sample->period = reading.value - (*last <= reading.value ? *last : 0);
@@ -123,7 +123,7 @@ static int write_counters(struct sample_writer *w, struct perf_sample *sample, u
 
 static uint32_t push_location(struct sample_writer *w, uint32_t stack, uint32_t number)
 {
-	const struct location *location = &w->locations.list.items[number];
+	const struct resolved_location *location = &w->locations.list.items[number];
 
 	stack = dict_add_stack(&w->out->dict, stack, location->frame);
 	for (uint32_t i = 0; i < location->inlined_count; i++)
@@ -161,14 +161,6 @@ static int add_stack(struct sample_writer *w, uint32_t tid, uint32_t *stack, str
 	return 0;
 }
 
-static void count_own_sample(const struct sample_writer *w)
-{
-	const uint32_t dso = w->locations.keys.items[w->chain.locations[0]].dso;
-
-	if (dso != NO_DSO)
-		w->locations.machine->dsos.items[dso]->own_samples++;
-}
-
 /* A stack that has one of these functions can have lost only start-up code. */
 static bool reaches_start(const struct dict *dict, uint32_t stack)
 {
@@ -185,7 +177,7 @@ static bool reaches_start(const struct dict *dict, uint32_t stack)
 
 int sample_writer_write(struct sample_writer *w, struct perf_record record, struct error *err)
 {
-	const struct event *event =
+	const struct perf_event *event =
 		event_list_of_record(&w->locations.machine->header->events, record);
 	struct perf_sample sample;
 	uint32_t stack;
@@ -207,8 +199,8 @@ int sample_writer_write(struct sample_writer *w, struct perf_record record, stru
 	if (event->role == EVENT_POLLED_STACK || event->role == EVENT_SWITCH_STACK)
 		return 0;
 	w->samples++;
-	if (w->locations.search->wants_lines && w->chain.depth)
-		count_own_sample(w);
+	if (w->chain.depth)
+		locations_count(&w->locations, w->chain.locations[0]);
 	if (w->chain.end != CALLCHAIN_WHOLE && !reaches_start(&w->out->dict, stack))
 		w->ends[w->chain.end]++;
 	if (event->attr.sample_type & PERF_SAMPLE_READ)
@@ -219,7 +211,7 @@ int sample_writer_write(struct sample_writer *w, struct perf_record record, stru
 /* Thread 0 is the idle task, and a thread that has ended has no id. */
 int sample_writer_switch(struct sample_writer *w, struct perf_record record, struct error *err)
 {
-	const struct event *event =
+	const struct perf_event *event =
 		event_list_of_record(&w->locations.machine->header->events, record);
 	struct perf_sample who;
 

@@ -104,8 +104,7 @@ struct session *session_open(struct writer *out)
 	struct session *s = xcalloc(1, sizeof *s);
 
 	s->machine.header = &s->header;
-	s->search.host = s->header.host;
-	s->search.release = s->header.release;
+	s->search.origin = &s->header.origin;
 	s->writer.out = s->writer.waits.out = out;
 	s->writer.locations.dict = &out->dict;
 	s->writer.locations.machine = &s->machine;

@@ -70,7 +70,8 @@ static int begin_mapped(struct source *source, struct perf_header *header, struc
 	if (end > file.len)
 		return fail_cut(source, err);
 
-	const struct file_parts parts = { span_head(file, start), span_from(file, end), end };
+	const struct file_parts parts = { span_head(file, start), span_from(file, end), end,
+					  span_from(span_head(file, end), start) };
 
 	source->unread = span_from(span_head(file, end), start);
 	source->position -= file.len - end;
@@ -163,10 +164,11 @@ static int read_header_first(struct source *source, struct perf_header *header, 
 	if (read_part(source, source->position, &before, err) == 0 &&
 	    read_part(source, source->end - source->position, NULL, err) == 0 &&
 	    read_features(source, &after, err) == 0)
-		status = read_header(source, header,
-				     &(struct file_parts){ buffer_span(&before),
-							   buffer_span(&after), source->end },
-				     err);
+		status =
+			read_header(source, header,
+				    &(struct file_parts){ buffer_span(&before), buffer_span(&after),
+							  source->end, SPAN("") },
+				    err);
 	buffer_release(&before);
 	buffer_release(&after);
 	if (status < 0)

@@ -23,8 +23,7 @@ enum {
 struct architecture {
 	unsigned machine; /* as in an ELF header */
 	uint8_t fp, sp, pc;
-	uint64_t preserved;    /* the registers that a call leaves as they were */
-	uint64_t address_mask; /* removes the signature from a return address */
+	uint64_t preserved; /* the registers that a call leaves as they were */
 };
 
 extern const struct architecture architecture_x86_64, architecture_aarch64;
@@ -62,6 +61,7 @@ struct expression {
 struct unwinder {
 	const struct architecture *arch;
 	uint64_t registers[REGISTER_COUNT];
+	uint64_t address_mask; /* removes the signature from a return address */
 	uint64_t stack_address;
 	struct span stack;
 	bool sp_is_unsure;

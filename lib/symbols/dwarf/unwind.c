@@ -1,4 +1,4 @@
-#include "symbols/unwind.h"
+#include "symbols/dwarf/unwind.h"
 
 #include "base/bytes.h"
 
@@ -14,7 +14,6 @@ const struct architecture architecture_x86_64 = {
 	.sp = X86_SP,
 	.pc = X86_PC,
 	.preserved = 1 << 3 | 1 << X86_FP | 0xf << 12,
-	.address_mask = UINT64_MAX,
 };
 
 const struct architecture architecture_aarch64 = {
@@ -23,7 +22,6 @@ const struct architecture architecture_aarch64 = {
 	.sp = ARM_SP,
 	.pc = ARM_PC,
 	.preserved = UINT64_C(0x7ff) << 19,
-	.address_mask = (UINT64_C(1) << 48) - 1,
 };
 
 static bool read_stack(struct unwinder *u, uint64_t address, uint64_t *value)
@@ -86,24 +84,24 @@ static bool apply_binary(unsigned operation, uint64_t *left, uint64_t right)
 static bool evaluate(struct unwinder *u, struct expression expression, uint64_t *value)
 {
 	uint64_t operands[MAX_OPERANDS + 1] = { 0 }, *top = operands;
-	bool fine = true;
+	bool is_valid = true;
 
-	for (size_t i = 0; i < expression.count && fine; i++) {
+	for (size_t i = 0; i < expression.count && is_valid; i++) {
 		const Dwarf_Op *op = &expression.ops[i];
 
 		if (top < operands + MAX_OPERANDS && get_operand(u, op, top + 1)) {
 			top++;
 		} else if (op->atom == DW_OP_deref) {
-			fine = read_stack(u, *top, top);
+			is_valid = read_stack(u, *top, top);
 		} else if (op->atom == DW_OP_plus_uconst) {
 			*top += op->number;
 		} else {
-			fine = top > operands && apply_binary(op->atom, top - 1, *top);
-			top -= fine;
+			is_valid = top > operands && apply_binary(op->atom, top - 1, *top);
+			top -= is_valid;
 		}
 	}
 	*value = *top;
-	return fine;
+	return is_valid;
 }
 
 static inline bool recover(struct unwinder *u, const struct register_rule *rule,
@@ -171,7 +169,7 @@ bool unwind_step(struct unwinder *u, const struct unwind_rule *rule,
 		return false;
 	u->overran = false;
 	u->sp_is_unsure = rule->kind == RULE_GUESS && u->arch->machine == EM_AARCH64;
-	*pc = u->registers[rule->return_register] & u->arch->address_mask;
+	*pc = u->registers[rule->return_register] & u->address_mask;
 	return *pc != 0 && (*sp > old_sp || (*sp == old_sp && *pc != old_pc));
 }
 

@@ -1,4 +1,4 @@
-#include "symbols/cfi.h"
+#include "symbols/dwarf/cfi.h"
 
 #include "base/bytes.h"
 

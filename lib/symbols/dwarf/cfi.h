@@ -3,8 +3,8 @@
 #define SYMBOLS_CFI_H
 
 #include "base/set.h"
+#include "symbols/dwarf/unwind.h"
 #include "symbols/elf_file.h"
-#include "symbols/unwind.h"
 
 /* The distinct rules of all binaries. An expression lasts as long as the CFI that it came from. */
 struct rule_table {
@@ -21,11 +21,6 @@ uint32_t cfi_rule_at_function_entry(struct rule_table *table);
 uint32_t cfi_rule_by_frame_pointer(struct rule_table *table);
 /* The kernel gives AArch64's signal trampoline no CFI. */
 uint32_t cfi_rule_at_arm_sigreturn(struct rule_table *table);
-
-static inline bool rule_table_failed(const struct rule_table *table)
-{
-	return SET_FAILED(table->rules) || SET_FAILED(table->expressions);
-}
 
 void rule_table_release(struct rule_table *table);
 

@@ -1,4 +1,6 @@
-#include "symbols/source_lines.h"
+#include "symbols/dwarf/source_lines.h"
+
+#include "symbols/files.h"
 
 #include <dwarf.h>
 
@@ -17,6 +19,7 @@ struct scope {
 struct compilation_unit {
 	Dwarf_Die die;
 	bool loaded;
+	enum gap gap;
 	ARRAY(struct scope) scopes;
 	struct ranges ranges; /* an item is a scope */
 };
@@ -34,17 +37,16 @@ static bool add_ranges(struct ranges *ranges, Dwarf_Die *die, size_t item)
 }
 
 /* libdw's own look-up needs .debug_aranges, which clang does not write. */
-void source_lines_open(struct source_lines *lines, Dwarf *dwarf)
+void source_lines_open(struct source_lines *lines, Dwarf *dwarf, const char *binary_path)
 {
 	struct compilation_unit unit = { 0 };
 
+	lines->binary_path = binary_path;
 	for (Dwarf_CU *cu = NULL;
 	     dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &unit.die, NULL) == 0;)
-		if (add_ranges(&lines->ranges, &unit.die, lines->units.count) &&
-		    !ARRAY_TRY_PUSH(lines->units, unit))
-			lines->failed = true;
+		if (add_ranges(&lines->ranges, &unit.die, lines->units.count))
+			ARRAY_PUSH(lines->units, unit);
 	ranges_sort(&lines->ranges);
-	lines->failed |= lines->ranges.failed;
 }
 
 void source_lines_release(struct source_lines *lines)
@@ -68,10 +70,8 @@ static uint32_t add_scope(struct compilation_unit *unit, Dwarf_Die *die, uint32_
 		return parent;
 	if (!add_ranges(&unit->ranges, die, unit->scopes.count))
 		return parent;
-	if (ARRAY_TRY_PUSH(unit->scopes, (struct scope){ *die, parent }))
-		return (uint32_t)unit->scopes.count - 1;
-	unit->ranges.failed = true;
-	return parent;
+	ARRAY_PUSH(unit->scopes, (struct scope){ *die, parent });
+	return (uint32_t)unit->scopes.count - 1;
 }
 
 /* Visits the entries depth first, so that a scope is added before those inside it. */
@@ -93,15 +93,75 @@ static void add_scopes(struct compilation_unit *unit, Dwarf_Die *root)
 	}
 }
 
-/* With split DWARF the unit is a skeleton, and its entries are in another file. */
-static void load_unit(struct compilation_unit *unit)
+static const char *string_attribute(Dwarf_Die *die, unsigned name)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+/* Unlike string_attribute, this does not make libdw open a file of split DWARF. */
+static const char *own_string_attribute(Dwarf_Die *die, unsigned name)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formstring(dwarf_attr(die, name, &attribute));
+}
+
+static bool is_special_file(const char *path)
+{
+	struct file_status status;
+
+	return file_status_of(&status, path) && !status.is_regular;
+}
+
+/* libdw opens each place where a unit's other half may be, and would wait for ever on a FIFO. */
+static bool may_seek_split_unit(const struct source_lines *lines, Dwarf_Die *skeleton)
+{
+	const char *binary = lines->binary_path;
+	const int beside = (int)(span_basename(span_of(binary)).ptr - binary);
+	const char *directory = own_string_attribute(skeleton, DW_AT_comp_dir);
+	const char *name = own_string_attribute(skeleton, DW_AT_dwo_name);
+	struct path path;
+
+	name = name ? name : own_string_attribute(skeleton, DW_AT_GNU_dwo_name);
+	directory = directory ? directory : "";
+	return name && !is_special_file(name) &&
+	       !is_special_file(path_format(&path, "%s.dwp", binary)) &&
+	       !is_special_file(path_format(&path, "%.*s%s", beside, binary, name)) &&
+	       !is_special_file(path_format(&path, "%s/%s", directory, name)) &&
+	       !is_special_file(path_format(&path, "%.*s%s/%s", beside, binary, directory, name));
+}
+
+/* With split DWARF the unit is a skeleton, and its entries are in a file that libdw checks. */
+static void load_split_unit(const struct source_lines *lines, struct compilation_unit *unit)
 {
 	Dwarf_Die split = { 0 };
+	struct file_status package;
+	struct path path;
+
+	if (may_seek_split_unit(lines, &unit->die))
+		dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
+	if (split.addr) {
+		dwarf_new_oom_handler(dwarf_cu_getdwarf(split.cu), out_of_memory);
+		add_scopes(unit, &split);
+	} else if (file_status_of(&package, path_format(&path, "%s.dwp", lines->binary_path))) {
+		unit->gap = GAP_DWP;
+	} else {
+		unit->gap = GAP_DWO;
+	}
+}
+
+static void load_unit(const struct source_lines *lines, struct compilation_unit *unit)
+{
 	uint8_t type = 0;
 
 	unit->loaded = true;
-	dwarf_cu_info(unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
-	add_scopes(unit, type == DW_UT_skeleton && split.addr ? &split : &unit->die);
+	dwarf_cu_info(unit->die.cu, NULL, &type, NULL, NULL, NULL, NULL, NULL);
+	if (type == DW_UT_skeleton)
+		load_split_unit(lines, unit);
+	else
+		add_scopes(unit, &unit->die);
 	ranges_sort(&unit->ranges);
 }
 
@@ -124,10 +184,9 @@ static const char *function_name(Dwarf_Die *die)
 	static const unsigned attributes[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name,
 					       DW_AT_name };
 	const char *name = NULL;
-	Dwarf_Attribute attribute;
 
 	for (size_t i = 0; i < COUNT_OF(attributes) && !name; i++)
-		name = dwarf_formstring(dwarf_attr_integrate(die, attributes[i], &attribute));
+		name = string_attribute(die, attributes[i]);
 	return name ? name : "";
 }
 
@@ -158,34 +217,51 @@ static struct source_line line_at(struct compilation_unit *unit, uint64_t addres
 				     .line = (uint32_t)line };
 }
 
-void source_lines_find(struct source_lines *lines, uint64_t address, source_line_array *found)
+static struct compilation_unit *unit_at(struct source_lines *lines, uint64_t address)
 {
 	const struct range *range = ranges_find(&lines->ranges, address);
 
+	return range ? &lines->units.items[range->item] : NULL;
+}
+
+enum gap source_lines_find(struct source_lines *lines, uint64_t address, source_line_array *found)
+{
+	struct compilation_unit *unit = unit_at(lines, address);
+
 	found->count = 0;
-	if (!range || lines->failed)
-		return;
-
-	struct compilation_unit *unit = &lines->units.items[range->item];
-
+	if (!unit)
+		return GAP_NO_DWARF;
 	if (!unit->loaded)
-		load_unit(unit);
-	lines->failed |= unit->ranges.failed;
+		load_unit(lines, unit);
 
-	Dwarf_Attribute attribute;
-	const char *directory =
-		dwarf_formstring(dwarf_attr(&unit->die, DW_AT_comp_dir, &attribute));
 	struct source_line line = line_at(unit, address);
 
-	for (struct scope *scope = lines->failed ? NULL : innermost_scope(unit, address);
+	for (struct scope *scope = innermost_scope(unit, address);
 	     scope && scope->parent != NO_SCOPE; scope = &unit->scopes.items[scope->parent]) {
 		line.inlined = function_name(&scope->die);
-		lines->failed |= !ARRAY_TRY_PUSH(*found, line);
+		ARRAY_PUSH(*found, line);
 		line = call_site(&scope->die);
 	}
-	lines->failed |= !ARRAY_TRY_PUSH(*found, line);
-	for (size_t i = 0; i < found->count; i++)
+	ARRAY_PUSH(*found, line);
+
+	const char *directory = own_string_attribute(&unit->die, DW_AT_comp_dir);
+
+	for (size_t i = 0; i < found->count; i++) {
 		found->items[i].directory = directory;
+		found->items[i].unit = unit->die;
+	}
+	return unit->gap;
+}
+
+struct source_line source_lines_unit(struct source_lines *lines, uint64_t address)
+{
+	struct compilation_unit *unit = unit_at(lines, address);
+
+	if (!unit)
+		return (struct source_line){ 0 };
+	return (struct source_line){ .file = own_string_attribute(&unit->die, DW_AT_name),
+				     .directory =
+					     own_string_attribute(&unit->die, DW_AT_comp_dir) };
 }
 
 static void add_components(struct buffer *path, struct span more)
