@@ -286,3 +286,9 @@ located() {
 	folded a 'step (py) (a.py:1) 1' 'step (a.py:5) 2'
 	same $'step 2\nstep (py) 1' "$(joined a.prs)"
 }
+
+@test "a loop of ONE View's matches by its lines, whichever function holds it" {
+	folded a 'loop in main at k.c:7-9 1' 'loop in f at k.c:20-22 2'
+	folded b 'loop in solve and others at k.c:7-9 3' 'loop at k.c:20-22 4'
+	gives 'loop in f at k.c:20-22 2 4' 'loop in main at k.c:7-9 1 3'
+}

@@ -1,5 +1,6 @@
 #include "match/match.h"
 
+#include "alloc/alloc.h"
 #include "base/lines.h"
 
 static uint32_t root(const struct aliases *aliases, uint32_t id)
@@ -47,9 +48,7 @@ static int add_line(struct aliases *aliases, const struct lines *lines, struct s
 	const uint32_t first = names_add(&aliases->names, pair[0]);
 	const uint32_t second = names_add(&aliases->names, pair[1]);
 
-	if (aliases->names.failed ||
-	    !ARRAY_TRY_EXTEND(aliases->parents, names_limit(&aliases->names)))
-		return error_memory(err);
+	ARRAY_EXTEND(aliases->parents, names_limit(&aliases->names));
 
 	const uint32_t a = root(aliases, first), b = root(aliases, second);
 

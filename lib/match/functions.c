@@ -5,7 +5,7 @@
 
 typedef SET(struct function_key) function_set;
 
-static bool find_function(struct matcher *m, function_set *keys, const struct use *u)
+static void find_function(struct matcher *m, function_set *keys, const struct use *u)
 {
 	struct site *site = u->site;
 	struct function f = { .spelling = site->spelling, .first_run = u->run };
@@ -18,11 +18,11 @@ static bool find_function(struct matcher *m, function_set *keys, const struct us
 	}
 	m->has_unknown_module |= !site->location.module;
 	site->function = SET_ADD(*keys, &f.key);
-	return !SET_FAILED(*keys) &&
-	       (site->function < m->functions.count || ARRAY_TRY_PUSH(m->functions, f));
+	if (site->function == m->functions.count)
+		ARRAY_PUSH(m->functions, f);
 }
 
-static bool see_function(struct matcher *m, const struct use *u)
+static void see_function(struct matcher *m, const struct use *u)
 {
 	struct function *f = &m->functions.items[u->site->function];
 
@@ -31,7 +31,7 @@ static bool see_function(struct matcher *m, const struct use *u)
 	f->called |=
 		u->profile->kind == PROFILE_SAMPLES && !(u->site->location.flags & FRAME_INLINED);
 	f->flat |= !m->runs.items[u->run].inlines;
-	return groups_see(&m->function_groups, u->site->function, u->run);
+	groups_see(&m->function_groups, u->site->function, u->run);
 }
 
 uint32_t function_full_name(struct matcher *m, const struct function *f)
@@ -62,6 +62,21 @@ static bool is_in_c_library(const struct matcher *m, const struct function *f)
 	       span_starts(name_of(m, f->demangled), "__GI_");
 }
 
+/* As symbol_signature, but the name of "operator new(unsigned long)@plt" is "operator new@plt". */
+static struct signature stub_aware_signature(struct matcher *m, struct span plain)
+{
+	const bool is_stub = span_chop(&plain, "@plt");
+	struct signature form = symbol_signature(plain);
+
+	if (is_stub) {
+		m->text.len = 0;
+		buffer_add(&m->text, form.name);
+		buffer_add_string(&m->text, "@plt");
+		form.name = buffer_span(&m->text);
+	}
+	return form;
+}
+
 /* The form that a rule compares, or nothing, with what the rule overlooks as its `arguments`. */
 static struct signature loose_form(struct matcher *m, enum rule rule, const struct function *f)
 {
@@ -74,7 +89,7 @@ static struct signature loose_form(struct matcher *m, enum rule rule, const stru
 		if (rule == RULE_INSTRUCTION_SET && span_end(form.name) == span_end(plain))
 			form.name.len = 0;
 	} else if (rule == RULE_ARGUMENTS) {
-		form = symbol_signature(plain);
+		form = stub_aware_signature(m, plain);
 	} else if (rule == RULE_TEMPLATES) {
 		/* A bare name may be an instance only if its tool prints no template arguments. */
 		symbol_drop_templates(&m->text, symbol_signature(plain).name);
@@ -100,6 +115,12 @@ static struct item_key key_of(struct matcher *m, enum rule rule, uint32_t item)
 
 	if (rule == RULE_ALIAS) {
 		alias_key(m, f, &key);
+	} else if (f->outlined && rule == RULE_ALLOCATOR && span_contains(stem, "allocator")) {
+		/* An OpenMP body keeps its number, and its first line if a table gives that. */
+		symbol_spell_plainly(&m->text, stem);
+		symbol_drop_allocators(&m->text, name_of(m, keep_text(m)));
+		key.text = keep_text(m);
+		key.details[0] = f->key.start;
 	} else if (f->outlined) {
 		key.text =
 			rule == RULE_OUTLINED_NAME || rule == RULE_OUTLINED_START ? f->key.stem : 0;
@@ -119,48 +140,100 @@ static struct item_key key_of(struct matcher *m, enum rule rule, uint32_t item)
 	return key;
 }
 
-bool merge_functions(struct matcher *m, enum rule rule)
+void merge_functions(struct matcher *m, enum rule rule)
 {
 	m->keys.count = 0;
 	for (uint32_t i = 0; i < m->functions.count; i++) {
 		const struct item_key key = key_of(m, rule, i);
 
-		if (key.text && !ARRAY_TRY_PUSH(m->keys, key))
-			return false;
+		if (key.text)
+			ARRAY_PUSH(m->keys, key);
 	}
-	if (!groups_merge(&m->function_groups, &m->keys, rule,
-			  rule == RULE_ALIAS ? MERGE_ALWAYS : MERGE_IF_UNAMBIGUOUS))
-		return false;
+	groups_merge(&m->function_groups, &m->keys, rule,
+		     rule == RULE_ALIAS ? MERGE_ALWAYS : MERGE_IF_UNAMBIGUOUS);
 	for (size_t i = 0; i < m->keys.count; i++) {
 		m->keys.items[i].details[1] = path_name(&m->modules, m->keys.items[i].module);
 		m->keys.items[i].module = 0;
 	}
-	return !m->has_unknown_module ||
-	       groups_merge(&m->function_groups, &m->keys, rule, MERGE_IF_UNAMBIGUOUS);
+	if (m->has_unknown_module)
+		groups_merge(&m->function_groups, &m->keys, rule, MERGE_IF_UNAMBIGUOUS);
 }
 
-bool list_functions(struct matcher *m)
+void list_functions(struct matcher *m)
 {
 	function_set keys = { 0 };
-	bool fine = true;
 
-	for (struct use u = { 0 }; fine && next_use(m, &u);)
-		if (u.site->stem)
-			fine = (u.site->function != NO_ITEM || find_function(m, &keys, &u)) &&
-			       see_function(m, &u);
+	for (struct use u = { 0 }; next_use(m, &u);) {
+		if (!u.site->stem)
+			continue;
+		if (u.site->function == NO_ITEM)
+			find_function(m, &keys, &u);
+		see_function(m, &u);
+	}
 	SET_RELEASE(keys);
-	return fine && (!m->has_unknown_module || merge_functions(m, RULE_EXACT)) &&
-	       (!m->options->aliases.parents.count || merge_functions(m, RULE_ALIAS));
+	if (m->has_unknown_module)
+		merge_functions(m, RULE_EXACT);
+	if (m->options->aliases.parents.count)
+		merge_functions(m, RULE_ALIAS);
 }
 
-bool match_spellings(struct matcher *m)
+/*
+ * Marks each function that a run of samples names without arguments, in a module where the run
+ * shows no arguments at all. Demanglers print those of a thunk even when asked not to.
+ */
+static void find_bare_names(struct matcher *m, const key_array *keys, struct id_map *bare)
+{
+	struct id_map with_arguments = { 0 };
+
+	for (struct use u = { 0 }; next_use(m, &u);)
+		if (u.site->stem && keys->items[u.site->function].details[0] &&
+		    !span_contains(name_of(m, u.site->stem), "thunk to "))
+			id_map_add(&with_arguments, u.run, module_of(m, u.site), 0);
+	for (struct use u = { 0 }; next_use(m, &u);) {
+		const struct item_key *key = u.site->stem ? &keys->items[u.site->function] : NULL;
+
+		if (key && u.profile->kind == PROFILE_SAMPLES &&
+		    !id_map_get(&with_arguments, u.run, key->module, 0))
+			*id_map_at(bare, key->text, key->module, key->file) = key->item + 1;
+	}
+	ID_MAPS_RELEASE(&with_arguments);
+}
+
+/* Where perf has one row for all the overloads of a name, only their sum can be compared. */
+static void add_up_overloads(struct matcher *m)
+{
+	struct groups *g = &m->function_groups;
+	struct id_map bare = { 0 };
+
+	m->keys.count = 0;
+	for (uint32_t i = 0; i < m->functions.count; i++)
+		ARRAY_PUSH(m->keys, key_of(m, RULE_ARGUMENTS, i));
+	find_bare_names(m, &m->keys, &bare);
+	for (size_t i = 0; i < m->keys.count; i++) {
+		const struct item_key key = m->keys.items[i];
+		const uint32_t sum = id_map_get(&bare, key.text, key.module, key.file);
+
+		if (sum && key.details[0] &&
+		    groups_leader(g, sum - 1) != groups_leader(g, key.item)) {
+			groups_join(g, sum - 1, key.item, RULE_OVERLOADS, MERGE_ALWAYS);
+			m->functions.items[sum - 1].sums_overloads = true;
+		}
+	}
+	ID_MAPS_RELEASE(&bare);
+}
+
+void match_spellings(struct matcher *m)
 {
 	static const enum rule rules[] = { RULE_SPELLING,  RULE_INSTRUCTION_SET, RULE_C_LIBRARY,
-					   RULE_ARGUMENTS, RULE_TEMPLATES,	 RULE_ALLOCATOR,
-					   RULE_CUT_NAME };
+					   RULE_ARGUMENTS, RULE_OVERLOADS,	 RULE_TEMPLATES,
+					   RULE_ALLOCATOR, RULE_CUT_NAME };
 
-	for (size_t i = 0; i < COUNT_OF(rules) && !m->options->exact; i++)
-		if (!groups_are_settled(&m->function_groups) && !merge_functions(m, rules[i]))
-			return false;
-	return true;
+	for (size_t i = 0; i < COUNT_OF(rules) && !m->options->exact; i++) {
+		if (groups_are_settled(&m->function_groups))
+			return;
+		if (rules[i] == RULE_OVERLOADS)
+			add_up_overloads(m);
+		else
+			merge_functions(m, rules[i]);
+	}
 }

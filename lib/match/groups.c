@@ -1,19 +1,20 @@
 #include "match/groups.h"
 
-static bool add_owner(id_array *owners, uint32_t owner)
+static void add_owner(id_array *owners, uint32_t owner)
 {
-	return (owners->count && ARRAY_LAST(*owners) == owner) || ARRAY_TRY_PUSH(*owners, owner);
+	if (owners->count == 0 || ARRAY_LAST(*owners) != owner)
+		ARRAY_PUSH(*owners, owner);
 }
 
-bool groups_see(struct groups *g, uint32_t item, uint32_t owner)
+void groups_see(struct groups *g, uint32_t item, uint32_t owner)
 {
 	if (item == NO_ITEM)
-		return true;
-	if (item == g->items.count &&
-	    !ARRAY_TRY_PUSH(g->items, (struct group_item){ .parent = item }))
-		return false;
-	return ARRAY_TRY_EXTEND(g->claims, (size_t)owner + 1) && add_owner(&g->owners, owner) &&
-	       add_owner(&g->items.items[item].owners, owner);
+		return;
+	if (item == g->items.count)
+		ARRAY_PUSH(g->items, (struct group_item){ .parent = item });
+	ARRAY_EXTEND(g->claims, (size_t)owner + 1);
+	add_owner(&g->owners, owner);
+	add_owner(&g->items.items[item].owners, owner);
 }
 
 static struct group_item *group_of(const struct groups *g, uint32_t item)
@@ -44,7 +45,7 @@ bool groups_are_settled(const struct groups *g)
 	return true;
 }
 
-bool groups_join(struct groups *g, uint32_t a, uint32_t b, enum rule rule, enum merge_mode mode)
+void groups_join(struct groups *g, uint32_t a, uint32_t b, enum rule rule, enum merge_mode mode)
 {
 	const bool in_order = groups_leader(g, a) < groups_leader(g, b);
 	struct group_item *leader = group_of(g, in_order ? a : b);
@@ -53,21 +54,19 @@ bool groups_join(struct groups *g, uint32_t a, uint32_t b, enum rule rule, enum 
 	const bool append = ARRAY_LAST(leader->owners) < other->owners.items[0];
 	const id_array none = { 0 }, x = append ? none : leader->owners, y = other->owners;
 	id_array all = append ? leader->owners : none;
-	bool fine = true;
 
-	for (size_t i = 0, j = 0; fine && i + j < x.count + y.count;) {
+	for (size_t i = 0, j = 0; i + j < x.count + y.count;) {
 		const bool from_x = j == y.count || (i < x.count && x.items[i] < y.items[j]);
 
-		fine = add_owner(&all, from_x ? x.items[i++] : y.items[j++]);
+		add_owner(&all, from_x ? x.items[i++] : y.items[j++]);
 	}
-	if (append || (fine && (mode == MERGE_ALWAYS || all.count == x.count + y.count))) {
+	if (append || mode == MERGE_ALWAYS || all.count == x.count + y.count) {
 		other->parent = leader->parent;
 		other->rule = rule;
 		leader->owners = all;
 		all = x;
 	}
 	ARRAY_RELEASE(all);
-	return fine;
 }
 
 /*
@@ -108,17 +107,17 @@ static bool details_agree(const struct groups *g, const struct item_key *keys, s
 	return true;
 }
 
-static bool merge_alike(struct groups *g, const struct item_key *keys, size_t count, enum rule rule,
+static void merge_alike(struct groups *g, const struct item_key *keys, size_t count, enum rule rule,
 			enum merge_mode mode)
 {
 	id_array leaders = { 0 };
 	uint32_t first = NO_ITEM;
-	bool fine = true;
 
-	for (size_t i = 0; i < count && fine; i++) {
+	for (size_t i = 0; i < count; i++) {
 		struct group_item *group = group_of(g, keys[i].item);
 
-		fine = group->candidate || ARRAY_TRY_PUSH(leaders, group->parent);
+		if (!group->candidate)
+			ARRAY_PUSH(leaders, group->parent);
 		group->candidate = true;
 	}
 	if (leaders.count && mode == MERGE_IF_UNAMBIGUOUS)
@@ -126,15 +125,14 @@ static bool merge_alike(struct groups *g, const struct item_key *keys, size_t co
 
 	const bool agreed = details_agree(g, keys, count);
 
-	for (size_t i = 0; i < leaders.count && fine; i++) {
+	for (size_t i = 0; i < leaders.count; i++) {
 		if (g->items.items[leaders.items[i]].candidate && first == NO_ITEM)
 			first = leaders.items[i];
 		else if (g->items.items[leaders.items[i]].candidate && agreed)
-			fine = groups_join(g, first, leaders.items[i], rule, mode);
+			groups_join(g, first, leaders.items[i], rule, mode);
 		g->items.items[leaders.items[i]].candidate = false;
 	}
 	ARRAY_RELEASE(leaders);
-	return fine;
 }
 
 static int compare_names(const struct item_key *a, const struct item_key *b)
@@ -151,7 +149,7 @@ static int compare_keys(const void *left, const void *right)
 	return compare_names(a, b) ? compare_names(a, b) : COMPARE(a->item, b->item);
 }
 
-bool groups_merge(struct groups *g, key_array *keys, enum rule rule, enum merge_mode mode)
+void groups_merge(struct groups *g, key_array *keys, enum rule rule, enum merge_mode mode)
 {
 	ARRAY_SORT(*keys, compare_keys);
 	for (size_t start = 0, end = 0; start < keys->count; start = end) {
@@ -159,11 +157,9 @@ bool groups_merge(struct groups *g, key_array *keys, enum rule rule, enum merge_
 
 		while (end < keys->count && compare_names(first, &keys->items[end]) == 0)
 			end++;
-		if (first->text && end - start > 1 &&
-		    !merge_alike(g, first, end - start, rule, mode))
-			return false;
+		if (first->text && end - start > 1)
+			merge_alike(g, first, end - start, rule, mode);
 	}
-	return true;
 }
 
 void groups_release(struct groups *g)

@@ -1,12 +1,11 @@
 /*
  * Items, each seen in some runs or profiles (its "owners"), merged into groups by one rule after
- * another. A group's leader is its earliest item. All zeros is empty. The functions that must be
- * checked are false when memory runs out.
+ * another. A group's leader is its earliest item. All zeros is empty.
  */
 #ifndef MATCH_GROUPS_H
 #define MATCH_GROUPS_H
 
-#include "base/array.h"
+#include "alloc/alloc.h"
 
 #define NO_ITEM UINT32_MAX
 
@@ -16,6 +15,7 @@
 	X(RULE_CLONE, "clone suffix")                                                              \
 	X(RULE_TIER, "JIT tier")                                                                   \
 	X(RULE_OWN_FILE, "told apart by source")                                                   \
+	X(RULE_STRIPPED, "stripped, in several builds")                                            \
 	X(RULE_ALIAS, "alias")                                                                     \
 	X(RULE_FILE_NAME, "file name")                                                             \
 	X(RULE_LIBRARY_NAME, "library name")                                                       \
@@ -33,6 +33,7 @@
 	X(RULE_INSTRUCTION_SET, "instruction set")                                                 \
 	X(RULE_C_LIBRARY, "C library variant")                                                     \
 	X(RULE_ARGUMENTS, "argument list")                                                         \
+	X(RULE_OVERLOADS, "overloads added up")                                                    \
 	X(RULE_TEMPLATES, "template arguments")                                                    \
 	X(RULE_ALLOCATOR, "allocator")                                                             \
 	X(RULE_CUT_NAME, "cut name")                                                               \
@@ -72,14 +73,12 @@ enum merge_mode {
 };
 
 /* Owners, and new items, must come in the order of their numbers. NO_ITEM is ignored. */
-MUST_CHECK bool groups_see(struct groups *g, uint32_t item, uint32_t owner);
+void groups_see(struct groups *g, uint32_t item, uint32_t owner);
 
 /* Sorts the keys, and merges the groups of like items. */
-MUST_CHECK bool groups_merge(struct groups *g, key_array *keys, enum rule rule,
-			     enum merge_mode mode);
+void groups_merge(struct groups *g, key_array *keys, enum rule rule, enum merge_mode mode);
 
-MUST_CHECK bool groups_join(struct groups *g, uint32_t a, uint32_t b, enum rule rule,
-			    enum merge_mode mode);
+void groups_join(struct groups *g, uint32_t a, uint32_t b, enum rule rule, enum merge_mode mode);
 
 /* The leader of NO_ITEM is NO_ITEM. */
 static inline uint32_t groups_leader(const struct groups *g, uint32_t item)

@@ -1,8 +1,8 @@
-/* A number for each triple of numbers. All zeros is empty. Check for failure once, on release. */
+/* A number for each triple of numbers. All zeros is empty. */
 #ifndef MATCH_ID_MAP_H
 #define MATCH_ID_MAP_H
 
-#include "base/set.h"
+#include "alloc/alloc.h"
 
 struct id_triple {
 	uint32_t a, b, c;
@@ -10,7 +10,6 @@ struct id_triple {
 
 struct id_map {
 	MAP(struct id_triple, uint32_t) entries;
-	uint32_t spare; /* stands in for a value when memory has run out */
 };
 
 /* Numbers the distinct keys from 0. */
@@ -22,11 +21,7 @@ static inline uint32_t id_map_number(struct id_map *map, uint32_t a, uint32_t b,
 /* A key's value, which starts as 0. The pointer lasts until the next addition. */
 static inline uint32_t *id_map_at(struct id_map *map, uint32_t a, uint32_t b, uint32_t c)
 {
-	uint32_t *value = MAP_TRY_ADD(map->entries, (&(struct id_triple){ a, b, c }));
-
-	SET_FAILED(map->entries.keys) |= !value;
-	map->spare = 0;
-	return value ? value : &map->spare;
+	return MAP_ADD(map->entries, (&(struct id_triple){ a, b, c }));
 }
 
 /* Counts a key, and tells whether it is new. */
@@ -42,18 +37,13 @@ static inline uint32_t id_map_get(const struct id_map *map, uint32_t a, uint32_t
 	return value ? *value : 0;
 }
 
-/* Releases each map that its arguments point to. False if memory ever ran out in one. */
+/* Releases each map that its arguments point to. */
 #define ID_MAPS_RELEASE(...) id_maps_release((struct id_map *[]){ __VA_ARGS__, NULL })
 
-MUST_CHECK static inline bool id_maps_release(struct id_map **maps)
+static inline void id_maps_release(struct id_map **maps)
 {
-	bool fine = true;
-
-	for (; *maps; maps++) {
-		fine &= !SET_FAILED((*maps)->entries.keys);
+	for (; *maps; maps++)
 		MAP_RELEASE((*maps)->entries);
-	}
-	return fine;
 }
 
 #endif

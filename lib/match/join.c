@@ -1,5 +1,7 @@
 #include "match/join.h"
 
+#include "alloc/alloc.h"
+
 #include <math.h>
 
 #define SMALLEST_PAGE 4096
@@ -13,19 +15,17 @@ static double weight_of(struct amount value)
 }
 
 /* Records are weighed by the main metric. */
-static bool add_records(struct join *j, const struct reader *r, struct record_batch batch)
+static void add_records(struct join *j, const struct reader *r, struct record_batch batch)
 {
 	const int samples = profile_find_metric(&r->profile, SPAN(METRIC_SAMPLES));
 	double count = 0;
 
-	if (!ARRAY_TRY_EXTEND(j->stacks, tree_limit(&r->dict.stacks)) || !j->stacks.items)
-		return false;
+	ARRAY_EXTEND(j->stacks, tree_limit(&r->dict.stacks));
 	for (const struct record *rec = batch.items; rec < batch.items + batch.count; rec++) {
 		j->stacks.items[rec->stack] += weight_of(rec->values[0]);
 		count += samples < 0 ? 0 : weight_of(rec->values[samples]);
 	}
 	j->current.samples += count;
-	return true;
 }
 
 /* Where the frame's function starts in its page, which is the same in every process, plus one. */
@@ -37,25 +37,22 @@ static uint32_t entry_of(const struct frame *frame)
 }
 
 /* Lists each frame's position in j->current. Room is reserved at once, so that none is wasted. */
-static bool add_frames(struct join *j, const struct dict *dict, const id_array *names,
+static void add_frames(struct join *j, const struct dict *dict, const id_array *names,
 		       id_array *frames)
 {
-	if (!ARRAY_TRY_RESERVE(j->current.all, j->current.all.count + SET_COUNT(dict->frames)))
-		return false;
+	ARRAY_RESERVE(j->current.all, j->current.all.count + SET_COUNT(dict->frames));
 	for (uint32_t i = 0; i < SET_COUNT(dict->frames); i++) {
 		const struct location location = location_of(dict_frame(dict, i), names);
 		const uint32_t id = SET_ADD(j->table.locations, &location);
 		const struct occurrence o = { id, id, .entry = entry_of(dict_frame(dict, i)) };
 
-		if (SET_FAILED(j->table.locations) ||
-		    !ARRAY_TRY_EXTEND(j->positions, (size_t)id + 1))
-			return false;
-		if (!j->positions.items[id] && ARRAY_TRY_PUSH(j->current.all, o))
-			j->positions.items[id] = (uint32_t)j->current.all.count;
-		if (!ARRAY_TRY_PUSH(*frames, j->positions.items[id] - 1))
-			return false;
+		ARRAY_EXTEND(j->positions, (size_t)id + 1);
+		if (!has_id(j->positions.items[id])) {
+			j->positions.items[id] = some_id(j->current.all.count);
+			ARRAY_PUSH(j->current.all, o);
+		}
+		ARRAY_PUSH(*frames, id_of(j->positions.items[id]));
 	}
-	return true;
 }
 
 /*
@@ -80,27 +77,24 @@ static void weigh(struct join *j, const struct tree *tree, const uint32_t *frame
 	j->total += weights[0];
 }
 
-static bool end_dictionary(struct join *j, const struct dict *dict)
+static void end_dictionary(struct join *j, const struct dict *dict)
 {
 	id_array names = { 0 }, frames = { 0 };
 
 	names_import(&j->table.names, &dict->strings, &names);
-
-	const bool fine = !j->table.names.failed && add_frames(j, dict, &names, &frames);
-
-	if (fine && j->stacks.count && frames.items)
+	add_frames(j, dict, &names, &frames);
+	if (j->stacks.count && frames.items)
 		weigh(j, &dict->stacks, frames.items);
 	ARRAY_RELEASE(j->stacks);
 	ARRAY_RELEASE(names);
 	ARRAY_RELEASE(frames);
-	return fine;
 }
 
 /* Moves the reader's profile, and its occurrences, to the table. */
-static bool end_profile(struct join *j, struct reader *r)
+static void end_profile(struct join *j, struct reader *r)
 {
-	if (!end_dictionary(j, &r->dict) || !ARRAY_TRY_PUSH(j->table.occurrences, j->current))
-		return false;
+	end_dictionary(j, &r->dict);
+	ARRAY_PUSH(j->table.occurrences, j->current);
 
 	const double total = j->total > 0 ? j->total : 1;
 
@@ -109,14 +103,12 @@ static bool end_profile(struct join *j, struct reader *r)
 
 		o->inclusive = (float)(fmaxf(o->self, o->inclusive) / total);
 		o->self = (float)(o->self / total);
-		j->positions.items[o->location] = 0;
+		j->positions.items[o->location] = NO_ID;
 	}
 	j->current = (struct occurrence_list){ 0 };
 	j->total = 0;
-	if (!ARRAY_TRY_PUSH(j->table.profiles, r->profile))
-		return false;
+	ARRAY_PUSH(j->table.profiles, r->profile);
 	profile_init(&r->profile);
-	return true;
 }
 
 void join_init(struct join *j, struct writer *out)
@@ -131,16 +123,18 @@ static int read_profiles(struct join *j, struct reader *r, struct error *err)
 	enum read_status status;
 
 	while ((status = reader_next_batch(r, &batch, err)) > READ_END) {
-		if ((status == READ_RECORD && !add_records(j, r, batch)) ||
-		    (status == READ_RESET && !end_dictionary(j, &r->dict)) ||
-		    (status == READ_PROFILE_END && !end_profile(j, r)))
-			return error_memory(err);
+		if (status == READ_RECORD)
+			add_records(j, r, batch);
+		else if (status == READ_RESET)
+			end_dictionary(j, &r->dict);
+		else if (status == READ_PROFILE_END)
+			end_profile(j, r);
 	}
 	return status == READ_END ? 0 : -1;
 }
 
 /* An input that was joined before has labels and names of its own, which are matched in turn. */
-static bool apply_renames(struct symbol_table *table, size_t profile, const struct renames *renames,
+static void apply_renames(struct symbol_table *table, size_t profile, const struct renames *renames,
 			  size_t number)
 {
 	struct occurrence_list *occurrences = &table->occurrences.items[profile];
@@ -152,7 +146,6 @@ static bool apply_renames(struct symbol_table *table, size_t profile, const stru
 
 		*id = SET_ADD(table->locations, &renamed);
 	}
-	return !table->names.failed && !SET_FAILED(table->locations);
 }
 
 int join_add(struct join *j, struct input *in, struct span run, struct error *err)
@@ -164,7 +157,7 @@ int join_add(struct join *j, struct input *in, struct span run, struct error *er
 	r.renames_later = r.blocks.relays_profiles = true;
 	r.blocks.relay = &j->out->blocks;
 
-	int status = read_profiles(j, &r, err);
+	const int status = read_profiles(j, &r, err);
 
 	for (size_t i = first; i < j->table.profiles.count && status == 0; i++) {
 		struct profile *p = &j->table.profiles.items[i];
@@ -173,8 +166,7 @@ int join_add(struct join *j, struct input *in, struct span run, struct error *er
 		p->origin = profile_keep(p, span_of(in->name));
 		p->run = run.len ? profile_keep(p, run) : p->run;
 		p->named |= run.len > 0;
-		if (p->arena.failed || !apply_renames(&j->table, i, &r.renames, i - first))
-			status = error_memory(err);
+		apply_renames(&j->table, i, &r.renames, i - first);
 	}
 	reader_release(&r);
 	return status;
@@ -185,8 +177,7 @@ int join_finish(struct join *j, const struct run_labels *labels,
 {
 	if (runs_label(&j->table.profiles, labels, err) < 0)
 		return -1;
-	if (!match_profiles(&j->table, options))
-		return error_memory(err);
+	match_profiles(&j->table, options);
 
 	struct rename_names names = { .names = &j->table.names };
 	const struct location *locations = j->table.locations.items;
@@ -197,13 +188,12 @@ int join_finish(struct join *j, const struct run_labels *labels,
 		const struct occurrence *o = j->table.occurrences.items[i].all.items;
 		const size_t count = j->table.occurrences.items[i].all.count;
 
-		status = ARRAY_TRY_EXTEND(list, count) ? 0 : error_memory(err);
-		for (size_t n = 0; n < count && status == 0; n++)
+		ARRAY_EXTEND(list, count);
+		for (size_t n = 0; n < count; n++)
 			list.items[n] =
 				(struct rename){ locations[o[n].sent], locations[o[n].location] };
-		if (status == 0)
-			status = renames_write(&j->out->blocks, &j->table.profiles.items[i], &names,
-					       list.items, count, err);
+		status = renames_write(&j->out->blocks, &j->table.profiles.items[i], &names,
+				       list.items, count, err);
 	}
 	ARRAY_RELEASE(list);
 	ARRAY_RELEASE(names.numbers);

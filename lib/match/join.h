@@ -5,6 +5,7 @@
 #ifndef MATCH_JOIN_H
 #define MATCH_JOIN_H
 
+#include "base/optional_id.h"
 #include "match/match.h"
 #include "stream/reader.h"
 #include "stream/runs.h"
@@ -15,8 +16,8 @@ struct join {
 	struct symbol_table table;
 	/* Of the profile that is being read: */
 	struct occurrence_list current;
-	id_array positions;   /* for each of the table's locations: in `current`, plus one, or 0 */
-	ARRAY(double) stacks; /* the weight of each of the dictionary's */
+	optional_id_array positions; /* in `current`, for each of the table's locations */
+	ARRAY(double) stacks;	     /* the weight of each of the dictionary's */
 	double total;
 };
 

@@ -6,12 +6,6 @@
 
 #define HOT_SAMPLES 8 /* chance puts so many in one of two runs under 1% of the time */
 
-static bool has_failed(const struct matcher *m)
-{
-	return m->names->failed || SET_FAILED(*m->locations) || m->text.failed ||
-	       SET_FAILED(m->modules.names) || SET_FAILED(m->files.names);
-}
-
 static uint32_t file_item(struct matcher *m, struct span path)
 {
 	const uint32_t name = names_add(m->names, path);
@@ -19,22 +13,41 @@ static uint32_t file_item(struct matcher *m, struct span path)
 	return name ? SET_ADD(m->files.names, &name) : NO_ITEM;
 }
 
-/* Takes "run" from "run (writer.py)", as an earlier join has named it, if that is its file. */
-static bool chop_qualifier(struct span *symbol, struct span path)
+static bool ends_path(struct span path, struct span ending)
+{
+	const struct span directory = span_head(path, path.len - ending.len);
+
+	return ending.len && span_equal(span_from(path, directory.len), ending) &&
+	       (directory.len == 0 || span_ends(directory, "/"));
+}
+
+/* As in "a.c", or "util.c#2" for the second file of that name. */
+static bool names_compiled_file(struct span name)
+{
+	struct span file = name;
+
+	if (span_take_last(&file, is_digit).len && span_chop(&file, "#"))
+		name = file;
+	return source_is_translation_unit(name) || span_ends(name, ".o");
+}
+
+/* A parser or an earlier join tells namesakes apart as "run (writer.py)". This leaves "run". */
+static void chop_qualifier(struct matcher *m, struct site *site, struct span *symbol,
+			   struct span path)
 {
 	const size_t at = span_ends(*symbol, ")") ? span_find_last(*symbol, " (") : SPAN_NOT_FOUND;
 
 	if (at == 0 || at == SPAN_NOT_FOUND)
-		return false;
+		return;
 
 	const struct span file = span_between(symbol->ptr + at + 2, span_end(*symbol) - 1);
-	const struct span directory = span_head(path, path.len - file.len);
 
-	if (!file.len || !span_equal(span_from(path, directory.len), file) ||
-	    (directory.len && !span_ends(directory, "/")))
-		return false;
+	if (!ends_path(path, file) && !names_compiled_file(file))
+		return;
+	site->qualifier = names_add(m->names, file);
+	site->own_file = ends_path(path, file) ? site->file : NO_ITEM;
+	m->has_qualifiers = true;
 	symbol->len = at;
-	return true;
 }
 
 static void parse_site(struct matcher *m, struct site *site)
@@ -42,16 +55,16 @@ static void parse_site(struct matcher *m, struct site *site)
 	struct span path = name_of(m, site->location.source), host;
 	struct span symbol = name_of(m, site->location.symbol);
 
-	site->line = source_chop_line(&path);
-	site->file = file_item(m, path);
-	site->qualified = chop_qualifier(&symbol, path);
+	site->line = location_chop_line(&path);
+	site->own_file = site->file = file_item(m, path);
+	chop_qualifier(m, site, &symbol, path);
 	symbol_drop_tier(&m->text, symbol);
 	site->spelling = keep_text(m);
 	symbol = symbol_without_clone_suffix(name_of(m, site->spelling));
 	site->stem = names_add(m->names, symbol);
 	site->outlined = symbol_is_outlined(symbol, &host);
 	site->rule = site->spelling == site->location.symbol ? RULE_CLONE : RULE_TIER;
-	site->rule = site->qualified || site->outlined ? RULE_OWN_FILE : site->rule;
+	site->rule = site->qualifier || site->outlined ? RULE_OWN_FILE : site->rule;
 
 	const struct variant_name variant = variant_parse(&m->text, symbol);
 
@@ -63,60 +76,61 @@ static void parse_site(struct matcher *m, struct site *site)
 	m->has_variants = true;
 }
 
-static bool add_site(struct matcher *m, struct location location)
+static void add_site(struct matcher *m, struct location location)
 {
-	struct site site = { location, .file = NO_ITEM, .variant.file = NO_ITEM,
-			     .function = NO_ITEM };
+	struct site site = { location, .file = NO_ITEM, .own_file = NO_ITEM,
+			     .variant.file = NO_ITEM, .function = NO_ITEM };
 
 	site.module = SET_ADD(m->modules.names, &location.module);
 	site.spelling = site.stem = location.symbol;
 	if (!m->options->exact)
 		parse_site(m, &site);
 	site.templated = span_contains(name_of(m, site.stem), "<");
-	return !has_failed(m) && ARRAY_TRY_PUSH(m->sites, site);
+	ARRAY_PUSH(m->sites, site);
 }
 
-/* `sites` has the site that each location shares, plus one, or 0. */
-static bool add_occurrence(struct matcher *m, uint32_t *sites, uint32_t input, struct occurrence *o)
+/* `sites` has, for each location, the site that all its occurrences share. */
+static void add_occurrence(struct matcher *m, struct optional_id *sites, uint32_t input,
+			   struct occurrence *o)
 {
-	o->site = sites[o->location] ? sites[o->location] - 1 : (uint32_t)m->sites.count;
-	if (o->site == m->sites.count && !add_site(m, m->locations->items[o->location]))
-		return false;
+	o->site = has_id(sites[o->location]) ? id_of(sites[o->location]) : (uint32_t)m->sites.count;
+	if (o->site == m->sites.count)
+		add_site(m, m->locations->items[o->location]);
 
 	const struct site *site = &m->sites.items[o->site];
 	struct run *run = &ARRAY_LAST(m->runs);
 
-	sites[o->location] = site->outlined || site->variant.kind ? 0 : o->site + 1;
+	if (!site->outlined && !site->variant.kind)
+		sites[o->location] = some_id(o->site);
 	run->inlines |= site->location.host != 0;
 	run->templates |= site->templated;
-	return groups_see(&m->modules.groups, site->module, input) &&
-	       groups_see(&m->files.groups, site->file, input) &&
-	       groups_see(&m->files.groups, site->variant.file, input);
+	groups_see(&m->modules.groups, site->module, input);
+	groups_see(&m->files.groups, site->file, input);
+	groups_see(&m->files.groups, site->variant.file, input);
 }
 
 /* Numbers the runs from 0, and makes the sites. */
-static bool add_inputs(struct matcher *m, struct input_profile *inputs, uint32_t *sites)
+static void add_inputs(struct matcher *m, struct input_profile *inputs, struct optional_id *sites)
 {
 	for (uint32_t i = 0, run = 0; i < m->input_count; i++) {
-		if ((i == 0 || inputs[i].run != run) && !ARRAY_TRY_PUSH(m->runs, (struct run){ 0 }))
-			return false;
+		if (i == 0 || inputs[i].run != run)
+			ARRAY_PUSH(m->runs, (struct run){ 0 });
 		run = inputs[i].run;
 		inputs[i].run = (uint32_t)m->runs.count - 1;
 		ARRAY_LAST(m->runs).profiles++;
+		ARRAY_LAST(m->runs).inlines |= inputs[i].profile->source_versions.count > 0;
 		ARRAY_LAST(m->runs).samples += inputs[i].occurrences->samples;
 		for (size_t o = 0; o < inputs[i].occurrences->all.count; o++)
-			if (!add_occurrence(m, sites, i, &inputs[i].occurrences->all.items[o]))
-				return false;
+			add_occurrence(m, sites, i, &inputs[i].occurrences->all.items[o]);
 	}
 	for (struct use u = { 0 }; next_use(m, &u);)
-		sites[u.occurrence->location] = 0;
+		sites[u.occurrence->location] = NO_ID;
 	/* A run of very few samples sets no threshold, or nothing would count as hot. */
 	m->hot_share = HOT_SHARE;
 	for (size_t i = 0; i < m->runs.count; i++)
 		if (m->runs.items[i].samples >= 3 * HOT_SAMPLES)
 			m->hot_share =
 				(float)fmax(m->hot_share, HOT_SAMPLES / m->runs.items[i].samples);
-	return true;
 }
 
 static void matcher_release(struct matcher *m)
@@ -143,7 +157,7 @@ static int compare_inputs(const void *left, const void *right)
 }
 
 /* By benchmark and run. The baseline goes first, so that its spellings are the ones shown. */
-static bool sort_inputs(const struct symbol_table *table, struct input_profile *inputs)
+static void sort_inputs(const struct symbol_table *table, struct input_profile *inputs)
 {
 	const profile_array *profiles = &table->profiles;
 	const char *baseline = runs_baseline(profiles);
@@ -161,34 +175,42 @@ static bool sort_inputs(const struct symbol_table *table, struct input_profile *
 			strcmp(p->run, baseline) == 0 ? 0 : names_add(&labels, span_of(p->run)) + 1;
 	}
 	qsort(inputs, profiles->count, sizeof *inputs, compare_inputs);
-
-	const bool fine = !labels.failed;
-
 	names_release(&labels);
-	return fine;
 }
 
-bool match_profiles(struct symbol_table *table, const struct match_options *options)
+static void match_benchmark(struct matcher *m)
+{
+	match_modules(m);
+	fold_stripped_code(m);
+	match_files(m);
+	match_variants(m);
+	separate_namesakes(m);
+	list_functions(m);
+	match_outlined_bodies(m);
+	match_spellings(m);
+	choose_names(m);
+	report_matches(m);
+}
+
+void match_profiles(struct symbol_table *table, const struct match_options *options)
 {
 	const size_t count = table->profiles.count;
-	struct input_profile *inputs = calloc(count + 1, sizeof *inputs);
-	uint32_t *sites = calloc((size_t)SET_COUNT(table->locations) + 1, sizeof *sites);
-	bool fine = inputs && sites && sort_inputs(table, inputs);
+	struct input_profile *inputs = xcalloc(count, sizeof *inputs);
+	struct optional_id *sites = xcalloc(SET_COUNT(table->locations), sizeof *sites);
 
-	for (size_t start = 0, end = 0; start < count && fine; start = end) {
+	sort_inputs(table, inputs);
+	for (size_t start = 0, end = 0; start < count; start = end) {
 		while (end < count && inputs[end].bench == inputs[start].bench)
 			end++;
 
 		struct matcher m = { &table->names, &table->locations, options, &inputs[start],
 				     .input_count = (uint32_t)(end - start) };
 
-		fine = add_inputs(&m, &inputs[start], sites) && match_modules(&m) &&
-		       match_files(&m) && match_variants(&m) && separate_namesakes(&m) &&
-		       list_functions(&m) && match_outlined_bodies(&m) && match_spellings(&m) &&
-		       choose_names(&m) && !has_failed(&m) && report_matches(&m) && !has_failed(&m);
+		add_inputs(&m, &inputs[start], sites);
+		match_benchmark(&m);
 		matcher_release(&m);
 	}
+	must(!table->names.failed); /* names_format reports its failure only here */
 	free(inputs);
 	free(sites);
-	return fine;
 }

@@ -51,8 +51,8 @@ struct match_options {
 
 /*
  * Changes each occurrence's `location` to the agreed one, and adds notes on loose and likely
- * matches to the profiles. Their labels must be final. False when memory runs out.
+ * matches to the profiles. Their labels must be final.
  */
-MUST_CHECK bool match_profiles(struct symbol_table *table, const struct match_options *options);
+void match_profiles(struct symbol_table *table, const struct match_options *options);
 
 #endif

@@ -1,10 +1,11 @@
 /*
  * What the steps of matching share, for the profiles of one benchmark. Names are numbers in the
- * symbol table. A step is false when memory runs out.
+ * symbol table.
  */
 #ifndef MATCH_MATCHER_H
 #define MATCH_MATCHER_H
 
+#include "base/optional_id.h"
 #include "match/groups.h"
 #include "match/id_map.h"
 #include "match/match.h"
@@ -26,7 +27,8 @@ struct site {
 	enum rule rule;	     /* why those differ from the symbol */
 	bool outlined;	     /* it is an OpenMP body */
 	bool templated;	     /* its symbol has template arguments */
-	bool qualified;	     /* an earlier join has added its file to the symbol */
+	uint32_t qualifier;  /* the "a.c" of a symbol "step (a.c)", or 0 */
+	uint32_t own_file;   /* the item that holds its function, or NO_ITEM; mostly `file` */
 	bool reported;	     /* its changes of name have been counted */
 	struct variant {
 		enum variant_kind kind;
@@ -34,8 +36,8 @@ struct site {
 		struct site *next; /* with the same variant, in the same version of the code */
 	} variant;
 	uint32_t label; /* the end of its file's path, if that tells it from a namesake; else 0 */
-	uint32_t function; /* NO_ITEM if it has no symbol */
-	uint32_t agreed;   /* the location that it was last shown as, plus one */
+	uint32_t function;	   /* NO_ITEM if it has no symbol */
+	struct optional_id agreed; /* the location that it was last shown as */
 };
 
 struct input_profile {
@@ -68,6 +70,7 @@ struct function {
 	uint32_t file, line; /* where an OpenMP body starts or is hottest; line is 0 if unknown */
 	bool called;	     /* it is not only inlined, in a run that records inlining */
 	bool flat;	     /* it is in a run that records no inlining */
+	bool sums_overloads; /* its name has no arguments, and stands for several that have */
 	/* Of a leader's group: */
 	uint32_t shown_module, shown_symbol;
 	uint32_t host; /* of its OpenMP bodies */
@@ -87,25 +90,26 @@ struct matcher {
 	ARRAY(struct function) functions;
 	struct groups function_groups; /* which runs own */
 	bool has_unknown_module;       /* some function has */
+	bool has_qualifiers;	       /* some site has */
 	bool has_variants;	       /* some site is one */
 	key_array keys;		       /* scratch space, as is `text` */
 	struct buffer text;
 };
 
 /* The steps, in order. */
-MUST_CHECK bool match_modules(struct matcher *m);
-MUST_CHECK bool match_files(struct matcher *m);
-MUST_CHECK bool match_variants(struct matcher *m);
-MUST_CHECK bool separate_namesakes(struct matcher *m);
-MUST_CHECK bool list_functions(struct matcher *m);
-MUST_CHECK bool match_outlined_bodies(struct matcher *m);
-MUST_CHECK bool match_spellings(struct matcher *m);
-MUST_CHECK bool choose_names(struct matcher *m);
-MUST_CHECK bool report_matches(struct matcher *m);
+void match_modules(struct matcher *m);
+void fold_stripped_code(struct matcher *m);
+void match_files(struct matcher *m);
+void match_variants(struct matcher *m);
+void separate_namesakes(struct matcher *m);
+void list_functions(struct matcher *m);
+void match_outlined_bodies(struct matcher *m);
+void match_spellings(struct matcher *m);
+void choose_names(struct matcher *m);
+void report_matches(struct matcher *m);
 
-/* Merges the functions that a rule finds alike: within a module, then those of no module with any.
- */
-MUST_CHECK bool merge_functions(struct matcher *m, enum rule rule);
+/* Merges what a rule finds alike: within a module, then functions of no module with any. */
+void merge_functions(struct matcher *m, enum rule rule);
 
 /* An occurrence with its surroundings: for (struct use u = { 0 }; next_use(m, &u);) visits all. */
 struct use {

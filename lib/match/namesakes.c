@@ -16,9 +16,16 @@ struct separation {
 	struct id_map endings;	   /* how many files have each ending of a path */
 };
 
+/* A number for the file of a site's function. A file without a source goes by its qualifier. */
+static uint32_t home_of(const struct matcher *m, const struct site *site)
+{
+	return site->own_file == NO_ITEM ? ~site->qualifier
+					 : groups_leader(&m->files.groups, site->own_file);
+}
+
 static void define(struct separation *s, const struct site *site)
 {
-	if (id_map_add(&s->definitions, module_of(s->m, site), site->stem, file_of(s->m, site)))
+	if (id_map_add(&s->definitions, module_of(s->m, site), site->stem, home_of(s->m, site)))
 		id_map_add(&s->file_counts, module_of(s->m, site), site->stem, 0);
 }
 
@@ -44,8 +51,12 @@ static void find_definition(struct separation *s, const struct use *u)
 	const struct site *site = u->site;
 	const enum profile_kind kind = u->profile->kind;
 
-	if (site->file == NO_ITEM || !site->stem || site->variant.kind || site->outlined ||
+	if (!site->stem || site->variant.kind || site->outlined ||
 	    location_is_folded(&site->location))
+		return;
+	if (site->qualifier)
+		define(s, site);
+	if (site->qualifier || site->file == NO_ITEM)
 		return;
 
 	const struct span path = file_path(s->m, file_of(s->m, site));
@@ -53,8 +64,7 @@ static void find_definition(struct separation *s, const struct use *u)
 					? u->occurrence->entry && source_is_translation_unit(path)
 					: !source_is_header(path) || span_starts(path, "<");
 
-	if (site->qualified || site->location.flags & FRAME_INLINED ||
-	    (may_be_own && kind == PROFILE_STACKS))
+	if (site->location.flags & FRAME_INLINED || (may_be_own && kind == PROFILE_STACKS))
 		define(s, site);
 	else if (may_be_own)
 		compare_with_first(s, u);
@@ -64,7 +74,7 @@ static void find_definition(struct separation *s, const struct use *u)
 static bool is_namesake(const struct separation *s, const struct site *site)
 {
 	return id_map_get(&s->file_counts, module_of(s->m, site), site->stem, 0) > 1 &&
-	       id_map_get(&s->definitions, module_of(s->m, site), site->stem, file_of(s->m, site));
+	       id_map_get(&s->definitions, module_of(s->m, site), site->stem, home_of(s->m, site));
 }
 
 /* A run without sources has one row for the name, which only the sum of the others can match. */
@@ -96,9 +106,10 @@ static void label_sites(struct separation *s)
 		if (!is_namesake(s, site))
 			continue;
 		site->rule = RULE_OWN_FILE;
-		site->label = path_name(&m->files, file_of(s->m, site));
-		for (unsigned n = MOST_LABEL_COMPONENTS; n > 0; n--) {
-			const uint32_t ending = ending_of(m, file_of(s->m, site), n);
+		site->label = site->own_file == NO_ITEM ? site->qualifier
+							: path_name(&m->files, home_of(m, site));
+		for (unsigned n = MOST_LABEL_COMPONENTS; n > 0 && site->own_file != NO_ITEM; n--) {
+			const uint32_t ending = ending_of(m, home_of(m, site), n);
 
 			if (ending && id_map_get(&s->endings, ending, n, 0) == 1)
 				site->label = ending;
@@ -106,20 +117,58 @@ static void label_sites(struct separation *s)
 	}
 }
 
-bool separate_namesakes(struct matcher *m)
+/* "step (a.c)" without a source is in the same file as "step (a.c)" with the source /src/a.c. */
+static void share_own_files(struct matcher *m)
+{
+	struct site *const end = m->sites.items + m->sites.count;
+	MAP(struct id_triple, uint32_t) files = { 0 };
+
+	for (const struct site *site = m->sites.items; site < end; site++)
+		if (site->qualifier && site->own_file != NO_ITEM)
+			*MAP_ADD(files, (&(struct id_triple){ module_of(m, site), site->stem,
+							      site->qualifier })) = site->own_file;
+	for (struct site *site = m->sites.items; site < end; site++) {
+		const struct id_triple key = { module_of(m, site), site->stem, site->qualifier };
+
+		if (site->own_file == NO_ITEM && MAP_FIND(files, &key))
+			site->own_file = *MAP_FIND(files, &key);
+	}
+	MAP_RELEASE(files);
+}
+
+/* Beside a static "step (a.c)", a plain "step" in the same run is the global function. */
+static void count_global_functions(struct separation *s)
+{
+	struct id_map qualified = { 0 };
+
+	for (struct use u = { 0 }; next_use(s->m, &u);)
+		if (u.site->qualifier)
+			id_map_add(&qualified, module_of(s->m, u.site), u.site->stem, u.run);
+	for (struct use u = { 0 }; next_use(s->m, &u);)
+		if (!u.site->qualifier && !u.site->location.host &&
+		    id_map_get(&qualified, module_of(s->m, u.site), u.site->stem, u.run))
+			id_map_add(&s->file_counts, module_of(s->m, u.site), u.site->stem, 0);
+	ID_MAPS_RELEASE(&qualified);
+}
+
+void separate_namesakes(struct matcher *m)
 {
 	struct separation s = { .m = m };
-	bool fine = true;
 
-	for (struct use u = { 0 }; SET_COUNT(m->files.names) && next_use(m, &u);) {
+	if (m->has_qualifiers) {
+		share_own_files(m);
+		count_global_functions(&s);
+	}
+	for (struct use u = { 0 };
+	     (m->has_qualifiers || SET_COUNT(m->files.names)) && next_use(m, &u);) {
 		if (u.visited == 1)
-			fine &= ID_MAPS_RELEASE(&s.firsts);
+			ID_MAPS_RELEASE(&s.firsts);
 		find_definition(&s, &u);
 	}
-	if (SET_COUNT(s.definitions.entries.keys) > SET_COUNT(s.file_counts.entries.keys)) {
+	if (m->has_qualifiers ||
+	    SET_COUNT(s.definitions.entries.keys) > SET_COUNT(s.file_counts.entries.keys)) {
 		drop_inseparable(&s);
 		label_sites(&s);
 	}
-	return ID_MAPS_RELEASE(&s.definitions, &s.file_counts, &s.firsts, &s.placed, &s.endings) &&
-	       fine;
+	ID_MAPS_RELEASE(&s.definitions, &s.file_counts, &s.firsts, &s.placed, &s.endings);
 }

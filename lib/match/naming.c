@@ -13,7 +13,7 @@ static void gather(struct matcher *m, const struct function *f, struct function 
 {
 	struct span host;
 
-	if (f == leader)
+	if (f == leader || f->sums_overloads)
 		leader->shown_symbol = function_full_name(m, f);
 	if (!leader->shown_module)
 		leader->shown_module = path_name(&m->modules, f->key.module);
@@ -84,10 +84,12 @@ static uint32_t agreed_location(struct matcher *m, const struct use *u, const st
 			span_from(name_of(m, to.source), file_path(m, site->file).len).ptr);
 	if (site->function != NO_ITEM)
 		rename_function(m, u, hosts, &to);
+	else
+		to.symbol = site->stem;
 	return SET_ADD(*m->locations, &to);
 }
 
-bool choose_names(struct matcher *m)
+void choose_names(struct matcher *m)
 {
 	struct id_map taken = { 0 }, hosts = { 0 };
 
@@ -102,9 +104,9 @@ bool choose_names(struct matcher *m)
 			*id_map_at(&hosts, u.run, u.site->module, u.site->location.symbol) =
 				u.site->function + 1;
 	for (struct use u = { 0 }; next_use(m, &u);) {
-		if (!u.site->agreed || !u.site->location.module || u.site->location.host)
-			u.site->agreed = agreed_location(m, &u, &hosts) + 1;
-		u.occurrence->location = u.site->agreed - 1;
+		if (!has_id(u.site->agreed) || !u.site->location.module || u.site->location.host)
+			u.site->agreed = some_id(agreed_location(m, &u, &hosts));
+		u.occurrence->location = id_of(u.site->agreed);
 	}
-	return ID_MAPS_RELEASE(&taken, &hosts);
+	ID_MAPS_RELEASE(&taken, &hosts);
 }

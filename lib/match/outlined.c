@@ -29,7 +29,7 @@ static bool may_be_one_body(const struct matcher *m, struct overlap_pair pair)
 }
 
 /* Names go before lines if more bodies have an earlier one's name than have its lines. */
-static bool match_by_names_first(struct matcher *m, const struct overlap *lines)
+static void match_by_names_first(struct matcher *m, const struct overlap *lines)
 {
 	struct id_map seen = { 0 };
 	size_t by_lines = 0, by_names = 0;
@@ -41,24 +41,24 @@ static bool match_by_names_first(struct matcher *m, const struct overlap *lines)
 
 		by_names += f->line && !id_map_add(&seen, f->key.module, f->key.stem, 0);
 	}
-	return ID_MAPS_RELEASE(&seen) &&
-	       (by_lines >= by_names || merge_functions(m, RULE_OUTLINED_NAME));
+	ID_MAPS_RELEASE(&seen);
+	if (by_lines < by_names)
+		merge_functions(m, RULE_OUTLINED_NAME);
 }
 
 /* A body's lines are where it starts, in a table, or else those of its samples. */
-bool match_outlined_bodies(struct matcher *m)
+void match_outlined_bodies(struct matcher *m)
 {
 	struct overlap lines = { m, .may_pair = may_be_one_body };
-	bool fine = true;
 
-	for (struct use u = { 0 }; fine && SET_COUNT(m->files.names) && next_use(m, &u);)
+	for (struct use u = { 0 }; SET_COUNT(m->files.names) && next_use(m, &u);)
 		if (u.site->outlined && u.site->stem && u.site->line && u.site->file != NO_ITEM)
-			fine = overlap_add(&lines, u.site->function,
-					   (struct id_pair){ file_of(m, u.site), u.site->line },
-					   u.occurrence->inclusive);
-	fine = fine && overlap_find_pairs(&lines);
+			overlap_add(&lines, u.site->function,
+				    (struct id_pair){ file_of(m, u.site), u.site->line },
+				    u.occurrence->inclusive);
+	overlap_find_pairs(&lines);
 	place_bodies(m, &lines);
-	fine = fine && match_by_names_first(m, &lines);
-	return overlap_finish(&lines, &m->function_groups, RULE_SOURCE) && fine &&
-	       merge_functions(m, RULE_OUTLINED_START);
+	match_by_names_first(m, &lines);
+	overlap_finish(&lines, &m->function_groups, RULE_SOURCE);
+	merge_functions(m, RULE_OUTLINED_START);
 }

@@ -18,16 +18,16 @@ struct hot_list {
 	uint32_t last_partner; /* the list that it was last compared with, plus one */
 };
 
-bool overlap_add(struct overlap *o, uint32_t item, struct id_pair element, float weight)
+void overlap_add(struct overlap *o, uint32_t item, struct id_pair element, float weight)
 {
 	const struct overlap_entry fresh = { item, (uint32_t)o->entries.count, element, 0 };
 	uint32_t *entry = id_map_at(&o->contents, item, element.first, element.second);
 
-	if (!*entry && !ARRAY_TRY_PUSH(o->entries, fresh))
-		return false;
-	*entry = *entry ? *entry : fresh.number + 1;
+	if (!*entry) {
+		ARRAY_PUSH(o->entries, fresh);
+		*entry = fresh.number + 1;
+	}
 	o->entries.items[*entry - 1].weight += weight;
-	return true;
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -83,7 +83,7 @@ static float share_in(const struct overlap *o, const struct hot_list *list, uint
 	return list->total > 0 ? weight / list->total : 0;
 }
 
-static bool compare_items(struct overlap *o, const struct hot_list *a, const struct hot_list *b)
+static void compare_items(struct overlap *o, const struct hot_list *a, const struct hot_list *b)
 {
 	struct overlap_pair pair = { a->entries->item, b->entries->item, 0, 0 };
 	uint32_t shared = 0;
@@ -93,12 +93,12 @@ static bool compare_items(struct overlap *o, const struct hot_list *a, const str
 	const bool alike = by_number > 0.5F || (of_a > 0.5F && of_b > 0.5F);
 
 	pair.score = by_number + of_a + of_b;
-	return !alike || (o->may_pair && !o->may_pair(o->m, pair)) ||
-	       ARRAY_TRY_PUSH(o->pairs, pair);
+	if (alike && (!o->may_pair || o->may_pair(o->m, pair)))
+		ARRAY_PUSH(o->pairs, pair);
 }
 
 /* Compares the last of `count` lists with the earlier ones. */
-static bool find_partners(struct overlap *o, struct hot_list *lists, uint32_t count)
+static void find_partners(struct overlap *o, struct hot_list *lists, uint32_t count)
 {
 	const struct hot_list *list = &lists[count - 1];
 
@@ -115,32 +115,28 @@ static bool find_partners(struct overlap *o, struct hot_list *lists, uint32_t co
 			if (i >= MAX_PROBES || lists[*holder - 1].last_partner == count)
 				continue;
 			lists[*holder - 1].last_partner = count;
-			if (!compare_items(o, &lists[*holder - 1], list))
-				return false;
+			compare_items(o, &lists[*holder - 1], list);
 		}
 	}
-	return true;
 }
 
-bool overlap_find_pairs(struct overlap *o)
+void overlap_find_pairs(struct overlap *o)
 {
 	ARRAY(struct hot_list) lists = { 0 };
-	bool fine = true;
 
 	ARRAY_SORT(o->entries, compare_entries);
-	for (size_t at = 0; at < o->entries.count && fine;)
-		fine = ARRAY_TRY_PUSH(lists, take_hot_list(o, &at)) &&
-		       find_partners(o, lists.items, (uint32_t)lists.count);
+	for (size_t at = 0; at < o->entries.count;) {
+		ARRAY_PUSH(lists, take_hot_list(o, &at));
+		find_partners(o, lists.items, (uint32_t)lists.count);
+	}
 	ARRAY_SORT(o->pairs, compare_pairs);
 	ARRAY_RELEASE(lists);
-	return fine;
 }
 
 /* An item is tied, and stays apart, if two partners from one owner are equally like it. */
-bool overlap_finish(struct overlap *o, struct groups *g, enum rule rule)
+void overlap_finish(struct overlap *o, struct groups *g, enum rule rule)
 {
 	struct id_map partners = { 0 }, tied = { 0 };
-	bool fine = true;
 
 	for (size_t i = 0; i < 2 * o->pairs.count; i++) {
 		const struct overlap_pair p = o->pairs.items[i / 2];
@@ -151,15 +147,15 @@ bool overlap_finish(struct overlap *o, struct groups *g, enum rule rule)
 		if (!id_map_add(&partners, item, score, g->items.items[partner].owners.items[0]))
 			id_map_add(&tied, item, score, 0);
 	}
-	for (size_t i = 0; i < o->pairs.count && fine; i++) {
+	for (size_t i = 0; i < o->pairs.count; i++) {
 		const struct overlap_pair p = o->pairs.items[i];
 		const uint32_t score = (uint32_t)(p.score * 1e6F);
 
 		if (groups_leader(g, p.first) != groups_leader(g, p.second) &&
 		    !id_map_get(&tied, p.first, score, 0) && !id_map_get(&tied, p.second, score, 0))
-			fine = groups_join(g, p.first, p.second, rule, MERGE_IF_UNAMBIGUOUS);
+			groups_join(g, p.first, p.second, rule, MERGE_IF_UNAMBIGUOUS);
 	}
 	ARRAY_RELEASE(o->entries);
 	ARRAY_RELEASE(o->pairs);
-	return ID_MAPS_RELEASE(&partners, &tied, &o->contents, &o->holders) && fine;
+	ID_MAPS_RELEASE(&partners, &tied, &o->contents, &o->holders);
 }

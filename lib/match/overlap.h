@@ -1,6 +1,6 @@
 /*
  * Finds the items that consist of much the same things: two executables by their functions, or
- * two OpenMP bodies by their lines. The functions are false when memory runs out.
+ * two OpenMP bodies by their lines.
  */
 #ifndef MATCH_OVERLAP_H
 #define MATCH_OVERLAP_H
@@ -30,16 +30,16 @@ struct overlap {
 };
 
 /* Adds to the weight of an element in an item. */
-MUST_CHECK bool overlap_add(struct overlap *o, uint32_t item, struct id_pair element, float weight);
+void overlap_add(struct overlap *o, uint32_t item, struct id_pair element, float weight);
 
 /*
  * Lists the pairs that share most of their hot elements, by number or by weight, the most alike
  * first. An element is hot if it has 1% of its item's weight. It sorts the entries by item, the
  * hottest first, and none may be added after it.
  */
-MUST_CHECK bool overlap_find_pairs(struct overlap *o);
+void overlap_find_pairs(struct overlap *o);
 
 /* Merges each listed pair in turn, unless an owner has both or there is a tie. Releases *o. */
-MUST_CHECK bool overlap_finish(struct overlap *o, struct groups *g, enum rule rule);
+void overlap_finish(struct overlap *o, struct groups *g, enum rule rule);
 
 #endif

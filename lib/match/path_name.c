@@ -1,7 +1,5 @@
 #include "match/spelling.h"
 
-#include "base/number.h"
-
 #define MIN_HASH_DIGITS 7 /* as in an abbreviated commit id */
 
 struct span module_file_name(struct span path)
@@ -22,7 +20,9 @@ struct span module_library_name(struct span path)
 
 	if (!span_chop(&name, ".so") && !span_chop(&name, ".dylib")) {
 		name.len += version.len;
-		if (!span_starts(name, "lib") || span_contains(name, "."))
+		/* Tables call libm.so.6 "libm", but a real file of such a name is a program. */
+		if (!span_starts(path, "lib") || span_contains(path, "/") ||
+		    span_contains(name, "."))
 			return SPAN("");
 	}
 	if (span_starts(name, "ld-") || span_is(name, "ld64"))
@@ -109,18 +109,6 @@ struct span source_last_components(struct span path, unsigned count)
 		rest.len -= span_basename(rest).len;
 	while (--count && span_chop(&rest, "/"));
 	return span_from(path, rest.len);
-}
-
-uint32_t source_chop_line(struct span *source)
-{
-	struct span path = *source;
-	const struct span digits = span_take_last(&path, is_digit);
-	uint64_t line;
-
-	if (!number_parse_count(digits, &line) || line > UINT32_MAX || !span_chop(&path, ":"))
-		return 0;
-	*source = path;
-	return (uint32_t)line;
 }
 
 static bool has_extension(struct span path, const char *const *extensions)

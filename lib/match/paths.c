@@ -24,7 +24,10 @@ static uint32_t function_name(struct matcher *m, const struct site *site)
 	return keep_text(m);
 }
 
-/* Any executable may be another; a library only one whose name differs in digits. */
+/*
+ * Any executable may be another; a library only one whose name differs in digits. A bare name such
+ * as "librarian" may be either.
+ */
 static uint32_t module_class(struct matcher *m, uint32_t module)
 {
 	const struct span path = name_of(m, path_name(&m->modules, module));
@@ -34,7 +37,9 @@ static uint32_t module_class(struct matcher *m, uint32_t module)
 	for (size_t i = 0; i < name.len; i++)
 		if (is_letter(name.ptr[i]))
 			buffer_add_byte(&m->text, name.ptr[i]);
-	return module_is_executable(path) ? 0 : keep_text(m);
+	return module_is_executable(path) || (span_starts(path, "lib") && !span_contains(path, "."))
+		       ? 0
+		       : keep_text(m);
 }
 
 /* One function in common is no sign that a file was renamed: many have a "run" or a "main". */
@@ -71,15 +76,14 @@ static bool weigh_leftovers(const struct matcher *m, const struct paths *paths, 
 }
 
 /* Pairs the paths that some profile lacks, if they are too hot for that to be chance. */
-static bool match_by_functions(struct matcher *m, struct paths *paths)
+static void match_by_functions(struct matcher *m, struct paths *paths)
 {
 	const bool modules = paths == &m->modules;
 	struct overlap o = { m, .may_pair = modules ? NULL : may_be_one_file };
-	float *weights = calloc(paths->groups.items.count + 1, sizeof *weights);
-	const bool promising = weights && weigh_leftovers(m, paths, weights);
-	bool fine = weights != NULL;
+	float *weights = xcalloc(paths->groups.items.count + 1, sizeof *weights);
+	const bool promising = weigh_leftovers(m, paths, weights);
 
-	for (struct use u = { 0 }; promising && fine && next_use(m, &u);) {
+	for (struct use u = { 0 }; promising && next_use(m, &u);) {
 		const uint32_t path = path_of(m, paths, &u);
 
 		if (!u.site->stem || path == NO_ITEM || weights[path] < m->hot_share)
@@ -87,12 +91,12 @@ static bool match_by_functions(struct matcher *m, struct paths *paths)
 
 		const uint32_t class = modules ? module_class(m, path) : 0;
 
-		fine = overlap_add(&o, path, (struct id_pair){ class, function_name(m, u.site) },
-				   modules ? u.occurrence->self : u.occurrence->inclusive);
+		overlap_add(&o, path, (struct id_pair){ class, function_name(m, u.site) },
+			    modules ? u.occurrence->self : u.occurrence->inclusive);
 	}
 	free(weights);
-	fine = fine && overlap_find_pairs(&o);
-	return overlap_finish(&o, &paths->groups, RULE_SHARED_FUNCTIONS) && fine;
+	overlap_find_pairs(&o);
+	overlap_finish(&o, &paths->groups, RULE_SHARED_FUNCTIONS);
 }
 
 static bool has_module(const struct matcher *m, struct span path)
@@ -128,7 +132,7 @@ static struct span module_form(struct matcher *m, struct span path, enum rule ru
 	}
 }
 
-static bool merge_modules(struct matcher *m, enum rule rule)
+static void merge_modules(struct matcher *m, enum rule rule)
 {
 	const bool always = rule == RULE_ALIAS || rule == RULE_JIT_MAP;
 
@@ -137,25 +141,22 @@ static bool merge_modules(struct matcher *m, enum rule rule)
 		const struct span form =
 			module_form(m, name_of(m, path_name(&m->modules, i)), rule);
 
-		if (!ARRAY_TRY_PUSH(m->keys,
-				    (struct item_key){ i, .text = names_add(m->names, form) }))
-			return false;
+		ARRAY_PUSH(m->keys, (struct item_key){ i, .text = names_add(m->names, form) });
 	}
-	return groups_merge(&m->modules.groups, &m->keys, rule,
-			    always ? MERGE_ALWAYS : MERGE_IF_UNAMBIGUOUS);
+	groups_merge(&m->modules.groups, &m->keys, rule,
+		     always ? MERGE_ALWAYS : MERGE_IF_UNAMBIGUOUS);
 }
 
-bool match_modules(struct matcher *m)
+void match_modules(struct matcher *m)
 {
 	static const enum rule rules[] = { RULE_ALIAS,	      RULE_JIT_MAP, RULE_FILE_NAME,
 					   RULE_LIBRARY_NAME, RULE_KERNEL,  RULE_HASH,
 					   RULE_EXECUTABLE };
 
 	for (size_t i = 0; i < (m->options->exact ? 1 : COUNT_OF(rules)); i++)
-		if (!merge_modules(m, rules[i]))
-			return false;
-	return m->options->exact || groups_are_settled(&m->modules.groups) ||
-	       match_by_functions(m, &m->modules);
+		merge_modules(m, rules[i]);
+	if (!m->options->exact && !groups_are_settled(&m->modules.groups))
+		match_by_functions(m, &m->modules);
 }
 
 /* The last components or, for 0, the name less its hashes. A package is known by its directory. */
@@ -194,14 +195,13 @@ struct directories {
 };
 
 /* A folder was renamed if a file of one name has the same function under both names. */
-static bool group_by_folder(struct matcher *m, struct directories *d)
+static void group_by_folder(struct matcher *m, struct directories *d)
 {
-	bool fine = true;
-
 	m->keys.count = 0;
-	for (uint32_t i = 0; fine && i < SET_COUNT(m->files.names); i++)
-		fine = groups_see(&d->folders, i, 0) &&
-		       ARRAY_TRY_PUSH(m->keys, (struct item_key){ i, .text = folder_of(m, i) });
+	for (uint32_t i = 0; i < SET_COUNT(m->files.names); i++) {
+		groups_see(&d->folders, i, 0);
+		ARRAY_PUSH(m->keys, (struct item_key){ i, .text = folder_of(m, i) });
+	}
 	for (const struct site *site = m->sites.items; site < m->sites.items + m->sites.count;
 	     site++) {
 		const uint32_t file =
@@ -216,12 +216,12 @@ static bool group_by_folder(struct matcher *m, struct directories *d)
 
 		key.file = function_name(m, site);
 		id_map_add(&d->with_code, file, 0, 0);
-		fine = fine && ARRAY_TRY_PUSH(m->keys, key);
+		ARRAY_PUSH(m->keys, key);
 	}
-	return fine && groups_merge(&d->folders, &m->keys, RULE_SHARED_FUNCTIONS, MERGE_ALWAYS);
+	groups_merge(&d->folders, &m->keys, RULE_SHARED_FUNCTIONS, MERGE_ALWAYS);
 }
 
-static bool merge_files(struct matcher *m, unsigned components, const struct directories *d)
+static void merge_files(struct matcher *m, unsigned components, const struct directories *d)
 {
 	m->keys.count = 0;
 	for (uint32_t i = 0; i < SET_COUNT(m->files.names); i++) {
@@ -233,26 +233,28 @@ static bool merge_files(struct matcher *m, unsigned components, const struct dir
 			key.details[0] = directory;
 		if (id_map_get(&d->with_code, i, 0, 0))
 			key.details[1] = groups_leader(&d->folders, i) + 1;
-		if (!ARRAY_TRY_PUSH(m->keys, key))
-			return false;
+		ARRAY_PUSH(m->keys, key);
 	}
-	return groups_merge(&m->files.groups, &m->keys, components ? RULE_FILE_NAME : RULE_HASH,
-			    MERGE_IF_UNAMBIGUOUS);
+	groups_merge(&m->files.groups, &m->keys, components ? RULE_FILE_NAME : RULE_HASH,
+		     MERGE_IF_UNAMBIGUOUS);
 }
 
 /* Files match by ever shorter ends of their paths. The name alone also needs one folder. */
-bool match_files(struct matcher *m)
+void match_files(struct matcher *m)
 {
 	const struct groups *g = &m->files.groups;
 	struct directories d = { 0 };
-	bool fine = true;
 
 	for (uint32_t i = 0; i < g->items.count; i++)
 		if (groups_is_complete(g, i))
 			id_map_add(&d.unmoved, directory_of(m, i), 0, 0);
-	for (unsigned n = MOST_PATH_COMPONENTS + 1; fine && n-- > 0 && !groups_are_settled(g);)
-		fine = (n != 1 || group_by_folder(m, &d)) && merge_files(m, n, &d);
+	for (unsigned n = MOST_PATH_COMPONENTS + 1; n-- > 0 && !groups_are_settled(g);) {
+		if (n == 1)
+			group_by_folder(m, &d);
+		merge_files(m, n, &d);
+	}
 	groups_release(&d.folders);
-	return ID_MAPS_RELEASE(&d.unmoved, &d.with_code) && fine &&
-	       (groups_are_settled(g) || match_by_functions(m, &m->files));
+	ID_MAPS_RELEASE(&d.unmoved, &d.with_code);
+	if (!groups_are_settled(g))
+		match_by_functions(m, &m->files);
 }

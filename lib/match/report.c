@@ -15,7 +15,7 @@ static const char *const nouns[] = {
 	[KEY_MODULE] = "module", [KEY_SYMBOL] = "symbol", [KEY_SOURCE] = "file"
 };
 
-struct changes {
+struct name_changes {
 	struct matcher *m;
 	struct id_map explained, counted;
 	/* The rows that each loose rule has made, however many names went into each. */
@@ -25,7 +25,7 @@ struct changes {
 	} counts[KEY_SOURCE + 1][RULE_COUNT];
 };
 
-static void add_change(struct changes *c, const struct use *u, enum key key, uint32_t from,
+static void add_change(struct name_changes *c, const struct use *u, enum key key, uint32_t from,
 		       uint32_t to, enum rule rule)
 {
 	struct buffer *out = c->m->options->explanation;
@@ -43,11 +43,11 @@ static void add_change(struct changes *c, const struct use *u, enum key key, uin
 	buffer_printf(out, ": %s ", nouns[key]);
 	escape_text(out, name_of(c->m, from));
 	buffer_add_string(out, " = ");
-	escape_text(out, name_of(c->m, to));
+	escape_text(out, to ? name_of(c->m, to) : SPAN(UNKNOWN_NAME));
 	buffer_printf(out, " [%s]\n", rule_names[rule]);
 }
 
-static void add_path(struct changes *c, const struct use *u, enum key key, uint32_t item)
+static void add_path(struct name_changes *c, const struct use *u, enum key key, uint32_t item)
 {
 	const struct paths *paths = key == KEY_MODULE ? &c->m->modules : &c->m->files;
 	const uint32_t leader = groups_leader(&paths->groups, item);
@@ -57,7 +57,7 @@ static void add_path(struct changes *c, const struct use *u, enum key key, uint3
 			   groups_rule(&paths->groups, item));
 }
 
-static void add_changes(struct changes *c, const struct use *u)
+static void add_changes(struct name_changes *c, const struct use *u)
 {
 	const struct location *from = &u->site->location;
 	const struct location *to = &c->m->locations->items[u->occurrence->location];
@@ -67,7 +67,9 @@ static void add_changes(struct changes *c, const struct use *u)
 	if (from->symbol == to->symbol)
 		return;
 
-	enum rule rule = groups_rule(&c->m->function_groups, u->site->function);
+	enum rule rule = u->site->function == NO_ITEM
+				 ? RULE_EXACT
+				 : groups_rule(&c->m->function_groups, u->site->function);
 
 	rule = rule == RULE_EXACT ? u->site->rule : rule;
 	add_change(c, u, KEY_SYMBOL, from->symbol, to->symbol,
@@ -85,9 +87,9 @@ static void describe_count(struct matcher *m, enum key key, enum rule rule, stru
 	buffer_printf(&m->text, " (%s)", rule_names[rule]);
 }
 
-static bool note_changes(struct matcher *m, struct profile *last)
+static void note_changes(struct matcher *m, struct profile *last)
 {
-	struct changes c = { .m = m };
+	struct name_changes c = { .m = m };
 
 	for (struct use u = { 0 }; next_use(m, &u); u.site->reported = true)
 		if (!u.site->reported || m->options->explanation)
@@ -99,17 +101,18 @@ static bool note_changes(struct matcher *m, struct profile *last)
 				describe_count(m, key, rule, c.counts[key][rule]);
 	if (m->text.len)
 		profile_add_note(last, "%s; see join-runs --explain", buffer_string(&m->text));
-	return ID_MAPS_RELEASE(&c.explained, &c.counted);
+	ID_MAPS_RELEASE(&c.explained, &c.counted);
 }
 
 /* A group of modules or functions, in the baseline and in the last run. */
-struct row {
+struct alias_candidate {
 	float self[2];
 	bool seen[2];
 	uint32_t module, name; /* as they are shown */
 };
 
-static void add_to_row(const struct matcher *m, struct row *rows, const struct use *u, enum key key)
+static void add_to_row(const struct matcher *m, struct alias_candidate *rows, const struct use *u,
+		       enum key key)
 {
 	const struct location *to = &m->locations->items[u->occurrence->location];
 	const uint32_t function = groups_leader(&m->function_groups, u->site->function);
@@ -134,7 +137,8 @@ static bool is_part_of(struct span library, struct span other)
 }
 
 /* The lesser weight of a row that only the baseline has and its likely partner; else 0. */
-static float pair_weight(const struct matcher *m, enum key key, struct row a, struct row b)
+static float pair_weight(const struct matcher *m, enum key key, struct alias_candidate a,
+			 struct alias_candidate b)
 {
 	const struct span x = name_of(m, a.name), y = name_of(m, b.name);
 	const float least = fminf(a.self[0], b.self[1]);
@@ -149,8 +153,8 @@ static float pair_weight(const struct matcher *m, enum key key, struct row a, st
 }
 
 /* The names of the heaviest likely pair, or zeros. */
-static struct id_pair find_pair(const struct matcher *m, enum key key, const struct row *rows,
-				size_t count)
+static struct id_pair find_pair(const struct matcher *m, enum key key,
+				const struct alias_candidate *rows, size_t count)
 {
 	struct id_pair names = { 0 };
 	float heaviest = LEAST_SHARE;
@@ -167,13 +171,11 @@ static struct id_pair find_pair(const struct matcher *m, enum key key, const str
 	return names;
 }
 
-static bool suggest_alias(struct matcher *m, enum key key, struct profile *last)
+static void suggest_alias(struct matcher *m, enum key key, struct profile *last)
 {
 	const size_t count = key == KEY_MODULE ? SET_COUNT(m->modules.names) : m->functions.count;
-	struct row *rows = calloc(count + 1, sizeof *rows);
+	struct alias_candidate *rows = xcalloc(count + 1, sizeof *rows);
 
-	if (!rows)
-		return false;
 	for (struct use u = { 0 }; next_use(m, &u);)
 		if (u.run == 0 || u.run == m->runs.count - 1)
 			add_to_row(m, rows, &u, key);
@@ -192,15 +194,15 @@ static bool suggest_alias(struct matcher *m, enum key key, struct profile *last)
 				 "line: %.*s = %.*s",
 				 key == KEY_MODULE ? "module" : "function", (int)a.len, a.ptr,
 				 (int)b.len, b.ptr);
-	return true;
 }
 
-bool report_matches(struct matcher *m)
+void report_matches(struct matcher *m)
 {
 	struct profile *last = m->inputs[m->input_count - 1].profile;
 
-	return note_changes(m, last) &&
-	       (m->runs.count < 2 || m->options->exact ||
-		(suggest_alias(m, KEY_MODULE, last) && suggest_alias(m, KEY_SYMBOL, last))) &&
-	       !last->arena.failed;
+	note_changes(m, last);
+	if (m->runs.count < 2 || m->options->exact)
+		return;
+	suggest_alias(m, KEY_MODULE, last);
+	suggest_alias(m, KEY_SYMBOL, last);
 }

@@ -30,9 +30,6 @@ void name_drop_hashes(struct buffer *out, struct span name);
 /* "lib/a.c" for /src/lib/a.c and a count of 2. The count is at least 1. */
 struct span source_last_components(struct span path, unsigned count);
 
-/* Removes ":LINE" and returns the line; 0 if there is none. */
-uint32_t source_chop_line(struct span *source);
-
 /* Whether a file is compiled by itself, as C, C++ and Fortran files are. */
 bool source_is_translation_unit(struct span path);
 bool source_is_script(struct span path);
@@ -43,6 +40,9 @@ struct span symbol_without_clone_suffix(struct span name);
 
 /* The name less the mark of a JIT compiler's tier: "JS:parse a.js:1:9" for "JS:*parse a.js:1:9". */
 void symbol_drop_tier(struct buffer *out, struct span name);
+
+/* Whether this is a name that a parser gives to stripped code in the module, as "zstd+0x1a2b0". */
+bool symbol_is_offset(struct span name, struct span module_path);
 
 /* The 16 digits that end a Rust name, mangled or not; else nothing. */
 struct span symbol_rust_hash(struct span name);

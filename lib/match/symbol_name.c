@@ -109,6 +109,12 @@ static bool needs_space(char before, char after)
 	return before != ',' && before != '(' && (is_name_byte(after) || after == '(');
 }
 
+bool symbol_is_offset(struct span name, struct span module_path)
+{
+	return span_take_last(&name, is_hex_digit).len && span_chop(&name, "+0x") &&
+	       span_equal(name, module_file_name(module_path));
+}
+
 struct span symbol_rust_hash(struct span name)
 {
 	const bool mangled = span_starts(name, "_ZN") && span_chop(&name, "E");
@@ -118,8 +124,22 @@ struct span symbol_rust_hash(struct span name)
 											: SPAN("");
 }
 
+/* ONE View's "loop in solve at heat.c:60-63" is the same loop in whichever function holds it. */
+static bool spell_loop(struct buffer *out, struct span name)
+{
+	if (!span_starts(name, "loop in ") || !span_contains(name, " at "))
+		return false;
+	out->len = 0;
+	buffer_add_string(out, "loop");
+	buffer_add(out, span_from(name, span_find_last(name, " at ")));
+	return true;
+}
+
 void symbol_demangle(struct buffer *out, struct span name)
 {
+	if (spell_loop(out, name))
+		return;
+
 	const size_t at = span_find_last(name, "@");
 	const struct span version = span_from(name, at);
 

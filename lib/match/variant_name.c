@@ -1,6 +1,6 @@
 #include "match/spelling.h"
 
-#include "base/number.h"
+#include "stream/location.h"
 
 enum {
 	MIN_ADDRESS_DIGITS = 8,
@@ -35,7 +35,8 @@ static struct variant_name parse_position(struct buffer *family, struct span sym
 			v.path = span_head(v.path, span_find(v.path, "("));
 		tail = span_from(symbol, v.path.len);
 
-		const uint32_t last = source_chop_line(&v.path), before = source_chop_line(&v.path);
+		const uint32_t last = location_chop_line(&v.path),
+			       before = location_chop_line(&v.path);
 		const size_t absolute = span_find(v.path, " /");
 		struct span text = v.path;
 
@@ -216,7 +217,6 @@ struct variant_name variant_parse(struct buffer *family, struct span symbol)
 		buffer_add_byte(family, *s.rest.ptr);
 		s.rest = span_from(s.rest, 1);
 	}
-	family->failed |= plain.failed;
 	buffer_release(&plain);
 	return s.found;
 }
@@ -237,7 +237,6 @@ void symbol_key(struct buffer *out, struct span name)
 	if (bare.len)
 		memmove(out->bytes, bare.ptr, bare.len);
 	out->len = bare.len;
-	out->failed |= stem.failed || family.failed;
 	buffer_release(&stem);
 	buffer_release(&family);
 }

@@ -38,7 +38,7 @@ struct variants {
 	ARRAY(struct member) members, known; /* `known` has one family's functions so far */
 };
 
-static bool add_member(struct variants *v, const struct use *u)
+static void add_member(struct variants *v, const struct use *u)
 {
 	const struct matcher *m = v->m;
 	struct site *site = u->site;
@@ -62,16 +62,14 @@ static bool add_member(struct variants *v, const struct use *u)
 	if (*number) {
 		site->variant.next = v->members.items[*number - 1].site->variant.next;
 		v->members.items[*number - 1].site->variant.next = site;
-	} else if (ARRAY_TRY_PUSH(v->members, member)) {
+	} else {
+		ARRAY_PUSH(v->members, member);
 		*number = (uint32_t)v->members.count;
 		id_map_add(&v->places, member.family, line, site->variant.column);
-	} else {
-		return false;
 	}
 	v->members.items[*number - 1].weight +=
 		u->occurrence->inclusive /
 		(per_process ? 1 : (float)m->runs.items[u->run].profiles);
-	return !SET_FAILED(v->places.entries.keys);
 }
 
 static int compare_places(const void *left, const void *right)
@@ -152,16 +150,14 @@ static float pair_score(const struct member *a, const struct member *b, bool ano
 }
 
 /* Gives members the stems of their known partners, so that order is kept and the score is best. */
-static bool align(const struct variants *v, struct member *members, size_t count)
+static void align(const struct variants *v, struct member *members, size_t count)
 {
 	const bool anonymous = is_anonymous(v->m, members->site);
 	const struct member *known = v->known.items;
 	const size_t width = count + 1;
 	/* The best total for the first i known ones and the first j members. */
-	float *best = calloc((v->known.count + 1) * width, sizeof *best);
+	float *best = xcalloc((v->known.count + 1) * width, sizeof *best);
 
-	if (!best)
-		return false;
 	for (size_t i = 1; i <= v->known.count; i++)
 		for (size_t j = 1, at = i * width + 1; j <= count; j++, at++)
 			best[at] = fmaxf(fmaxf(best[at - 1], best[at - width]),
@@ -179,14 +175,12 @@ static bool align(const struct variants *v, struct member *members, size_t count
 			members[--j].stem = known[--i].stem;
 	}
 	free(best);
-	return true;
 }
 
 /* Pairs one version's members with the known ones, and adds those that are new. */
-static bool pair_version(struct variants *v, struct member *first, struct member *end)
+static void pair_version(struct variants *v, struct member *first, struct member *end)
 {
-	if (!align(v, first, (size_t)(end - first)))
-		return false;
+	align(v, first, (size_t)(end - first));
 	for (struct member *member = first; member < end; member++) {
 		if (member->stem)
 			continue;
@@ -196,11 +190,9 @@ static bool pair_version(struct variants *v, struct member *first, struct member
 			member->stem =
 				names_format(v->m->names, "%s #%zu",
 					     name_of(v->m, member->stem).ptr, v->known.count + 1);
-		if (!ARRAY_TRY_PUSH(v->known, *member))
-			return false;
+		ARRAY_PUSH(v->known, *member);
 	}
 	ARRAY_SORT(v->known, compare_places);
-	return true;
 }
 
 /* A variant that was paired with another is spelled as that one. */
@@ -216,7 +208,7 @@ static void set_stem(struct site *site, uint32_t stem)
 }
 
 /* A family that is too large to align goes by its places, as an unchanged one does. */
-static bool decide_family(struct variants *v, struct member *first, struct member *end,
+static void decide_family(struct variants *v, struct member *first, struct member *end,
 			  bool changed)
 {
 	const enum variant_kind kind = first->site->variant.kind;
@@ -227,8 +219,8 @@ static bool decide_family(struct variants *v, struct member *first, struct membe
 		while (next < end && next->version == at->version)
 			next++;
 		changed = v->known.count * (size_t)(next - at) <= MAX_CELLS;
-		if (changed && !pair_version(v, at, next))
-			return false;
+		if (changed)
+			pair_version(v, at, next);
 	}
 	for (const struct member *at = first; at < end; at++) {
 		uint32_t *unmoved = id_map_at(&v->stems, at->place, 0, 0);
@@ -238,10 +230,9 @@ static bool decide_family(struct variants *v, struct member *first, struct membe
 		for (struct site *site = at->site; site; site = site->variant.next)
 			set_stem(site, changed ? stem : *unmoved);
 	}
-	return true;
 }
 
-static bool decide_units(struct variants *v, struct member *all_end)
+static void decide_units(struct variants *v, struct member *all_end)
 {
 	for (struct member *first = v->members.items, *end = first; first < all_end; first = end) {
 		uint32_t versions = 0;
@@ -257,26 +248,23 @@ static bool decide_units(struct variants *v, struct member *all_end)
 
 			const struct difference family = difference_of(v, first, next, versions);
 
-			if (!decide_family(v, first, next,
-					   has_changed(v->m, first->site, family, unit)))
-				return false;
+			decide_family(v, first, next, has_changed(v->m, first->site, family, unit));
 		}
 	}
-	return true;
 }
 
-bool match_variants(struct matcher *m)
+void match_variants(struct matcher *m)
 {
 	struct variants v = { .m = m };
-	bool fine = true;
 
-	for (struct use u = { 0 }; fine && m->has_variants && next_use(m, &u);)
-		fine = !u.site->variant.kind || add_member(&v, &u);
+	for (struct use u = { 0 }; m->has_variants && next_use(m, &u);)
+		if (u.site->variant.kind)
+			add_member(&v, &u);
 	ARRAY_SORT(v.members, compare_members);
-	fine = fine && (!v.members.count || decide_units(&v, v.members.items + v.members.count));
+	if (v.members.count)
+		decide_units(&v, v.members.items + v.members.count);
 	ARRAY_RELEASE(v.members);
 	ARRAY_RELEASE(v.known);
-	return ID_MAPS_RELEASE(&v.units, &v.families, &v.versions, &v.places, &v.numbers,
-			       &v.in_unit, &v.stems, &v.taken) &&
-	       fine;
+	ID_MAPS_RELEASE(&v.units, &v.families, &v.versions, &v.places, &v.numbers, &v.in_unit,
+			&v.stems, &v.taken);
 }
