@@ -195,20 +195,32 @@ bool pprof_code_function(const struct pprof_code *code, uint32_t number, struct 
 	return true;
 }
 
+/*
+ * A mapping that spans all addresses tells pprof that they need no adjustment. With the true range,
+ * the stand-alone pprof -disasm finds nothing as soon as the profile has samples outside it.
+ */
+static void put_range(const struct mapped_code *mapped, struct mapping_place place,
+		      struct buffer *out)
+{
+	const bool spans_all = place.is_as_linked;
+
+	protobuf_put_number(out, PPROF_MAPPING_MEMORY_START, spans_all ? 0 : place.start);
+	protobuf_put_number(out, PPROF_MAPPING_MEMORY_LIMIT,
+			    spans_all ? UINT64_MAX : place.start + mapped->size);
+	protobuf_put_number(out, PPROF_MAPPING_FILE_OFFSET, spans_all ? 0 : mapped->file_offset);
+}
+
 /* Saying that a mapping has functions keeps pprof from replacing them with the binary's. */
 bool pprof_code_mapping(const struct pprof_code *code, uint32_t number, struct buffer *out)
 {
-	if (number == code->mappings.starts.values.count)
+	if (number == code->mappings.places.values.count)
 		return false;
 
-	const struct mapped_code *mapped = &code->mappings.starts.keys.items[number];
-	const uint64_t start = code->mappings.starts.values.items[number];
+	const struct mapped_code *mapped = &code->mappings.places.keys.items[number];
 
 	protobuf_put_number(out, PPROF_ID, number + 1);
 	if (mapped->size) {
-		protobuf_put_number(out, PPROF_MAPPING_MEMORY_START, start);
-		protobuf_put_number(out, PPROF_MAPPING_MEMORY_LIMIT, start + mapped->size);
-		protobuf_put_number(out, PPROF_MAPPING_FILE_OFFSET, mapped->file_offset);
+		put_range(mapped, code->mappings.places.values.items[number], out);
 		protobuf_put_number(out, PPROF_MAPPING_BUILD_ID, mapped->build_id);
 	}
 	protobuf_put_number(out, PPROF_MAPPING_FILENAME, mapped->path);

@@ -45,23 +45,25 @@ const char *run_recorded_path(const struct table *t, size_t run, const char *nam
 
 static bool is_free(const struct pprof_mappings *m, uint64_t start, uint64_t size)
 {
-	for (size_t i = 0; i < m->starts.values.count; i++)
-		if (m->starts.values.items[i] < start + size &&
-		    start < m->starts.values.items[i] + m->starts.keys.items[i].size)
+	for (size_t i = 0; i < m->places.values.count; i++)
+		if (m->places.values.items[i].start < start + size &&
+		    start < m->places.values.items[i].start + m->places.keys.items[i].size)
 			return false;
 	return start > 0 && start + size > start;
 }
 
-static uint32_t add_mapping(struct pprof_mappings *m, struct mapped_code code, uint64_t start)
+static uint32_t add_mapping(struct pprof_mappings *m, struct mapped_code code,
+			    struct mapping_place place)
 {
-	const uint32_t known = SET_FIND(m->starts.keys, &code);
+	const uint32_t known = SET_FIND(m->places.keys, &code);
 
 	if (known != SET_NOT_FOUND)
 		return known;
-	while (code.size && !is_free(m, start, code.size))
-		start = MOVED_BASE + m->moved++ * MOVED_STEP + start % MOVED_STEP;
-	*MAP_ADD(m->starts, &code) = start;
-	return m->starts.last;
+	while (code.size && !is_free(m, place.start, code.size))
+		place = (struct mapping_place){ .start = MOVED_BASE + m->moved++ * MOVED_STEP +
+							 place.start % MOVED_STEP };
+	*MAP_ADD(m->places, &code) = place;
+	return m->places.last;
 }
 
 static const char *build_id_of(const struct profile *profile, const char *module)
@@ -80,8 +82,11 @@ static void add_range(struct pprof_mappings *m, mapped_range_array *ranges,
 					  names_add(names,
 						    span_of(build_id_of(profile, range->module))),
 					  range->file_offset, range->size };
+	/* A reader that gives frames their offsets in the file has had the file, and its tables. */
+	const struct mapping_place place = { range->virtual_address,
+					     range->frame_address == range->file_offset };
 	const struct mapped_range added = { (uint32_t)range->frame_address,
-					    add_mapping(m, code, range->virtual_address) };
+					    add_mapping(m, code, place) };
 
 	for (size_t i = 0; i < ranges->count; i++)
 		if (memcmp(&ranges->items[i], &added, sizeof added) == 0)
@@ -106,10 +111,13 @@ static mapped_range_array find_ranges(struct pprof_mappings *m, size_t run, uint
 				add_range(m, &ranges, p, range);
 		}
 	}
-	if (ranges.count == 0)
+	if (ranges.count == 0) {
+		const struct mapped_code name_only = { .path = module };
+
 		ARRAY_PUSH(ranges,
 			   (struct mapped_range){
-				   0, add_mapping(m, (struct mapped_code){ .path = module }, 0) });
+				   0, add_mapping(m, name_only, (struct mapping_place){ 0 }) });
+	}
 	return ranges;
 }
 
@@ -130,10 +138,10 @@ struct mapped_address pprof_mappings_find(struct pprof_mappings *m, size_t run,
 		const struct mapped_range range = ranges->items[i];
 		const uint32_t offset = frame.address - range.frame_address;
 
-		if (offset < m->starts.keys.items[range.mapping].size)
+		if (offset < m->places.keys.items[range.mapping].size)
 			found = (struct mapped_address){
 				range.mapping,
-				fits++ ? 0 : m->starts.values.items[range.mapping] + offset
+				fits++ ? 0 : m->places.values.items[range.mapping].start + offset
 			};
 	}
 	return found;
@@ -144,5 +152,5 @@ void pprof_mappings_release(struct pprof_mappings *m)
 	for (size_t i = 0; i < m->ranges.values.count; i++)
 		ARRAY_RELEASE(m->ranges.values.items[i]);
 	MAP_RELEASE(m->ranges);
-	MAP_RELEASE(m->starts);
+	MAP_RELEASE(m->places);
 }

@@ -16,6 +16,11 @@ struct mapped_code {
 	uint64_t file_offset, size;
 };
 
+struct mapping_place {
+	uint64_t start;
+	bool is_as_linked; /* its addresses are those of the binary's own tables */
+};
+
 /* A code range of a run's module, and the mapping that it became. */
 struct mapped_range {
 	uint32_t frame_address; /* the low half, as in struct location */
@@ -27,9 +32,10 @@ typedef ARRAY(struct mapped_range) mapped_range_array;
 /* Set the view and zero the rest. */
 struct pprof_mappings {
 	struct export_view *view;
-	MAP(struct mapped_code, uint64_t) starts;	/* of each mapping, in order of number */
+	MAP(struct mapped_code,
+	    struct mapping_place) places;		/* of each mapping, in order of number */
 	MAP(struct id_pair, mapped_range_array) ranges; /* by run and module */
-	uint64_t moved;					/* how many mappings were */
+	uint64_t moved;					/* how many mappings were moved */
 };
 
 struct mapped_address {
