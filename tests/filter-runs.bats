@@ -169,6 +169,16 @@ counters() {
 		holds '[.cells[] | [.symbol, .value]] == [["qsort", 8], ["qsort", 0]]'
 }
 
+@test "stated totals go with any part of a profile's records, and its round stays" {
+	executions() { filter-runs "$@" in.prs 2>/dev/null | list-executions; }
+	record-runs --repeats 1 --warmup 0 -F 0 --run a true --run b true >in.prs 2>/dev/null
+	[[ $(executions -r a) =~ ^a$'\t'[1-9][0-9]*$'\t'[1-9] ]]
+	same "$(executions)" "$(executions --not-bench x --not-rank x --not-event off-cpu --charge f --charge-module m --charge-kernel)"
+	for option in thread process cpu comm window module symbol; do
+		same "$(executions | cut -f 1,2 | sed 's/$/\t-\t-\t-/')" "$(executions --not-$option x)"
+	done
+}
+
 @test "a partial profile stays partial" {
 	printf 'symbol,period\nqsort,5\n' >table.csv
 	parse-perf "$APP" | join-runs table.csv | filter-runs --symbol 'qsort|halt' | summarize -f json |

@@ -262,6 +262,10 @@ static struct execution kept_execution(const struct pass *p)
 
 static int end_profile(struct pass *p, struct error *err)
 {
+	/* An execution in a round was recorded with every event, even one of which it has no
+	 * sample. */
+	if (p->chosen && !p->begun && p->reader.profile.execution.round && begin_output(p, err) < 0)
+		return -1;
 	p->profile.keys = p->reader.profile.keys;
 	p->profile.notes = p->reader.profile.notes;
 	p->profile.build_ids = p->reader.profile.build_ids;
