@@ -191,6 +191,45 @@ one(); 3:1+0 9:2+0 4:4+0
 	[[ $(notes --source old=checkout in.prs) == *'(it is too short)'* ]]
 }
 
+# record COMPILER FLAG...: builds lib.so from lib.c, and writes perf.data with a sample in it.
+record() {
+	"$@" -O0 -g -shared -fPIC -Wl,--build-id=0x0011223344556677 -o lib.so lib.c
+	printf '%s\n' 'event cycles' "build-id $PWD/lib.so 0011223344556677" "mmap 1 7 0x100000 0x100000 0 $PWD/lib.so" \
+		"sample 2 7/7 5 $((0x100000 + 0x$(nm lib.so | awk '$3 == "square" { print $1 }')))" | make-recording >perf.data
+}
+
+SQUARE='int square(int x) { return x * x; }'
+
+@test "without DWARF's checksum, one is taken from a file that is no newer than its binary" {
+	[ -z "${EMULATED:-}" ] || skip "needs a native compiler"
+	write lib.c "$SQUARE"
+	record cc -gdwarf-4
+	parse-perf --lines perf.data >early.prs
+	touch -d tomorrow lib.c
+	same "$SQUARE 1:5+0" "$(rows early.prs | sed 1d)"
+	parse-perf --lines perf.data >late.prs
+	same '? 1:5+0' "$(rows late.prs | sed 1d)"
+	[[ $(notes late.prs) == "$PWD/lib.c is newer than the binary"* ]]
+	write lib.c "${SQUARE/\*/+}" && touch -d yesterday lib.c
+	same '? 1:5+0' "$(rows --source . early.prs | sed 1d)"
+	[[ $(notes early.prs) == *'(its checksum differs)'* ]]
+}
+
+@test "DWARF's checksum decides, whatever the file's date" {
+	[ -z "${EMULATED:-}" ] || skip "needs a native compiler"
+	need_program clang
+	for flag in -gdwarf-5 -gz; do
+		write lib.c "$SQUARE"
+		record clang -gdwarf-5 $flag
+		write tree/lib.c "$SQUARE" && touch -d tomorrow tree/lib.c
+		write lib.c "${SQUARE/\*/+}" && touch -d yesterday lib.c
+		parse-perf --lines perf.data >in.prs
+		[[ $(notes in.prs) == *'(its checksum differs)'* ]]
+		same "$SQUARE 1:5+0" "$(rows --source tree in.prs | sed 1d)"
+		same '' "$(notes --source tree in.prs)"
+	done
+}
+
 @test "a run without lines is unknown, and unlike events have no change" {
 	two_builds
 	printf 'app 1 1.0: %10d cycles:\n\t1 work (/app)\n\n' 9 >bare.txt

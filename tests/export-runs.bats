@@ -265,6 +265,36 @@ through_pprof() {
 	CGO_ENABLED=0 go tool pprof -top -lines lines.pb.gz | grep -q 'f a.c:12'
 }
 
+# build_and_sample DIR FIRST-LINES BUILD-ID PERIOD: builds DIR/app and sets $work to its function's
+# address. DIR.data has a sample there, and another outside the program.
+build_and_sample() {
+	mkdir "$1"
+	printf '%b\nint work(int x) { return x * x; }\nint main(void) { return 0; }\n' "$2" >"$1/app.c"
+	cc -O1 -g -fPIE -pie -Wl,--build-id="0x$3" -o "$1/app" "$1/app.c"
+	work=$(nm "$1/app" | awk '$3 == "work" { sub(/^0+/, "", $1); print $1 }')
+	printf '%s\n' 'event cycles' "build-id $PWD/$1/app $3" "mmap 1 7 0x500000 0x100000 0 $PWD/$1/app" \
+		"sample 2 7/7 $4 $((0x500000 + 0x$work))" 'sample 3 7/7 1 0x900000' | make-recording >"$1.data"
+}
+
+@test "go tool pprof lists each run's own source, and disassembles the last run's program" {
+	need_program go
+	[[ -z ${EMULATED:-} && $(uname -m) = x86_64 ]] || skip "needs x86-64"
+	build_and_sample old '' 1111111111111111 30
+	build_and_sample new '\n\nint first(int x) { return x + 1; }' 2222222222222222 50
+	parse-perf --lines old.data new.data | join-runs | export-runs -f pprof >runs.pb.gz
+	go tool pprof -sample_index=old -list work runs.pb.gz | grep -E '^ +30 +30 +2:int work'
+	go tool pprof -list work runs.pb.gz | grep -E '^ +50 +50 +4:int work'
+	go tool pprof -disasm work runs.pb.gz | grep -E "^ +50 +50 +$work: IMULL"
+}
+
+@test "pprof output has a sampled address as it was linked, and a caller's within its call" {
+	[[ -z ${EMULATED:-} && $(uname -m) = x86_64 ]] || skip "needs x86-64"
+	build_and_sample new '' 2222222222222222 50
+	printf '%s\n' 'event cycles' "build-id $PWD/new/app 2222222222222222" "mmap 1 7 0x500000 0x100000 0 $PWD/new/app" \
+		"sample 2 7/7 1 $((0x500000 + 0x$work)) $((0x500003 + 0x$work))" | make-recording | parse-perf | through_pprof |
+		export-runs -f jsonl | holds "[.stack[].address] == [\"$(printf 0x%x $((0x$work + 2)))\", \"0x$work\"]"
+}
+
 @test "flamegraph.pl reads every line, of one run or two" {
 	PATH+=:/usr/share/perl5/Devel/NYTProf # where Debian has it
 	need_program flamegraph.pl

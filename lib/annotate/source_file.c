@@ -190,12 +190,8 @@ bool source_same_version(const struct source_file *a, const struct source_file *
 static enum source_status read_and_judge(struct source_file *file, bool in_tree)
 {
 	const struct source_version *version = &file->version;
-	const struct span mapped = file_map(file->path);
 
-	file->text.len = 0;
-	buffer_add(&file->text, mapped);
-	file_unmap(mapped);
-	if (mapped.len == 0)
+	if (!file_read(&file->text, file->path))
 		return SOURCE_MISSING;
 	if (version->checksum.known)
 		return same_checksum(version->checksum, checksum_of(buffer_span(&file->text)))
