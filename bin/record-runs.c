@@ -42,13 +42,14 @@ static const struct program program = {
 	.writes_stream = true,
 };
 
-struct settings {
+struct record_settings {
 	struct record_options record;
 	struct command_line line;
 	uint64_t warmups;
 };
 
-static int take_number(struct settings *settings, const struct options *opts, struct error *err)
+static int take_number(struct record_settings *settings, const struct options *opts,
+		       struct error *err)
 {
 	struct stopping_rule *rule = &settings->record.stopping;
 	const struct span value = span_of(opts->value);
@@ -74,7 +75,8 @@ static int take_number(struct settings *settings, const struct options *opts, st
 	}
 }
 
-static int take_flag(struct settings *settings, const struct options *opts, struct error *err)
+static int take_flag(struct record_settings *settings, const struct options *opts,
+		     struct error *err)
 {
 	switch (opts->flag->id) {
 	case 'B':
@@ -97,7 +99,7 @@ static int take_flag(struct settings *settings, const struct options *opts, stru
 	}
 }
 
-static int read_arguments(struct invocation *inv, struct settings *settings)
+static int read_arguments(struct invocation *inv, struct record_settings *settings)
 {
 	int flag;
 
@@ -112,7 +114,7 @@ static int read_arguments(struct invocation *inv, struct settings *settings)
 
 int main(int argc, char **argv)
 {
-	struct settings settings = {
+	struct record_settings settings = {
 		.record = { .bench = "",
 			    .stopping = { .budget = DEFAULT_BUDGET, .precision = 0.01 },
 			    .frequency = DEFAULT_FREQUENCY,

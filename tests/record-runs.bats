@@ -209,3 +209,19 @@ are_gone() {
 	record-runs --repeats 1 --no-lines -w 1 "[ -e warm ] || { $PLANTED 20; : >warm; }; sleep 0.01" |
 		samples 'length > 0 and all(.comm != "planted")'
 }
+
+@test "an ordinary user's waits have their callers in code with frame pointers" {
+	need_sampling
+	[ "$(uname -m)" = x86_64 ] || skip "only on x86-64"
+	for level in -O0 -O2; do
+		"${CC:-cc}" $level -fno-omit-frame-pointer -pthread -o "$SHARED/framed" "$DATA/record/planted.c"
+		as_user --repeats 1 --no-lines "./framed 100 sleep" |
+			samples 'event("off-cpu") | under("__libc_start") | under("main") | under("back_off") | ms >= 50'
+	done
+}
+
+@test "an execution that never waits has 0 of waiting" {
+	need_sampling
+	as_user --repeats 1 --no-lines -r idle : -r sleepy 'sleep 0.02' | summarize --by event --format json |
+		holds '[.cells[] | select(.event == "off-cpu") | [.run, .value > 0]] == [["idle", false], ["sleepy", true]]'
+}

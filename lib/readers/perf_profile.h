@@ -31,6 +31,13 @@ MUST_CHECK static inline int perf_profile_begin(struct parse_job *job, struct pr
 	return perf_profile_start(job->out, profile, err);
 }
 
+/* Says that an event was recorded, so that the profile has 0 of it if no record follows. */
+static inline void perf_profile_declare(struct writer *out, struct span event)
+{
+	dict_add_context(&out->dict,
+			 &(struct context){ .event = dict_add_string(&out->dict, event) });
+}
+
 /* Gives the record its values, and writes it. */
 MUST_CHECK static inline int perf_profile_write(struct writer *out, struct record rec,
 						uint64_t period, struct error *err)

@@ -29,6 +29,13 @@ bool waits_is_switch_event(struct span spelling)
 	return span_is(name, "context-switches") || span_is(name, "sched:sched_switch");
 }
 
+void waits_watch(struct waits *waits)
+{
+	if (!waits->is_watching)
+		perf_profile_declare(waits->out, SPAN(EVENT_OFF_CPU));
+	waits->is_watching = true;
+}
+
 void waits_add_switch_stack(struct waits *waits, uint32_t tid, uint32_t stack)
 {
 	struct waiter *waiter = MAP_ADD(waits->threads, &tid);
@@ -187,4 +194,5 @@ int waits_finish(struct waits *waits, struct error *err)
 void waits_release(struct waits *waits)
 {
 	MAP_RELEASE(waits->threads);
+	waits->is_watching = false;
 }

@@ -21,7 +21,7 @@ struct waiter {
 /* Set `out`, and `is_polled` if waits_add_polled_stack will be called; the rest starts as zeros. */
 struct waits {
 	struct writer *out;
-	bool is_polled;
+	bool is_polled, is_watching;
 	MAP(uint32_t, struct waiter) threads; /* by thread id */
 	uint64_t last_time, written;
 };
@@ -37,6 +37,9 @@ struct span waits_event_name(struct span spelling);
 
 /* Whether the event is sampled as a thread leaves the CPU: context-switches or sched_switch. */
 bool waits_is_switch_event(struct span spelling);
+
+/* Says that waits would have been seen, so that a profile without any has 0 and not "unknown". */
+void waits_watch(struct waits *waits);
 
 /* Takes the stack of such a sample, which comes just before the thread's switch record. */
 void waits_add_switch_stack(struct waits *waits, uint32_t tid, uint32_t stack);

@@ -1,5 +1,7 @@
 #include "record/decoder.h"
 
+#include "record/frame_pointer.h"
+
 #include <stdio.h>
 #include <sys/utsname.h>
 
@@ -22,12 +24,15 @@ static void describe_machine(struct perf_header *header)
 void decoder_open(struct decoder *d, struct writer *out, const struct sampler *sampler,
 		  bool wants_lines)
 {
-	*d = (struct decoder){ .out = out, .session = session_open(out) };
+	*d = (struct decoder){ .out = out,
+			       .session = session_open(out),
+			       .is_sampled = sampler_is_open(sampler) };
 	profile_init(&d->profile);
 	describe_machine(&d->session->header);
 	d->session->search.wants_lines = wants_lines;
 	d->session->search.lines_are_optional = true;
 	d->session->writer.waits.is_polled = true;
+	d->session->writer.find_frame_pointer = frame_pointer_find;
 	sampler_describe(sampler, &d->session->header.events);
 }
 
@@ -41,7 +46,14 @@ int decoder_begin(struct decoder *d, const char *bench, const char *run, struct 
 	profile->run = run;
 	profile->named = true;
 	profile->tool = "record-runs";
-	return perf_profile_start(d->out, profile, err);
+	if (perf_profile_start(d->out, profile, err) < 0)
+		return -1;
+	if (d->is_sampled) {
+		perf_profile_declare(
+			d->out, span_of(d->session->header.events.list.items[RECORDED_CPU].name));
+		waits_watch(&d->session->writer.waits);
+	}
+	return 0;
 }
 
 /* Empties the buffer. `lasts` says that nothing is added to it before session_finish. */

@@ -15,6 +15,7 @@
 struct decoder {
 	struct writer *out;
 	struct session *session;
+	bool is_sampled;
 	struct profile profile;
 	struct buffer queue; /* the caller adds records to this */
 	/* While `is_busy`, the thread owns the session, the writer and these. */

@@ -5,13 +5,13 @@
 /* Masks of <asm/perf_regs.h>. Other machines get the stacks that frame pointers give. */
 #if defined(__x86_64__)
 #define ALL_REGISTERS 0xff01ffULL /* ax to ip, and r8 to r15 */
-#define SP_AND_PC (3ULL << 7)
+#define FP_SP_AND_PC (7ULL << 6)
 #elif defined(__aarch64__)
 #define ALL_REGISTERS ((1ULL << 33) - 1)
-#define SP_AND_PC (3ULL << 31)
+#define FP_SP_AND_PC (1ULL << 29 | 3ULL << 31)
 #else
 #define ALL_REGISTERS 0
-#define SP_AND_PC 0
+#define FP_SP_AND_PC 0
 #endif
 
 #define COMMON_FIELDS (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
@@ -59,7 +59,7 @@ struct perf_event_attr recorded_attributes(enum recorded_kind kind,
 		attr.exclude_callchain_kernel = true;
 	} else {
 		attr.sample_type = COMMON_FIELDS | PERF_SAMPLE_PERIOD | STACK_FIELDS;
-		attr.sample_regs_user = SP_AND_PC;
+		attr.sample_regs_user = FP_SP_AND_PC;
 	}
 	return attr;
 }

@@ -34,7 +34,7 @@ struct start {
 
 /*
  * The launcher's own side. A request is the address of a command, or NULL to exit. The answer is a
- * struct start, and later a struct outcome.
+ * struct start, and later a struct command_result.
  */
 struct service {
 	int socket;
@@ -48,7 +48,7 @@ static uint64_t nanoseconds(struct timeval time)
 }
 
 /* Adds up the children that have ended, orphans included. True if the shell is one of them. */
-static bool reap(pid_t shell, struct outcome *outcome)
+static bool reap(pid_t shell, struct command_result *outcome)
 {
 	uint64_t *totals = outcome->totals;
 	bool has_ended = false;
@@ -85,10 +85,10 @@ static bool await_child(const struct service *service)
 static bool execute(const struct service *service, const char *command)
 {
 	const char *const argv[] = { "sh", "-c", "--", command, NULL };
-	struct outcome outcome = { 0 };
+	struct command_result outcome = { 0 };
 	struct start start = { 0 };
 
-	reap(0, &(struct outcome){ 0 });
+	reap(0, &(struct command_result){ 0 });
 
 	const uint64_t start_time = clock_now();
 
@@ -196,7 +196,7 @@ pid_t launcher_start(struct launcher *launcher, const char *command, struct erro
 	return start.error ? fail("start " _PATH_BSHELL, err) : start.shell;
 }
 
-int launcher_wait(struct launcher *launcher, struct outcome *outcome, struct error *err)
+int launcher_wait(struct launcher *launcher, struct command_result *outcome, struct error *err)
 {
 	if (recv(launcher->socket, outcome, sizeof *outcome, 0) != sizeof *outcome)
 		return error_set(err, LAUNCHER_DIED);

@@ -21,7 +21,7 @@ struct launcher {
 	int output; /* a file in memory, which is the command's standard output and error */
 };
 
-struct outcome {
+struct command_result {
 	int wait_status;
 	uint64_t totals[TOTAL_COUNT];
 };
@@ -36,7 +36,8 @@ MUST_CHECK int launcher_open(struct launcher *launcher, int cpu, struct error *e
 MUST_CHECK pid_t launcher_start(struct launcher *launcher, const char *command, struct error *err);
 
 /* Waits for the command to end. */
-MUST_CHECK int launcher_wait(struct launcher *launcher, struct outcome *outcome, struct error *err);
+MUST_CHECK int launcher_wait(struct launcher *launcher, struct command_result *outcome,
+			     struct error *err);
 
 /* Frees the memory of all but the end of the command's output. Call it often. */
 void launcher_trim_output(const struct launcher *launcher);

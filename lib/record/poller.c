@@ -63,15 +63,10 @@ static void read_stack(uint32_t pid, uint32_t tid, uint64_t gap, struct buffer *
 	if (!stack.len || !span_equal(line, procfs_read(tid, "syscall", 0, after, sizeof after)))
 		return;
 
+	/* The frame pointer is unknown; see frame_pointer.h. */
 	const size_t start = queue_begin_record(queue, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER);
-	const uint64_t fields[] = { POLL_EVENT_ID,
-				    pc,
-				    (uint64_t)tid << 32 | pid,
-				    time,
-				    gap,
-				    PERF_SAMPLE_REGS_ABI_64,
-				    sp,
-				    pc };
+	const uint64_t thread = (uint64_t)tid << 32 | pid, abi = PERF_SAMPLE_REGS_ABI_64;
+	const uint64_t fields[] = { POLL_EVENT_ID, pc, thread, time, gap, abi, 0, sp, pc };
 
 	for (size_t i = 0; i < COUNT_OF(fields); i++)
 		queue_add_word(queue, fields[i]);

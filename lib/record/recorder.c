@@ -23,7 +23,7 @@ struct job {
 	struct decoder *decoder; /* NULL for a command that prepares */
 	bool is_measured;
 	bool is_running;
-	struct outcome outcome;
+	struct command_result outcome;
 };
 
 struct job_list {

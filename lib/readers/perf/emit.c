@@ -12,17 +12,17 @@ enum {
 	MAX_DEFERRED_BYTES = 4 << 20,
 };
 
-static bool is_numbered(const struct emitter *e, const struct cached_line *entry)
+static bool is_numbered(const struct batch_emitter *e, const struct cached_line *entry)
 {
 	return entry->id.generation == (uint32_t)e->dict->generation;
 }
 
-static void set_number(const struct emitter *e, struct cached_line *entry, uint32_t number)
+static void set_number(const struct batch_emitter *e, struct cached_line *entry, uint32_t number)
 {
 	entry->id = (struct cached_id){ (uint32_t)e->dict->generation, number };
 }
 
-static void add_context(struct emitter *e, struct cached_line *entry)
+static void add_context(struct batch_emitter *e, struct cached_line *entry)
 {
 	const struct context_text text = header_cache_context(entry);
 	struct context context = { .flags = text.unweighted ? CONTEXT_UNWEIGHTED : 0 };
@@ -41,7 +41,7 @@ static void add_context(struct emitter *e, struct cached_line *entry)
  * address. If there is none, the function is a real one whose debugging name differs from its
  * symbol, and it takes the module that the same function had when it was first seen.
  */
-static void find_module(struct emitter *e, struct frame *frame, struct optional_id caller)
+static void find_module(struct batch_emitter *e, struct frame *frame, struct optional_id caller)
 {
 	const struct frame *below = has_id(caller) ? dict_frame(e->dict, id_of(caller)) : NULL;
 	const struct optional_id first = e->first_frames.items[frame->symbol];
@@ -58,7 +58,7 @@ static void find_module(struct emitter *e, struct frame *frame, struct optional_
 }
 
 /* Only an inlined frame has a `caller`: the frame below it. */
-static void add_frame(struct emitter *e, struct cached_line *entry, struct optional_id caller)
+static void add_frame(struct batch_emitter *e, struct cached_line *entry, struct optional_id caller)
 {
 	const struct frame_text text = line_cache_frame(entry);
 	struct frame frame = { .flags = text.flags,
@@ -85,7 +85,7 @@ static inline bool stack_is(const struct tree *tree, uint32_t stack, struct node
 }
 
 /* New stacks mostly come as chains, each right after its parent. Those stay out of the index. */
-static inline uint32_t add_stack(struct emitter *e, struct node node, uint32_t hash)
+static inline uint32_t add_stack(struct batch_emitter *e, struct node node, uint32_t hash)
 {
 	struct tree *tree = &e->dict->stacks;
 
@@ -104,8 +104,8 @@ static inline uint32_t add_stack(struct emitter *e, struct node node, uint32_t h
 }
 
 /* The stack `parent` with this frame at its leaf end. `hash` is that of the result. */
-static inline uint32_t push_frame(struct emitter *e, uint32_t parent, struct cached_line *entry,
-				  uint32_t hash)
+static inline uint32_t push_frame(struct batch_emitter *e, uint32_t parent,
+				  struct cached_line *entry, uint32_t hash)
 {
 	const struct optional_id caller =
 		entry->inlined && parent ? some_id(tree_get(&e->dict->stacks, parent).frame)
@@ -117,14 +117,14 @@ static inline uint32_t push_frame(struct emitter *e, uint32_t parent, struct cac
 }
 
 /* A frame on a header's line is never part of another stack, so its entry keeps its stack's id. */
-static inline uint32_t leaf_stack(struct emitter *e, struct cached_line *entry)
+static inline uint32_t leaf_stack(struct batch_emitter *e, struct cached_line *entry)
 {
 	if (!is_numbered(e, entry))
 		set_number(e, entry, push_frame(e, 0, entry, batch_hash_stack(0, entry->hash)));
 	return entry->id.number;
 }
 
-static inline uint32_t sample_stack(struct emitter *e, const struct batch *batch,
+static inline uint32_t sample_stack(struct batch_emitter *e, const struct batch *batch,
 				    const struct sample *s, const struct line_table *lines)
 {
 	if (s->depth == 0)
@@ -152,7 +152,8 @@ static inline size_t sample_room(const struct sample *s)
 }
 
 /* Asking the writer takes longer than most samples do, so it is asked for several at once. */
-static inline int make_room(struct emitter *e, size_t need, uint32_t next_frame, struct error *err)
+static inline int make_room(struct batch_emitter *e, size_t need, uint32_t next_frame,
+			    struct error *err)
 {
 	if (need > e->room) {
 		const uint64_t generation = e->dict->generation;
@@ -170,7 +171,7 @@ static inline int make_room(struct emitter *e, size_t need, uint32_t next_frame,
 	return 0;
 }
 
-static inline int write_record(struct emitter *e, const struct sample *s,
+static inline int write_record(struct batch_emitter *e, const struct sample *s,
 			       struct cached_line *context, uint32_t stack, struct error *err)
 {
 	if (!is_numbered(e, context))
@@ -192,8 +193,8 @@ static struct cached_line *next_copy(char **at)
 }
 
 /* Writes a group's samples on top of a user stack, which may be empty, and removes the group. */
-static int write_group(struct emitter *e, size_t index, uint32_t user_stack, uint32_t user_hash,
-		       struct error *err)
+static int write_group(struct batch_emitter *e, size_t index, uint32_t user_stack,
+		       uint32_t user_hash, struct error *err)
 {
 	struct deferred_group *group = &e->deferred.items[index];
 
@@ -226,7 +227,7 @@ static size_t group_room(const struct deferred_group *group)
 	return 2 * group->samples.len;
 }
 
-static int give_up_oldest_group(struct emitter *e, uint32_t next_frame, struct error *err)
+static int give_up_oldest_group(struct batch_emitter *e, uint32_t next_frame, struct error *err)
 {
 	const uint64_t before = e->samples;
 
@@ -238,7 +239,7 @@ static int give_up_oldest_group(struct emitter *e, uint32_t next_frame, struct e
 }
 
 /* The group's position, or the number of groups. */
-static size_t find_group(const struct emitter *e, uint64_t cookie)
+static size_t find_group(const struct batch_emitter *e, uint64_t cookie)
 {
 	for (size_t i = e->deferred.count; i-- > 0;)
 		if (e->deferred.items[i].cookie == cookie)
@@ -251,7 +252,7 @@ static void copy_entry(struct buffer *to, const struct cached_line *entry)
 	buffer_add(to, (struct span){ (const char *)entry, line_cache_entry_size(entry) });
 }
 
-static int defer_sample(struct emitter *e, const struct batch *batch, const struct sample *s,
+static int defer_sample(struct batch_emitter *e, const struct batch *batch, const struct sample *s,
 			const struct line_table *lines, struct error *err)
 {
 	const struct stack_frame *frames = batch->frames.items + s->first;
@@ -277,8 +278,8 @@ static int defer_sample(struct emitter *e, const struct batch *batch, const stru
 }
 
 /* A record that no sample waits for is still added, since the next stack may build on its ids. */
-static int merge_deferred(struct emitter *e, const struct batch *batch, const struct sample *s,
-			  const struct line_table *lines, struct error *err)
+static int merge_deferred(struct batch_emitter *e, const struct batch *batch,
+			  const struct sample *s, const struct line_table *lines, struct error *err)
 {
 	const size_t index = find_group(e, s->period);
 	const bool awaited = index < e->deferred.count;
@@ -305,8 +306,8 @@ static bool parse_thread(const struct cached_line *context, uint32_t *tid)
 }
 
 /* For a switch record, or a sample that was taken at a switch. */
-static int emit_at_switch(struct emitter *e, const struct sample *s, struct cached_line *context,
-			  uint32_t stack, struct error *err)
+static int emit_at_switch(struct batch_emitter *e, const struct sample *s,
+			  struct cached_line *context, uint32_t stack, struct error *err)
 {
 	uint32_t tid;
 	const bool has_thread = parse_thread(context, &tid);
@@ -318,6 +319,7 @@ static int emit_at_switch(struct emitter *e, const struct sample *s, struct cach
 	}
 	if (!has_thread)
 		return 0;
+	waits_watch(&e->waits);
 	if (s->period == SWITCH_IN)
 		return waits_resume(&e->waits, tid, s->time, err);
 	if (s->period == SWITCH_PREEMPTED) {
@@ -330,8 +332,9 @@ static int emit_at_switch(struct emitter *e, const struct sample *s, struct cach
 	return 0;
 }
 
-static inline int emit_sample(struct emitter *e, const struct batch *batch, const struct sample *s,
-			      const struct line_table *lines, struct error *err)
+static inline int emit_sample(struct batch_emitter *e, const struct batch *batch,
+			      const struct sample *s, const struct line_table *lines,
+			      struct error *err)
 {
 	struct cached_line *context = line_cache_entry(lines, s->context);
 
@@ -351,7 +354,7 @@ static inline int emit_sample(struct emitter *e, const struct batch *batch, cons
 }
 
 /* Without always_inline, gcc finds that the function has no effect and drops it. */
-__attribute__((always_inline)) static inline void prefetch_sample(const struct emitter *e,
+__attribute__((always_inline)) static inline void prefetch_sample(const struct batch_emitter *e,
 								  const struct batch *batch,
 								  const struct sample *s,
 								  const struct line_table *lines)
@@ -367,7 +370,7 @@ __attribute__((always_inline)) static inline void prefetch_sample(const struct e
 	}
 }
 
-int emit_batch(struct emitter *e, const struct batch *batch, const struct line_table *lines,
+int emit_batch(struct batch_emitter *e, const struct batch *batch, const struct line_table *lines,
 	       struct error *err)
 {
 	e->lines += batch->lines;
@@ -392,13 +395,13 @@ int emit_batch(struct emitter *e, const struct batch *batch, const struct line_t
 	return 0;
 }
 
-int emit_begin(struct emitter *e, struct parse_job *job, struct error *err)
+int emit_begin(struct batch_emitter *e, struct parse_job *job, struct error *err)
 {
-	*e = (struct emitter){ .job = job, .dict = &job->out->dict, .waits.out = job->out };
+	*e = (struct batch_emitter){ .job = job, .dict = &job->out->dict, .waits.out = job->out };
 	return perf_profile_begin(job, &e->profile, err);
 }
 
-static void add_notes(struct emitter *e)
+static void add_notes(struct batch_emitter *e)
 {
 	if (e->has_unweighted)
 		profile_add_note(&e->profile, "The text gives no periods, so each sample weighs 1; "
@@ -413,7 +416,7 @@ static void add_notes(struct emitter *e)
 				 e->unmerged);
 }
 
-int emit_end(struct emitter *e, struct error *err)
+int emit_end(struct batch_emitter *e, struct error *err)
 {
 	while (e->deferred.count)
 		if (give_up_oldest_group(e, 0, err) < 0)
@@ -424,7 +427,7 @@ int emit_end(struct emitter *e, struct error *err)
 	return parse_end_profile(e->job, err);
 }
 
-void emit_release(struct emitter *e)
+void emit_release(struct batch_emitter *e)
 {
 	for (size_t i = 0; i < e->deferred.count; i++)
 		buffer_release(&e->deferred.items[i].samples);

@@ -18,7 +18,7 @@ struct deferred_group {
 	struct buffer samples;
 };
 
-struct emitter {
+struct batch_emitter {
 	struct parse_job *job;
 	struct profile profile;
 	struct dict *dict;
@@ -41,15 +41,15 @@ struct emitter {
 };
 
 /* Starts the profile. Release the emitter whatever the result. */
-MUST_CHECK int emit_begin(struct emitter *e, struct parse_job *job, struct error *err);
+MUST_CHECK int emit_begin(struct batch_emitter *e, struct parse_job *job, struct error *err);
 
 /* The lines are those that the batch was parsed with. A failed batch fails here, with its line. */
-MUST_CHECK int emit_batch(struct emitter *e, const struct batch *batch,
+MUST_CHECK int emit_batch(struct batch_emitter *e, const struct batch *batch,
 			  const struct line_table *lines, struct error *err);
 
 /* Ends the profile. Fails if it had no samples. */
-MUST_CHECK int emit_end(struct emitter *e, struct error *err);
+MUST_CHECK int emit_end(struct batch_emitter *e, struct error *err);
 
-void emit_release(struct emitter *e);
+void emit_release(struct batch_emitter *e);
 
 #endif

@@ -1,7 +1,7 @@
 #include "base/lines.h"
 #include "readers/perf/samples.h"
 
-enum outcome {
+enum fast_outcome {
 	OUTCOME_TAKEN,
 	OUTCOME_LAST, /* taken, and no header follows */
 	OUTCOME_IRREGULAR,
@@ -83,8 +83,8 @@ static inline enum line_kind classify(struct fast_path *fast, struct span line,
 }
 
 /* Finds the extent of the sample at fast->line, and the fields of the next. */
-static inline enum outcome find_extent(struct fast_path *fast, struct extent *extent,
-				       struct sample_header *next)
+static inline enum fast_outcome find_extent(struct fast_path *fast, struct extent *extent,
+					    struct sample_header *next)
 {
 	uint32_t line = fast->line + 1;
 
@@ -184,7 +184,7 @@ static inline bool fill_frames(struct batch *batch, const struct sample *sample,
 }
 
 /* Completes the pending samples. From one with a line that is no frame, all are undone. */
-static enum outcome resolve_pending(struct fast_path *fast)
+static enum fast_outcome resolve_pending(struct fast_path *fast)
 {
 	struct batch *batch = fast->batch;
 	const struct line_query *results = fast->queries;
@@ -213,9 +213,9 @@ static enum outcome resolve_pending(struct fast_path *fast)
 }
 
 /* Takes samples until their look-ups make a group. *fields describes the current line. */
-static enum outcome take_group(struct fast_path *fast, struct sample_header *fields)
+static enum fast_outcome take_group(struct fast_path *fast, struct sample_header *fields)
 {
-	enum outcome outcome;
+	enum fast_outcome outcome;
 
 	do {
 		struct extent extent;
@@ -227,15 +227,15 @@ static enum outcome take_group(struct fast_path *fast, struct sample_header *fie
 	} while (outcome == OUTCOME_TAKEN && fast->query_count < LOOKUP_GROUP &&
 		 fast->pending_count < LOOKUP_GROUP);
 
-	const enum outcome resolved = resolve_pending(fast);
+	const enum fast_outcome resolved = resolve_pending(fast);
 
 	return resolved == OUTCOME_TAKEN ? outcome : resolved;
 }
 
-static enum outcome take_scanned(struct fast_path *fast)
+static enum fast_outcome take_scanned(struct fast_path *fast)
 {
 	const uint32_t first = fast->line;
-	enum outcome outcome = OUTCOME_TAKEN;
+	enum fast_outcome outcome = OUTCOME_TAKEN;
 	struct sample_header fields;
 
 	if (fast->headers.disabled || first == fast->line_count ||

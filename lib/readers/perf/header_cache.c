@@ -184,7 +184,7 @@ static void add_template(struct header_cache *cache, struct span line, const str
 }
 
 /* The mark, a byte that says whether there is a period, and then the names on a line each. */
-static struct span context_key(struct buffer *key, const struct header *h, enum context_mark mark)
+static struct span context_key(struct buffer *key, const struct header *h, enum header_mark mark)
 {
 	const struct span names[] = { waits_event_name(h->event), h->process, h->thread, h->cpu,
 				      h->comm };
@@ -200,7 +200,7 @@ static struct span context_key(struct buffer *key, const struct header *h, enum 
 }
 
 /* A line that is no sample has something else in place of its period. */
-static enum context_mark mark_of(const struct header *h, uint64_t *period)
+static enum header_mark mark_of(const struct header *h, uint64_t *period)
 {
 	const enum switch_kind kind = perf_switch_kind(h);
 

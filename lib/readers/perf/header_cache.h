@@ -57,16 +57,16 @@ struct context_text {
 struct context_text header_cache_context(const struct cached_line *context);
 
 /* What the lines with a context are. */
-enum context_mark {
+enum header_mark {
 	MARK_SAMPLE,
 	MARK_SAMPLE_AT_SWITCH, /* its stack is also that of the wait that follows */
 	MARK_DEFERRED,	       /* no sample, but the user frames of earlier samples */
 	MARK_SWITCH,	       /* no sample, but a switch record */
 };
 
-static inline enum context_mark header_cache_mark(const struct cached_line *context)
+static inline enum header_mark header_cache_mark(const struct cached_line *context)
 {
-	return (enum context_mark)context->text[0];
+	return (enum header_mark)context->text[0];
 }
 
 /* For when the line cache has been emptied. */

@@ -23,7 +23,7 @@ enum {
 };
 
 /* A chunk on its way. Claiming and emitting go one at a time, and all three steps in order. */
-struct job {
+struct chunk_job {
 	struct chunk chunk;
 	struct buffer space;
 	struct batch batch;
@@ -40,11 +40,11 @@ struct worker {
 struct pool {
 	struct line_cache cache;
 	struct chunker *chunker;
-	struct emitter *emitter;
+	struct batch_emitter *emitter;
 	struct error *err;
 	struct worker *workers;
 	size_t size, threads_started;
-	struct job jobs[FILE_JOBS]; /* a ring */
+	struct chunk_job jobs[FILE_JOBS]; /* a ring */
 	size_t job_count, max_unparsed;
 	/* The lock guards the rest. */
 	pthread_mutex_t lock;
@@ -63,7 +63,7 @@ enum task {
 	TASK_STOP,
 };
 
-static struct job *job_at(struct pool *pool, uint64_t number)
+static struct chunk_job *job_at(struct pool *pool, uint64_t number)
 {
 	return &pool->jobs[number % pool->job_count];
 }
@@ -147,7 +147,7 @@ static void start_threads(struct pool *pool)
 
 static void claim(struct pool *pool)
 {
-	struct job *job = job_at(pool, pool->claimed);
+	struct chunk_job *job = job_at(pool, pool->claimed);
 	struct batch *batch = &job->batch;
 
 	pool->claiming = true;
@@ -167,7 +167,7 @@ static void claim(struct pool *pool)
 	pool->claimed++;
 }
 
-static void fill_batch(struct worker *w, struct job *job)
+static void fill_batch(struct worker *w, struct chunk_job *job)
 {
 	const struct chunker *chunker = w->pool->chunker;
 	struct span text;
@@ -196,7 +196,7 @@ static void reset_cache(struct pool *pool, const struct chunk *chunk)
 static void parse(struct worker *w)
 {
 	struct pool *pool = w->pool;
-	struct job *job = job_at(pool, pool->started);
+	struct chunk_job *job = job_at(pool, pool->started);
 
 	if (pool->started++ == pool->emitted && needs_cache_reset(pool, &job->chunk))
 		reset_cache(pool, &job->chunk);
@@ -212,7 +212,7 @@ static void parse(struct worker *w)
 static void emit(struct worker *w)
 {
 	struct pool *pool = w->pool;
-	struct job *job = job_at(pool, pool->emitted);
+	struct chunk_job *job = job_at(pool, pool->emitted);
 	const bool unparsed = !job->batch.ends_chunk;
 	int status;
 
@@ -266,7 +266,7 @@ static void pool_release(struct pool *pool)
 	free(pool->workers);
 }
 
-static int pool_run(struct chunker *chunker, struct emitter *emitter,
+static int pool_run(struct chunker *chunker, struct batch_emitter *emitter,
 		    const struct perf_options *options, struct error *err)
 {
 	const size_t threads = options->threads ? options->threads : 1;
@@ -308,7 +308,7 @@ int perf_parse(struct parse_job *job, const struct perf_options *options, struct
 	struct chunker chunker = { .in = job->in,
 				   .layout = &layout,
 				   .size = options->chunk_size ? options->chunk_size : CHUNK_SIZE };
-	struct emitter emitter;
+	struct batch_emitter emitter;
 	const bool ok = emit_begin(&emitter, job, err) == 0 &&
 			pool_run(&chunker, &emitter, options, err) == 0 &&
 			emit_end(&emitter, err) == 0;

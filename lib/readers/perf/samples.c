@@ -2,7 +2,7 @@
 
 #include "base/lines.h"
 
-struct parser {
+struct line_parser {
 	struct batch *batch;
 	struct cache_cursor *lines;
 	struct header_cache *headers;
@@ -24,12 +24,12 @@ enum step {
 
 #define fail(p, ...) error_set(&(p)->batch->err, __VA_ARGS__)
 
-static const struct cached_line *entry_of(const struct parser *p, line_ref ref)
+static const struct cached_line *entry_of(const struct line_parser *p, line_ref ref)
 {
 	return line_cache_entry(&p->lines->cache->table, ref);
 }
 
-static void close_sample(struct parser *p)
+static void close_sample(struct line_parser *p)
 {
 	uint32_t hash = 0;
 
@@ -44,7 +44,7 @@ static void close_sample(struct parser *p)
 }
 
 /* Notes that the open sample's text now reaches to the end of this. */
-static int extend_sample(struct parser *p, struct span text)
+static int extend_sample(struct line_parser *p, struct span text)
 {
 	const size_t size = (size_t)(span_end(text) - p->sample_start);
 
@@ -59,14 +59,14 @@ static int extend_sample(struct parser *p, struct span text)
 }
 
 /* The open sample's last frame so far, or NULL. */
-static line_ref *last_frame_of(const struct parser *p)
+static line_ref *last_frame_of(const struct line_parser *p)
 {
 	if (p->sample && p->sample->depth)
 		return &ARRAY_LAST(p->batch->frames).ref;
 	return p->sample && p->sample->leaf ? &p->sample->leaf : NULL;
 }
 
-static int take_header(struct parser *p, struct span line, const struct sample_header *fields)
+static int take_header(struct line_parser *p, struct span line, const struct sample_header *fields)
 {
 	const struct span tail = span_from(line, fields->tail_at);
 
@@ -79,7 +79,7 @@ static int take_header(struct parser *p, struct span line, const struct sample_h
 	return p->sample->leaf ? extend_sample(p, tail) : 0;
 }
 
-static int take_new_header(struct parser *p, struct span line, const struct header *h)
+static int take_new_header(struct line_parser *p, struct span line, const struct header *h)
 {
 	struct sample_header fields;
 
@@ -89,7 +89,7 @@ static int take_new_header(struct parser *p, struct span line, const struct head
 }
 
 /* Where the header is an empty line, empty lines open and close samples by turns. */
-static int take_blank(struct parser *p, struct span line)
+static int take_blank(struct line_parser *p, struct span line)
 {
 	struct header none;
 
@@ -109,7 +109,7 @@ static int take_blank(struct parser *p, struct span line)
 }
 
 /* A stack overrides what looked like a leaf on the header line: that was a data address. */
-static int take_frame(struct parser *p, struct span line)
+static int take_frame(struct line_parser *p, struct span line)
 {
 	if (!p->sample && take_blank(p, line) < 0)
 		return -1;
@@ -131,7 +131,7 @@ static int take_frame(struct parser *p, struct span line)
 }
 
 /* With the source line below it, a frame is another entry of the cache. */
-static enum step take_source_line(struct parser *p, struct span line)
+static enum step take_source_line(struct line_parser *p, struct span line)
 {
 	line_ref *last = last_frame_of(p);
 
@@ -152,7 +152,7 @@ static enum step take_source_line(struct parser *p, struct span line)
 }
 
 /* A switch record keeps its place among the samples, as one without frames. */
-static int take_sideband(struct parser *p, struct span line, const struct header *h)
+static int take_sideband(struct line_parser *p, struct span line, const struct header *h)
 {
 	struct batch *batch = p->batch;
 	struct sample_header fields;
@@ -168,7 +168,7 @@ static int take_sideband(struct parser *p, struct span line, const struct header
 	return 0;
 }
 
-static int take_classified(struct parser *p, struct span line, enum line_kind kind,
+static int take_classified(struct line_parser *p, struct span line, enum line_kind kind,
 			   const struct header *h)
 {
 	enum step step;
@@ -190,7 +190,7 @@ static int take_classified(struct parser *p, struct span line, enum line_kind ki
 }
 
 /* A last line without its newline must end in a frame that is evidently whole. */
-static int check_last_line(struct parser *p, struct span line)
+static int check_last_line(struct line_parser *p, struct span line)
 {
 	const line_ref *last = last_frame_of(p);
 
@@ -203,7 +203,7 @@ static int check_last_line(struct parser *p, struct span line)
 	return fail(p, "the last line is cut short: '%s'", error_excerpt(line).text);
 }
 
-static enum step take_line(struct parser *p, bool stop_at_header)
+static enum step take_line(struct line_parser *p, bool stop_at_header)
 {
 	struct span rest = p->rest;
 	const struct span line = span_split(&rest, '\n');
@@ -231,7 +231,7 @@ static enum step take_line(struct parser *p, bool stop_at_header)
 }
 
 /* Reads what the fast path left, up to the next header. */
-static enum step take_irregular(struct parser *p)
+static enum step take_irregular(struct line_parser *p)
 {
 	enum step step = take_line(p, false);
 
@@ -242,7 +242,7 @@ static enum step take_irregular(struct parser *p)
 }
 
 /* It declines the rest of the text once the batch is full. */
-static enum step take_samples(struct parser *p, struct fast_path *fast)
+static enum step take_samples(struct line_parser *p, struct fast_path *fast)
 {
 	fast_path_begin(fast, p->batch, p->layout, p->rest);
 	while (p->rest.len && !batch_is_full(p->batch)) {
@@ -256,13 +256,13 @@ static enum step take_samples(struct parser *p, struct fast_path *fast)
 void samples_parse(struct batch *batch, struct fast_path *fast, const struct layout *layout,
 		   struct span *text, bool overlong)
 {
-	struct parser p = { .batch = batch,
-			    .lines = &fast->lines,
-			    .headers = &fast->headers,
-			    .layout = layout,
-			    .text = *text,
-			    .rest = *text,
-			    .last_frame = span_head(*text, 0) };
+	struct line_parser p = { .batch = batch,
+				 .lines = &fast->lines,
+				 .headers = &fast->headers,
+				 .layout = layout,
+				 .text = *text,
+				 .rest = *text,
+				 .last_frame = span_head(*text, 0) };
 
 	/* The chunker cut an overlong chunk's last line, which is no fault of the input. */
 	if (overlong && p.rest.len - span_find_last(p.rest, "\n") <= MAX_LINE_SIZE + 1)

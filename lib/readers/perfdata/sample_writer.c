@@ -52,7 +52,7 @@ static uint32_t add_id(struct dict *dict, const char *prefix, uint32_t id)
 
 /* perf calls a thread without a name by a colon and its id. */
 static uint32_t add_context(struct sample_writer *w, const struct perf_event *event,
-			    struct context_key key)
+			    struct sample_origin key)
 {
 	struct dict *dict = &w->out->dict;
 	const uint64_t fields = event->attr.sample_type;
@@ -77,9 +77,9 @@ static uint32_t find_context(struct sample_writer *w, const struct perf_sample *
 			     const struct perf_event *event)
 {
 	const struct machine *machine = w->locations.machine;
-	const struct context_key key = { (uint32_t)(event - machine->header->events.list.items),
-					 sample->pid, sample->tid, sample->cpu,
-					 machine_task(machine, sample->tid)->comm };
+	const struct sample_origin key = { (uint32_t)(event - machine->header->events.list.items),
+					   sample->pid, sample->tid, sample->cpu,
+					   machine_task(machine, sample->tid)->comm };
 	struct optional_id *context = MAP_ADD(w->contexts, &key);
 
 	if (!has_id(*context))
@@ -180,6 +180,7 @@ int sample_writer_write(struct sample_writer *w, struct perf_record record, stru
 	const struct perf_event *event =
 		event_list_of_record(&w->locations.machine->header->events, record);
 	struct perf_sample sample;
+	uint64_t registers[3];
 	uint32_t stack;
 
 	if (!event) {
@@ -188,8 +189,14 @@ int sample_writer_write(struct sample_writer *w, struct perf_record record, stru
 	}
 	if (!sample_decode(&sample, event, record))
 		return error_set(err, "a sample is too short for its fields");
-	if (make_room(w, err) < 0 ||
-	    callchain_resolve(&w->chain, &sample, &w->locations, err) < 0 ||
+	if (make_room(w, err) < 0)
+		return -1;
+	if (event->role == EVENT_POLLED_STACK && sample.registers.len == sizeof registers) {
+		memcpy(registers, sample.registers.ptr, sizeof registers);
+		registers[0] = w->find_frame_pointer(&sample, &w->locations);
+		sample.registers.ptr = (const char *)registers;
+	}
+	if (callchain_resolve(&w->chain, &sample, &w->locations, err) < 0 ||
 	    add_stack(w, sample.tid, &stack, err) < 0)
 		return -1;
 	if (event->role == EVENT_POLLED_STACK)
@@ -218,6 +225,7 @@ int sample_writer_switch(struct sample_writer *w, struct perf_record record, str
 	if (!event || !sample_decode_trailer(&who, event, record) || who.tid == 0 ||
 	    who.tid == UNKNOWN_ID)
 		return 0;
+	waits_watch(&w->waits);
 	if (!(record_misc(record) & PERF_RECORD_MISC_SWITCH_OUT))
 		return waits_resume(&w->waits, who.tid, who.time, err);
 	if (make_room(w, err) < 0)

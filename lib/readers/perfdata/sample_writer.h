@@ -11,7 +11,7 @@ enum {
 	LAST_STACKS = 16,
 };
 
-struct context_key {
+struct sample_origin {
 	uint32_t event, pid, tid, cpu, comm;
 };
 
@@ -31,10 +31,13 @@ struct sample_writer {
 	struct writer *out;
 	struct locations locations;
 	struct waits waits;
+	/* For EVENT_POLLED_STACK, whose three registers lack the first. */
+	uint64_t (*find_frame_pointer)(const struct perf_sample *sample,
+				       struct locations *locations);
 	struct callchain chain;
 	stack_path last_stacks[LAST_STACKS]; /* a thread's stack mostly starts like its last */
-	MAP(struct context_key, struct optional_id) contexts; /* the dictionary's */
-	MAP(struct counter_key, uint64_t) counters;	      /* as last read */
+	MAP(struct sample_origin, struct optional_id) contexts; /* the dictionary's */
+	MAP(struct counter_key, uint64_t) counters;		/* as last read */
 	uint64_t samples,
 		ends[CALLCHAIN_ENDS]; /* of the stacks that lost more than start-up code */
 	uint64_t strays;	      /* samples of no known event */
