@@ -174,3 +174,14 @@ timed() {
 	TMPDIR=/nonexistent summarize --tree < <(cat a.prs) >/dev/null
 	same "$(summarize a.prs)" "$(TMPDIR=/nonexistent summarize < <(cat a.prs))"
 }
+
+@test "a chosen step gives the same intervals as the same step asked for, as a recording grows" {
+	awk 'BEGIN { for (i = 0; i < 4000; i++)
+		printf "app %d %.6f: %d cpu-clock:\n\t1 f%d+0x1 (/app)\n\t2 main+0x1 (/app)\n\n", i % 2, 1 + i * i / 5e5, 1 + i % 7, i % 5 }' |
+		parse-perf >a.prs
+	for metric in period,samples stack-changes; do
+		same "$(listed .time,.symbol,.metric --by time,symbol --metric $metric --step 2 a.prs)" \
+			"$(listed .time,.symbol,.metric --by time,symbol --metric $metric a.prs)"
+	done
+	same 16 "$(listed .time --by time a.prs | wc -l)"
+}

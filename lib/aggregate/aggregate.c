@@ -1,10 +1,5 @@
 #include "aggregate/aggregate.h"
 
-enum {
-	SCREENFUL = 25,	      /* intervals */
-	FINEST_STEP = 100000, /* nanoseconds */
-};
-
 void aggregate_release_profile(struct aggregate *agg, size_t profile)
 {
 	struct profile_contents *contents = &agg->contents.items[profile];
@@ -53,7 +48,7 @@ uint64_t aggregate_step(const struct aggregate *agg)
 
 	for (uint64_t power = FINEST_STEP; !agg->detail.step; power *= 10)
 		for (size_t i = 0; i < COUNT_OF(multiples); i++)
-			if (agg->duration / (power * multiples[i]) < SCREENFUL)
+			if (agg->duration / (power * multiples[i]) < MOST_CHOSEN_INTERVALS)
 				return power * multiples[i];
 	return agg->detail.step;
 }

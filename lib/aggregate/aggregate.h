@@ -15,6 +15,9 @@
 #include "stream/location.h"
 
 enum {
+	/* An interval of time that is chosen is at least so long, and there are at most so many. */
+	FINEST_STEP = 100000, /* nanoseconds */
+	MOST_CHOSEN_INTERVALS = 25,
 	MAX_DERIVED_METRICS = 4,
 	/* A profile's tallies: those of its own metrics, and then those of each derived metric. */
 	STORED_TALLIES = 0,
@@ -25,7 +28,8 @@ enum {
 /* A metric to be worked out from samples while they are read; see derived.h. */
 struct derived_request {
 	const struct derived_metric *metric; /* NULL if it is not wanted */
-	bool asked; /* else it is needed only if some profile stores a metric of the same name */
+	bool asked;    /* else it is needed only if some profile stores a metric of the same name */
+	bool timeless; /* add_stack gets contexts without times, even if the aggregate keeps them */
 };
 
 /* What the aggregate tells apart, besides locations and events. query_detail fills this in. */

@@ -59,3 +59,51 @@ uint32_t aggregator_add_entry(struct aggregator *a, size_t kind, uint32_t contex
 			(struct packed_tally){ .variance = NAN };
 	return entry;
 }
+
+/*
+ * The step is not known until the end, so the grain must divide every step that may yet be chosen.
+ * Of the steps 1, 2, 5, 10, 20 and so on, only 2 does not divide those after it.
+ */
+bool aggregator_see_time(struct aggregator *a, uint64_t elapsed)
+{
+	struct aggregate *agg = a->agg;
+	const uint64_t before = a->grain;
+	const uint64_t end = elapsed - (agg->detail.step ? 0 : elapsed % FINEST_STEP) + 1;
+
+	agg->duration = end > agg->duration ? end : agg->duration;
+	if (agg->duration < a->grain_limit)
+		return false;
+
+	const uint64_t step = aggregate_step(agg);
+	uint64_t leading = step;
+
+	while (leading >= 10)
+		leading /= 10;
+	a->grain = leading == 2 && !agg->detail.step ? step / 2 : step;
+	if (agg->detail.step ||
+	    __builtin_mul_overflow(step, MOST_CHOSEN_INTERVALS, &a->grain_limit))
+		a->grain_limit = UINT64_MAX;
+	return before && a->grain != before;
+}
+
+void aggregator_merge_intervals(struct aggregator *a)
+{
+	for (size_t kind = 0; kind < TALLIES_COUNT; kind++) {
+		struct tallies *merged = &ARRAY_LAST(a->agg->contents).tallies[kind], old = *merged;
+
+		*merged = (struct tallies){ old.metrics, old.width, old.samples,
+					    .overflowed = old.overflowed };
+		for (uint32_t i = 0; i < SET_COUNT(old.entries); i++) {
+			const struct id_pair entry = old.entries.items[i];
+			struct context_key key = a->agg->contexts.items[entry.first];
+
+			key.time -= key.time ? (key.time - 1) % a->grain : 0;
+
+			const uint32_t context = SET_ADD(a->agg->contexts, &key);
+
+			tallies_merge(merged, aggregator_add_entry(a, kind, context, entry.second),
+				      &old, i);
+		}
+		tallies_release(&old);
+	}
+}

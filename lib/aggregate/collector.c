@@ -7,9 +7,6 @@
 enum {
 	/* Callers that no one asked for must not make a hot list grow with the distinct stacks. */
 	MAX_ENTRIES_WITH_CALLERS = 1 << 17,
-	/* Without a step, a time is rounded down to a power of ten, by at most 1/20 of it. */
-	FINEST_STEP = 100000,
-	MOST_STEPS = 200,
 };
 
 static void add_deriver(struct collector *c, size_t number, bool more_runs)
@@ -168,36 +165,24 @@ static uint32_t path_of(struct collector *c, uint32_t stack)
 	return extend_path(c, caller && has_room ? extend_path(c, 0, caller) : 0, stack);
 }
 
-/* Samples from different CPUs can be slightly out of order; none counts as before the first. */
-static uint32_t timed_context(struct collector *c, const struct record *rec, uint64_t origin)
-{
-	const uint64_t elapsed = rec->time > origin ? rec->time - origin : 0;
-	uint32_t *context = &c->contexts.items[rec->context];
-	struct context_key key = c->agg->contexts.items[*context];
-	uint64_t step = c->agg->detail.step;
-
-	if (!step)
-		for (step = FINEST_STEP; elapsed / step >= MOST_STEPS;)
-			step *= 10;
-
-	const uint64_t time = rec->has_time ? elapsed - elapsed % step + 1 : 0;
-
-	if (time != key.time) {
-		key.time = time;
-		*context = SET_ADD(c->agg->contexts, &key);
-		c->out->has_times |= rec->has_time;
-		c->agg->duration = time > c->agg->duration ? time : c->agg->duration;
-	}
-	return *context;
-}
-
 static void give_stack(const struct collector *c, struct deriver *d, uint32_t stack)
 {
 	const struct stack_state state = c->stacks.items[stack];
 	const struct id_pair *entries = c->out->tallies[STORED_TALLIES].entries.items;
 
-	if (state.samples && d->metric->add_stack && !d->gave_up)
-		d->metric->add_stack(d, entries[id_of(state.entry)].first, stack, state.samples);
+	if (!state.samples || !d->metric->add_stack || d->gave_up)
+		return;
+
+	uint32_t context = entries[id_of(state.entry)].first;
+
+	if (c->agg->detail.times &&
+	    c->agg->detail.derived[d->kind - FIRST_DERIVED_TALLIES].timeless) {
+		const struct context_key key = { .context =
+							 c->agg->contexts.items[context].context };
+
+		context = SET_ADD(c->agg->contexts, &key);
+	}
+	d->metric->add_stack(d, context, stack, state.samples);
 }
 
 /* Gives the derivers the samples that a stack has gathered. */
@@ -206,6 +191,36 @@ static void flush_stack(struct collector *c, uint32_t stack)
 	for (size_t i = 0; i < c->derivers.count; i++)
 		give_stack(c, c->derivers.items[i], stack);
 	c->stacks.items[stack].samples = 0;
+}
+
+/* Keeps the entries from growing with the length of a recording. */
+static void merge_intervals(struct collector *c)
+{
+	for (uint32_t stack = 0; stack < c->stacks.count; stack++) {
+		flush_stack(c, stack);
+		c->stacks.items[stack].entry = NO_ID;
+	}
+	aggregator_merge_intervals(c->aggregator);
+}
+
+/* Samples from different CPUs can be slightly out of order; none counts as before the first. */
+static uint32_t timed_context(struct collector *c, const struct record *rec, uint64_t origin)
+{
+	const uint64_t elapsed = rec->time > origin ? rec->time - origin : 0;
+	uint32_t *context = &c->contexts.items[rec->context];
+	struct context_key key = c->agg->contexts.items[*context];
+
+	if (rec->has_time && aggregator_see_time(c->aggregator, elapsed))
+		merge_intervals(c);
+
+	const uint64_t time = rec->has_time ? elapsed - elapsed % c->aggregator->grain + 1 : 0;
+
+	if (time != key.time) {
+		key.time = time;
+		*context = SET_ADD(c->agg->contexts, &key);
+		c->out->has_times |= rec->has_time;
+	}
+	return *context;
 }
 
 static uint32_t find_entry(struct collector *c, uint32_t context, uint32_t stack)

@@ -51,6 +51,24 @@ double tallies_add(struct tallies *tallies, uint32_t entry, const struct amount 
 	return samples;
 }
 
+void tallies_merge(struct tallies *tallies, uint32_t entry, const struct tallies *from,
+		   uint32_t from_entry)
+{
+	for (size_t i = 0; i < tallies->width; i++) {
+		const struct metric *metric = &tallies->metrics[i];
+		const struct packed_tally *more = &from->values.items[from_entry * from->width + i];
+		struct packed_tally *sum = &tallies->values.items[entry * tallies->width + i];
+
+		if (isnan(more->variance))
+			continue;
+		if (metric->combine == COMBINE_MAX || metric->combine == COMBINE_NONE)
+			keep_largest(sum, metric, value_of(more, metric));
+		else if (!add_value(sum, value_of(more, metric), 0))
+			tallies->overflowed = metric->name;
+		sum->variance += more->variance;
+	}
+}
+
 struct tally tallies_get(const struct tallies *tallies, uint32_t entry, size_t metric)
 {
 	const struct packed_tally *row = &tallies->values.items[entry * tallies->width];

@@ -69,6 +69,10 @@ struct tallies {
 /* Adds a value for each metric to an entry. Returns the samples behind the values, or NAN. */
 double tallies_add(struct tallies *tallies, uint32_t entry, const struct amount *values);
 
+/* Adds all that an entry of other tallies with the same metrics holds. */
+void tallies_merge(struct tallies *tallies, uint32_t entry, const struct tallies *from,
+		   uint32_t from_entry);
+
 struct tally tallies_get(const struct tallies *tallies, uint32_t entry, size_t metric);
 
 void tallies_release(struct tallies *tallies);

@@ -42,9 +42,12 @@ static struct derived_request request(const struct query *query,
 {
 	const bool asked = metric && names_metric(query, metric->stored->name);
 	const bool may_be_default = !query->metrics && query->defaults == METRICS_COMPARABLE;
+	/* A page shows no relative metric over time, since its totals mean nothing. */
+	const bool timeless = metric && metric->relative && !query->timeline &&
+			      !(query->keys.set & KEY_BIT(KEY_TIME));
 
 	if (asked || (metric && metric->stands_in && may_be_default))
-		return (struct derived_request){ metric, asked };
+		return (struct derived_request){ metric, asked, timeless };
 	return (struct derived_request){ 0 };
 }
 
