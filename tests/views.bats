@@ -185,3 +185,9 @@ timed() {
 	done
 	same 16 "$(listed .time --by time a.prs | wc -l)"
 }
+
+@test "a user's function that only starts like one of MPI's is work" {
+	printf '%s\n' '[a tid=1];main;opal_track 9' '[b tid=2];main;opal_track 5' '[b tid=2];main;opal_progress 4' |
+		parse-folded >a.prs
+	same $'[MPI runtime] 4\nopal_track 14' "$(LC_ALL=C listed .symbol --across thread a.prs)"
+}

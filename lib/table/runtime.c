@@ -12,11 +12,15 @@ static const struct {
 	[RUNTIME_MPI] = { "[MPI runtime]",
 			  "libmpi. libmpi_ libmpich libmpifort libmpicxx libopen-pal libopen-rte "
 			  "libpmix libpmi. "
-			  "libmca_ mca_ libucp. libucs. libuct libfabric libpsm",
-			  "MPI_ PMPI_ MPID MPIR_ ompi_ opal_" },
+			  "libmca_ mca_ libucp. libucs. libuct. libuct_ libfabric. libpsm2. "
+			  "libpsm_",
+			  "MPI_ PMPI_ MPID_ MPIDI_ MPIDU_ MPIR_ ompi_ opal_progress opal_timer_ "
+			  "opal_convertor_ opal_datatype_ opal_generic_simple_ opal_free_list_ "
+			  "opal_libevent" },
 };
 
-#define SYSTEM_MODULES "libc. libc- libpthread librt libevent ld- [vdso] [kernel"
+#define SYSTEM_MODULES                                                                             \
+	"libc. libc- libpthread librt. librt- libevent. libevent- libevent_ ld- [vdso] [kernel"
 
 static bool starts_with_any(struct span name, const char *list)
 {
