@@ -87,7 +87,7 @@ load compose
 	printf 'function,time\nf,2.5\n' | parse-table --complete --run b >b.prs
 	printf 'function,time\nf,2.5\n' | parse-table --run partial >partial.prs
 	summarize -f json a.prs b.prs | holds '.cells[] | select(.symbol == "g" and .run == "b") |
-		.value == null and .share == 0 and .change == null'
+		.value == null and .share == 0 and .change == -1'
 	summarize -f json a.prs partial.prs |
 		holds '[.cells[].share] == [1, 1] and (.unmatched | map([.symbol, .value])) == [["g", 0.5]]'
 	summarize -f csv a.prs partial.prs | grep -x 'g,a,time,0.5,NA,NA,NA,NA,.*,false'

@@ -2,3 +2,13 @@
 # How text and Markdown word what the other formats hold.
 load common
 load compose
+
+@test "a time that a complete run lacks is new or gone, and that of a partial run is unknown" {
+	printf 'symbol,time (s)\nboth,1.5\ngone,2.5\n' >a.csv
+	printf 'symbol,time (s)\nboth,1.5\nfresh,0.5\n' >b.csv
+	parse-table --complete a.csv b.csv | summarize >out
+	grep -E '^gone .* NA .* -100.0%' out
+	grep -E '^fresh +NA .* new$' out
+	parse-table a.csv b.csv | summarize >out
+	run ! grep -E -- '-100|new$' out
+}

@@ -165,6 +165,23 @@ struct tally_stats table_read(const struct table *t, size_t row, size_t run, siz
 	return stats;
 }
 
+/* A row that a complete run lacks counts as 0, as it does in shares, though its value is missing.
+ */
+static double value_or_zero(const struct tally_stats *stats)
+{
+	return stats->value.kind || !stats->moments.n ? amount_as_real(stats->value) : 0;
+}
+
+double column_change(const struct column *column, const struct tally_stats *base,
+		     const struct tally_stats *own)
+{
+	const double before = value_or_zero(base), now = value_or_zero(own);
+
+	if (!column->comparable || (!base->value.kind && !own->value.kind))
+		return NAN;
+	return now == before ? 0 : (now - before) / fabs(before);
+}
+
 double table_share(const struct table *t, size_t row, size_t run, size_t measure,
 		   const struct tally_stats *stats)
 {

@@ -254,13 +254,8 @@ static inline double table_mean(const struct table *t, size_t row, size_t run, s
 }
 
 /* The change from the baseline's value as a fraction: infinite from 0, and NAN if it is unknown. */
-static inline double column_change(const struct column *column, const struct tally_stats *base,
-				   const struct tally_stats *own)
-{
-	const double before = amount_as_real(base->value), now = amount_as_real(own->value);
-
-	return !column->comparable ? NAN : now == before ? 0 : (now - before) / fabs(before);
-}
+double column_change(const struct column *column, const struct tally_stats *base,
+		     const struct tally_stats *own);
 
 /* TOTAL_ROW and all of the following need table_compare first. */
 
