@@ -12,3 +12,11 @@ load compose
 	parse-table a.csv b.csv | summarize >out
 	run ! grep -E -- '-100|new$' out
 }
+
+@test "a change is coloured if it reaches --threshold" {
+	profile a '/a!f=100'
+	profile b '/a!f=103'
+	on_terminal() { TERM=xterm script -qec "summarize $* a.prs b.prs" /dev/null; }
+	[[ $(on_terminal) == *' +3.0%'* ]]
+	[[ $(on_terminal --threshold 2) == *$'\e[31m+3.0%'* ]]
+}

@@ -90,8 +90,7 @@ static enum tone tone_of_change(const struct cell *cell, const struct column *co
 {
 	if (column->judged)
 		return tone_of_verdict(cell->judgement.verdict);
-	if (!(fabs(cell->change) >= DEFAULT_CRITERIA.threshold) ||
-	    column->source->metric.direction == NEITHER_IS_WORSE)
+	if (!cell->change_matters || column->source->metric.direction == NEITHER_IS_WORSE)
 		return TONE_PLAIN;
 	return (cell->change > 0) == (column->source->metric.direction == HIGHER_IS_WORSE)
 		       ? TONE_BAD

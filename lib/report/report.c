@@ -50,6 +50,7 @@ struct cell report_cell(const struct report *report, const struct table *t, size
 
 	cell.abs_diff = fabs(cell.share - table_share(t, row, 0, measure, &base));
 	cell.change = column_change(column, &base, &own);
+	cell.change_matters = fabs(cell.change) >= report->verdicts.criteria.threshold;
 	return cell;
 }
 

@@ -30,6 +30,7 @@ struct cell {
 	struct interval share_interval; /* for estimated calls */
 	double abs_diff;		/* from the baseline's share */
 	double change;			/* from the baseline's value; infinite for a new row */
+	bool change_matters;		/* it is at least the threshold, either way */
 	struct judgement judgement;
 	struct spread spread; /* with --across */
 };
