@@ -20,3 +20,13 @@ load compose
 	[[ $(on_terminal) == *' +3.0%'* ]]
 	[[ $(on_terminal --threshold 2) == *$'\e[31m+3.0%'* ]]
 }
+
+@test "a function that only the new build has shows the new build's module" {
+	profile old '/old/app!main=500' '/old/app!work=400'
+	profile new '/new/app!main=500' '/new/app!work=400' '/new/app!extra=200'
+	join-runs old.prs new.prs >both.prs
+	summarize both.prs >out
+	grep -E '^/new/app +extra ' out
+	grep -E '^/old/app +work ' out
+	same '/old/app 900 1100' "$(rows --by module both.prs)"
+}

@@ -168,6 +168,8 @@ static void add_name(struct page *page, const struct table *t, size_t row, enum 
 
 	if (key == KEY_STACK)
 		row_keys_spell_stack(&t->set->keys, own->names[key], ";", &page->line);
+	else if (key == KEY_MODULE)
+		buffer_add(&page->line, table_row_module(t, row));
 	else
 		buffer_add(&page->line, table_row_name(t, row, key));
 	if (key == KEY_TIME && own->names[key]) {

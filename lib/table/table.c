@@ -31,6 +31,16 @@ struct time_span table_span(const struct table *t, size_t repeat)
 	return longest;
 }
 
+struct span table_row_module(const struct table *t, size_t row)
+{
+	const struct span module = table_row_name(t, row, KEY_MODULE);
+	const uint32_t first = t->links.items[t->rows.items[row].first].repeat;
+
+	if (t->repeats.items[first].run == 0 || !table_row_key(t, row)->names[KEY_SYMBOL])
+		return module;
+	return span_of(profile_recorded_path(table_profile(t, first, 0), module.ptr));
+}
+
 struct span table_key_short_name(const struct table *t, uint32_t key)
 {
 	const struct row_keys *keys = &t->set->keys;

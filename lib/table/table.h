@@ -203,6 +203,12 @@ static inline struct span table_row_name(const struct table *t, size_t row, enum
 	return row_keys_key_name(&t->set->keys, t->rows.items[row].key, key);
 }
 
+/*
+ * A row's module, as people should read it. join-runs gives matching modules the baseline's path,
+ * but a function that the baseline lacks shows the path that it was recorded in.
+ */
+struct span table_row_module(const struct table *t, size_t row);
+
 /* What the row with a key is called in a sentence: its line, function, module or last name. */
 struct span table_key_short_name(const struct table *t, uint32_t key);
 
