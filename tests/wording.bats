@@ -30,3 +30,14 @@ load compose
 	grep -E '^/old/app +work ' out
 	same '/old/app 900 1100' "$(rows --by module both.prs)"
 }
+
+@test "waiting has a table of its own, after the work's, and is never set against it" {
+	{ sample -e off-cpu -p 900 '/a!sleep' && sample -p 100 '/a!f'; } | parse-perf --run a >a.prs
+	summarize --format json a.prs | holds '.totals | map([.event, .value]) == [["cpu-clock", 100], ["off-cpu", 900]]'
+	summarize a.prs | grep -x 'a: 1 wait'
+	sample -e off-cpu -p 900 '/a!f' | parse-perf --run waits >waits.prs
+	profile works '/a!f=100'
+	summarize --format json works.prs waits.prs | holds '.cells | all(.change == null)'
+	printf 'symbol,time (ns)\nf,50\n' | parse-table >table.prs
+	summarize --format json a.prs table.prs | holds '[.totals[] | select(.event == "off-cpu") | .run] == ["a"]'
+}

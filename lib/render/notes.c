@@ -208,7 +208,10 @@ static void note_column(struct page *page, const struct report *report, const st
 	if (t->plan->keys.count && !report->query.tree)
 		add_agreement(line, &column->agreement);
 	add_balance(line, report, t, run, measure);
-	if (samples > 0 || column_is_relative(column))
+	if (samples > 0 && table_is_waiting(t) && !column->source->derived)
+		buffer_printf(line, "%s wait%s; ", figure_samples(samples).text,
+			      samples == 1 ? "" : "s");
+	else if (samples > 0 || column_is_relative(column))
 		add_samples(line, samples,
 			    column_is_relative(column) ? all_samples(t, run) : samples);
 	line->len = line->len > start ? line->len - strlen("; ") : 0;

@@ -332,7 +332,9 @@ void summary_write(struct page *page)
 		if (table_is_benchmark(t) &&
 		    !(table_is_per_operation(t) && report->set.plan.keys.count))
 			continue;
-		profiles += !table_is_benchmark(t);
+		if (table_is_waiting(t) && t->rows.count == 0)
+			continue;
+		profiles += !table_is_benchmark(t) && !table_is_waiting(t);
 		notes_introduce(page, report, t);
 		write_grid(page, report, t,
 			   report->set.plan.keys.count ? lay_out_rows : lay_out_counters);

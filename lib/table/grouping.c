@@ -1,6 +1,7 @@
 #include "table/grouping.h"
 
 #include "alloc/alloc.h"
+#include "stream/event.h"
 
 enum grouping {
 	BY_BENCH,
@@ -86,15 +87,14 @@ static void add_group(table_groups *groups, const struct table_set *set, uint32_
 	ARRAY_PUSH(*groups, group);
 }
 
-static void add_bench(table_groups *groups, const struct table_set *set, repeat_list *list)
+/* Repeats whose events pair up share a table, which names its event only if `by` is BY_EVENT. */
+static void add_events(table_groups *groups, const struct table_set *set, uint32_t bench,
+		       repeat_list *list, enum grouping by)
 {
 	repeat_list of_event = { 0 };
-	uint32_t bench = 0;
 
-	for (size_t i = 0; i < list->count && !bench; i++)
-		bench = set->repeats.items[list->items[i].repeat].bench;
-	if (events_pair_up(list)) {
-		add_group(groups, set, bench, list, BY_BENCH);
+	if (list->count && events_pair_up(list)) {
+		add_group(groups, set, bench, list, by);
 		return;
 	}
 	ARRAY_SORT_BY(*list, numbers[BY_EVENT]);
@@ -103,6 +103,26 @@ static void add_bench(table_groups *groups, const struct table_set *set, repeat_
 		add_group(groups, set, bench, &of_event, BY_EVENT);
 	}
 	ARRAY_RELEASE(of_event);
+}
+
+static void add_bench(table_groups *groups, const struct table_set *set, const repeat_list *list)
+{
+	repeat_list work = { 0 }, waiting = { 0 };
+	uint32_t bench = 0;
+
+	for (size_t i = 0; i < list->count; i++) {
+		const struct repeat *repeat = &set->repeats.items[list->items[i].repeat];
+
+		bench = bench ? bench : repeat->bench;
+		if (event_is_off_cpu(table_set_name(set, repeat->spelling)))
+			ARRAY_PUSH(waiting, list->items[i]);
+		else
+			ARRAY_PUSH(work, list->items[i]);
+	}
+	add_events(groups, set, bench, &work, waiting.count ? BY_EVENT : BY_BENCH);
+	add_events(groups, set, bench, &waiting, BY_EVENT);
+	ARRAY_RELEASE(work);
+	ARRAY_RELEASE(waiting);
 }
 
 void table_groups_find(table_groups *groups, const struct table_set *set)

@@ -1,7 +1,8 @@
 /*
  * The third step of the builder: which repeats meet in which table. Each benchmark has one table,
  * or a table for each event if some run has several. A repeat that names no benchmark is in the
- * tables of all of them, and likewise one that names no event.
+ * tables of all of them, and likewise one that names no event. Waiting is never set against work,
+ * and its table comes last.
  */
 #ifndef TABLE_GROUPING_H
 #define TABLE_GROUPING_H

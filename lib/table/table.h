@@ -8,6 +8,7 @@
 #ifndef TABLE_TABLE_H
 #define TABLE_TABLE_H
 
+#include "stream/event.h"
 #include "table/plan.h"
 
 /* Stands for the sum of the rows that every run can speak for. */
@@ -161,6 +162,12 @@ static inline struct span table_name(const struct table *t, uint32_t name)
 static inline const char *table_run_name(const struct table *t, size_t run)
 {
 	return table_name(t, t->runs.items[run].name).ptr;
+}
+
+/* Whether the table is of the time for which threads were blocked. */
+static inline bool table_is_waiting(const struct table *t)
+{
+	return event_is_off_cpu(table_name(t, t->event));
 }
 
 /* The metric's name in one run; where the run lacks it, the measure's. */
