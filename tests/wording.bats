@@ -41,3 +41,10 @@ load compose
 	printf 'symbol,time (ns)\nf,50\n' | parse-table >table.prs
 	summarize --format json a.prs table.prs | holds '[.totals[] | select(.event == "off-cpu") | .run] == ["a"]'
 }
+
+@test "a source has as much of its path as tells it from the others, and all of it in CSV" {
+	printf '%s\n' source,calls /src/net/util.c:3,5 /src/disk/util.c:3,4 /src/disk/io.c:7,3 /src/disk/io.c:9,2 util.c:1,1 |
+		parse-table >a.prs
+	same 'net/util.c:3 disk/util.c:3 io.c:7 io.c:9 util.c:1' "$(summarize --by source a.prs | grep -o '^[^ ]*\.c:[0-9]' | xargs)"
+	summarize --by source --format csv a.prs | grep '^/src/disk/io.c:7,'
+}

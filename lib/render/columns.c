@@ -154,6 +154,8 @@ void columns_add_keys(struct page *page, const struct table *t, bool with_metric
 	const struct key_list *keys = &t->plan->keys;
 
 	page->grid.table = t;
+	if (plan_has(t->plan, KEY_SOURCE))
+		short_sources_add(&page->grid.sources, t);
 	for (size_t i = 0; i < keys->count; i++)
 		page_add_column(page, span_of(key_name(keys->columns[i])), kinds[keys->columns[i]],
 				ESSENTIAL);
@@ -168,6 +170,9 @@ static void add_name(struct page *page, const struct table *t, size_t row, enum 
 
 	if (key == KEY_STACK)
 		row_keys_spell_stack(&t->set->keys, own->names[key], ";", &page->line);
+	else if (key == KEY_SOURCE)
+		buffer_add(&page->line,
+			   short_sources_get(&page->grid.sources, table_row_name(t, row, key)));
 	else if (key == KEY_MODULE)
 		buffer_add(&page->line, table_row_module(t, row));
 	else

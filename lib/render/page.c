@@ -88,6 +88,7 @@ void page_end_grid(struct page *page)
 	free(page->grid.cells.items);
 	free(page->grid.remarks.items);
 	arena_release(&page->grid.texts);
+	short_sources_release(&page->grid.sources);
 	page->grid = (struct grid){ 0 };
 }
 

@@ -6,6 +6,7 @@
 #ifndef RENDER_PAGE_H
 #define RENDER_PAGE_H
 
+#include "render/short_sources.h"
 #include "render/view.h"
 
 enum column_kind {
@@ -63,7 +64,8 @@ struct grid {
 	ARRAY(struct grid_remark) remarks; /* in order of row */
 	struct arena texts;
 	size_t footer_rows;
-	const struct table *table; /* whose rows it names, or NULL */
+	const struct table *table;    /* whose rows it names, or NULL */
+	struct short_sources sources; /* of that table, if it has the key */
 };
 
 static inline size_t grid_rows(const struct grid *grid)
