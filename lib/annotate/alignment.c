@@ -10,7 +10,9 @@ enum line_role {
 
 /* Where the function is in one run's text. */
 struct function_place {
+	const struct source_file *file; /* NULL if there is no text */
 	struct text_lines text;
+	struct function_extent inside; /* from the first line with a role to the last */
 	uint8_t *roles; /* for each line, from 1; NULL if there is no text or no sample */
 	struct function_extent extent;
 	bool is_one_extent; /* `extent` is a whole function, and holds every sample */
@@ -18,7 +20,12 @@ struct function_place {
 
 static void mark_inside(struct function_place *place, size_t first, size_t last)
 {
-	for (size_t line = first; line <= last && line <= place->text.count; line++)
+	last = last < place->text.count ? last : place->text.count;
+	if (!place->inside.first || first < place->inside.first)
+		place->inside.first = (uint32_t)first;
+	if (last > place->inside.last)
+		place->inside.last = (uint32_t)last;
+	for (size_t line = first; line <= last; line++)
 		if (place->roles[line] == LINE_OUTSIDE)
 			place->roles[line] = LINE_INSIDE;
 }
@@ -31,6 +38,7 @@ static struct function_place find_place(const struct run_source *source, struct 
 
 	if (!run_source_has_text(source))
 		return place;
+	place.file = source->file;
 	place.text = (struct text_lines){ source->file->lines.items, source->file->lines.count };
 	for (size_t i = 0; i < source->sampled.count; i++) {
 		const uint32_t line = source->sampled.items[i];
@@ -111,20 +119,73 @@ static void merge_run(struct alignment *a, size_t run, struct text_lines text,
 	*a = merged;
 }
 
-/* Comparing the function alone follows it if it was moved. Failing that, whole files are. */
-static struct alignment merge_all(const struct function_place *places, size_t runs)
+static struct aligned_files align_files(const struct function_place *places, size_t runs)
+{
+	struct aligned_files whole = { .alignment.runs = runs };
+
+	for (size_t run = 0; run < runs; run++) {
+		const struct function_extent all = { 1, (uint32_t)places[run].text.count };
+
+		whole.files[run] = places[run].file;
+		if (all.last)
+			merge_run(&whole.alignment, run, places[run].text, all);
+	}
+	for (uint32_t row = 0; row < whole.alignment.rows.count; row++)
+		for (size_t run = 0; run < runs; run++)
+			if (alignment_line(&whole.alignment, row, run))
+				ARRAY_PUSH(whole.rows[run], row);
+	return whole;
+}
+
+static const struct aligned_files *
+find_aligned_files(alignment_cache *cache, const struct function_place *places, size_t runs)
+{
+	for (size_t i = 0; i < cache->count; i++) {
+		size_t run = 0;
+
+		while (run < runs && cache->items[i].files[run] == places[run].file)
+			run++;
+		if (run == runs)
+			return &cache->items[i];
+	}
+	ARRAY_PUSH(*cache, align_files(places, runs));
+	return &ARRAY_LAST(*cache);
+}
+
+/* The rows of the whole files from the function's start in any run to its end in any run. */
+static struct alignment cut_from_files(const struct aligned_files *whole,
+				       const struct function_place *places)
+{
+	struct alignment part = { .runs = whole->alignment.runs };
+	size_t first = SIZE_MAX, last = 0;
+
+	for (size_t run = 0; run < part.runs; run++) {
+		if (!places[run].roles)
+			continue;
+
+		const size_t start = whole->rows[run].items[places[run].inside.first - 1];
+		const size_t end = whole->rows[run].items[places[run].inside.last - 1];
+
+		first = start < first ? start : first;
+		last = end > last ? end : last;
+	}
+	for (size_t row = first; row <= last; row++)
+		add_row(&part, &whole->alignment, row);
+	return part;
+}
+
+/* Comparing the function alone follows it if it was moved. That needs its extent in every text. */
+static struct alignment merge_all(const struct function_place *places, size_t runs,
+				  alignment_cache *cache)
 {
 	struct alignment all = { .runs = runs };
-	bool alone = true;
 
 	for (size_t run = 0; run < runs; run++)
-		alone &= places[run].text.count == 0 || places[run].is_one_extent;
+		if (places[run].text.count && !places[run].is_one_extent)
+			return cut_from_files(find_aligned_files(cache, places, runs), places);
 	for (size_t run = 0; run < runs; run++)
 		if (places[run].text.count)
-			merge_run(&all, run, places[run].text,
-				  alone ? places[run].extent
-					: (struct function_extent){
-						  1, (uint32_t)places[run].text.count });
+			merge_run(&all, run, places[run].text, places[run].extent);
 	return all;
 }
 
@@ -247,14 +308,14 @@ static void add_rows_without_text(struct alignment *a, const struct run_source *
 }
 
 struct alignment alignment_make(const struct run_source *sources, size_t runs, struct span symbol,
-				size_t context)
+				size_t context, alignment_cache *cache)
 {
 	struct function_place places[MAX_LISTED_RUNS];
 
 	for (size_t run = 0; run < runs; run++)
 		places[run] = find_place(&sources[run], symbol, context);
 
-	struct alignment all = merge_all(places, runs);
+	struct alignment all = merge_all(places, runs, cache);
 	struct alignment shown = select_rows(&all, places, context);
 
 	add_rows_without_text(&shown, sources);
@@ -268,4 +329,14 @@ void alignment_release(struct alignment *a)
 {
 	ARRAY_RELEASE(a->rows);
 	ARRAY_RELEASE(a->numbers);
+}
+
+void alignment_cache_release(alignment_cache *cache)
+{
+	for (size_t i = 0; i < cache->count; i++) {
+		alignment_release(&cache->items[i].alignment);
+		for (size_t run = 0; run < MAX_LISTED_RUNS; run++)
+			ARRAY_RELEASE(cache->items[i].rows[run]);
+	}
+	ARRAY_RELEASE(*cache);
 }

@@ -32,12 +32,23 @@ struct alignment {
 	id_array numbers; /* for each row and run: the line there, or 0 */
 };
 
+/* Whole files, aligned once for all the functions in them. */
+struct aligned_files {
+	const struct source_file *files[MAX_LISTED_RUNS]; /* NULL for a run without text */
+	struct alignment alignment;
+	id_array rows[MAX_LISTED_RUNS]; /* for each line, from line 1 */
+};
+
+typedef ARRAY(struct aligned_files) alignment_cache;
+
+void alignment_cache_release(alignment_cache *cache);
+
 /*
  * Keeps the function's first line, its lines that have a cost or have changed, and `context` rows
  * around those. The sampled lines of a withheld file follow, without text.
  */
 struct alignment alignment_make(const struct run_source *sources, size_t runs, struct span symbol,
-				size_t context);
+				size_t context, alignment_cache *cache);
 void alignment_release(struct alignment *a);
 
 static inline uint32_t alignment_line(const struct alignment *a, size_t row, size_t run)

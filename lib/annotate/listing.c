@@ -18,6 +18,7 @@ struct listing_builder {
 	size_t runs;
 	struct code_index index;
 	struct line_tree tree;
+	alignment_cache alignments;
 	pair_set listed_once; /* modules and symbols that are not opened where they are inlined */
 	struct listing *listing;
 	uint32_t module;		    /* the listing's */
@@ -141,7 +142,8 @@ static void list_lines(struct listing_builder *b, const struct function_block *b
 	/* The lines around an inlined closure are its caller's, which stand above and below. */
 	const size_t context =
 		block->depth && symbol_is_closure(block->symbol) ? 0 : b->options->context;
-	struct alignment a = alignment_make(file->sources, b->runs, block->symbol, context);
+	struct alignment a =
+		alignment_make(file->sources, b->runs, block->symbol, context, &b->alignments);
 	const size_t margin = least_indentation(&a);
 
 	for (size_t i = 0; i < a.rows.count; i++) {
@@ -318,6 +320,7 @@ int listings_add(struct listings *listings, const struct table *t, size_t measur
 					   choice.left_out });
 	ARRAY_RELEASE(choice.functions);
 	SET_RELEASE(b.listed_once);
+	alignment_cache_release(&b.alignments);
 	line_tree_release(&b.tree);
 	code_index_release(&b.index);
 	return 0;
