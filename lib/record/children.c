@@ -3,12 +3,10 @@
 #include "alloc/alloc.h"
 #include "base/number.h"
 #include "record/clock.h"
-#include "record/procfs.h"
 
 #include <dirent.h>
 #include <signal.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum {
 	GRACE_PERIOD = NS_PER_SECOND,
@@ -17,15 +15,11 @@ enum {
 	PAUSE = 2 * NS_PER_MILLISECOND,
 };
 
-/* /proc/PID/stat starts with "PID (COMM) STATE PARENT", and the comm may hold any character. */
 static bool is_child(uint32_t pid)
 {
-	char bytes[256];
-	struct span text = procfs_read(pid, "stat", 0, bytes, sizeof bytes);
-	uint64_t parent;
+	siginfo_t ignored;
 
-	text = span_from(span_from(text, span_find_last(text, ")")), strlen(") S "));
-	return number_parse_count(span_split(&text, ' '), &parent) && parent == (uint64_t)getpid();
+	return waitid(P_PID, pid, &ignored, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
 typedef SET(uint32_t) pid_set;

@@ -4,10 +4,10 @@
 
 #include "base/error.h"
 
-/* Up to `size` bytes of a file from an offset, in `bytes`. Empty if the file cannot be read. */
-struct span procfs_read_path(const char *path, uint64_t offset, char *bytes, size_t size);
+/* Reads a number from /proc/sys/kernel/NAME. False if there is none, or it is negative. */
+MUST_CHECK bool procfs_read_setting(const char *name, uint64_t *value);
 
-/* The same for /proc/ID/NAME, where the id is that of a process or a thread. */
+/* Up to `size` bytes of a thread's /proc/ID/NAME, from an offset. Empty if it cannot be read. */
 struct span procfs_read(uint32_t id, const char *name, uint64_t offset, char *bytes, size_t size);
 
 #endif

@@ -156,9 +156,9 @@ static int prepare(struct recorder *r, const struct command *command, struct err
 	return job.text ? run_jobs(r, (struct job_list){ &job, 1 }, err) : 0;
 }
 
-static double seconds_in_round(const struct recorder *r)
+static double seconds_since(uint64_t start)
 {
-	return (double)(clock_now() - r->round_start) / NS_PER_SECOND;
+	return (double)(clock_now() - start) / NS_PER_SECOND;
 }
 
 /* A short execution has too few samples to judge by, so only a command's last profile has notes. */
@@ -178,10 +178,13 @@ static int end_profile(struct recorder *r, size_t index, struct error *err)
 	struct track *track = &r->tracks.items[index];
 	struct profile *profile = &track->decoder.profile;
 	const uint64_t *totals = r->rounds.commands.items[index].last;
+	const uint64_t start = clock_now();
 
-	r->is_finished = rounds_is_last(&r->rounds, seconds_in_round(r));
+	r->is_finished = rounds_is_last(&r->rounds, seconds_since(r->round_start));
 	if (decoder_finish(&track->decoder, err) < 0)
 		return -1;
+	if (r->rounds.count == 0)
+		r->rounds.start_up += seconds_since(start);
 	for (enum total total = r->rounds.main_total; total < TOTAL_COUNT; total++)
 		profile->execution.totals[total] = amount_count(totals[total]);
 	profile->execution.round = r->first_round + r->rounds.count;
@@ -256,7 +259,7 @@ int recorder_run_round(struct recorder *r, struct error *err)
 	r->round_start = clock_now();
 	if (run_all(r, true, err) < 0)
 		return -1;
-	rounds_add(&r->rounds, seconds_in_round(r));
+	rounds_add(&r->rounds, seconds_since(r->round_start));
 	/* If the next program has failed, this ends the recording. */
 	return output_flush(&r->out->blocks.out, err);
 }
@@ -274,7 +277,7 @@ static int open_launchers(struct recorder *r, int cpu, struct error *err)
 /* Sampling costs time, so either all commands are sampled or none is. Returns the period, or 0. */
 static uint64_t open_samplers(struct recorder *r, int cpu)
 {
-	const uint64_t period = r->options->frequency ? NS_PER_SECOND / r->options->frequency : 0;
+	const uint64_t period = sampler_period(r->options->frequency);
 
 	for (size_t i = 0; i < r->runners.count && period; i++) {
 		struct runner *runner = &r->runners.items[i];

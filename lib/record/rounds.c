@@ -120,13 +120,15 @@ static bool is_settled(const struct rounds *rounds)
 bool rounds_is_last(const struct rounds *rounds, double seconds)
 {
 	const uint64_t step = rounds->commands.count > 1 ? 2 : 1, number = rounds->count + 1;
-	const double round_time = rounds->count ? rounds->seconds / (double)rounds->count : seconds;
+	const double round_time =
+		rounds->count ? (rounds->seconds - rounds->start_up) / (double)rounds->count
+			      : seconds;
 
 	if (rounds->rule.repeats)
 		return number >= rounds->rule.repeats;
 	if (number % step)
 		return false;
-	return (double)(number + step) * round_time > rounds->rule.budget ||
+	return rounds->start_up + (double)(number + step) * round_time > rounds->rule.budget ||
 	       (rounds->count >= MIN_PRECISE_ROUNDS && is_settled(rounds));
 }
 

@@ -29,8 +29,9 @@ struct rounds {
 	struct stopping_rule rule;
 	enum total main_total; /* elapsed time, unless the commands run together */
 	ARRAY(struct command_totals) commands;
-	uint64_t count; /* of finished rounds */
-	double seconds; /* that they took, with all that the recorder did */
+	uint64_t count;	 /* of finished rounds */
+	double seconds;	 /* that they took, with all that the recorder did */
+	double start_up; /* the part of that which went into loading symbols in the first round */
 };
 
 /* A command's main total as a multiple of the first command's, and the margin of error at 95%. */

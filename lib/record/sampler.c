@@ -1,7 +1,6 @@
 #include "record/sampler.h"
 
 #include "alloc/alloc.h"
-#include "base/number.h"
 #include "record/clock.h"
 #include "record/procfs.h"
 #include "record/queue.h"
@@ -145,14 +144,11 @@ static void keep_events_on_launcher(struct sampler *s, pid_t launcher)
 static int explain_refusal(enum opening result, struct error *err)
 {
 	const int cause = errno;
-	char bytes[32];
-	const struct span setting =
-		procfs_read_path("/proc/sys/kernel/perf_event_paranoid", 0, bytes, sizeof bytes);
 	uint64_t level;
 
 	if (result == RING_REFUSED)
 		return error_set(err, "no memory may be locked for samples; raise 'ulimit -l'");
-	if (cause == EACCES && number_parse_count(span_trim(setting), &level) &&
+	if (cause == EACCES && procfs_read_setting("perf_event_paranoid", &level) &&
 	    level > OPEN_TO_USERS)
 		return error_set(err,
 				 "kernel.perf_event_paranoid is %" PRIu64
@@ -169,6 +165,16 @@ static int explain_refusal(enum opening result, struct error *err)
 			 "this kernel or sandbox cannot sample (perf_event_open: %s); that takes "
 			 "Linux 4.17 or later with CONFIG_PERF_EVENTS",
 			 strerror(cause));
+}
+
+/* Near its limit the kernel skips samples, and the time that they stand for would be missing. */
+uint64_t sampler_period(uint64_t frequency)
+{
+	uint64_t limit;
+
+	if (procfs_read_setting("perf_event_max_sample_rate", &limit) && frequency > limit / 2 + 1)
+		frequency = limit / 2 + 1;
+	return frequency ? NS_PER_SECOND / frequency : 0;
 }
 
 int sampler_open(struct sampler *s, const struct sampling_target *target, struct error *err)

@@ -31,6 +31,9 @@ struct sampling_target {
 	uint64_t period; /* ns of CPU time from one sample to the next */
 };
 
+/* The period for a frequency in Hz, or a longer period if the kernel needs that. 0 for 0. */
+uint64_t sampler_period(uint64_t frequency);
+
 /* Samples as much as is allowed. If nothing is, the message says what would allow it. */
 MUST_CHECK int sampler_open(struct sampler *sampler, const struct sampling_target *target,
 			    struct error *err);
