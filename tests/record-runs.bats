@@ -225,3 +225,13 @@ are_gone() {
 	as_user --repeats 1 --no-lines -r idle : -r sleepy 'sleep 0.02' | summarize --by event --format json |
 		holds '[.cells[] | select(.event == "off-cpu") | [.run, .value > 0]] == [["idle", false], ["sleepy", true]]'
 }
+
+@test "generated code gets the names that are written as the command exits" {
+	need_sampling
+	[ "$(uname -m)" = x86_64 ] || skip "only on x86-64"
+	"${CC:-cc}" -O2 -o late-map "$DATA/record/late-map.c"
+	record-runs --repeats 1 --no-lines -F 5000 'echo $$ >pid; exec ./late-map' >stream
+	rm "/tmp/perf-$(<pid).map"
+	summarize --by module,symbol --metric samples --format json stream |
+		holds '[.cells[] | select(.module | test("perf-"))] | map(.symbol) == ["generated"]'
+}

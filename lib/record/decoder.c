@@ -1,5 +1,6 @@
 #include "record/decoder.h"
 
+#include "readers/perfdata/mapping.h"
 #include "record/frame_pointer.h"
 
 #include <stdio.h>
@@ -7,6 +8,7 @@
 
 enum {
 	BATCH_SIZE = 4 << 20,
+	MAX_BACKLOG_SIZE = 128 << 20,
 	MAX_QUEUE_SIZE = 64 << 20, /* past this the caller waits, and the kernel counts losses */
 };
 
@@ -70,11 +72,46 @@ static int decode(struct session *session, struct buffer *records, bool lasts, s
 	return 0;
 }
 
-static void *decode_batch(void *argument)
+static bool maps_generated_code(const struct buffer *records)
+{
+	for (size_t at = 0; at < records->len;) {
+		const struct perf_record record = { records->bytes + at, 0 };
+		struct mapping m;
+
+		if (record_type(record) == PERF_RECORD_MMAP2 && mapping_decode(&m, record) &&
+		    (span_is(m.name, "//anon") || span_starts(m.name, "[anon:") ||
+		     span_starts(m.name, "/memfd:")))
+			return true;
+		at += record_size(record);
+	}
+	return false;
+}
+
+/* Decodes the oldest batches of the backlog, until it has no more than so many bytes. */
+static int reduce_backlog(struct decoder *d, size_t limit, struct error *err)
+{
+	while (d->backlog.bytes > limit) {
+		backlog_take(&d->backlog, &d->batch);
+		if (decode(d->session, &d->batch, false, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int take_batch(struct decoder *d, struct error *err)
+{
+	if (d->backlog.bytes == 0 && !maps_generated_code(&d->batch))
+		return decode(d->session, &d->batch, false, err);
+	backlog_add(&d->backlog, buffer_span(&d->batch));
+	d->batch.len = 0;
+	return reduce_backlog(d, MAX_BACKLOG_SIZE, err);
+}
+
+static void *run_thread(void *argument)
 {
 	struct decoder *d = argument;
 
-	d->status = decode(d->session, &d->batch, false, &d->err);
+	d->status = take_batch(d, &d->err);
 	return NULL;
 }
 
@@ -103,13 +140,14 @@ int decoder_advance(struct decoder *d, struct error *err)
 
 	d->batch = d->queue;
 	d->queue = emptied;
-	d->is_busy = pthread_create(&d->thread, NULL, decode_batch, d) == 0;
-	return d->is_busy ? 0 : decode(d->session, &d->batch, false, err);
+	d->is_busy = pthread_create(&d->thread, NULL, run_thread, d) == 0;
+	return d->is_busy ? 0 : take_batch(d, err);
 }
 
 int decoder_finish(struct decoder *d, struct error *err)
 {
-	if (await_batch(d, err) < 0 || decode(d->session, &d->queue, true, err) < 0)
+	if (await_batch(d, err) < 0 || reduce_backlog(d, 0, err) < 0 ||
+	    decode(d->session, &d->queue, true, err) < 0)
 		return -1;
 	return session_finish(d->session, &d->profile, err);
 }
@@ -124,4 +162,5 @@ void decoder_close(struct decoder *d)
 	profile_release(&d->profile);
 	buffer_release(&d->queue);
 	buffer_release(&d->batch);
+	backlog_release(&d->backlog);
 }

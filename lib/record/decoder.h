@@ -3,11 +3,15 @@
  * so that decoding does not compete with what is measured. Only a long execution is decoded as it
  * goes, a batch at a time, on a thread of its own: loading a binary's symbols can take longer than
  * the kernel's buffers last.
+ *
+ * A JIT compiler may name its code only as it exits, as Java does. So once an execution has
+ * generated code, its batches wait in a backlog, for as long as there is room.
  */
 #ifndef RECORD_DECODER_H
 #define RECORD_DECODER_H
 
 #include "readers/perfdata/session.h"
+#include "record/backlog.h"
 #include "record/sampler.h"
 
 #include <pthread.h>
@@ -22,6 +26,7 @@ struct decoder {
 	bool is_busy;
 	pthread_t thread;
 	struct buffer batch;
+	struct backlog backlog;
 	int status;
 	struct error err;
 };
