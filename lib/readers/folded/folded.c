@@ -30,10 +30,10 @@ struct folded_reader {
 	/* The rest lasts for one generation of the dictionary. */
 	uint64_t generation;
 	struct names texts;
-	ARRAY(struct label) labels; /* for each of the texts */
+	ARRAY(struct folded_label) labels; /* for each of the texts */
 	struct buffer previous;
 	ARRAY(struct stack_prefix)
-		prefixes; /* of the previous stack: the empty one, then one a frame */
+	prefixes; /* of the previous stack: the empty one, then one a frame */
 };
 
 static bool is_number_byte(char c)
@@ -178,7 +178,7 @@ static int extend(struct folded_reader *r, struct stack_prefix *p, struct span t
 	if (id == r->labels.count)
 		ARRAY_PUSH(r->labels, folded_read_label(dict, text));
 
-	const struct label label = r->labels.items[id];
+	const struct folded_label label = r->labels.items[id];
 
 	p->length += (uint32_t)text.len + 1;
 	if (label.kind == LABEL_EMPTY)

@@ -145,21 +145,21 @@ static uint32_t add_frame(struct dict *dict, struct span text)
 	return dict_add_frame(dict, &frame);
 }
 
-struct label folded_read_label(struct dict *dict, struct span text)
+struct folded_label folded_read_label(struct dict *dict, struct span text)
 {
 	struct context context = { 0 };
 	struct span id, name;
 
 	text = span_trim(text);
 	if (text.len == 0)
-		return (struct label){ LABEL_EMPTY, 0 };
+		return (struct folded_label){ LABEL_EMPTY, 0 };
 	if (read_process(text, &id)) {
 		context.process = dict_add_string(dict, id);
 	} else if (read_thread(text, &id, &name)) {
 		context.thread = dict_add_string(dict, id);
 		context.comm = dict_add_string(dict, name);
 	} else {
-		return (struct label){ LABEL_FRAME, add_frame(dict, text) };
+		return (struct folded_label){ LABEL_FRAME, add_frame(dict, text) };
 	}
-	return (struct label){ LABEL_CONTEXT, dict_add_context(dict, &context) };
+	return (struct folded_label){ LABEL_CONTEXT, dict_add_context(dict, &context) };
 }

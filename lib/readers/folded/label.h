@@ -10,12 +10,12 @@ enum label_kind {
 	LABEL_CONTEXT, /* no code, but the thread or process that the stack belongs to */
 };
 
-struct label {
+struct folded_label {
 	enum label_kind kind;
 	uint32_t id; /* of the frame or of the context */
 };
 
 /* Adds what the text names to the dictionary. An inlined frame is left without a host. */
-struct label folded_read_label(struct dict *dict, struct span text);
+struct folded_label folded_read_label(struct dict *dict, struct span text);
 
 #endif
