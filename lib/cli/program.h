@@ -9,6 +9,7 @@ enum exit_status {
 	EXIT_FINE = 0,
 	EXIT_REGRESSION = 1,
 	EXIT_ERROR = 2,
+	EXIT_UNDECIDED = 3,
 };
 
 struct program {

@@ -69,23 +69,6 @@ static void add_bar(struct buffer *out, double share)
 	buffer_add_string(out, eighths[length % 8]);
 }
 
-static void add_net_change(struct buffer *out, const struct judgement *j)
-{
-	buffer_add_string(out, figure_change(j->change).text);
-	if (j->interval.high > j->interval.low && j->interval.low <= -1)
-		buffer_printf(out, " (at most %+.0f%%)", 100 * j->interval.high);
-	else if (j->interval.high > j->interval.low)
-		buffer_printf(out, " +-%.1f", 50 * (j->interval.high - j->interval.low));
-}
-
-static void add_verdict(struct buffer *out, const struct judgement *j)
-{
-	buffer_add_string(out, j->verdict ? verdict_name(j->verdict) : "");
-	if (j->repeats_needed)
-		buffer_printf(out, " (need %zu%s)", j->repeats_needed,
-			      j->repeats_needed == MAX_REPEATS_NEEDED ? "+" : "");
-}
-
 static enum tone tone_of_change(const struct cell *cell, const struct column *column)
 {
 	if (column->judged)
@@ -119,11 +102,11 @@ enum tone columns_spell(struct buffer *out, enum figure figure, const struct cel
 	else if (figure == FIGURE_SLOWEST)
 		figure_slowest(out, t, &cell->spread);
 	else if (columns_is_judged_change(figure, cell, column))
-		add_net_change(out, &cell->judgement);
+		buffer_add_string(out, figure_judged_change(&cell->judgement).text);
 	else if (figure == FIGURE_CHANGE)
 		buffer_add_string(out, figure_change(number).text);
 	else if (figure == FIGURE_VERDICT)
-		add_verdict(out, &cell->judgement);
+		buffer_add_string(out, figure_verdict(&cell->judgement).text);
 	return figure >= FIGURE_CHANGE ? tone_of_change(cell, column) : TONE_PLAIN;
 }
 

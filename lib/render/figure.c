@@ -1,6 +1,7 @@
 #include "render/figure.h"
 
 #include "render/width.h"
+#include "stream/event.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -9,6 +10,11 @@
 enum {
 	NAME_IN_SENTENCE = 60, /* columns */
 };
+
+/* From this factor on, a change reads "13×". */
+static const double least_factor = 10;
+/* The upper end of an interval says nothing if it is this many times the lower end. */
+static const double widest_factor = 100;
 
 PRINTF_LIKE(1, 2) static struct figure_text spell(const char *format, ...)
 {
@@ -92,13 +98,90 @@ struct figure_text figure_percent(double fraction)
 	return isnan(fraction) ? (struct figure_text){ "" } : spell("%.2f%%", 100 * fraction);
 }
 
+struct figure_text figure_mean(double mean, const struct metric_source *source)
+{
+	const bool is_count =
+		!source->metric.real && mean >= 0 && mean < 0x1p53 && mean == floor(mean);
+
+	return figure_value(is_count ? amount_count((uint64_t)mean) : amount_real(mean), source);
+}
+
+struct figure_text figure_rise(double rise, const struct metric_source *source)
+{
+	if (isnan(rise))
+		return spell("%s", "");
+	return spell("%s%s",
+		     rise > 0	? "+"
+		     : rise < 0 ? "-"
+				: "",
+		     figure_mean(fabs(rise), source).text);
+}
+
+/* Two digits at least: "2.5", "13", "1,200". */
+static struct figure_text short_number(double x)
+{
+	if (fabs(x) >= 1e9)
+		return spell("%.2g", x);
+	return grouped(spell("%.*f", fabs(x) < 9.95, fabs(x) < 0.05 ? 0 : x));
+}
+
+static struct figure_text spell_factor(double fraction)
+{
+	return spell("%s×", short_number(1 + fraction).text);
+}
+
 struct figure_text figure_change(double fraction)
 {
 	if (!isfinite(fraction))
 		return spell("%s", isinf(fraction) ? "new" : "");
-	if (fabs(fraction) >= 100)
-		return spell("%.3gx", 1 + fraction);
+	if (fraction >= least_factor - 1)
+		return spell_factor(fraction);
 	return fabs(fraction) < 0.0005 ? spell("0.0%%") : spell("%+.1f%%", 100 * fraction);
+}
+
+struct figure_text figure_round_change(double fraction)
+{
+	return fabs(fraction) >= 0.0995 && fraction < least_factor - 1
+		       ? spell("%+.0f%%", 100 * fraction)
+		       : figure_change(fraction);
+}
+
+struct figure_text figure_interval(struct interval interval)
+{
+	const double low = 100 * interval.low, high = 100 * interval.high;
+
+	if (!(high - low > 1e-6) || (interval.low <= -1 && isinf(high)))
+		return spell("%s", "");
+	if (interval.low <= -1)
+		return spell("at most %s", figure_round_change(interval.high).text);
+	if (interval.high >= least_factor - 1 &&
+	    !(1 + interval.high < widest_factor * (1 + interval.low)))
+		return spell("at least %s", figure_round_change(interval.low).text);
+	if (interval.high >= least_factor - 1)
+		return spell("%s to %s×", short_number(1 + interval.low).text,
+			     short_number(1 + interval.high).text);
+	if (high - low < 2)
+		return spell(low < 0 && high > 0 ? "%.1f to %+.1f%%" : "%.1f to %.1f%%", low, high);
+	return spell("%s to %s%s%%", short_number(low).text, low < 0 && high > 0 ? "+" : "",
+		     short_number(high).text);
+}
+
+/* A change and its interval are both percentages, or both factors. */
+struct figure_text figure_judged_change(const struct judgement *j)
+{
+	const struct figure_text interval = figure_interval(j->interval);
+	const struct figure_text change =
+		strstr(interval.text, "×") ? spell_factor(j->change) : figure_change(j->change);
+
+	return *interval.text ? spell("%s (%s)", change.text, interval.text) : change;
+}
+
+struct figure_text figure_verdict(const struct judgement *j)
+{
+	if (!j->repeats_needed)
+		return spell("%s", j->verdict ? verdict_name(j->verdict) : "");
+	return spell("%s (need %zu%s)", verdict_name(j->verdict), j->repeats_needed,
+		     j->repeats_needed == MAX_REPEATS_NEEDED ? "+" : "");
 }
 
 struct figure_text figure_imbalance(const struct spread *spread)
@@ -127,11 +210,21 @@ void figure_slowest(struct buffer *out, const struct table *t, const struct spre
 	buffer_add(out, table_name(t, spread->slowest));
 }
 
+struct span figure_metric_title(const struct table *t, size_t run, size_t measure)
+{
+	const struct metric_source *source = table_column(t, run, measure)->source;
+	const struct span event = table_name(t, t->runs.items[run].spelling);
+
+	if (!source || source->unweighted || strcmp(source->metric.name, METRIC_PERIOD) != 0 || !event_is_clock(event))
+		return table_metric_name(t, run, measure);
+	return event_is_off_cpu(event) ? SPAN("waiting time") : SPAN("CPU time");
+}
+
 void figure_metric(struct buffer *out, const struct table *t, size_t run, size_t measure)
 {
 	const struct metric_source *source = table_column(t, run, measure)->source;
 
-	buffer_add(out, table_metric_name(t, run, measure));
+	buffer_add(out, figure_metric_title(t, run, measure));
 	if (source && *source->metric.unit && !source->unit.dimension)
 		buffer_printf(out, " (%s)", source->metric.unit);
 }
@@ -159,17 +252,22 @@ void figure_name(struct page *page, struct span name)
 	width_shorten(&page->line, page_escape(page, name), NAME_IN_SENTENCE, COLUMN_NAME);
 }
 
-void figure_move(struct page *page, const struct table *t, const struct judgement *j)
+void figure_named_move(struct page *page, const struct judgement *j, struct span partner,
+		       struct span module)
 {
-	const struct row_keys *rows = &t->set->keys;
-
 	buffer_printf(&page->line, "%.0f%% of the %s ", 100 * fmin(1, j->moved),
 		      j->over_threshold ? "rise moved here from" : "fall moved to");
-	figure_name(page, table_key_short_name(t, j->partner));
+	figure_name(page, partner);
 	if (j->partner_is_namesake) {
 		buffer_add_string(&page->line, " in ");
-		figure_name(page, span_basename(row_keys_key_name(rows, j->partner, KEY_MODULE)));
+		figure_name(page, span_basename(module));
 	}
 	if (j->partners > 1)
 		buffer_printf(&page->line, " and %" PRIu32 " more", j->partners - 1);
+}
+
+void figure_move(struct page *page, const struct table *t, const struct judgement *j)
+{
+	figure_named_move(page, j, table_key_short_name(t, j->partner),
+			  row_keys_key_name(&t->set->keys, j->partner, KEY_MODULE));
 }

@@ -21,12 +21,24 @@ struct notation figure_notation(const struct metric_source *source, double value
 
 /* With thousands marks; "NA" if it is missing. The source may be NULL. */
 struct figure_text figure_value(struct amount value, const struct metric_source *source);
+struct figure_text figure_mean(double mean, const struct metric_source *source);
+/* A difference, with its sign: "+45 ms". It is empty for NAN. */
+struct figure_text figure_rise(double rise, const struct metric_source *source);
 struct figure_text figure_count(uint64_t count);
 /* Rounded, since a mean of repeats or an estimate need not be whole. */
 struct figure_text figure_samples(double samples);
 /* Fractions, as percentages. They are empty for NAN. */
 struct figure_text figure_percent(double fraction);
+/* "+17.8%", "13×" or "new". */
 struct figure_text figure_change(double fraction);
+/* The same with two digits, for a sentence: "+18%". */
+struct figure_text figure_round_change(double fraction);
+/* Of a change: "13 to 22%", "11 to 16×", "at most +12%"; empty if there is no interval. */
+struct figure_text figure_interval(struct interval interval);
+/* "+17.8% (13 to 22%)". */
+struct figure_text figure_judged_change(const struct judgement *j);
+/* "worse", or "unsure (need 7)". */
+struct figure_text figure_verdict(const struct judgement *j);
 /* The largest part over the mean; empty if there is none. */
 struct figure_text figure_imbalance(const struct spread *spread);
 
@@ -34,7 +46,9 @@ struct figure_text figure_imbalance(const struct spread *spread);
 void figure_sparkline(struct buffer *out, const double *values, size_t count);
 /* "rank-2", or "rank-2 1234" for a thread of a rank. */
 void figure_slowest(struct buffer *out, const struct table *t, const struct spread *spread);
-/* A metric's name, with its unit in parentheses unless that stands beside its values. */
+/* What a person calls a metric. A clock's period is "CPU time" or "waiting time". */
+struct span figure_metric_title(const struct table *t, size_t run, size_t measure);
+/* That title, with its unit in parentheses unless that stands beside its values. */
 void figure_metric(struct buffer *out, const struct table *t, size_t run, size_t measure);
 /* How many bytes at the start of the runs' names are left out of titles. */
 size_t figure_shared_prefix(const struct table *t);
@@ -43,5 +57,7 @@ size_t figure_shared_prefix(const struct table *t);
 void figure_name(struct page *page, struct span name);
 /* "98% of the rise moved here from f", for a row that has partners. */
 void figure_move(struct page *page, const struct table *t, const struct judgement *j);
+void figure_named_move(struct page *page, const struct judgement *j, struct span partner,
+		       struct span module);
 
 #endif

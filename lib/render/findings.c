@@ -1,137 +1,456 @@
-/* Lays out a gate's verdict and its findings on a page. */
+/* Lays out a gate's outcome on a page: the opening sentence, and then the causes. */
+#include "alloc/alloc.h"
 #include "render/columns.h"
 #include "render/notes.h"
+#include "render/opening.h"
 
-/* Without drift, the change that was judged is the plain one. */
-static bool has_drift(const struct table *t)
+enum {
+	MOST_FINDINGS = 10,   /* of one table that are shown */
+	MOST_BENCHMARKS = 20, /* with more totals than this, only those that rose are listed */
+};
+
+static uint32_t run_of(const struct finding *f)
 {
-	for (size_t c = 0; c < t->columns.count; c++)
-		if (t->columns.items[c].scaled)
+	return f->table->runs.items[f->run].name;
+}
+
+static void add_subject(struct page *page, const struct finding *f)
+{
+	if (f->kind == FINDING_ROW)
+		figure_name(page, table_key_short_name(f->table,
+						       f->table->rows.items[id_of(f->row)].key));
+	else if (f->symbol.len)
+		figure_name(page, f->symbol);
+	else
+		figure_name(page, f->module.len ? span_basename(f->module) : SPAN(UNKNOWN_NAME));
+}
+
+/* The finding that gives a run its outcome: a total if one does. NULL if the run passes. */
+static const struct finding *deciding_finding(const struct gate *gate, uint32_t run)
+{
+	const struct finding *best = NULL;
+
+	for (size_t i = 0; i < gate->findings.count; i++) {
+		const struct finding *f = &gate->findings.items[i];
+
+		if (run_of(f) == run && f->outcome > GATE_PASSED &&
+		    (!best || f->outcome > best->outcome ||
+		     (f->outcome == best->outcome && f->total && !best->total)))
+			best = f;
+	}
+	return best;
+}
+
+static void add_run_sentence(struct page *page, const struct table *t, uint32_t run)
+{
+	const struct report *report = page->view->report;
+	const struct finding *why = deciding_finding(page->view->gate, run);
+	const struct total_range totals = opening_totals(report, t, run);
+
+	if (why && !why->total) {
+		add_subject(page, why);
+		buffer_printf(&page->line, " %s %s in %s%s",
+			      why->concern == CONCERN_WORSE ? "is" : "may be",
+			      why->source->unit.dimension == DIMENSION_TIME ? "slower" : "worse",
+			      table_name(t, run).ptr, totals.first ? ". In total, " : "");
+	}
+	if (totals.first && opening_has_benchmarks(report))
+		opening_add_benchmarks(&page->line, page->view, run);
+	else if (totals.first)
+		opening_add_run(&page->line, page->view, totals);
+	else if (!why)
+		buffer_printf(&page->line, "%s is not worse than %s", table_name(t, run).ptr,
+			      table_run_name(t, 0));
+}
+
+static const struct table *first_judged_table(const struct report *report)
+{
+	const struct table *t = report->set.tables.items;
+
+	while (t->runs.items[0].name != report->set.baseline)
+		t++;
+	return bench_main_table(bench_tables_at(&report->set.tables, t));
+}
+
+/* The runs that decide the outcome come first. */
+static void write_sentences(struct page *page, const struct table *t)
+{
+	static const char *const first_words[] = { "passed", "undecided", "FAILED" };
+	const struct gate *gate = page->view->gate;
+	enum gate_outcome *outcomes = xcalloc(t->runs.count, sizeof *outcomes);
+
+	for (size_t run = 1; run < t->runs.count; run++) {
+		const struct finding *why = deciding_finding(gate, t->runs.items[run].name);
+
+		outcomes[run] = why ? why->outcome : GATE_PASSED;
+	}
+	for (enum gate_outcome outcome = GATE_FAILED + 1; outcome-- > GATE_PASSED;) {
+		for (size_t run = 1; run < t->runs.count; run++) {
+			if (outcomes[run] != outcome)
+				continue;
+			if (page->last == NO_BLOCK)
+				buffer_printf(&page->line, "%s: ", first_words[gate->outcome]);
+			add_run_sentence(page, t, t->runs.items[run].name);
+			page_end_text(page, page->last == NO_BLOCK ? HEADING_BLOCK : NOTE_BLOCK);
+		}
+	}
+	free(outcomes);
+}
+
+static void note_total(struct page *page, const struct finding *f)
+{
+	const char *run = table_run_name(f->table, f->run);
+
+	if (f->span_cause == SPAN_SERIALIZED)
+		page_note(page,
+			  "Threads that ran at the same time run one after another in %s, as "
+			  "they do behind a lock. record-runs shows where they wait.",
+			  run);
+	else if (f->span_cause == SPAN_UNKNOWN)
+		page_note(page,
+			  "Either %s waits for longer, or the machine was busier: samples alone "
+			  "cannot tell. record-runs and perf record --switch-events can.",
+			  run);
+	else if (f->span_cause == SPAN_BUSY_MACHINE)
+		page_note(page,
+			  "The samples of %s span %s, against %s, which looks like a busy "
+			  "machine. It was judged on CPU time.",
+			  run, figure_mean(f->means[CANDIDATE], f->source).text,
+			  figure_mean(f->means[BASELINE], f->source).text);
+	else if (f->outcome == GATE_UNDECIDED && !opening_has_benchmarks(page->view->report))
+		page_note(page,
+			  "The rise in %.*s may be noise. About %zu%s repeats of each run would "
+			  "decide.",
+			  (int)opening_total_name(f->total).len, opening_total_name(f->total).ptr,
+			  f->judgement.repeats_needed,
+			  f->judgement.repeats_needed == MAX_REPEATS_NEEDED ? " or more" : "");
+}
+
+static void add_repeat_counts(struct buffer *line, const struct run_total *total)
+{
+	const size_t *counts = total->estimate.counts;
+
+	if (total->paired)
+		buffer_printf(line, "From %zu rounds, compared in pairs", counts[BASELINE]);
+	else if (counts[BASELINE] == counts[CANDIDATE])
+		buffer_printf(line, "From %zu repeats of each run", counts[BASELINE]);
+	else
+		buffer_printf(line, "From %zu repeat%s of %s and %zu of %s", counts[BASELINE],
+			      counts[BASELINE] == 1 ? "" : "s", table_run_name(total->table, 0),
+			      counts[CANDIDATE], table_run_name(total->table, total->run));
+}
+
+static void note_method(struct page *page, const struct table *t)
+{
+	const struct report *report = page->view->report;
+	const struct criteria *criteria = &report->verdicts.criteria;
+	const struct total_range totals = opening_totals(report, t, t->runs.items[1].name);
+	const struct run_total *total = totals.first;
+	const bool single = t->repeats.count == t->runs.count;
+
+	if (single && table_profile(t, 0, 0)->benchmark.errors.count)
+		buffer_add_string(&page->line, "From the errors that the input states");
+	else if (single)
+		buffer_add_string(&page->line, "Single runs, which cannot show their noise");
+	else if (total && t->runs.count == 2 && !opening_has_benchmarks(report))
+		add_repeat_counts(&page->line, total);
+	else
+		buffer_add_string(&page->line, "From repeats");
+	if (total && total->assumes_noise)
+		buffer_printf(&page->line, "; a noise of %g%% is assumed for a single recording",
+			      100 * criteria->assumed_noise);
+	page_note(page, ". The threshold is %g%%.", 100 * criteria->threshold);
+}
+
+static void add_values(struct page *page, const struct finding *f)
+{
+	const enum tone tone = tone_of_verdict(f->judgement.verdict);
+
+	page_end_cell(page, figure_mean(f->means[BASELINE], f->source).text, TONE_PLAIN);
+	page_end_cell(page, figure_mean(f->means[CANDIDATE], f->source).text, TONE_PLAIN);
+	page_end_cell(page, figure_rise(rise_of(f->means), f->source).text, TONE_PLAIN);
+	page_end_cell(page, figure_judged_change(&f->judgement).text, tone);
+	if (page->view->report->verdicts.criteria.noise)
+		page_end_cell(page, figure_percent(f->judgement.threshold).text, TONE_PLAIN);
+	if (f->concern == CONCERN_UNLISTED)
+		page_end_cell(page, "unsure: not in the partial baseline", TONE_PLAIN);
+	else
+		page_end_cell(page, figure_verdict(&f->judgement).text, tone);
+}
+
+/* With one other run, the runs' names head the values. */
+static void add_value_columns(struct page *page, const struct table *t, bool net)
+{
+	const bool two = t->runs.count == 2 && strlen(table_run_name(t, 0)) <= MAX_TITLE &&
+			 strlen(table_run_name(t, 1)) <= MAX_TITLE;
+
+	if (t->runs.count > 2)
+		page_add_column(page, SPAN("run"), COLUMN_NAME, ESSENTIAL);
+	page_add_column(page, span_of(two ? table_run_name(t, 0) : "baseline"), COLUMN_NUMBER,
+			ESSENTIAL);
+	page_add_column(page, span_of(two ? table_run_name(t, 1) : "value"), COLUMN_NUMBER,
+			ESSENTIAL);
+	page_add_column(page, SPAN("rise"), COLUMN_NUMBER, USEFUL);
+	columns_add_figure(page, net ? FIGURE_NET_CHANGE : FIGURE_CHANGE);
+	if (page->view->report->verdicts.criteria.noise)
+		page_add_column(page, SPAN("threshold"), COLUMN_NUMBER, DETAIL);
+	columns_add_figure(page, FIGURE_VERDICT);
+}
+
+static void add_run_cell(struct page *page, const struct table *t, const struct finding *f)
+{
+	if (t->runs.count > 2)
+		page_end_name(page, span_of(table_run_name(f->table, f->run)));
+}
+
+static void add_benchmark(struct page *page, const struct table *first,
+			  const struct run_total *total)
+{
+	const struct finding f = { .table = total->table,
+				   total->run,
+				   .source = total->source,
+				   .means = { total->estimate.means[BASELINE],
+					      total->estimate.means[CANDIDATE] },
+				   total->judgement };
+
+	page_end_name(page, table_name(total->table, total->table->bench));
+	page_end_name(page, opening_total_name(total));
+	add_run_cell(page, first, &f);
+	add_values(page, &f);
+}
+
+static void write_benchmarks(struct page *page, const struct table *first)
+{
+	const total_array *totals = &page->view->report->verdicts.totals;
+	size_t judged = 0, shown = 0;
+
+	for (size_t i = 0; i < totals->count; i++)
+		judged += totals->items[i].judgement.verdict && !totals->items[i].redundant;
+	for (const struct run_total *total = totals->items; total != totals->items + totals->count;
+	     total++) {
+		if (!total->judgement.verdict || total->redundant || total->origin == TOTAL_SPAN ||
+		    (judged > MOST_BENCHMARKS && !total->judgement.over_threshold))
+			continue;
+		if (shown++ == 0) {
+			page_add_column(page, span_of(key_name(KEY_BENCH)), COLUMN_NAME, ESSENTIAL);
+			page_add_column(page, SPAN("metric"), COLUMN_NAME, ESSENTIAL);
+			add_value_columns(page, first, false);
+		}
+		add_benchmark(page, first, total);
+	}
+	if (shown)
+		page_end_grid(page);
+}
+
+static void remark_callees(struct page *page, const struct finding *f)
+{
+	const struct rise_parts *callees = &f->explanation.callees;
+
+	for (size_t i = 0; i < callees->count; i++) {
+		const struct rise_part *part = &callees->items[i];
+
+		buffer_add_string(&page->line, i ? ", "
+					       : f->kind == FINDING_NO_CALLER || f->is_wait
+						       ? "in "
+						       : "through ");
+		figure_name(page, part->names[0]);
+		buffer_printf(&page->line, " (%s", figure_rise(part->rise, f->source).text);
+		if (part->count > 1) {
+			buffer_add_string(&page->line, ", mostly in ");
+			figure_name(page, part->names[1]);
+		}
+		buffer_add_byte(&page->line, ')');
+	}
+	if (callees->count)
+		page_end_remark(page);
+}
+
+static void remark_lines(struct page *page, const struct finding *f)
+{
+	const struct rise_parts *lines = &f->explanation.lines;
+
+	for (size_t i = 0; i < lines->count; i++)
+		buffer_printf(&page->line, "%s%s (%s)", i ? ", " : "at ",
+			      span_basename(lines->items[i].names[0]).ptr,
+			      figure_rise(lines->items[i].rise, f->source).text);
+	if (lines->count)
+		page_end_remark(page);
+}
+
+static void remark_callers(struct page *page, const struct rise_part *path)
+{
+	buffer_printf(&page->line, "%.0f%% of the rise is under", 100 * path->share);
+	for (size_t i = 0; i < path->count; i++) {
+		buffer_add_string(&page->line, i ? " ← " : " ");
+		figure_name(page, path->names[i]);
+	}
+	page_end_remark(page);
+}
+
+static void remark(struct page *page, const char *text)
+{
+	buffer_add_string(&page->line, text);
+	page_end_remark(page);
+}
+
+static void add_remarks(struct page *page, const struct finding *f)
+{
+	const struct judgement *j = &f->judgement;
+
+	if (j->partners && (j->verdict == VERDICT_MOVED || j->moved >= 0.1)) {
+		figure_named_move(page, j, f->partner, f->partner_module);
+		page_end_remark(page);
+	}
+	if (j->may_have_moved)
+		remark(page,
+		       "may be cost that only moved here; the profiles do not show from where");
+	if (f->kind == FINDING_SUBTREE)
+		remark(page, "with all that it calls");
+	remark_callees(page, f);
+	remark_lines(page, f);
+	for (size_t i = 0; i < f->explanation.callers.count; i++)
+		remark_callers(page, &f->explanation.callers.items[i]);
+	if (f->kind == FINDING_NO_CALLER)
+		remark(page, f->is_wait ? "no caller was recorded"
+					: "no caller was recorded; record-runs and perf record "
+					  "--call-graph dwarf need no frame pointers");
+}
+
+static void add_function_names(struct page *page, const struct finding *f, bool with_module)
+{
+	if (f->comm.len)
+		buffer_printf(&page->line, "[thread %s]", f->comm.ptr);
+	else if (!f->symbol.len)
+ buffer_add_string(&page->line, f->kind == FINDING_NO_CALLER ? "[no caller]" : UNKNOWN_NAME);
+	page_end_name(page, f->symbol);
+	if (with_module)
+		page_end_name(page, span_basename(f->module));
+}
+
+struct finding_range {
+	const struct finding *first, *end;
+};
+
+/* Drift matters to the reader only where it changes a figure. */
+static bool has_drift(struct finding_range findings)
+{
+	for (const struct finding *f = findings.first; f != findings.end; f++)
+		if (fabs(f->judgement.change - rise_of(f->means) / fabs(f->means[BASELINE])) >=
+		    0.0005)
 			return true;
 	return false;
 }
 
-static void add_columns(struct page *page, const struct table *t)
-{
-	columns_add_keys(page, t, columns_need_metric(t));
-	page_add_column(page, SPAN("run"), COLUMN_NAME, ESSENTIAL);
-	page_add_column(page, SPAN("baseline"), COLUMN_NUMBER, ESSENTIAL);
-	columns_add_figure(page, FIGURE_VALUE);
-	columns_add_figure(page, FIGURE_CHANGE);
-	if (has_drift(t))
-		columns_add_figure(page, FIGURE_NET_CHANGE);
-	page_add_column(page, SPAN("threshold"), COLUMN_NUMBER, DETAIL);
-	columns_add_figure(page, FIGURE_VERDICT);
-}
-
-static void remark_path(struct page *page, const struct table *t, const struct cause *path)
-{
-	buffer_printf(&page->line, "%.0f%% of the rise is under", 100 * path->share);
-	for (size_t i = 0; i < path->count; i++) {
-		buffer_add_string(&page->line, i ? " < " : " ");
-		figure_name(page, table_name(t, path->names[i]));
-	}
-	buffer_add_string(&page->line, path->goes_on ? " < ..." : "");
-	page_end_remark(page);
-}
-
-static void add_remarks(struct page *page, const struct finding *f, const struct judgement *j)
-{
-	const struct explanation *why = &f->explanation;
-
-	if (j->partners && (j->verdict == VERDICT_MOVED || j->moved >= 0.1)) {
-		figure_move(page, f->table, j);
-		page_end_remark(page);
-	}
-	for (size_t i = 0; i < why->paths.count; i++)
-		remark_path(page, f->table, &why->paths.items[i]);
-	for (size_t i = 0; i < why->lines.count; i++)
-		buffer_printf(
-			&page->line, "%s%.0f%% %sat %s", i ? ", " : "",
-			100 * why->lines.items[i].share, i ? "" : "of the rise is ",
-			span_basename(table_name(f->table, why->lines.items[i].names[0])).ptr);
-	if (why->lines.count)
-		page_end_remark(page);
-}
-
-static void add_finding(struct page *page, const struct finding *f)
+static void write_table_heading(struct page *page, const struct finding *f)
 {
 	const struct report *report = page->view->report;
 	const struct table *t = f->table;
-	const struct column *column = table_column(t, f->run, f->measure);
-	const struct cell base = report_cell(report, t, f->row, 0, f->measure);
-	const struct cell cell = report_cell(report, t, f->row, f->run, f->measure);
-	const double threshold = report->verdicts.criteria.noise ? cell.judgement.threshold : NAN;
 
-	columns_add_names(page, t, f->row);
-	if (columns_need_metric(t))
-		page_end_name(page, table_metric_name(t, f->run, f->measure));
-	page_end_name(page, span_of(table_run_name(t, f->run)));
-	columns_add_cell(page, FIGURE_VALUE, &base, t, table_column(t, 0, f->measure));
-	columns_add_cell(page, FIGURE_VALUE, &cell, t, column);
-	if (has_drift(t))
-		page_end_cell(page, figure_change(cell.change).text,
-			      tone_of_verdict(cell.judgement.verdict));
-	columns_add_cell(page, FIGURE_NET_CHANGE, &cell, t, column);
-	page_end_cell(page, figure_percent(threshold).text, TONE_PLAIN);
-	if (f->concern == CONCERN_UNLISTED)
-		page_end_cell(page, "unsure: not in the partial baseline", TONE_PLAIN);
+	if (opening_has_benchmarks(report))
+		buffer_printf(&page->line, "%s: ", table_name(t, t->bench).ptr);
+	if (f->is_wait)
+		buffer_add_string(&page->line, "waiting time");
 	else
-		columns_add_cell(page, FIGURE_VERDICT, &cell, t, column);
-	add_remarks(page, f, &cell.judgement);
+		figure_metric(&page->line, t, f->run, f->measure);
+	if (!f->is_wait && t->runs.items[0].spelling && f->source->unit.dimension != DIMENSION_TIME)
+		buffer_printf(&page->line, " of %s", report_event(t).ptr);
+	page_heading(page, ", where it rose");
 }
 
-/* Writes the findings of one table, and returns where they end. */
-static size_t write_table(struct page *page, size_t first)
+static void write_table(struct page *page, struct finding_range findings)
 {
-	const struct gate *gate = page->view->gate;
-	const struct table *t = gate->findings.items[first].table;
-	size_t end = first;
+	const struct finding *first = findings.first;
+	const struct table *t = first->table;
+	const bool with_module = first->is_wait || plan_has(t->plan, KEY_MODULE);
+	const size_t count = (size_t)(findings.end - first);
 
-	notes_introduce(page, page->view->report, t);
-	add_columns(page, t);
-	for (; end < gate->findings.count && gate->findings.items[end].table == t; end++)
-		add_finding(page, &gate->findings.items[end]);
+	write_table_heading(page, first);
+	if (!first->is_wait)
+		notes_comparability(page, t);
+	findings.end = first + view_rows(page->view, count, MOST_FINDINGS);
+	page->grid.findings = first;
+	if (first->kind == FINDING_ROW)
+		columns_add_keys(page, t, false);
+	else
+		page_add_column(page, SPAN("function"), COLUMN_NAME, ESSENTIAL);
+	if (first->kind != FINDING_ROW && with_module)
+		page_add_column(page, span_of(key_name(KEY_MODULE)), COLUMN_PATH, ESSENTIAL);
+	add_value_columns(page, t, has_drift(findings));
+	for (const struct finding *f = first; f != findings.end; f++) {
+		if (f->kind == FINDING_ROW)
+			columns_add_names(page, t, id_of(f->row));
+		else
+			add_function_names(page, f, with_module);
+		add_run_cell(page, t, f);
+		add_values(page, f);
+		add_remarks(page, f);
+	}
 	page_end_grid(page);
-	return end;
+	if (has_drift(findings))
+		page_note(page, "The net change leaves out the machine's drift between repeats.");
+	if (findings.end != first + count)
+		page_note(page, "%zu more are in --format json.",
+			  (size_t)(first + count - findings.end));
 }
 
-/* It counts just the rows that are listed under it. */
-static void write_headline(struct page *page)
+static bool share_a_grid(const struct finding *a, const struct finding *b)
 {
-	const struct gate *gate = page->view->gate;
-	const struct verdicts *verdicts = &page->view->report->verdicts;
-	const size_t counts[] = { gate->counts[CONCERN_WORSE],
-				  gate->counts[CONCERN_UNSURE] + gate->counts[CONCERN_UNLISTED],
-				  gate->counts[CONCERN_MOVED] };
-	static const enum verdict kinds[] = { VERDICT_WORSE, VERDICT_UNSURE, VERDICT_MOVED };
+	return a->table == b->table && a->run == b->run && a->measure == b->measure &&
+	       a->is_wait == b->is_wait && !b->total &&
+	       (a->kind == FINDING_ROW) == (b->kind == FINDING_ROW);
+}
 
-	buffer_add_string(&page->line, gate->failed ? "FAILED: " : "passed: ");
-	for (size_t i = 0; i < COUNT_OF(counts); i++)
-		if (counts[i])
-			buffer_printf(&page->line, "%zu %s, ", counts[i], verdict_name(kinds[i]));
-	page_heading(page, "%s%zu rows and totals compared at a threshold of %g%%",
-		     gate->findings.count ? "of " : "", verdicts->count,
-		     100 * verdicts->criteria.threshold);
+static void write_causes(struct page *page, const finding_array *findings)
+{
+	const struct finding *end = findings->items + findings->count;
+
+	for (struct finding_range r = { findings->items, NULL }; r.first != end; r.first = r.end) {
+		for (r.end = r.first + 1;
+		     r.end != end && !r.first->total && share_a_grid(r.first, r.end);)
+			r.end++;
+		if (!r.first->total)
+			write_table(page, r);
+	}
+}
+
+static void note_rules(struct page *page, const struct gate *gate)
+{
+	bool unsure = false, causes = false;
+
+	for (size_t i = 0; i < gate->findings.count; i++) {
+		const struct finding *f = &gate->findings.items[i];
+
+		causes |= !f->total;
+		unsure |= !f->total && f->judgement.repeats_needed;
+	}
+	if (unsure)
+		page_note(page,
+			  "An unsure rise may be noise; the number is about how many repeats of "
+			  "each run would decide.");
+	if (gate->small_rises)
+		page_note(page, "%zu smaller rise%s less than %g%% of the whole%s (--min-cost).",
+			  gate->small_rises, gate->small_rises == 1 ? " costs" : "s cost",
+			  100 * gate->rules.min_cost, gate->small_rises == 1 ? "" : " each");
+	if (!gate->rules.causes_fail && causes)
+		page_note(page, "Only totals can fail; the rows are there to explain them.");
+	if (gate->new_benchmarks)
+		page_note(page, "New benchmarks, which were not judged: %zu.",
+			  gate->new_benchmarks);
 }
 
 void findings_write(struct page *page)
 {
 	const struct gate *gate = page->view->gate;
+	const struct table *t = first_judged_table(page->view->report);
 
-	write_headline(page);
-	if (gate->single_runs)
-		page_note(page, "Single runs: the threshold and the sampling error were all there "
-				"was to judge by. Repeats would show the run-to-run noise.");
-	if (gate->counts[CONCERN_UNSURE])
-		page_note(page, "An unsure row is over the threshold, but may be noise; the number "
-				"is about how many repeats of each run would decide.");
-	if (gate->rules.totals_only && gate->findings.count)
-		page_note(page, "Only totals can fail; the other rows are there to explain them.");
-	if (gate->unpaired)
-		page_note(page, "Benchmarks or events left unchecked, with only one run: %zu.",
-			  gate->unpaired);
-	for (size_t i = 0; i < gate->findings.count;)
-		i = write_table(page, i);
+	write_sentences(page, t);
+	for (size_t i = 0; i < gate->findings.count; i++)
+		if (gate->findings.items[i].total)
+			note_total(page, &gate->findings.items[i]);
+	note_method(page, t);
+	if (opening_has_benchmarks(page->view->report))
+		write_benchmarks(page, t);
+	write_causes(page, &gate->findings);
+	note_rules(page, gate);
 	notes_gaps(page);
 }

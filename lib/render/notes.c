@@ -134,6 +134,11 @@ void notes_introduce(struct page *page, const struct report *report, const struc
 {
 	write_heading(page, report, t);
 	note_repeats(page, t);
+	notes_comparability(page, t);
+}
+
+void notes_comparability(struct page *page, const struct table *t)
+{
 	for (size_t m = 0; m < table_measures(t); m++)
 		note_estimates(page, t, m);
 	for (size_t run = 1; run < t->runs.count; run++)

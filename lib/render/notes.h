@@ -7,6 +7,9 @@
 /* The heading, and notes on events, repeats and estimates. */
 void notes_introduce(struct page *page, const struct report *report, const struct table *t);
 
+/* The last of those notes: on estimates, and on runs that do not compare by value. */
+void notes_comparability(struct page *page, const struct table *t);
+
 /* The disagreement, the balance, and how to read verdicts. */
 void notes_conclude(struct page *page, const struct report *report, const struct table *t);
 

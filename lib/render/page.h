@@ -66,6 +66,7 @@ struct grid {
 	size_t footer_rows;
 	const struct table *table;    /* whose rows it names, or NULL */
 	struct short_sources sources; /* of that table, if it has the key */
+	const struct finding *findings; /* one for each row, or NULL */
 };
 
 static inline size_t grid_rows(const struct grid *grid)

@@ -3,6 +3,7 @@
 #include "render/benchmarks.h"
 #include "render/columns.h"
 #include "render/notes.h"
+#include "render/opening.h"
 
 enum {
 	USUAL_UNMATCHED_ROWS = 10,
@@ -325,6 +326,7 @@ void summary_write(struct page *page)
 	const struct report *report = page->view->report, *rows = page->view->rows_over_time;
 	size_t profiles = 0;
 
+	opening_write(page);
 	benchmarks_write(page, report);
 	for (size_t i = 0; i < report->set.tables.count; i++) {
 		const struct table *t = &report->set.tables.items[i];

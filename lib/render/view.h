@@ -7,7 +7,7 @@
 #include "explore/exploration.h"
 #include "report/report.h"
 #include "trend/trend.h"
-#include "verdict/gate.h"
+#include "verdict/gate/gate.h"
 
 #define DEFAULT_TOP SIZE_MAX
 

@@ -47,7 +47,7 @@ static void demote_callers(struct table *t)
 		for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run))
 			join_callees(
 				t, row,
-				table_set_calls(t->set, t->runs.items[run].name, rows[row].key),
+				calls_find(&t->set->calls, t->runs.items[run].name, rows[row].key),
 				&chains);
 	for (uint32_t row = 0; row < count; row++)
 		if (find_leader(&chains.leaders, row) != row)

@@ -122,6 +122,12 @@ static void choose_labels(struct report *report)
 	}
 }
 
+static void find_verdicts(struct report *report, struct criteria criteria)
+{
+	criteria.named_metrics = report->query.metrics != NULL;
+	verdicts_find(&report->verdicts, &criteria, &report->set.tables);
+}
+
 int report_build(struct report *report, const struct aggregate *agg, const struct query *query,
 		 const struct criteria *criteria, struct error *err)
 {
@@ -135,7 +141,7 @@ int report_build(struct report *report, const struct aggregate *agg, const struc
 	if (parts != KEY_BENCH && spreads_build(&report->spreads, &report->set, parts, err) < 0)
 		return -1;
 	if (criteria)
-		must(verdicts_find(&report->verdicts, criteria, &report->set.tables));
+		find_verdicts(report, *criteria);
 	for (size_t i = 0; i < report->set.tables.count; i++)
 		rows_order(&report->set.tables.items[i], query, &report->spreads);
 	choose_labels(report);

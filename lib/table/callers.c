@@ -9,26 +9,37 @@ static int by_code(const void *left, const void *right)
 	return a->run != b->run ? COMPARE(a->run, b->run) : COMPARE(a->code, b->code);
 }
 
-struct call_range table_set_calls(const struct table_set *set, uint32_t run, uint32_t code)
+struct call_range calls_find(const call_array *calls, uint32_t run, uint32_t code)
 {
 	const struct call own = { .run = run, .code = code },
 			  next = { .run = run, .code = code + 1 };
 
-	if (set->calls.count == 0)
+	if (calls->count == 0)
 		return (struct call_range){ NULL, NULL };
-	return (struct call_range){ set->calls.items + ARRAY_LOWER_BOUND(set->calls, &own, by_code),
-				    set->calls.items +
-					    ARRAY_LOWER_BOUND(set->calls, &next, by_code) };
+	return (struct call_range){ calls->items + ARRAY_LOWER_BOUND(*calls, &own, by_code),
+				    calls->items + ARRAY_LOWER_BOUND(*calls, &next, by_code) };
+}
+
+void calls_add(call_array *calls, uint32_t run, const pair_set *pairs)
+{
+	for (uint32_t i = 0; i < SET_COUNT(*pairs); i++) {
+		const struct id_pair call = pairs->items[i];
+
+		ARRAY_PUSH(*calls, (struct call){ run, call.first, call.second, true });
+		ARRAY_PUSH(*calls, (struct call){ run, call.second, call.first, false });
+	}
+}
+
+void calls_sort(call_array *calls)
+{
+	ARRAY_SORT_BY(*calls, other);
+	ARRAY_SORT_BY(*calls, code);
+	ARRAY_SORT_BY(*calls, run);
 }
 
 static void end_run(struct call_noter *n)
 {
-	for (uint32_t i = 0; i < SET_COUNT(n->calls); i++) {
-		const struct id_pair call = n->calls.items[i];
-
-		ARRAY_PUSH(n->set->calls, (struct call){ n->run, call.first, call.second, true });
-		ARRAY_PUSH(n->set->calls, (struct call){ n->run, call.second, call.first, false });
-	}
+	calls_add(&n->set->calls, n->run, &n->calls);
 	SET_RELEASE(n->calls);
 }
 
@@ -69,9 +80,7 @@ void call_noter_finish(struct call_noter *n)
 	end_run(n);
 	for (uint32_t key = 0; key < SET_COUNT(set->keys.all); key++)
 		ARRAY_PUSH(set->codes, key_of_code(set, key));
-	ARRAY_SORT_BY(set->calls, other);
-	ARRAY_SORT_BY(set->calls, code);
-	ARRAY_SORT_BY(set->calls, run);
+	calls_sort(&set->calls);
 }
 
 void call_noter_release(struct call_noter *n)

@@ -11,8 +11,12 @@ struct call_range {
 	const struct call *first, *end;
 };
 
+/* Adds a run's calls, each a caller and its callee. Sort the array when it has all runs. */
+void calls_add(call_array *calls, uint32_t run, const pair_set *pairs);
+void calls_sort(call_array *calls);
+
 /* The callers and callees of some code in the run with this name. A call may be listed twice. */
-struct call_range table_set_calls(const struct table_set *set, uint32_t run, uint32_t code);
+struct call_range calls_find(const call_array *calls, uint32_t run, uint32_t code);
 
 /* The code of a row key. */
 static inline uint32_t table_set_code(const struct table_set *set, uint32_t key)

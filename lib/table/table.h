@@ -109,6 +109,8 @@ struct call {
 	uint32_t is_callee; /* whether `other` is the callee */
 };
 
+typedef ARRAY(struct call) call_array;
+
 /* What a table set knows of one of the aggregate's profiles. */
 struct profile_place {
 	uint32_t rank;	      /* its name */
@@ -128,8 +130,8 @@ struct table_set {
 	ARRAY(struct profile_place) profiles; /* for each of the aggregate's */
 	id_array event_repeats;		      /* for each event of each profile, its repeat */
 	/* If the plan needs calls. */
-	ARRAY(struct call) calls; /* by run, code and other */
-	id_array codes;		  /* for each row key, the key of its code */
+	call_array calls; /* by run, code and other */
+	id_array codes;	  /* for each row key, the key of its code */
 };
 
 static inline size_t table_measures(const struct table *t)

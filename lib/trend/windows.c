@@ -129,7 +129,7 @@ static int judge_pair(struct windows *ws, struct window w, struct table *pair, s
 		return -1;
 	if (!ws->row_of_key.count)
 		table_index_rows(ws->t, &ws->row_of_key);
-	must(verdicts_find(&verdicts, &ws->criteria, &tables));
+	verdicts_find(&verdicts, &ws->criteria, &tables);
 	for (size_t row = 0; row < pair->rows.count; row++) {
 		const struct judgement j = verdicts_get(&verdicts, pair, row, 1, ws->measure);
 

@@ -1,7 +1,13 @@
-/* Finds the rises that are only cost which moved. */
-#include "base/sort.h"
+/*
+ * Finds the rises that are only cost which moved: by a rename, by inlining or by a split.
+ *
+ * A fall is named as the source of a rise only on evidence: it has the same symbol in another
+ * module, it is a caller or callee, or it has the same size and vanished as the rise appeared.
+ * Other falls nearby are no evidence, but leave the rise unsure.
+ */
+#include "alloc/alloc.h"
 #include "table/callers.h"
-#include "verdict/significance.h"
+#include "verdict/comparison.h"
 
 enum {
 	MOST_NEIGHBOURS = 1024, /* of one row, that are searched */
@@ -9,389 +15,394 @@ enum {
 
 /* A renamed function is about as large as it was. */
 static const double rename_tolerance = 1.25;
-/* All code is beside all other under main, so a caller of this much of the total does not count. */
-static const double most_caller_share = 0.6;
+/* The parts of a rise and of a fall that must have moved, for the verdict `moved`. */
+static const double most_of_rise = 0.5, most_of_fall = 0.75;
 
-/* A row that rose or fell. */
-struct change {
-	uint32_t row, code;
-	double amount, left; /* what is left has not been matched yet */
-	struct change *next; /* among the falls of its code */
-	bool whole;	     /* it appeared, or vanished */
-	bool significant;    /* beyond its own noise */
-	bool large;	     /* past the threshold */
+/* A row's rise or fall. */
+struct row_shift {
+	uint32_t row;
+	double amount; /* of the fall; negative for a row that rose */
+	double left;   /* the part of the rise or fall that is not accounted for yet; positive */
+	bool whole;    /* the row appeared, or vanished */
+	bool clear;    /* it fell beyond its noise */
+	struct optional_id next; /* another row with the same code */
 };
 
-typedef ARRAY(struct change) change_array;
-
-enum relation {
-	AS_CALLER,
-	AS_NEAR, /* caller or callee, perhaps through code that only one run has */
-	AS_SIBLING,
-	AS_CLOSE_SIBLING, /* under a caller that is only a branch of the program */
+struct transfer {
+	uint32_t to, from; /* rows */
+	double amount;
+	bool is_evidence;
 };
 
-/* What is known of a row that stands for some code. */
-struct code {
-	double cost;	      /* in the baseline */
-	double subtree;	      /* the same with all that it calls, once that is known; else 0 */
-	struct change *falls; /* the largest first */
-	uint32_t search;      /* that last came to it */
+struct move_finder {
+	struct comparison *c;
+	struct row_shift *shifts; /* for each row */
+	id_array rises, falls;	  /* rows, the largest first; only clear falls */
+	MAP(uint32_t, struct optional_id) rows_of_code;
+	SET(uint32_t) neighbours; /* codes; the first is the rise's own */
+	ARRAY(struct transfer) transfers;
+	observation_array sum;
 };
 
-struct finder {
-	const struct tester *tester;
-	const struct table_set *data;
-	uint32_t runs[2]; /* the names of the baseline and the other */
-	change_array rises, falls;
-	ARRAY(struct code) codes;
-	id_array neighbours; /* of one rise: codes */
-	uint32_t search;
-	move_array *moves;
-	bool failed;
+struct sized_row {
+	double size;
+	uint32_t row;
 };
 
-static bool is_clear(const struct change *c)
+static void list_by_size(const struct move_finder *f, id_array *rows)
 {
-	return c->significant && c->large;
+	ARRAY(struct sized_row) sized = { 0 };
+
+	for (size_t i = 0; i < rows->count; i++)
+		ARRAY_PUSH(sized,
+			   (struct sized_row){ f->shifts[rows->items[i]].left, rows->items[i] });
+	ARRAY_SORT_FALLING(sized, size);
+	for (size_t i = 0; i < sized.count; i++)
+		rows->items[i] = sized.items[i].row;
+	ARRAY_RELEASE(sized);
 }
 
-static bool is_inclusive(const struct finder *f)
+/* A row that only fell along with the typical row has lost nothing to another. */
+static void measure_shift(struct move_finder *f, uint32_t row)
 {
-	return table_column(f->tester->t, f->tester->run, f->tester->measure)->source->derivation ==
-	       DERIVED_INCLUSIVE;
+	struct comparison *c = f->c;
+	const struct estimate e = comparison_estimate(c, comparison_row(c, row));
+	const struct judgement *j = &c->rows.items[row].judgement;
+	const double rise = estimate_rise(&e);
+	const double usual_fall = c->drift.removed ? 0 : fmin(0, c->drift.shift);
+	struct optional_id *first = MAP_ADD(f->rows_of_code, &c->rows.items[row].code);
+	struct row_shift *s = &f->shifts[row];
+
+	*s = (struct row_shift){ row, -rise, fabs(rise),
+				 e.means[rise > 0 ? BASELINE : CANDIDATE] == 0, .next = *first };
+	*first = some_id(row);
+	s->clear = rise < 0 && (s->whole || estimate_change(&e) < usual_fall) &&
+		   estimate_is_clear(&e, c->levels, LEVEL_ONE_ROW);
+	if (s->clear || (rise < 0 && s->whole))
+		ARRAY_PUSH(f->falls, row);
+	if (rise > 0 && j->over_threshold && estimate_is_clear(&e, c->levels, LEVEL_ONE_ROW))
+		ARRAY_PUSH(f->rises, row);
 }
 
-/* A rise must be new or likely real. Any inclusive row may be a caller, and is listed. */
-static void list_changes(struct finder *f, double threshold)
-{
-	const struct table *t = f->tester->t;
-	const struct column *column = table_column(t, f->tester->run, f->tester->measure);
-	/* A row that only fell along with the typical one has lost nothing to another. */
-	const double usual_fall = column->scaled ? 0 : fmax(0, -column->shift);
-
-	for (uint32_t row = 0; row < t->rows.count && !f->failed; row++) {
-		const struct evidence e = evidence_of_row(f->tester, row);
-		const bool rose = e.difference > 0;
-		struct change c = { row, table_set_code(f->data, t->rows.items[row].key),
-				    fabs(e.difference), fabs(e.difference),
-				    .whole = (rose ? e.base : e.own).moments.mean == 0 };
-
-		if (!table_is_shared(t, row, f->tester->measure))
-			continue;
-		f->codes.items[c.code].cost += e.base.moments.mean;
-
-		const double beyond =
-			c.amount / fabs(e.base.moments.mean) - (rose || c.whole ? 0 : usual_fall);
-
-		c.significant = beyond > 0 && evidence_is_clear(f->tester, &e, LEVEL_ONE_ROW);
-		c.large = beyond > threshold;
-		f->failed = rose && (c.whole || is_clear(&c)) && !ARRAY_TRY_PUSH(f->rises, c);
-		if (rose)
-			c.amount = c.left = -c.amount;
-		if (c.amount > 0 || (is_inclusive(f) && !c.whole))
-			f->failed |= !ARRAY_TRY_PUSH(f->falls, c);
-	}
-}
-
-static void transfer(struct finder *f, struct change *rise, struct change *fall)
+static void transfer(struct move_finder *f, struct row_shift *rise, struct row_shift *fall,
+		     bool is_evidence)
 {
 	const double amount = fmin(rise->left, fall->left);
 
-	if (amount <= 0)
+	if (amount <= 0 || fall->amount <= 0)
 		return;
 	rise->left -= amount;
 	fall->left -= amount;
-	f->failed |= !ARRAY_TRY_PUSH(*f->moves, (struct move){ rise->row, fall->row, amount,
-							       amount / fall->amount, false });
+	ARRAY_PUSH(f->transfers, (struct transfer){ rise->row, fall->row, amount, is_evidence });
 }
 
-static struct row_key key_in_any_module(const struct finder *f, const struct change *c)
+/* The same symbol in another module is the same code, so what remains is an ordinary change. */
+static void match_namesakes(struct move_finder *f)
 {
-	struct row_key key = *table_row_key(f->tester->t, c->row);
+	MAP(uint32_t, uint32_t) vanished = { 0 }; /* from a namesake to its largest row */
 
-	key.names[KEY_MODULE] = key.caller_module = 0;
-	return key;
-}
+	for (size_t i = f->falls.count; i-- > 0;) {
+		const uint32_t row = f->falls.items[i], *name = &f->c->rows.items[row].namesake;
 
-/*
- * A symbol that vanished from one module and appeared in another is the same code, so what remains
- * is an ordinary rise or fall. Only the rises that are likely real go on to be matched.
- */
-static void match_namesakes(struct finder *f)
-{
-	MAP(struct row_key, size_t) vanished = { 0 }; /* the first such fall, plus one */
-	size_t kept = 0;
+		if (f->shifts[row].whole && *name)
+			*MAP_ADD(vanished, name) = row;
+	}
+	for (size_t i = 0; i < f->rises.count; i++) {
+		struct row_shift *rise = &f->shifts[f->rises.items[i]];
+		const uint32_t *fall = MAP_FIND(vanished, &f->c->rows.items[rise->row].namesake);
 
-	for (size_t n = 0; n < f->falls.count && !f->failed; n++) {
-		if (!f->falls.items[n].whole)
+		if (!fall || !rise->whole)
 			continue;
-
-		const struct row_key key = key_in_any_module(f, &f->falls.items[n]);
-		size_t *first = MAP_TRY_ADD(vanished, &key);
-
-		f->failed = !first;
-		if (first && !*first && key.names[KEY_SYMBOL])
-			*first = n + 1;
+		transfer(f, rise, &f->shifts[*fall], true);
+		rise->whole = f->shifts[*fall].whole = f->shifts[*fall].clear = false;
 	}
-	for (size_t r = 0; r < f->rises.count; r++) {
-		struct change *rise = &f->rises.items[r];
-		const struct row_key key = key_in_any_module(f, rise);
-		const size_t *found = rise->whole ? MAP_FIND(vanished, &key) : NULL;
-
-		if (found && *found) {
-			struct change *fall = &f->falls.items[*found - 1];
-
-			transfer(f, rise, fall);
-			rise->whole = fall->whole = fall->significant = fall->large = false;
-		}
-		if (is_clear(rise))
-			f->rises.items[kept++] = *rise;
-	}
-	f->rises.count = kept;
 	MAP_RELEASE(vanished);
 }
 
-static bool is_in_stacks(const struct finder *f, size_t side, uint32_t code)
+/* Both lists are in falling order of size, so one pass finds the pairs. */
+static void match_renames(struct move_finder *f)
 {
-	const struct call_range calls = table_set_calls(f->data, f->runs[side], code);
+	for (size_t r = 0, n = 0; r < f->rises.count && n < f->falls.count;) {
+		struct row_shift *rise = &f->shifts[f->rises.items[r]];
+		struct row_shift *fall = &f->shifts[f->falls.items[n]];
 
-	return calls.first < calls.end;
+		if (!fall->whole || !fall->clear || fall->left < fall->amount ||
+		    fall->amount > -rise->amount * rename_tolerance)
+			n++;
+		else if (!rise->whole || rise->left < -rise->amount ||
+			 -rise->amount > fall->amount * rename_tolerance)
+			r++;
+		else
+			transfer(f, rise, fall, true);
+	}
 }
 
-static void add_neighbour(struct finder *f, uint32_t code)
+static struct call_range calls_of(const struct comparison *c, enum side side, uint32_t code)
 {
-	if (f->codes.items[code].search == f->search || f->neighbours.count == MOST_NEIGHBOURS)
-		return;
-	f->codes.items[code].search = f->search;
-	f->neighbours.items[f->neighbours.count++] = code;
+	return calls_find(c->calls, c->runs[side], code);
 }
 
-static void add_callers_or_callees(struct finder *f, uint32_t code, bool callees)
+static bool is_in_stacks(const struct comparison *c, enum side side, uint32_t code)
 {
-	for (size_t side = 0; side < COUNT_OF(f->runs); side++) {
-		const struct call_range calls = table_set_calls(f->data, f->runs[side], code);
+	const struct call_range calls = calls_of(c, side, code);
 
-		for (const struct call *c = calls.first;
-		     c < calls.end && f->neighbours.count < MOST_NEIGHBOURS; c++)
-			if (c->is_callee == callees)
-				add_neighbour(f, c->other);
+	return calls.first != calls.end;
+}
+
+static void add_calls(struct move_finder *f, uint32_t code, bool callees)
+{
+	for (enum side side = 0; side < SIDES; side++) {
+		const struct call_range calls = calls_of(f->c, side, code);
+
+		for (const struct call *call = calls.first;
+		     call != calls.end && SET_COUNT(f->neighbours) < MOST_NEIGHBOURS; call++)
+			if (call->is_callee == callees)
+				SET_ADD(f->neighbours, &call->other);
 	}
 }
 
 /* Adds the callers, or the callees, and goes on through code that only one of the runs has. */
-static void follow_calls(struct finder *f, uint32_t code, bool callees)
+static void follow_calls(struct move_finder *f, uint32_t code, bool callees)
 {
-	const size_t first = f->neighbours.count;
+	const uint32_t first = SET_COUNT(f->neighbours);
 
-	add_callers_or_callees(f, code, callees);
-	for (size_t i = first; i < f->neighbours.count; i++) {
+	add_calls(f, code, callees);
+	for (uint32_t i = first; i < SET_COUNT(f->neighbours); i++) {
 		const uint32_t next = f->neighbours.items[i];
 
-		if (!is_in_stacks(f, 0, next) || !is_in_stacks(f, 1, next))
-			add_callers_or_callees(f, next, callees);
+		if (!is_in_stacks(f->c, BASELINE, next) || !is_in_stacks(f->c, CANDIDATE, next))
+			add_calls(f, next, callees);
 	}
 }
 
-static void begin_search(struct finder *f, uint32_t code)
+enum relatives {
+	CALLERS,
+	CALLERS_AND_CALLEES,
+	CALLEES_OF_CALLERS,
+};
+
+/* Lists the rows of a row's relatives. Its own code under another caller is one of them. */
+static id_array list_relatives(struct move_finder *f, uint32_t row, enum relatives relatives)
 {
-	f->search++;
-	f->neighbours.count = 0;
-	add_neighbour(f, code);
-}
+	const uint32_t code = f->c->rows.items[row].code;
+	id_array rows = { 0 };
 
-/* What some code and all that it calls cost. Too much to search counts as infinite. */
-static double weigh_subtree(struct finder *f, uint32_t code)
-{
-	double cost = 0;
-
-	begin_search(f, code);
-	for (size_t i = 0; i < f->neighbours.count; i++) {
-		cost += f->codes.items[f->neighbours.items[i]].cost;
-		add_callers_or_callees(f, f->neighbours.items[i], true);
-	}
-	return f->neighbours.count < MOST_NEIGHBOURS ? cost : INFINITY;
-}
-
-static void list_close_siblings(struct finder *f, uint32_t code)
-{
-	const struct call_range calls = table_set_calls(f->data, f->runs[1], code);
-	const double most =
-		most_caller_share * table_column(f->tester->t, 0, f->tester->measure)->total;
-
-	for (const struct call *c = calls.first; c < calls.end; c++)
-		if (!c->is_callee && f->codes.items[c->other].subtree == 0)
-			f->codes.items[c->other].subtree = weigh_subtree(f, c->other);
-	begin_search(f, code);
-	for (const struct call *c = calls.first; c < calls.end; c++)
-		if (!c->is_callee && f->codes.items[c->other].subtree < most)
-			add_callers_or_callees(f, c->other, true);
-}
-
-static void list_neighbours(struct finder *f, uint32_t code, enum relation relation)
-{
-	if (relation == AS_CLOSE_SIBLING) {
-		list_close_siblings(f, code);
-		return;
-	}
-	begin_search(f, code);
+	SET_RELEASE(f->neighbours);
+	SET_ADD(f->neighbours, &code);
 	follow_calls(f, code, false);
 
-	const size_t callers_end = f->neighbours.count;
+	const uint32_t parents = relatives == CALLEES_OF_CALLERS ? SET_COUNT(f->neighbours)
+								 : relatives == CALLERS_AND_CALLEES;
 
-	for (size_t i = 0; i < (relation == AS_SIBLING ? callers_end : relation == AS_NEAR); i++)
+	for (uint32_t i = 0; i < parents; i++)
 		follow_calls(f, f->neighbours.items[i], true);
-}
+	for (uint32_t i = 0; i < SET_COUNT(f->neighbours); i++) {
+		const struct optional_id *first =
+			MAP_FIND(f->rows_of_code, &f->neighbours.items[i]);
 
-typedef bool move_rule(const struct change *rise, const struct change *fall);
-
-static void match_neighbours(struct finder *f, enum relation relation, move_rule *rule)
-{
-	for (size_t r = 0; r < f->rises.count; r++) {
-		struct change *rise = &f->rises.items[r];
-
-		if (rise->left > 0)
-			list_neighbours(f, rise->code, relation);
-		for (size_t n = 0; n < f->neighbours.count && rise->left > 0; n++)
-			for (struct change *fall = f->codes.items[f->neighbours.items[n]].falls;
-			     fall && rise->left > 0; fall = fall->next)
-				if (rule(rise, fall))
-					transfer(f, rise, fall);
+		for (struct optional_id at = first ? *first : NO_ID;
+		     has_id(at) && rows.count < MOST_NEIGHBOURS; at = f->shifts[id_of(at)].next)
+			if (!is_id(at, row))
+				ARRAY_PUSH(rows, id_of(at));
 	}
+	list_by_size(f, &rows);
+	return rows;
 }
 
-static bool is_absorbed(const struct change *rise, const struct change *fall)
+static bool is_inclusive(const struct comparison *c)
 {
-	return !rise->whole &&
-	       (fall->whole || (fall->large && (fall->significant || fall->left >= rise->left)));
+	return c->source->derivation == DERIVED_INCLUSIVE;
 }
 
-/* What a large function loses to a new one may be within its noise. */
-static bool is_split(const struct change *rise, const struct change *fall)
+static void match_callers_and_callees(struct move_finder *f, struct row_shift *rise)
 {
-	return rise->whole && (fall->whole || fall->significant || fall->left >= rise->left / 2);
-}
+	id_array rows = list_relatives(f, rise->row, CALLERS_AND_CALLEES);
 
-/* Frame pointers often skip a leaf's caller, which makes the two look like siblings. */
-static bool is_replacement(const struct change *rise, const struct change *fall)
-{
-	return rise->whole ? is_clear(fall) : fall->whole && is_clear(fall);
-}
-
-static bool is_rename(const struct change *rise, const struct change *fall)
-{
-	return rise->whole && fall->whole && is_clear(fall) && rise->left == rise->amount &&
-	       fall->left <= rise->left * rename_tolerance &&
-	       rise->left <= fall->left * rename_tolerance;
-}
-
-/* Both lists are in falling order of size. */
-static void match_renames(struct finder *f)
-{
-	for (size_t r = 0, n = 0; r < f->rises.count && n < f->falls.count;) {
-		struct change *rise = &f->rises.items[r], *fall = &f->falls.items[n];
-
-		if (is_rename(rise, fall))
-			transfer(f, rise, fall);
-		else if (rise->whole && rise->left == rise->amount &&
-			 (!fall->whole || !is_clear(fall) || fall->left < fall->amount ||
-			  fall->left > rise->left))
-			n++;
-		else
-			r++;
-	}
-}
-
-/* What vanished may have become new code anywhere, or old code if no stack shows where it was. */
-static void match_the_rest(struct finder *f, bool to_new_code)
-{
-	for (size_t r = 0, n = 0; r < f->rises.count && n < f->falls.count;) {
-		struct change *rise = &f->rises.items[r], *fall = &f->falls.items[n];
-
-		if (rise->whole != to_new_code || rise->left <= 0)
-			r++;
-		else if (!fall->whole || !is_clear(fall) || fall->left <= 0 ||
-			 (!to_new_code && is_in_stacks(f, 0, fall->code)))
-			n++;
-		else
-			transfer(f, rise, fall);
-	}
+	for (size_t i = 0; i < rows.count; i++)
+		if (f->shifts[rows.items[i]].clear)
+			transfer(f, rise, &f->shifts[rows.items[i]], true);
+	ARRAY_RELEASE(rows);
 }
 
 /*
- * A new function's inclusive cost came out of its callers if theirs, which includes it, rose by
- * less than half as much.
+ * Frame pointers often skip a leaf's caller, so code that vanished beside a rise may have been
+ * inlined into it. Code that no stack places may have gone anywhere.
  */
-static void match_callers(struct finder *f, struct change *rise)
+static void match_doubts(struct move_finder *f, struct row_shift *rise)
 {
-	const size_t first = f->moves->count;
-	double grown = 0;
+	id_array siblings = list_relatives(f, rise->row, CALLEES_OF_CALLERS);
 
-	list_neighbours(f, rise->code, AS_CALLER);
-	for (size_t n = 1; n < f->neighbours.count; n++) {
-		for (const struct change *caller = f->codes.items[f->neighbours.items[n]].falls;
-		     caller && f->moves->count < first + MOST_NEIGHBOURS; caller = caller->next) {
-			if (caller->whole)
-				continue;
-			grown -= caller->amount;
-			f->failed |= !ARRAY_TRY_PUSH(
-				*f->moves, (struct move){ rise->row, caller->row, 0, 1, true });
-		}
+	for (size_t i = 0; i < siblings.count; i++) {
+		struct row_shift *fall = &f->shifts[siblings.items[i]];
+
+		if (fall->whole || (fall->clear && rise->whole))
+			transfer(f, rise, fall, false);
 	}
-	if (f->moves->count == first || grown >= rise->amount / 2) {
-		f->moves->count = first;
+	for (size_t i = 0; i < f->falls.count && i < MOST_NEIGHBOURS; i++) {
+		struct row_shift *fall = &f->shifts[f->falls.items[i]];
+		const struct compared_row *row = &f->c->rows.items[fall->row];
+
+		if (row->unplaced ||
+		    ((fall->whole || rise->whole) && !is_in_stacks(f->c, BASELINE, row->code)))
+			transfer(f, rise, fall, false);
+	}
+	ARRAY_RELEASE(siblings);
+}
+
+static void add_to_sum(struct move_finder *f, uint32_t row, double weight)
+{
+	const struct observation *observations = comparison_row(f->c, row);
+
+	ARRAY_EXTEND(f->sum, f->c->design.repeats.count);
+	for (size_t i = 0; i < f->sum.count; i++) {
+		if (isnan(observations[i].value))
+			continue;
+		f->sum.items[i].value += weight * observations[i].value;
+		f->sum.items[i].variance += weight * weight * observations[i].variance;
+	}
+}
+
+static bool sum_rose(struct move_finder *f, double least, enum level level)
+{
+	const struct estimate e = comparison_estimate(f->c, f->sum.items);
+
+	return exceeds_threshold(estimate_rise(&e), least) &&
+	       estimate_is_clear(&e, f->c->levels, level);
+}
+
+static void add_partner(struct move_finder *f, uint32_t row, uint32_t partner, double part)
+{
+	const struct compared_row *other = &f->c->rows.items[partner];
+	struct compared_row *own = &f->c->rows.items[row];
+	struct judgement *j = &own->judgement;
+
+	if (j->partners++ == 0 || part > j->partner_part) {
+		j->partner = other->key;
+		j->partner_part = part;
+		j->partner_is_namesake = own->namesake && own->namesake == other->namesake;
+	}
+	j->moved += part;
+}
+
+static void withdraw_verdict(struct judgement *j, double most)
+{
+	j->verdict = j->moved >= most ? VERDICT_MOVED : VERDICT_UNSURE;
+	j->suspect = j->may_have_moved = j->verdict == VERDICT_UNSURE;
+	j->repeats_needed = 0;
+}
+
+/* Notes a transfer in both judgements. A row that lost its cost that way did not get better. */
+static void note_transfer(struct move_finder *f, const struct transfer *move)
+{
+	struct judgement *from = &f->c->rows.items[move->from].judgement;
+
+	add_partner(f, move->to, move->from, move->amount / -f->shifts[move->to].amount);
+	add_partner(f, move->from, move->to, move->amount / f->shifts[move->from].amount);
+	if (from->verdict == VERDICT_BETTER && from->moved >= most_of_fall)
+		withdraw_verdict(from, most_of_fall);
+}
+
+/*
+ * A new function may have been split out of callers that are too noisy to show the loss, so it
+ * must rise together with them. Inclusive callers hold its cost already: if they rose by clearly
+ * less, the cost was theirs.
+ */
+static bool rose_with_callers(struct move_finder *f, const struct row_shift *rise)
+{
+	id_array callers = list_relatives(f, rise->row, CALLERS);
+	bool rose = true;
+
+	if (is_inclusive(f->c))
+		f->sum.count = 0;
+	for (size_t i = 0; i < callers.count; i++)
+		if (!f->shifts[callers.items[i]].whole)
+			add_to_sum(f, callers.items[i], 1);
+	if (callers.count && f->sum.count)
+		rose = sum_rose(f, -rise->amount * most_of_rise, LEVEL_ONE_ROW);
+	if (!rose && is_inclusive(f->c)) {
+		add_to_sum(f, rise->row, -1);
+
+		const struct estimate rest = comparison_estimate(f->c, f->sum.items);
+
+		if (estimate_rise(&rest) < 0 &&
+		    estimate_is_clear(&rest, f->c->levels, LEVEL_ONE_ROW))
+			add_partner(f, rise->row, callers.items[0], 1);
+	}
+	ARRAY_RELEASE(callers);
+	return rose;
+}
+
+/* What is left of a rise is tested with the rows that it came from, as they share their noise. */
+static void judge_rest(struct move_finder *f, const struct row_shift *rise,
+		       const struct transfer *first, const struct transfer *end)
+{
+	struct compared_row *row = &f->c->rows.items[rise->row];
+	double before = comparison_estimate(f->c, comparison_row(f->c, rise->row)).means[BASELINE];
+	const bool is_worse = row->judgement.verdict == VERDICT_WORSE;
+
+	f->sum.count = 0;
+	add_to_sum(f, rise->row, 1);
+	for (const struct transfer *move = first; move != end; move++) {
+		add_to_sum(f, move->from, move->amount / f->shifts[move->from].amount);
+		before += move->amount;
+		if (move->is_evidence)
+			note_transfer(f, move);
+	}
+	if (!is_worse && rise->left > -rise->amount * most_of_rise)
 		return;
+	if (first != end ? !sum_rose(f, row->threshold * before, LEVEL_ALL_ROWS)
+			 : rise->whole && !rose_with_callers(f, rise))
+		withdraw_verdict(&row->judgement, most_of_rise);
+}
+
+static int by_receiver(const void *left, const void *right)
+{
+	return COMPARE(((const struct transfer *)left)->to, ((const struct transfer *)right)->to);
+}
+
+static void judge_rises(struct move_finder *f)
+{
+	ARRAY_SORT_BY(f->transfers, to);
+	ARRAY_RESERVE(f->transfers, 1);
+	for (size_t i = 0; i < f->rises.count; i++) {
+		const struct transfer own = { .to = f->rises.items[i] },
+				      next = { .to = own.to + 1 };
+
+		judge_rest(f, &f->shifts[own.to],
+			   f->transfers.items + ARRAY_LOWER_BOUND(f->transfers, &own, by_receiver),
+			   f->transfers.items +
+				   ARRAY_LOWER_BOUND(f->transfers, &next, by_receiver));
 	}
-	f->moves->items[first].amount = rise->amount;
-	rise->left = 0;
 }
 
 /* The surer matches come first. Inlining changes no inclusive cost. */
-static void match_all(struct finder *f)
+static void match_rises(struct move_finder *f)
 {
-	for (size_t i = f->falls.count; i-- > 0;) {
-		struct change *fall = &f->falls.items[i];
-
-		fall->next = f->codes.items[fall->code].falls;
-		f->codes.items[fall->code].falls = fall;
-	}
-	if (!is_inclusive(f))
-		match_neighbours(f, AS_NEAR, is_absorbed);
-	match_neighbours(f, AS_SIBLING, is_rename);
+	match_namesakes(f);
 	match_renames(f);
-	if (!is_inclusive(f)) {
-		match_neighbours(f, AS_NEAR, is_split);
-		match_neighbours(f, AS_SIBLING, is_replacement);
-		match_neighbours(f, AS_CLOSE_SIBLING, is_absorbed);
-	}
-	for (size_t r = 0; r < f->rises.count && is_inclusive(f); r++)
-		if (f->rises.items[r].whole && f->rises.items[r].left == f->rises.items[r].amount)
-			match_callers(f, &f->rises.items[r]);
-	match_the_rest(f, true);
-	if (!is_inclusive(f))
-		match_the_rest(f, false);
+	for (size_t i = 0; i < f->rises.count && !is_inclusive(f->c); i++)
+		match_callers_and_callees(f, &f->shifts[f->rises.items[i]]);
+	for (size_t i = 0; i < f->rises.count; i++)
+		if (f->shifts[f->rises.items[i]].whole || !is_inclusive(f->c))
+			match_doubts(f, &f->shifts[f->rises.items[i]]);
 }
 
-bool moves_find(move_array *moves, const struct tester *tester, double threshold)
+void comparison_find_moves(struct comparison *c)
 {
-	const struct table *t = tester->t;
-	struct finder f = { tester,
-			    t->set,
-			    { t->runs.items[0].name, t->runs.items[tester->run].name },
-			    .moves = moves };
+	struct move_finder f = { c, .shifts = xcalloc(c->rows.count, sizeof *f.shifts) };
 
-	f.failed = !ARRAY_TRY_EXTEND(f.codes, SET_COUNT(t->set->keys.all)) ||
-		   !ARRAY_TRY_RESERVE(f.neighbours, MOST_NEIGHBOURS);
-	list_changes(&f, threshold);
-	match_namesakes(&f);
-	f.failed |=
-		!ARRAY_TRY_SORT_FALLING(f.rises, left) || !ARRAY_TRY_SORT_FALLING(f.falls, left);
-	if (!f.failed && f.falls.count)
-		match_all(&f);
+	for (uint32_t row = 0; row < c->rows.count; row++)
+		measure_shift(&f, row);
+	list_by_size(&f, &f.rises);
+	list_by_size(&f, &f.falls);
+	if (f.falls.count)
+		match_rises(&f);
+	judge_rises(&f);
+	free(f.shifts);
 	ARRAY_RELEASE(f.rises);
 	ARRAY_RELEASE(f.falls);
-	ARRAY_RELEASE(f.codes);
-	ARRAY_RELEASE(f.neighbours);
-	return !f.failed && ARRAY_TRY_SORT_BY(*moves, from) &&
-	       ARRAY_TRY_SORT_FALLING(*moves, amount) && ARRAY_TRY_SORT_BY(*moves, to);
+	MAP_RELEASE(f.rows_of_code);
+	SET_RELEASE(f.neighbours);
+	ARRAY_RELEASE(f.transfers);
+	ARRAY_RELEASE(f.sum);
 }

@@ -1,9 +1,14 @@
 #include "verdict/noise.h"
 
+#include "alloc/alloc.h"
 #include "match/spelling.h"
 
 /* Stands for all the table's benchmarks, of which the noisiest counts. */
 #define ANY_BENCH UINT32_MAX
+
+enum {
+	DEVIATIONS_ALLOWED = 2,
+};
 
 void variation_metric_name(struct buffer *out, struct span metric)
 {
@@ -36,13 +41,11 @@ static struct span loose_name(struct noise *noise, enum key key, struct span nam
 	return buffer_span(&noise->scratch);
 }
 
-static bool add_value(struct noise *noise, struct noise_key key, double fraction)
+static void add_value(struct noise *noise, struct noise_key key, double fraction)
 {
-	double *largest = MAP_TRY_ADD(noise->fractions, &key);
+	double *largest = MAP_ADD(noise->fractions, &key);
 
-	if (largest)
-		*largest = fmax(*largest, fraction);
-	return largest != NULL;
+	*largest = fmax(*largest, fraction);
 }
 
 /* The number of the metric that a column is the variation of, or 0. */
@@ -56,7 +59,7 @@ static uint32_t column_metric(struct noise *noise, const struct metric *column)
 	return span_chop(&name, VARIATION_SUFFIX) ? names_add(&noise->names, name) : 0;
 }
 
-static bool add_entry(struct noise *noise, const struct aggregate *table, size_t number,
+static void add_entry(struct noise *noise, const struct aggregate *table, size_t number,
 		      uint32_t entry)
 {
 	const struct profile *profile = &table->profiles.items[number];
@@ -74,11 +77,9 @@ static bool add_entry(struct noise *noise, const struct aggregate *table, size_t
 		key.metric = column_metric(noise, &profile->metrics.items[m]);
 		for (size_t i = 0; i < COUNT_OF(benches) && key.metric && !isnan(percent); i++) {
 			key.bench = benches[i];
-			if (!add_value(noise, key, percent / 100))
-				return false;
+			add_value(noise, key, percent / 100);
 		}
 	}
-	return !noise->names.failed && !noise_failed(noise);
 }
 
 int noise_load(struct noise *noise, const struct aggregate *table, struct error *err)
@@ -86,8 +87,7 @@ int noise_load(struct noise *noise, const struct aggregate *table, struct error 
 	for (size_t i = 0; i < table->profiles.count; i++)
 		for (uint32_t e = 0;
 		     e < SET_COUNT(table->contents.items[i].tallies[STORED_TALLIES].entries); e++)
-			if (!add_entry(noise, table, i, e))
-				return error_memory(err);
+			add_entry(noise, table, i, e);
 	if (noise->fractions.values.count == 0)
 		return error_at(
 			err, table->profiles.count ? table->profiles.items[0].origin : "--noise", 0,
@@ -127,8 +127,12 @@ static double look_up(const struct noise *noise, struct noise_key key, struct sp
 }
 
 /* What is estimated from samples is as noisy as they are, unless it has a column of its own. */
-double noise_of(struct noise *noise, const struct table *t, size_t row, size_t measure)
+double noise_allowance(struct noise *noise, const struct table *t, size_t measure,
+		       struct span module, struct span symbol)
 {
+	if (!noise)
+		return 0;
+
 	static const enum key kinds[] = { KEY_SYMBOL, KEY_MODULE };
 	const struct metric *metric = &table_column(t, 0, measure)->source->metric;
 	const bool sampled = metric->estimated;
@@ -138,7 +142,7 @@ double noise_of(struct noise *noise, const struct table *t, size_t row, size_t m
 
 	for (size_t k = 0; k < COUNT_OF(kinds) && isnan(fraction); k++) {
 		const struct span name =
-			loose_name(noise, kinds[k], table_row_name(t, row, kinds[k]));
+			loose_name(noise, kinds[k], kinds[k] == KEY_SYMBOL ? symbol : module);
 		struct noise_key key = { .key = kinds[k], .name = names_find(&noise->names, name) };
 
 		for (size_t c = 0; c < COUNT_OF(columns) && isnan(fraction); c++) {
@@ -146,5 +150,28 @@ double noise_of(struct noise *noise, const struct table *t, size_t row, size_t m
 			fraction = look_up(noise, key, table_name(t, t->bench));
 		}
 	}
-	return isnan(fraction) ? 0 : fraction;
+	return isnan(fraction) ? 0 : DEVIATIONS_ALLOWED * fraction;
+}
+
+double noise_allowance_of_row(struct noise *noise, const struct table *t, size_t row,
+			      size_t measure)
+{
+	return noise ? noise_allowance(noise, t, measure, table_row_name(t, row, KEY_MODULE),
+				       table_row_name(t, row, KEY_SYMBOL))
+		     : 0;
+}
+
+/* A total is as noisy as its rows, each by its share. */
+double noise_allowance_of_total(struct noise *noise, const struct table *t, size_t measure)
+{
+	double sum = 0;
+
+	for (size_t row = 0; noise && row < t->rows.count; row++) {
+		const struct tally_stats base = table_read(t, row, 0, measure, false);
+		const double share = table_share(t, row, 0, measure, &base);
+
+		if (share > 0)
+			sum += fmin(share, 1) * noise_allowance_of_row(noise, t, row, measure);
+	}
+	return sum;
 }

@@ -34,13 +34,14 @@ struct noise {
 MUST_CHECK int noise_load(struct noise *noise, const struct aggregate *table, struct error *err);
 void noise_release(struct noise *noise);
 
-/* As a fraction: the function's noise or else its module's, or 0. */
-double noise_of(struct noise *noise, const struct table *t, size_t row, size_t measure);
-
-/* Whether memory ran out in some look-up. */
-static inline bool noise_failed(const struct noise *noise)
-{
-	return noise->scratch.failed;
-}
+/*
+ * What to add to a threshold for a function: twice its variation, or else its module's, or 0.
+ * `noise` may be NULL.
+ */
+double noise_allowance(struct noise *noise, const struct table *t, size_t measure,
+		       struct span module, struct span symbol);
+double noise_allowance_of_row(struct noise *noise, const struct table *t, size_t row,
+			      size_t measure);
+double noise_allowance_of_total(struct noise *noise, const struct table *t, size_t measure);
 
 #endif

@@ -1,233 +1,291 @@
 #include "verdict/significance.h"
 
-enum {
-	MIN_DRIFT_ROWS = 5, /* with fewer, the median row may be the one that changed */
-};
+#include <math.h>
 
-/*
- * The chances of any false finding among all rows, and among all totals, are 5% and 2%. Half of
- * each is in the bad direction, which keeps false alarms at 3.5% or less.
+/* Noise mostly slows a run, so times are skewed. This is the skew of the exponential distribution.
  */
-void tester_init(struct tester *tester, size_t rows, size_t totals)
+static const double assumed_skew = 2;
+/* A known variance that the repeats bear out weighs as much as this many more repeats. */
+static const double known_degrees = 4;
+
+/* Half of each alpha lies in the bad direction, so false alarms come to at most 3.5%. */
+void levels_init(struct levels *levels, size_t rows, size_t totals)
 {
-	*tester = (struct tester){ .alphas = { [LEVEL_ALL_ROWS] = 0.05 / fmax(1, (double)rows),
+	*levels = (struct levels){ .alphas = { [LEVEL_ALL_ROWS] = 0.05 / fmax(1, (double)rows),
 					       [LEVEL_ALL_TOTALS] = 0.02 / fmax(1, (double)totals),
 					       [LEVEL_SUSPECT] = 0.4 / fmax(1, (double)rows),
 					       [LEVEL_ONE_ROW] = 0.05 } };
-	for (enum level level = 0; level < LEVEL_COUNT; level++)
-		tester->normal[level] = normal_critical(tester->alphas[level]);
 }
 
-static size_t repeats_of(const struct tester *tester)
+static double cached_critical(struct levels *levels, enum level level, size_t degrees)
 {
-	return table_column(tester->t, 0, tester->measure)->repeats +
-	       table_column(tester->t, tester->run, tester->measure)->repeats;
+	double *critical = &levels->critical[level][degrees];
+
+	if (*critical == 0)
+		*critical = student_critical(levels->alphas[level], degrees);
+	return *critical;
 }
 
-static double *drift_of(const struct table *t, size_t member, size_t measure)
+/* Between whole degrees of freedom, the value's logarithm is close to linear in their inverse. */
+static double critical_value(struct levels *levels, enum level level, double degrees)
 {
-	return &t->drift.items[member * table_measures(t) + measure];
+	const size_t below = (size_t)fmin(fmax(degrees, 1), CACHED_DEGREES);
+	const size_t above = below < CACHED_DEGREES ? below + 1 : 0;
+	const double from = 1 / (double)below, to = above ? 1 / (double)above : 0;
+	const double weight = (from - 1 / fmax(degrees, 1)) / (from - to);
+
+	return pow(cached_critical(levels, level, below), 1 - weight) *
+	       pow(cached_critical(levels, level, above), weight);
 }
 
-static bool is_measured(const struct table *t, size_t member, size_t measure)
-{
-	return t->repeats.items[member].sources[measure].derivation != NOT_MEASURED;
-}
-
-struct anchor {
-	size_t row;
-	double log_mean;
+/* Of one repeat's value. */
+struct variance {
+	double size;
+	double degrees; /* of freedom; INFINITY if it is exact */
 };
 
-typedef ARRAY(struct anchor) anchor_array;
+/* One side's observations, on the scale of the test. */
+struct side_summary {
+	struct moments moments;
+	double known; /* the variance of one repeat, as far as it is known without the others */
+	size_t zeros;
+};
 
-/* The rows that are above the floor, and positive in every repeat. */
-static bool find_anchors(anchor_array *anchors, const struct table *t, size_t measure,
-			 double min_share)
+static const struct observation *side_start(const struct observation *all,
+					    const struct noise_model *model, enum side side)
 {
-	for (size_t row = 0; row < t->rows.count; row++) {
-		struct moments logs = { 0 };
-
-		if (!table_reaches(t, row, 0, measure, min_share))
-			continue;
-		for (size_t member = 0; member < t->repeats.count && isfinite(logs.mean); member++)
-			if (is_measured(t, member, measure))
-				moments_add(&logs, log(table_value(t, row, member, measure)));
-		if (isfinite(logs.mean) &&
-		    !ARRAY_TRY_PUSH(*anchors, (struct anchor){ row, logs.mean }))
-			return false;
-	}
-	return true;
+	return all + (side == CANDIDATE ? model->repeats[BASELINE] : 0);
 }
 
-/*
- * A repeat's drift is its median ratio to the rows' geometric means; NAN if there is none.
- * Estimated calls are judged by their shares, so theirs is the total.
- */
-bool drift_find(struct table *t, size_t measure, double min_share)
+static double linear_unit(const struct estimate *e)
 {
-	const bool relative = source_is_relative(table_column(t, 0, measure)->source);
-	anchor_array anchors = { 0 };
-	ARRAY(double) ratios = { 0 };
-	const bool fine = ARRAY_TRY_EXTEND(t->drift, t->totals.count) &&
-			  find_anchors(&anchors, t, measure, min_share) &&
-			  ARRAY_TRY_EXTEND(ratios, anchors.count);
+	const double unit = fmax(fabs(e->means[BASELINE]), fabs(e->means[CANDIDATE]));
 
-	for (size_t member = 0; member < t->repeats.count && fine; member++) {
-		double *drift = drift_of(t, member, measure);
-
-		*drift = relative ? table_value(t, TOTAL_ROW, member, measure) : NAN;
-		if (relative || anchors.count < MIN_DRIFT_ROWS || !is_measured(t, member, measure))
-			continue;
-		for (size_t i = 0; i < anchors.count; i++)
-			ratios.items[i] =
-				log(table_value(t, anchors.items[i].row, member, measure)) -
-				anchors.items[i].log_mean;
-		*drift = exp(median(ratios.items, anchors.count));
-	}
-	ARRAY_RELEASE(anchors);
-	ARRAY_RELEASE(ratios);
-	return fine;
+	return unit > 0 ? unit : 1;
 }
 
-static struct moments log_drifts(const struct table *t, size_t run, size_t measure)
+static double on_test_scale(const struct estimate *e, double value)
 {
-	struct moments logs = { 0 };
-
-	for (size_t i = t->runs.items[run].first; i < t->runs.items[run].end; i++)
-		if (!isnan(*drift_of(t, i, measure)))
-			moments_add(&logs, log(*drift_of(t, i, measure)));
-	return logs;
+	return e->logarithmic ? log(value) : value / linear_unit(e);
 }
 
-static double standard_error(const struct moments *a, const struct moments *b)
+static void find_means(struct estimate *e, const struct observation *all,
+		       const struct noise_model *model)
 {
-	return pooled_deviation(a, b) * sqrt(1 / (double)a->n + 1 / (double)b->n);
-}
+	e->logarithmic = true;
+	for (enum side side = 0; side < SIDES; side++) {
+		const struct observation *own = side_start(all, model, side);
+		struct moments values = { 0 };
 
-/* A shift between the runs that is beyond the drift within them is the program's, and stays in. */
-static void decide_scaling(const struct tester *tester)
-{
-	struct column *column = table_column(tester->t, tester->run, tester->measure);
-	const struct moments base = log_drifts(tester->t, 0, tester->measure);
-	const struct moments own = log_drifts(tester->t, tester->run, tester->measure);
-	const bool relative = source_is_relative(column->source);
-
-	column->scaled = relative ||
-			 (base.n && own.n && base.n + own.n > 2 &&
-			  fabs(own.mean - base.mean) <
-				  tester->student[LEVEL_ALL_TOTALS] * standard_error(&base, &own));
-	column->shift = base.n && own.n && !relative ? expm1(own.mean - base.mean) : 0;
-}
-
-void tester_choose(struct tester *tester, const struct table *t, size_t run, size_t measure)
-{
-	const size_t before = tester->t ? repeats_of(tester) : 0;
-
-	tester->t = t;
-	tester->run = run;
-	tester->measure = measure;
-
-	const size_t n = repeats_of(tester);
-
-	for (enum level level = 0; level < LEVEL_COUNT && n != before; level++)
-		tester->student[level] = n > 2 ? student_critical(tester->alphas[level], n - 2) : 0;
-	decide_scaling(tester);
-}
-
-static bool is_scaled(const struct tester *tester)
-{
-	return table_column(tester->t, tester->run, tester->measure)->scaled;
-}
-
-struct evidence evidence_read(const struct tester *tester, size_t row, bool scaled)
-{
-	struct evidence e = { table_read(tester->t, row, 0, tester->measure, scaled),
-			      table_read(tester->t, row, tester->run, tester->measure, scaled), 0 };
-
-	e.difference = e.own.moments.mean - e.base.moments.mean;
-	return e;
-}
-
-struct evidence evidence_of_row(const struct tester *tester, size_t row)
-{
-	return evidence_read(tester, row, is_scaled(tester) && row != TOTAL_ROW);
-}
-
-static struct tally_stats read_sum(const struct tester *tester, size_t run,
-				   const struct weighted_row *terms, size_t count)
-{
-	const struct table *t = tester->t;
-	struct tally_stats reading = { 0 };
-
-	for (size_t member = t->runs.items[run].first; member < t->runs.items[run].end; member++) {
-		const double drift = is_scaled(tester) ? *drift_of(t, member, tester->measure) : 1;
-		double sum = 0;
-
-		if (!is_measured(t, member, tester->measure))
-			continue;
-		for (size_t i = 0; i < count; i++) {
-			const struct tally tally =
-				table_tally(t, terms[i].row, member, tester->measure);
-			const double weight = terms[i].weight / drift;
-
-			if (tally.value.kind == AMOUNT_MISSING)
+		for (size_t i = 0; i < model->repeats[side]; i++) {
+			if (isnan(own[i].value))
 				continue;
-			sum += weight * amount_as_real(tally.value);
-			reading.sampling_variance += weight * weight * tally.variance;
+			moments_add(&values, own[i].value);
+			e->logarithmic &= own[i].value > 0;
 		}
-		moments_add(&reading.moments, sum);
+		e->means[side] = values.n ? values.mean : NAN;
+		e->counts[side] = values.n;
 	}
-	reading.present = reading.moments.n;
-	reading.sampling_variance /= (double)(reading.present * reading.present);
-	return reading;
 }
 
-struct evidence evidence_of_sum(const struct tester *tester, const struct weighted_row *terms,
-				size_t count)
+static struct side_summary summarize_side(const struct estimate *e, const struct observation *all,
+					  const struct noise_model *model, enum side side)
 {
-	struct evidence e = { read_sum(tester, 0, terms, count),
-			      read_sum(tester, tester->run, terms, count), 0 };
+	const struct observation *own = side_start(all, model, side);
+	const double unit = e->logarithmic ? e->means[side] : linear_unit(e);
+	struct side_summary s = { 0 };
 
-	e.difference = e.own.moments.mean - e.base.moments.mean;
-	return e;
+	for (size_t i = 0; i < model->repeats[side]; i++) {
+		if (isnan(own[i].value))
+			continue;
+		moments_add(&s.moments, on_test_scale(e, own[i].value));
+		s.known += own[i].variance / unit / unit / (double)e->counts[side];
+		s.zeros += own[i].value == 0;
+	}
+
+	const double deviation = e->counts[side] > 1 ? (model->paired ? 0 : model->typical[side])
+						     : fmax(model->assumed, model->typical[!side]);
+
+	s.known += pow(deviation * e->means[side] / unit, 2);
+	return s;
+}
+
+/* The error of a sum of two independent errors, with Satterthwaite's degrees of freedom. */
+static struct standard_error combine(struct standard_error a, struct standard_error b)
+{
+	const double size = hypot(a.size, b.size);
+
+	if (size == 0)
+		return (struct standard_error){ 0, INFINITY, 0 };
+	return (struct standard_error){
+		size, 1 / (pow(a.size / size, 4) / a.degrees + pow(b.size / size, 4) / b.degrees), 0
+	};
 }
 
 /*
- * The margin is the larger of Student's, from the repeats, and the sampling error's. A row that
- * is in every repeat of one run and in none of the other is no accident of the machine's speed.
+ * Few repeats may agree by chance, so their variance counts as at least the known variance. Where
+ * the two are alike, the known variance is evidence too, and adds degrees of freedom.
  */
-double evidence_margin(const struct tester *tester, const struct evidence *e, enum level level)
+static struct variance moderate(const struct moments *m, double known)
 {
-	const struct moments *base = &e->base.moments, *own = &e->own.moments;
-	const size_t n = base->n + own->n;
-	const bool one_sided = (e->base.present == 0 && e->own.present == own->n) ||
-			       (e->own.present == 0 && e->base.present == base->n);
-	const double sampling =
-		tester->normal[level] * sqrt(e->base.sampling_variance + e->own.sampling_variance);
+	const double observed = pow(moments_deviation(m), 2);
 
-	if (n <= 2 || one_sided || !base->n || !own->n)
-		return sampling;
+	return (struct variance){ fmax(observed, known),
+				  (double)m->n - 1 +
+					  (known > 0 ? known_degrees * fmin(1, known / observed) : 0) };
+}
 
-	/* Some repeats of a partial run may not list the row. */
-	const double critical = n < repeats_of(tester)
-					? student_critical(tester->alphas[level], n - 2)
-					: tester->student[level];
+static struct variance variance_of_side(const struct side_summary *s, double stated_degrees)
+{
+	if (s->moments.n > 1)
+		return moderate(&s->moments, s->known);
+	return (struct variance){ s->known, stated_degrees > 0 ? stated_degrees : INFINITY };
+}
 
-	return fmax(sampling, critical * standard_error(base, own));
+static struct standard_error error_of_mean(struct variance variance, size_t count)
+{
+	return (struct standard_error){ sqrt(variance.size / (double)count), variance.degrees, 0 };
+}
+
+/* Like runs have one spread. With unequal counts, their skew does not cancel in the difference. */
+static struct standard_error pooled_error(const struct variance variances[SIDES],
+					  const size_t counts[SIDES])
+{
+	const double x = 1 / (double)counts[BASELINE], y = 1 / (double)counts[CANDIDATE];
+	double squares = 0, degrees = 0;
+
+	for (enum side side = 0; side < SIDES; side++) {
+		squares += variances[side].size * ((double)counts[side] - 1);
+		degrees += counts[side] > 1 ? variances[side].degrees : 0;
+	}
+	return (struct standard_error){
+		sqrt(squares / (double)(counts[BASELINE] + counts[CANDIDATE] - 2) * (x + y)), degrees,
+		assumed_skew * fabs(x * x - y * y) / pow(x + y, 1.5)
+	};
+}
+
+static struct moments paired_differences(const struct estimate *e, const struct observation *all,
+					 size_t pairs)
+{
+	struct moments differences = { 0 };
+
+	for (size_t i = 0; i < pairs; i++)
+		moments_add(&differences, on_test_scale(e, all[pairs + i].value) -
+						  on_test_scale(e, all[i].value));
+	return differences;
+}
+
+/* Code that is in every repeat of one run and in none of the other is no accident of timing. */
+static bool is_one_sided(const struct side_summary sides[SIDES])
+{
+	for (enum side side = 0; side < SIDES; side++)
+		if (sides[side].zeros == sides[side].moments.n && sides[!side].zeros == 0)
+			return true;
+	return false;
+}
+
+static void estimate_paired(struct estimate *e, const struct observation *all, double known)
+{
+	const struct moments differences = paired_differences(e, all, e->counts[BASELINE]);
+	const struct variance variance = moderate(&differences, known);
+
+	e->errors[0] = error_of_mean(variance, differences.n);
+	e->repeat_variance = variance.size;
+}
+
+struct estimate estimate_difference(const struct observation *observations,
+				    const struct noise_model *model)
+{
+	struct estimate e = { .difference = NAN };
+	struct side_summary sides[SIDES];
+	struct variance variances[SIDES];
+
+	find_means(&e, observations, model);
+	if (!e.counts[BASELINE] || !e.counts[CANDIDATE])
+		return e;
+	for (enum side side = 0; side < SIDES; side++)
+		sides[side] = summarize_side(&e, observations, model, side);
+	e.difference = sides[CANDIDATE].moments.mean - sides[BASELINE].moments.mean;
+
+	const size_t count = e.counts[BASELINE] + e.counts[CANDIDATE];
+	const bool one_sided = is_one_sided(sides);
+
+	if (model->paired && count == 2 * model->repeats[BASELINE] && !one_sided) {
+		estimate_paired(&e, observations, sides[BASELINE].known + sides[CANDIDATE].known);
+		return e;
+	}
+	for (enum side side = 0; side < SIDES; side++)
+		variances[side] = one_sided ? (struct variance){ sides[side].known, INFINITY }
+					    : variance_of_side(&sides[side], model->stated_degrees[side]);
+	e.repeat_variance = variances[BASELINE].size + variances[CANDIDATE].size;
+	e.errors[0] = combine(error_of_mean(variances[BASELINE], e.counts[BASELINE]),
+			      error_of_mean(variances[CANDIDATE], e.counts[CANDIDATE]));
+	if (count > 2 && !one_sided && !model->stated_degrees[BASELINE] && !model->stated_degrees[CANDIDATE])
+		e.errors[1] = pooled_error(variances, e.counts);
+	return e;
+}
+
+/* Skew widens a margin by the first term of the Cornish-Fisher expansion. */
+double estimate_margin(const struct estimate *e, struct levels *levels, enum level level)
+{
+	const double z = cached_critical(levels, level, 0);
+	double margin = 0;
+
+	for (size_t i = 0; i < sizeof e->errors / sizeof *e->errors; i++) {
+		const struct standard_error *error = &e->errors[i];
+
+		if (error->size > 0)
+			margin = fmax(margin,
+				      error->size * (critical_value(levels, level, error->degrees) +
+						     error->skew * fmax(0, z * z - 1) / 6));
+	}
+	return margin;
+}
+
+bool estimate_is_clear(const struct estimate *e, struct levels *levels, enum level level)
+{
+	return copysign(1, estimate_rise(e)) * e->difference > estimate_margin(e, levels, level);
+}
+
+double estimate_change(const struct estimate *e)
+{
+	return estimate_rise(e) != 0 ? estimate_rise(e) / fabs(e->means[BASELINE]) : 0;
+}
+
+/*
+ * Logarithms give the interval of a ratio of geometric means. It is stretched where it would leave
+ * out the change of the arithmetic means, which is the change that reports show.
+ */
+struct interval estimate_interval(const struct estimate *e, double margin)
+{
+	const double change = estimate_change(e);
+
+	if (e->means[BASELINE] == 0)
+		return (struct interval){ NAN, NAN };
+	if (margin == 0)
+		return (struct interval){ change, change };
+	if (e->logarithmic)
+		return (struct interval){ fmin(change, expm1(e->difference - margin)),
+					  fmax(change, expm1(e->difference + margin)) };
+
+	const double reach = margin * linear_unit(e) / fabs(e->means[BASELINE]);
+	const bool is_cost = e->means[BASELINE] > 0 && e->means[CANDIDATE] >= 0;
+
+	return (struct interval){ is_cost ? fmax(change - reach, -1) : change - reach,
+				  change + reach };
 }
 
 /* Guenther's approximation of the sample size at which a t interval is narrow enough. */
-size_t evidence_repeats_needed(const struct tester *tester, const struct evidence *e,
-			       enum level level, double wanted_margin)
+size_t estimate_repeats_needed(const struct estimate *e, struct levels *levels, enum level level,
+			       double threshold)
 {
-	const struct moments *a = &e->base.moments, *b = &e->own.moments;
-	const double z = tester->normal[level];
-	const double observed = a->n + b->n > 2 ? 2 * pow(pooled_deviation(a, b), 2) : 0;
-	const double sampling =
-		e->base.sampling_variance * (double)a->n + e->own.sampling_variance * (double)b->n;
-	const double n = fmax(observed, sampling) * pow(z / wanted_margin, 2) + z * z / 4;
+	const double z = cached_critical(levels, level, 0), size = fabs(e->difference);
+	const double allowed = e->logarithmic
+				       ? log1p(threshold)
+				       : threshold * fabs(e->means[BASELINE]) / linear_unit(e);
+	const double wanted = size > allowed ? size : allowed - size;
+	const double fewest = fmin((double)e->counts[BASELINE], (double)e->counts[CANDIDATE]) + 1;
 
-	return (size_t)fmin(fmax(ceil(n), fmin((double)a->n, (double)b->n) + 1),
+	return (size_t)fmin(fmax(ceil(e->repeat_variance * pow(z / wanted, 2) + z * z / 4), fewest),
 			    MAX_REPEATS_NEEDED);
 }

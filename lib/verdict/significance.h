@@ -1,83 +1,102 @@
-/* Says whether a row's difference from the baseline is beyond its noise. */
+/*
+ * Whether two runs' values differ by more than their noise. This file is arithmetic only;
+ * profpipe-statistics(7) gives the method and its measured error rates.
+ */
 #ifndef VERDICT_SIGNIFICANCE_H
 #define VERDICT_SIGNIFICANCE_H
 
-#include "table/table.h"
+#include "statistics/statistics.h"
+
+#include <stdbool.h>
 
 enum {
 	MAX_REPEATS_NEEDED = 1000, /* stands for this many or more */
+	CACHED_DEGREES = 64,
+};
+
+/* The two runs of a comparison. */
+enum side {
+	BASELINE,
+	CANDIDATE,
+	SIDES,
 };
 
 /* How sure a test has to be. */
 enum level {
-	LEVEL_ALL_ROWS,	  /* for a verdict: it allows for all the rows that are tested */
-	LEVEL_ALL_TOTALS, /* the same for totals */
-	LEVEL_SUSPECT, /* one of all the rows may well reach it by chance, but mostly none does */
-	LEVEL_ONE_ROW, /* the usual 95% */
+	LEVEL_ALL_ROWS,	  /* a family-wise alpha of 0.05, over all rows */
+	LEVEL_ALL_TOTALS, /* a family-wise alpha of 0.02, over all totals */
+	LEVEL_SUSPECT,	  /* a family-wise alpha of 0.4, over all rows */
+	LEVEL_ONE_ROW,	  /* an alpha of 0.05, uncorrected */
 	LEVEL_COUNT,
 };
 
-/* The tests of one run and measure against the baseline. */
-struct tester {
-	const struct table *t;
-	size_t run, measure;
-	double alphas[LEVEL_COUNT]; /* the chance of a false finding that each test is allowed */
-	double normal[LEVEL_COUNT], student[LEVEL_COUNT]; /* their critical values */
+/* The two-sided alpha of each level, and a cache of Student's critical values. */
+struct levels {
+	double alphas[LEVEL_COUNT];
+	double critical[LEVEL_COUNT][CACHED_DEGREES + 1]; /* at 0, the normal value */
 };
 
-/* Sets the critical values that do not depend on the column. */
-void tester_init(struct tester *tester, size_t rows, size_t totals);
+/* Bonferroni's correction for so many rows and totals. */
+void levels_init(struct levels *levels, size_t rows, size_t totals);
 
-/* Finds each repeat's drift, for all runs of a measure. False when memory runs out. */
-MUST_CHECK bool drift_find(struct table *t, size_t measure, double min_share);
+/* One repeat's value. An array of observations has the baseline's repeats, then the candidate's. */
+struct observation {
+	double value;	 /* NAN if the repeat does not have it */
+	double variance; /* that is known from the repeat alone: its sampling or stated error */
+};
 
-/* It also decides whether the column's rows are tested with that drift taken out. */
-void tester_choose(struct tester *tester, const struct table *t, size_t run, size_t measure);
+/* What is known of an array of observations, besides the values. */
+struct noise_model {
+	size_t repeats[SIDES];
+	bool paired;		      /* the nth repeats of the two sides were measured together */
+	double stated_degrees[SIDES]; /* of freedom behind the variances; 0 if they are exact */
+	double assumed;		      /* the relative deviation of a side that has one repeat */
+	double typical[SIDES];	      /* the relative deviation of most rows, beyond sampling */
+};
 
-/* The evidence about a row, in the metric's unit. */
-struct evidence {
-	struct tally_stats base, own;
+struct standard_error {
+	double size;
+	double degrees; /* of freedom; INFINITY for the normal distribution */
+	double skew;	/* of the difference, in absolute value */
+};
+
+/* The difference between the two sides. */
+struct estimate {
+	double means[SIDES];
+	size_t counts[SIDES]; /* of the repeats that have a value */
+	/*
+	 * The rest is on the scale of the test: that of logarithms if all values are positive, and
+	 * otherwise that of the values divided by the larger mean.
+	 */
+	bool logarithmic;
 	double difference;
+	struct standard_error errors[2]; /* Welch's or the paired, and the pooled; the wider counts */
+	double repeat_variance;		 /* of the difference between two single repeats */
 };
 
-struct evidence evidence_read(const struct tester *tester, size_t row, bool scaled);
+struct estimate estimate_difference(const struct observation *observations,
+				    const struct noise_model *model);
 
-/* The same, with the drift taken out where the column is scaled. */
-struct evidence evidence_of_row(const struct tester *tester, size_t row);
+/* Half the width of the difference's interval, on the scale of the test. */
+double estimate_margin(const struct estimate *e, struct levels *levels, enum level level);
 
-struct weighted_row {
-	size_t row;
-	double weight;
-};
+/* Whether the interval excludes zero, on the side on which the means differ. */
+bool estimate_is_clear(const struct estimate *e, struct levels *levels, enum level level);
 
-/* The same for a weighted sum of rows. */
-struct evidence evidence_of_sum(const struct tester *tester, const struct weighted_row *terms,
-				size_t count);
-
-/* Half the width of the difference's interval. */
-double evidence_margin(const struct tester *tester, const struct evidence *e, enum level level);
-
-static inline bool evidence_is_clear(const struct tester *tester, const struct evidence *e,
-				     enum level level)
+/* The candidate's mean less the baseline's, in the metric's unit. */
+static inline double estimate_rise(const struct estimate *e)
 {
-	return fabs(e->difference) > evidence_margin(tester, e, level);
+	return e->means[CANDIDATE] - e->means[BASELINE];
 }
 
-/* About how many repeats of each run would narrow the margin to this. */
-size_t evidence_repeats_needed(const struct tester *tester, const struct evidence *e,
-			       enum level level, double wanted_margin);
+/* That rise as a fraction of the baseline's mean; infinite if the baseline's mean is 0. */
+double estimate_change(const struct estimate *e);
 
-/* Cost that only moved: by a rename, by inlining, or by a split. Rows are positions. */
-struct move {
-	uint32_t to, from;
-	double amount;
-	double part; /* of all that `from` lost */
-	bool within; /* `from` lost nothing: it is a caller, and includes `to` */
-};
+/* The interval of the change. It is NAN if the baseline's mean is 0. */
+struct interval estimate_interval(const struct estimate *e, double margin);
 
-typedef ARRAY(struct move) move_array;
-
-/* Adds the chosen column's moves, in order of `to`, the largest first. False without memory. */
-MUST_CHECK bool moves_find(move_array *moves, const struct tester *tester, double threshold);
+/* About how many repeats of each run would show a change to be either real or under `threshold`. */
+size_t estimate_repeats_needed(const struct estimate *e, struct levels *levels, enum level level,
+			       double threshold);
 
 #endif

@@ -1,4 +1,5 @@
 /* Synthetic profiles for tests and benchmarks. */
+#include "alloc/alloc.h"
 #include "cli/program.h"
 #include "random.h"
 
@@ -111,11 +112,10 @@ static int write_perf(struct maker *m, struct error *err)
 	if (setting(m, DEPTH) > MAX_DEPTH || setting(m, THREADS) == 0)
 		return error_set(err, "--depth or --threads is out of range");
 
-	struct walk *walks = calloc(setting(m, THREADS), sizeof *walks);
+	struct walk *walks = xcalloc(setting(m, THREADS), sizeof *walks);
 	struct output out;
 
-	if (!walks)
-		return error_memory(err);
+	
 	output_init(&out, STDOUT_FILENO, "standard output");
 	for (uint64_t n = 0; n < setting(m, SAMPLES); n++) {
 		add_sample(m, &out.buffer, walks, n);
@@ -148,16 +148,6 @@ static uint32_t spelled_frame(struct maker *m, struct dict *dict, uint64_t run, 
 	return dict_add_frame(dict, &frame);
 }
 
-static uint64_t poisson(struct random *r, double mean)
-{
-	uint64_t n = 0;
-
-	if (mean > 50)
-		return (uint64_t)fmax(0, round(mean + sqrt(mean) * random_normal(r)));
-	while ((mean += log(random_fraction(r))) > 0)
-		n++;
-	return n;
-}
 
 /* Zipf's shares; 5% of drift for the machine, 1% to 10% for each function, and sampling error. */
 static int write_records(struct maker *m, struct writer *out, uint64_t run, struct error *err)
@@ -168,7 +158,7 @@ static int write_records(struct maker *m, struct writer *out, uint64_t run, stru
 	for (uint64_t f = 0; f < setting(m, SYMBOLS); f++) {
 		const double noise = exp(0.01 * (double)(1 + f % 10) * random_normal(&m->random));
 		const struct amount value =
-			amount_count(poisson(&m->random, scale * noise / (double)(f + 1)));
+			amount_count(random_poisson(&m->random, scale * noise / (double)(f + 1)));
 		struct record rec = { .values = &value };
 
 		if (writer_make_room(out, 1024, err) < 0)

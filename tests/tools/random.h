@@ -37,4 +37,15 @@ static inline double random_normal(struct random *r)
 	return radius * cos(2 * M_PI * random_fraction(r));
 }
 
+static inline uint64_t random_poisson(struct random *r, double mean)
+{
+	uint64_t n = 0;
+
+	if (mean > 50)
+		return (uint64_t)fmax(0, round(mean + sqrt(mean) * random_normal(r)));
+	while ((mean += log(random_fraction(r))) > 0)
+		n++;
+	return n;
+}
+
 #endif

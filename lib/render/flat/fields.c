@@ -1,4 +1,4 @@
-#include "render/fields.h"
+#include "render/flat/fields.h"
 
 #include "base/escape.h"
 

@@ -1,6 +1,6 @@
 /* Writes records of named fields, as JSON objects or as lines of CSV or TSV. */
-#ifndef RENDER_FIELDS_H
-#define RENDER_FIELDS_H
+#ifndef RENDER_FLAT_FIELDS_H
+#define RENDER_FLAT_FIELDS_H
 
 #include "base/output.h"
 #include "stream/amount.h"

@@ -1,0 +1,121 @@
+#include "verdict/gate/waits.h"
+
+#include "alloc/alloc.h"
+
+/* CPU time or waiting accounts for a rise in elapsed time if it has this much of it. */
+static const double most_of_rise = 0.5;
+/* CPU time of this many times the span shows threads that ran at the same time. */
+static const double least_parallelism = 1.2;
+/* A program's own waiting repeats to within this relative deviation. A busy machine's does not. */
+static const double steady_deviation = 0.05;
+
+static const struct table *find_waits(struct bench_tables bench)
+{
+	for (const struct table *t = bench.first; t < bench.end; t++)
+		if (table_is_off_cpu(t) && table_measures(t) == 1)
+			return t;
+	return NULL;
+}
+
+/* A repeat that never waited is not in the table of waits, and adds nothing. */
+static void fill_tree(struct cost_tree *tree, const struct table *waits, enum wait_kind skipped)
+{
+	MAP(uint32_t, uint32_t) positions = { 0 }; /* of each profile in the design */
+
+	for (uint32_t i = 0; i < tree->design->repeats.count; i++)
+		*MAP_ADD(positions, &tree->design->repeats.items[i].profile) = i;
+	for (uint32_t i = 0; i < waits->repeats.count; i++) {
+		const struct design_repeat repeat = design_repeat_of(waits, i);
+		const uint32_t *position = MAP_FIND(positions, &repeat.profile);
+
+		if (position)
+			cost_tree_add_waits(tree, *position, repeat, skipped);
+	}
+	MAP_RELEASE(positions);
+	cost_tree_finish(tree);
+}
+
+/* Keeps the new findings that matter to the elapsed time, and returns the rise of the sure ones. */
+static double keep_telling(finding_array *findings, size_t first, double elapsed_rise)
+{
+	size_t kept = first;
+	double explained = 0;
+
+	for (size_t i = first; i < findings->count; i++) {
+		const struct finding *f = &findings->items[i];
+
+		if (f->concern == CONCERN_MOVED || rise_of(f->means) < TELLING_SHARE * elapsed_rise)
+			continue;
+		explained += f->concern == CONCERN_WORSE ? rise_of(f->means) : 0;
+		findings->items[kept++] = *f;
+	}
+	findings->count = kept;
+	return explained;
+}
+
+/*
+ * Idle threads wait for as long as any other thread takes, so waits for work are causes only if the
+ * other waits do not account for the rise. Returns whether any waits do.
+ */
+static bool add_findings(struct cause_query query, struct bench_tables bench,
+			 const struct table *waits, finding_array *findings, struct names *names)
+{
+	const struct table *main = query.risen->table;
+	const uint32_t runs[SIDES] = { main->runs.items[0].name,
+				       main->runs.items[query.risen->run].name };
+	const double rise = estimate_rise(&query.risen->estimate);
+	const size_t first = findings->count;
+	struct design design = { 0 };
+	bool explained = false;
+
+	design_of_bench(&design, bench, runs);
+	query.model = (struct finding){ .table = main,
+					query.risen->run,
+					.source = total_source(TOTAL_ELAPSED),
+					.is_wait = true };
+	for (enum wait_kind skipped = WAIT_FOR_WORK; skipped <= WAIT_FOR_END && !explained;
+	     skipped++) {
+		struct cost_tree tree = { &design, CHARGE_OWN_CODE, .by_module = true };
+
+		findings->count = first;
+		fill_tree(&tree, waits, skipped);
+		query.tree = &tree;
+		causes_find(&query, findings, names);
+		explained = keep_telling(findings, first, rise) >= most_of_rise * rise;
+		cost_tree_release(&tree);
+	}
+	design_release(&design);
+	return explained;
+}
+
+static bool is_steady(const struct run_total *span)
+{
+	return moments_deviation(&span->values) < steady_deviation * span->values.mean;
+}
+
+/* Samples alone show a gap, but not whether the program was blocked or kept from a CPU. */
+static enum span_cause cause_from_samples(const struct run_total *span, const struct run_total *cpu)
+{
+	if (span->never_idle &&
+	    cpu->estimate.means[BASELINE] > least_parallelism * span->estimate.means[BASELINE])
+		return SPAN_SERIALIZED;
+	return cpu->judgement.over_threshold && !is_steady(span) ? SPAN_BUSY_MACHINE : SPAN_UNKNOWN;
+}
+
+enum span_cause waits_explain(struct cause_query query, struct bench_tables bench,
+			      const struct run_total *cpu, finding_array *findings,
+			      struct names *names)
+{
+	const struct run_total *elapsed = query.risen;
+	const struct table *waits = find_waits(bench);
+
+	if (cpu &&
+	    estimate_change(&cpu->estimate) >= most_of_rise * estimate_change(&elapsed->estimate) &&
+	    estimate_rise(&cpu->estimate) >= most_of_rise * estimate_rise(&elapsed->estimate))
+		return SPAN_NOT_ASKED;
+	if (waits)
+		return add_findings(query, bench, waits, findings, names) ? SPAN_WAITING
+									  : SPAN_BUSY_MACHINE;
+	return elapsed->origin == TOTAL_SPAN && cpu ? cause_from_samples(elapsed, cpu)
+						    : SPAN_UNKNOWN;
+}
