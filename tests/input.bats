@@ -46,3 +46,8 @@ many_stacks() {
 		[[ $program == */parse-perf ]] || refuses "parse-perf" "$program" perf.data
 	done
 }
+
+@test "zeros after gzip data are padding" {
+	{ echo 'a;b 3' | gzip && head -c 200000 /dev/zero; } | parse-folded | export-runs >out
+	same 'a;b 3' "$(<out)"
+}

@@ -105,8 +105,14 @@ static ssize_t step_gzip(const struct input *in, void *to, size_t size, struct e
 	struct decompressor *z = in->decompressor;
 	const uInt room = size < UINT_MAX ? (uInt)size : UINT_MAX;
 
-	if (!z->inside_frame)
+	if (!z->inside_frame) {
+		/* As gzip does, pass over the zeros with which tar and tapes pad a file. */
+		while (z->used < z->packed.len && z->packed.bytes[z->used] == '\0')
+			z->used++;
+		if (z->used == z->packed.len)
+			return 0;
 		inflateReset(&z->gzip);
+	}
 	z->gzip.next_in = (const Bytef *)z->packed.bytes + z->used;
 	z->gzip.avail_in = (uInt)(z->packed.len - z->used);
 	z->gzip.next_out = to;
