@@ -15,6 +15,8 @@
 enum {
 	PIPE_SIZE = 1 << 20, /* the most that Linux grants any user by default */
 	PACKED_READ_SIZE = 128 << 10,
+	SMALL_READ_SIZE = 4 << 10,
+	READ_AHEAD_SIZE = 8 << 10,
 	MAX_WINDOW_LOG = 27,
 	GZIP_ONLY = 16, /* added to zlib's window bits */
 };
@@ -54,12 +56,35 @@ void input_advance(struct input *in, uint64_t offset)
 		in->progress(in);
 }
 
+/* As read. A small request takes whatever more is ready too, so that the next needs no call. */
+static ssize_t read_buffered(struct input *in, char *to, size_t size)
+{
+	if (in->ahead_used == in->ahead.len) {
+		in->ahead_used = in->ahead.len = 0;
+		if (size >= SMALL_READ_SIZE || !buffer_reserve(&in->ahead, READ_AHEAD_SIZE))
+			return read(in->fd, to, size);
+
+		const ssize_t n = read(in->fd, in->ahead.bytes, READ_AHEAD_SIZE);
+
+		if (n <= 0)
+			return n;
+		in->ahead.len = (size_t)n;
+	}
+
+	const struct span held =
+		span_head(span_from(buffer_span(&in->ahead), in->ahead_used), size);
+
+	memcpy(to, held.ptr, held.len);
+	in->ahead_used += held.len;
+	return (ssize_t)held.len;
+}
+
 static ssize_t read_raw(struct input *in, char *to, size_t size, struct error *err)
 {
 	size_t done = 0;
 
 	while (done < size) {
-		const ssize_t n = read(in->fd, to + done, size - done);
+		const ssize_t n = read_buffered(in, to + done, size - done);
 
 		if (n == 0)
 			break;
@@ -312,6 +337,7 @@ void input_close(struct input *in)
 		free(in->decompressor);
 	}
 	buffer_release(&in->head);
+	buffer_release(&in->ahead);
 	if (in->owns_fd)
 		close(in->fd);
 	in->decompressor = NULL;

@@ -15,6 +15,8 @@ struct input {
 	const char *path; /* "" for standard input */
 	struct buffer head;
 	size_t head_used;
+	struct buffer ahead; /* read from the descriptor, but not yet asked for */
+	size_t ahead_used;
 	int fd;
 	bool owns_fd;
 	bool regular;			   /* a regular file, so start and size are known */
