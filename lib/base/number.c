@@ -18,11 +18,37 @@ bool number_take_hex(struct span *text, uint64_t *out)
 	return count > 0 && all >> 60 == 0;
 }
 
+/*
+ * Most numbers are like 12.345. Up to 15 digits and their power of ten are exact as doubles, so one
+ * division rounds as strtod does, in a fraction of its time.
+ */
+static bool parse_short_decimal(struct span text, double *out)
+{
+	uint64_t digits = 0, scale = 0; /* the scale is 0 before the point */
+
+	if (text.len == 0 || text.len > 15 || !is_digit(text.ptr[0]))
+		return false;
+	for (size_t i = 0; i < text.len; i++) {
+		if (is_digit(text.ptr[i])) {
+			digits = 10 * digits + (uint64_t)(text.ptr[i] - '0');
+			scale *= 10;
+		} else if (text.ptr[i] == '.' && !scale) {
+			scale = 1;
+		} else {
+			return false;
+		}
+	}
+	*out = (double)digits / (double)(scale ? scale : 1);
+	return true;
+}
+
 bool number_parse_real(struct span text, double *out)
 {
 	char copy[128];
 	char *end;
 
+	if (parse_short_decimal(text, out))
+		return true;
 	if (text.len == 0 || text.len >= sizeof copy)
 		return false;
 	memcpy(copy, text.ptr, text.len);
