@@ -215,7 +215,8 @@ struct span figure_metric_title(const struct table *t, size_t run, size_t measur
 	const struct metric_source *source = table_column(t, run, measure)->source;
 	const struct span event = table_name(t, t->runs.items[run].spelling);
 
-	if (!source || source->unweighted || strcmp(source->metric.name, METRIC_PERIOD) != 0 || !event_is_clock(event))
+	if (!source || source->unweighted || strcmp(source->metric.name, METRIC_PERIOD) != 0 ||
+	    !event_is_clock(event))
 		return table_metric_name(t, run, measure);
 	return event_is_off_cpu(event) ? SPAN("waiting time") : SPAN("CPU time");
 }

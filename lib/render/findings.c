@@ -321,7 +321,8 @@ static void add_function_names(struct page *page, const struct finding *f, bool 
 	if (f->comm.len)
 		buffer_printf(&page->line, "[thread %s]", f->comm.ptr);
 	else if (!f->symbol.len)
- buffer_add_string(&page->line, f->kind == FINDING_NO_CALLER ? "[no caller]" : UNKNOWN_NAME);
+		buffer_add_string(&page->line,
+				  f->kind == FINDING_NO_CALLER ? "[no caller]" : UNKNOWN_NAME);
 	page_end_name(page, f->symbol);
 	if (with_module)
 		page_end_name(page, span_basename(f->module));

@@ -2,7 +2,6 @@
 
 #include "render/figure.h"
 
-
 enum {
 	MOST_SENTENCES = 8,
 	MOST_TOTALS = 4, /* in one sentence */

@@ -64,8 +64,8 @@ struct grid {
 	ARRAY(struct grid_remark) remarks; /* in order of row */
 	struct arena texts;
 	size_t footer_rows;
-	const struct table *table;    /* whose rows it names, or NULL */
-	struct short_sources sources; /* of that table, if it has the key */
+	const struct table *table;	/* whose rows it names, or NULL */
+	struct short_sources sources;	/* of that table, if it has the key */
 	const struct finding *findings; /* one for each row, or NULL */
 };
 

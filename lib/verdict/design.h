@@ -20,7 +20,7 @@ struct design_repeat design_repeat_of(const struct table *t, uint32_t repeat);
 /* All zeros is empty. */
 struct design {
 	ARRAY(struct design_repeat)
-		repeats;	  /* the baseline's first; if paired, in order of round */
+	repeats;		  /* the baseline's first; if paired, in order of round */
 	struct noise_model model; /* only the counts and `paired` are set */
 };
 

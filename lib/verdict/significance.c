@@ -116,10 +116,9 @@ static struct standard_error combine(struct standard_error a, struct standard_er
 	const double size = hypot(a.size, b.size);
 
 	if (size == 0)
-		return (struct standard_error){ 0, INFINITY, 0 };
-	return (struct standard_error){
-		size, 1 / (pow(a.size / size, 4) / a.degrees + pow(b.size / size, 4) / b.degrees), 0
-	};
+		return (struct standard_error){ 0, INFINITY };
+	return (struct standard_error){ size, 1 / (pow(a.size / size, 4) / a.degrees +
+						   pow(b.size / size, 4) / b.degrees) };
 }
 
 /*
@@ -130,38 +129,40 @@ static struct variance moderate(const struct moments *m, double known)
 {
 	const double observed = pow(moments_deviation(m), 2);
 
-	return (struct variance){ fmax(observed, known),
-				  (double)m->n - 1 +
-					  (known > 0 ? known_degrees * fmin(1, known / observed) : 0) };
+	return (struct variance){
+		fmax(observed, known),
+		(double)m->n - 1 + (known > 0 ? known_degrees * fmin(1, known / observed) : 0)
+	};
 }
 
-static struct variance variance_of_side(const struct side_summary *s, double stated_degrees)
+/* A side with fewer repeats may have missed the slow ones, so it is taken as no quieter. */
+static struct variance variance_of_side(const struct side_summary sides[SIDES], enum side side,
+					double stated_degrees)
 {
-	if (s->moments.n > 1)
-		return moderate(&s->moments, s->known);
-	return (struct variance){ s->known, stated_degrees > 0 ? stated_degrees : INFINITY };
+	const struct moments *own = &sides[side].moments, *other = &sides[!side].moments;
+	const double known = sides[side].known;
+	const double borrowed =
+		other->n > own->n && stated_degrees == 0 ? pow(moments_deviation(other), 2) : 0;
+
+	if (own->n > 1)
+		return moderate(own, fmax(known, borrowed));
+	if (borrowed > known)
+		return (struct variance){ borrowed, (double)other->n - 1 };
+	return (struct variance){ known, stated_degrees > 0 ? stated_degrees : INFINITY };
 }
 
 static struct standard_error error_of_mean(struct variance variance, size_t count)
 {
-	return (struct standard_error){ sqrt(variance.size / (double)count), variance.degrees, 0 };
+	return (struct standard_error){ sqrt(variance.size / (double)count), variance.degrees };
 }
 
-/* Like runs have one spread. With unequal counts, their skew does not cancel in the difference. */
-static struct standard_error pooled_error(const struct variance variances[SIDES],
-					  const size_t counts[SIDES])
+/* With unequal counts, the skew of the two means does not cancel in their difference. */
+static double skew_of_difference(const size_t counts[SIDES], const struct noise_model *model)
 {
-	const double x = 1 / (double)counts[BASELINE], y = 1 / (double)counts[CANDIDATE];
-	double squares = 0, degrees = 0;
+	const double x = 1 / ((double)counts[BASELINE] + model->stated_degrees[BASELINE]);
+	const double y = 1 / ((double)counts[CANDIDATE] + model->stated_degrees[CANDIDATE]);
 
-	for (enum side side = 0; side < SIDES; side++) {
-		squares += variances[side].size * ((double)counts[side] - 1);
-		degrees += counts[side] > 1 ? variances[side].degrees : 0;
-	}
-	return (struct standard_error){
-		sqrt(squares / (double)(counts[BASELINE] + counts[CANDIDATE] - 2) * (x + y)), degrees,
-		assumed_skew * fabs(x * x - y * y) / pow(x + y, 1.5)
-	};
+	return assumed_skew * fabs(x * x - y * y) / pow(x + y, 1.5);
 }
 
 static struct moments paired_differences(const struct estimate *e, const struct observation *all,
@@ -189,7 +190,7 @@ static void estimate_paired(struct estimate *e, const struct observation *all, d
 	const struct moments differences = paired_differences(e, all, e->counts[BASELINE]);
 	const struct variance variance = moderate(&differences, known);
 
-	e->errors[0] = error_of_mean(variance, differences.n);
+	e->error = error_of_mean(variance, differences.n);
 	e->repeat_variance = variance.size;
 }
 
@@ -215,31 +216,26 @@ struct estimate estimate_difference(const struct observation *observations,
 		return e;
 	}
 	for (enum side side = 0; side < SIDES; side++)
-		variances[side] = one_sided ? (struct variance){ sides[side].known, INFINITY }
-					    : variance_of_side(&sides[side], model->stated_degrees[side]);
+		variances[side] =
+			one_sided ? (struct variance){ sides[side].known, INFINITY }
+				  : variance_of_side(sides, side, model->stated_degrees[side]);
 	e.repeat_variance = variances[BASELINE].size + variances[CANDIDATE].size;
-	e.errors[0] = combine(error_of_mean(variances[BASELINE], e.counts[BASELINE]),
-			      error_of_mean(variances[CANDIDATE], e.counts[CANDIDATE]));
-	if (count > 2 && !one_sided && !model->stated_degrees[BASELINE] && !model->stated_degrees[CANDIDATE])
-		e.errors[1] = pooled_error(variances, e.counts);
+	e.error = combine(error_of_mean(variances[BASELINE], e.counts[BASELINE]),
+			  error_of_mean(variances[CANDIDATE], e.counts[CANDIDATE]));
+	e.skew = one_sided ? 0 : skew_of_difference(e.counts, model);
 	return e;
 }
 
 /* Skew widens a margin by the first term of the Cornish-Fisher expansion. */
 double estimate_margin(const struct estimate *e, struct levels *levels, enum level level)
 {
+	if (!(e->error.size > 0))
+		return 0;
+
 	const double z = cached_critical(levels, level, 0);
-	double margin = 0;
 
-	for (size_t i = 0; i < sizeof e->errors / sizeof *e->errors; i++) {
-		const struct standard_error *error = &e->errors[i];
-
-		if (error->size > 0)
-			margin = fmax(margin,
-				      error->size * (critical_value(levels, level, error->degrees) +
-						     error->skew * fmax(0, z * z - 1) / 6));
-	}
-	return margin;
+	return e->error.size *
+	       (critical_value(levels, level, e->error.degrees) + e->skew * fmax(0, z * z - 1) / 6);
 }
 
 bool estimate_is_clear(const struct estimate *e, struct levels *levels, enum level level)

@@ -57,7 +57,6 @@ struct noise_model {
 struct standard_error {
 	double size;
 	double degrees; /* of freedom; INFINITY for the normal distribution */
-	double skew;	/* of the difference, in absolute value */
 };
 
 /* The difference between the two sides. */
@@ -70,8 +69,9 @@ struct estimate {
 	 */
 	bool logarithmic;
 	double difference;
-	struct standard_error errors[2]; /* Welch's or the paired, and the pooled; the wider counts */
-	double repeat_variance;		 /* of the difference between two single repeats */
+	struct standard_error error; /* Welch's, or that of the pairs' differences */
+	double skew;		     /* of the difference, in absolute value */
+	double repeat_variance;	     /* of the difference between two single repeats */
 };
 
 struct estimate estimate_difference(const struct observation *observations,

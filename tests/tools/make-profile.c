@@ -115,7 +115,6 @@ static int write_perf(struct maker *m, struct error *err)
 	struct walk *walks = xcalloc(setting(m, THREADS), sizeof *walks);
 	struct output out;
 
-	
 	output_init(&out, STDOUT_FILENO, "standard output");
 	for (uint64_t n = 0; n < setting(m, SAMPLES); n++) {
 		add_sample(m, &out.buffer, walks, n);
@@ -147,7 +146,6 @@ static uint32_t spelled_frame(struct maker *m, struct dict *dict, uint64_t run, 
 	frame.symbol = dict_add_string(dict, buffer_span(&m->text));
 	return dict_add_frame(dict, &frame);
 }
-
 
 /* Zipf's shares; 5% of drift for the machine, 1% to 10% for each function, and sampling error. */
 static int write_records(struct maker *m, struct writer *out, uint64_t run, struct error *err)

@@ -41,6 +41,7 @@ static const struct setting settings[] = {
 	{ "3 against 20, skewed", { 3, 20 }, { 0.08, 0.08 }, EXPONENTIAL, false },
 	{ "20 against 1", { 20, 1 }, { 0.05, 0.05 }, NORMAL, false },
 	{ "20 against 1, skewed", { 20, 1 }, { 0.08, 0.08 }, EXPONENTIAL, false },
+	{ "20 against 1, spikes", { 20, 1 }, { 0.08, 0.08 }, SPIKES, false },
 	{ "10 quiet against 3 noisy", { 10, 3 }, { 0.01, 0.1 }, NORMAL, false },
 	{ "1 against 1", { 1, 1 }, { 0.05, 0.05 }, NORMAL, false },
 	{ "10 rounds, paired", { 10, 10 }, { 0.03, 0.03 }, NORMAL, true },
@@ -177,12 +178,11 @@ static int judge_trial(int fd, enum gate_outcome *outcome, struct error *err)
 	snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
 	criteria.single_runs = true;
 
-	const int status =
-		aggregate_read(&agg, paths, 1, err) < 0 ||
-				report_build(&report, &agg, &query, &criteria, err) < 0
-			? -1
-			: gate_decide(&gate, &report.set.tables, &report.verdicts,
-				      DEFAULT_GATE_RULES, err);
+	const int status = aggregate_read(&agg, paths, 1, err) < 0 ||
+					   report_build(&report, &agg, &query, &criteria, err) < 0
+				   ? -1
+				   : gate_decide(&gate, &report.set.tables, &report.verdicts,
+						 DEFAULT_GATE_RULES, err);
 
 	*outcome = gate.outcome;
 	gate_release(&gate);
@@ -220,8 +220,10 @@ static int run_setting(const struct setting *setting, uint64_t trials, bool with
 	printf("%s", setting->name);
 	status = run_trials((struct trial){ setting, .random = { seed } }, trials, err);
 	for (size_t i = 0; i < 2 * COUNT_OF(rises) && with_rises && status == 0; i++)
-		status = run_trials((struct trial){ setting, rises[i % COUNT_OF(rises)],
-						    i >= COUNT_OF(rises), { seed } },
+		status = run_trials((struct trial){ setting,
+						    rises[i % COUNT_OF(rises)],
+						    i >= COUNT_OF(rises),
+						    { seed } },
 				    (trials + 4) / 5, err);
 	printf("\n");
 	fflush(stdout);
@@ -231,8 +233,10 @@ static int run_setting(const struct setting *setting, uint64_t trials, bool with
 int main(int argc, char **argv)
 {
 	static const struct flag flags[] = {
-		{ 'n', "trials", "N", "of like runs, for each setting; a fifth as many of each rise" },
-		{ 'r', "rises", NULL, "also try rises of 2, 5 and 20%: in one function, then in all" },
+		{ 'n', "trials", "N",
+		  "of like runs, for each setting; a fifth as many of each rise" },
+		{ 'r', "rises", NULL,
+		  "also try rises of 2, 5 and 20%: in one function, then in all" },
 		{ 's', "seed", "N", "of the random numbers" },
 		{ 0 },
 	};
@@ -247,8 +251,9 @@ int main(int argc, char **argv)
 	program_start(&inv, &program, argc, argv);
 	while ((flag = program_next_flag(&inv)) != FLAG_END) {
 		with_rises |= flag == 'r';
-		if (flag < 0 || (flag != 'r' && options_count(&inv.options,
-							      flag == 'n' ? &trials : &seed, &inv.err) < 0))
+		if (flag < 0 ||
+		    (flag != 'r' &&
+		     options_count(&inv.options, flag == 'n' ? &trials : &seed, &inv.err) < 0))
 			return (int)program_misused(&inv);
 	}
 	for (size_t i = 0; i < COUNT_OF(settings) && status == 0; i++)

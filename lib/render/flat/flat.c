@@ -293,7 +293,8 @@ static struct flat start(const struct view *view, struct field_writer *w)
 	for (size_t i = 0; i < report->set.tables.count; i++) {
 		const struct table *t = &report->set.tables.items[i];
 
-		f.repeats |= t->repeats.count > t->runs.count || table_profile(t, 0, 0)->benchmark.errors.count;
+		f.repeats |= t->repeats.count > t->runs.count ||
+			     table_profile(t, 0, 0)->benchmark.errors.count;
 		for (size_t c = 0; c < t->columns.count; c++)
 			f.share_intervals |= column_is_relative(&t->columns.items[c]);
 	}

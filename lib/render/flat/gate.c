@@ -104,6 +104,5 @@ void flat_write_gate(struct flat *f)
 	flat_write_list(f, "findings", gate->findings.count, write_finding);
 	flat_write_list(f, "causes", gate->findings.count, write_causes);
 	buffer_printf(&f->w->out->buffer, ",\n \"outcome\": \"%s\",\n \"passed\": %s",
-		      outcome_name(gate->outcome),
-		      gate->outcome == GATE_PASSED ? "true" : "false");
+		      outcome_name(gate->outcome), gate->outcome == GATE_PASSED ? "true" : "false");
 }

@@ -153,8 +153,9 @@ struct judgement cause_judge_as_part(struct comparison *c, const struct observat
 	    (whole.verdict == VERDICT_WORSE || share >= TELLING_SHARE))
 		return part;
 	if (whole.verdict == VERDICT_UNSURE && share >= TELLING_SHARE)
-		whole.suspect |= is_sure ? share >= 2 * TELLING_SHARE
-					 : part.verdict == VERDICT_WORSE && whole.change > whole.threshold;
+		whole.suspect |=
+			is_sure ? share >= 2 * TELLING_SHARE
+				: part.verdict == VERDICT_WORSE && whole.change > whole.threshold;
 	return whole;
 }
 
@@ -163,7 +164,6 @@ bool cause_is_listed(const struct cause_query *query, const struct judgement *j)
 	return j->over_threshold &&
 	       (j->verdict != VERDICT_UNSURE || j->suspect || query->lists_all_unsure);
 }
-
 
 static void find_functions(struct cause_finder *f)
 {

@@ -74,9 +74,9 @@ void cost_tree_add(struct cost_tree *tree, size_t repeat, struct design_repeat f
 						 : node_of_thread(tree, 0);
 
 		ARRAY_PUSH(tree->costs, (struct stack_cost){ node,
-							      (uint32_t)repeat,
-							      { amount_as_real(cost->tally.value),
-								cost->tally.variance } });
+							     (uint32_t)repeat,
+							     { amount_as_real(cost->tally.value),
+							       cost->tally.variance } });
 	}
 	ARRAY_RELEASE(costs);
 	ARRAY_RELEASE(pending);
@@ -112,8 +112,8 @@ void cost_tree_add_waits(struct cost_tree *tree, size_t repeat, struct design_re
 
 		ARRAY_PUSH(tree->costs,
 			   (struct stack_cost){ node,
-						 (uint32_t)repeat,
-						 { amount_as_real(cost->tally.value), 0 } });
+						(uint32_t)repeat,
+						{ amount_as_real(cost->tally.value), 0 } });
 	}
 	ARRAY_RELEASE(costs);
 	ARRAY_RELEASE(pending);

@@ -43,7 +43,7 @@ struct cost_tree {
 	const struct aggregate *aggregate;
 	ARRAY(struct cost_node) nodes; /* and one more at the end, for first_cost */
 	SET(struct function_name) functions;
-	ARRAY(struct stack_cost) costs;    /* in order of node */
+	ARRAY(struct stack_cost) costs;	    /* in order of node */
 	MAP(struct id_pair, uint32_t) seen; /* until it is finished: each path and comm's node */
 };
 

@@ -128,9 +128,9 @@ static void check_run_has_all(struct coverage *c, const table_array *tables, uin
 				buffer_printf(&c->why, "run '%s' has no result",
 					      table_name(t, run).ptr);
 			if (lacking > 1 && !t->event)
- buffer_printf(&c->why, ", '%s'", table_name(t, t->bench).ptr);
- else
- describe_table(&c->why, t);
+				buffer_printf(&c->why, ", '%s'", table_name(t, t->bench).ptr);
+			else
+				describe_table(&c->why, t);
 		}
 	}
 	if (lacking > MOST_NAMED)
