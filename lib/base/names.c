@@ -59,6 +59,7 @@ uint32_t names_format(struct names *names, const char *format, ...)
 
 	va_end(args);
 	if (size < 0) {
+		allocation_failed();
 		names->failed = true;
 		return 0;
 	}

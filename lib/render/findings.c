@@ -325,7 +325,7 @@ static void add_function_names(struct page *page, const struct finding *f, bool 
 				  f->kind == FINDING_NO_CALLER ? "[no caller]" : UNKNOWN_NAME);
 	page_end_name(page, f->symbol);
 	if (with_module)
-		page_end_name(page, span_basename(f->module));
+		page_end_name(page, span_basename(f->own_module.len ? f->own_module : f->module));
 }
 
 struct finding_range {

@@ -14,7 +14,9 @@ static void add_function_keys(struct flat *f, const struct finding *finding)
 			   finding->is_wait ? SPAN(EVENT_OFF_CPU) : report_event(t));
 	if (plan_has(t->plan, KEY_MODULE))
 		field_text(f->w, key_name(KEY_MODULE),
-			   finding->module.len ? finding->module : unknown);
+			   finding->own_module.len ? finding->own_module
+			   : finding->module.len   ? finding->module
+						   : unknown);
 	field_text(f->w, key_name(KEY_SYMBOL), finding->symbol.len ? finding->symbol : unknown);
 	if (finding->comm.len)
 		field_text(f->w, key_name(KEY_COMM), finding->comm);

@@ -362,6 +362,7 @@ static void find_subtrees(struct cause_finder *f)
 static struct finding finding_of(const struct cause_finder *f, const struct cause *cause)
 {
 	const struct function_name *name = &f->tree->functions.items[cause->function];
+	const struct design *design = f->tree->design;
 	struct finding finding = f->query->model;
 
 	finding.kind = cause->subtree						 ? FINDING_SUBTREE
@@ -369,6 +370,9 @@ static struct finding finding_of(const struct cause_finder *f, const struct caus
 										 : FINDING_FUNCTION;
 	finding.concern = concern_of(cause->judgement.verdict);
 	finding.module = name_text(f, name->module);
+	if (f->functions[cause->function].inclusive[BASELINE] == 0)
+		finding.own_module = span_of(profile_recorded_path(
+			design_profile(design, design->repeats.count - 1), finding.module.ptr));
 	finding.symbol = name_text(f, name->symbol);
 	finding.comm = name_text(f, name->comm);
 	memcpy(finding.means, cause->means, sizeof finding.means);

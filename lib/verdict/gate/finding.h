@@ -75,6 +75,7 @@ struct finding {
 	enum span_cause span_cause;	  /* of a total that is a span */
 	struct optional_id row;		  /* the table's row with the same names, if it has one */
 	struct span module, symbol, comm; /* of a function; empty where they do not apply */
+	struct span own_module; /* of a new function: its path before join-runs renamed it */
 	const struct metric_source *source;
 	bool is_wait; /* the cost is time for which threads were blocked */
 	double means[SIDES];
