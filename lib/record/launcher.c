@@ -27,15 +27,17 @@ enum {
 
 #define LAUNCHER_DIED "the process that starts the commands has died"
 
+/* The launcher answers a request with a struct start, and later a struct command_result. */
+struct request {
+	const char *command; /* valid on both sides, since the launcher is a fork; NULL to exit */
+};
+
 struct start {
 	int error; /* an errno value, or 0 */
 	pid_t shell;
 };
 
-/*
- * The launcher's own side. A request is the address of a command, or NULL to exit. The answer is a
- * struct start, and later a struct command_result.
- */
+/* The launcher's own side. */
 struct service {
 	int socket;
 	int child_signals;
@@ -48,9 +50,9 @@ static uint64_t nanoseconds(struct timeval time)
 }
 
 /* Adds up the children that have ended, orphans included. True if the shell is one of them. */
-static bool reap(pid_t shell, struct command_result *outcome)
+static bool reap(pid_t shell, struct command_result *result)
 {
-	uint64_t *totals = outcome->totals;
+	uint64_t *totals = result->totals;
 	bool has_ended = false;
 	struct rusage usage;
 	int status;
@@ -62,7 +64,7 @@ static bool reap(pid_t shell, struct command_result *outcome)
 		if (peak > totals[TOTAL_PEAK_MEMORY])
 			totals[TOTAL_PEAK_MEMORY] = peak;
 		if (pid == shell) {
-			outcome->wait_status = status;
+			result->wait_status = status;
 			has_ended = true;
 		}
 	}
@@ -85,7 +87,7 @@ static bool await_child(const struct service *service)
 static bool execute(const struct service *service, const char *command)
 {
 	const char *const argv[] = { "sh", "-c", "--", command, NULL };
-	struct command_result outcome = { 0 };
+	struct command_result result = { 0 };
 	struct start start = { 0 };
 
 	reap(0, &(struct command_result){ 0 });
@@ -96,11 +98,11 @@ static bool execute(const struct service *service, const char *command)
 				  (char *const *)argv, environ);
 	if (send(service->socket, &start, sizeof start, MSG_NOSIGNAL) < 0 || start.error)
 		return false;
-	while (!reap(start.shell, &outcome))
+	while (!reap(start.shell, &result))
 		if (!await_child(service))
 			return false;
-	outcome.totals[TOTAL_ELAPSED] = clock_now() - start_time;
-	return send(service->socket, &outcome, sizeof outcome, MSG_NOSIGNAL) == sizeof outcome;
+	result.totals[TOTAL_ELAPSED] = clock_now() - start_time;
+	return send(service->socket, &result, sizeof result, MSG_NOSIGNAL) == sizeof result;
 }
 
 /* No signal may end the launcher before it has cleaned up. Commands get signals as usual. */
@@ -132,15 +134,15 @@ static bool redirect(int output)
 static _Noreturn void serve(int socket, int output)
 {
 	struct service service = { .socket = socket };
-	const char *command = "";
+	struct request request = { "" };
 
 	if (!take_over_signals(&service) || !redirect(output))
 		_exit(EXIT_FAILURE);
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	while (recv(socket, &command, sizeof command, 0) == sizeof command && command &&
-	       execute(&service, command))
+	while (recv(socket, &request, sizeof request, 0) == sizeof request && request.command &&
+	       execute(&service, request.command))
 		continue;
-	if (command)
+	if (request.command)
 		children_end_all();
 	_exit(EXIT_SUCCESS);
 }
@@ -179,16 +181,18 @@ int launcher_open(struct launcher *launcher, int cpu, struct error *err)
 	return cpu != ANY_CPU && pin(pid, cpu) < 0 ? fail("keep the commands on one CPU", err) : 0;
 }
 
-static bool request(const struct launcher *launcher, const char *command)
+static bool send_request(const struct launcher *launcher, const char *command)
 {
-	return send(launcher->socket, &command, sizeof command, MSG_NOSIGNAL) == sizeof command;
+	const struct request request = { command };
+
+	return send(launcher->socket, &request, sizeof request, MSG_NOSIGNAL) == sizeof request;
 }
 
 pid_t launcher_start(struct launcher *launcher, const char *command, struct error *err)
 {
 	struct start start;
 
-	if (ftruncate(launcher->output, 0) < 0 || !request(launcher, command))
+	if (ftruncate(launcher->output, 0) < 0 || !send_request(launcher, command))
 		return fail("start a command", err);
 	if (recv(launcher->socket, &start, sizeof start, 0) != sizeof start)
 		return error_set(err, LAUNCHER_DIED);
@@ -196,9 +200,9 @@ pid_t launcher_start(struct launcher *launcher, const char *command, struct erro
 	return start.error ? fail("start " _PATH_BSHELL, err) : start.shell;
 }
 
-int launcher_wait(struct launcher *launcher, struct command_result *outcome, struct error *err)
+int launcher_wait(struct launcher *launcher, struct command_result *result, struct error *err)
 {
-	if (recv(launcher->socket, outcome, sizeof *outcome, 0) != sizeof *outcome)
+	if (recv(launcher->socket, result, sizeof *result, 0) != sizeof *result)
 		return error_set(err, LAUNCHER_DIED);
 	return 0;
 }
@@ -247,7 +251,7 @@ void launcher_close(struct launcher *launcher, enum leftovers leftovers)
 	if (!launcher->pid)
 		return;
 	if (leftovers == LEFTOVERS_STAY)
-		request(launcher, NULL);
+		send_request(launcher, NULL);
 	shutdown(launcher->socket, SHUT_RDWR);
 	waitpid(launcher->pid, NULL, 0);
 	/* Nobody is left to trim what a process in the background writes. */

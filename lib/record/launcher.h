@@ -36,7 +36,7 @@ MUST_CHECK int launcher_open(struct launcher *launcher, int cpu, struct error *e
 MUST_CHECK pid_t launcher_start(struct launcher *launcher, const char *command, struct error *err);
 
 /* Waits for the command to end. */
-MUST_CHECK int launcher_wait(struct launcher *launcher, struct command_result *outcome,
+MUST_CHECK int launcher_wait(struct launcher *launcher, struct command_result *result,
 			     struct error *err);
 
 /* Frees the memory of all but the end of the command's output. Call it often. */

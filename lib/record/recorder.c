@@ -23,7 +23,7 @@ struct job {
 	struct decoder *decoder; /* NULL for a command that prepares */
 	bool is_measured;
 	bool is_running;
-	struct command_result outcome;
+	struct command_result result;
 };
 
 struct job_list {
@@ -65,9 +65,9 @@ static void close_launchers(struct recorder *r, enum leftovers leftovers)
 	launcher_close(&r->preparer.launcher, leftovers);
 }
 
-static int check_outcome(struct recorder *r, const struct job *job, struct error *err)
+static int check_result(struct recorder *r, const struct job *job, struct error *err)
 {
-	const int status = job->outcome.wait_status;
+	const int status = job->result.wait_status;
 
 	if (status == 0)
 		return 0;
@@ -108,8 +108,8 @@ static int watch_once(struct recorder *r, struct job_list jobs, struct pollfd *s
 			return -1;
 		if (sockets[i].revents) {
 			job->is_running = false;
-			if (launcher_wait(&job->runner->launcher, &job->outcome, err) < 0 ||
-			    check_outcome(r, job, err) < 0)
+			if (launcher_wait(&job->runner->launcher, &job->result, err) < 0 ||
+			    check_result(r, job, err) < 0)
 				return -1;
 		}
 		running += job->is_running;
@@ -215,7 +215,7 @@ static int run_positions(struct recorder *r, size_t first, struct job_list jobs,
 		return -1;
 	for (size_t i = 0; i < jobs.count; i++)
 		memcpy(r->rounds.commands.items[rounds_command_at(&r->rounds, first + i)].last,
-		       jobs.items[i].outcome.totals, sizeof jobs.items[i].outcome.totals);
+		       jobs.items[i].result.totals, sizeof jobs.items[i].result.totals);
 	return 0;
 }
 

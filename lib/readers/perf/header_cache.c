@@ -191,7 +191,7 @@ static struct span context_key(struct buffer *key, const struct header *h, enum 
 
 	key->len = 0;
 	buffer_add_byte(key, (char)mark);
-	buffer_add_byte(key, span_trim(h->period).len > 0);
+	buffer_add_byte(key, span_trim(h->period).len ? 1 : 0);
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
 		buffer_add(key, names[i]);
 		buffer_add_byte(key, '\n');
