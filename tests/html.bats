@@ -219,6 +219,16 @@ ranks() {
 	done | join-runs --sum --run job
 }
 
+# results PERCENT PERCENT: five benchmarks of Go, of which the second and fourth are so much slower.
+results() {
+	local i repeat slower=(0 "$1" 0 "$2" 0)
+	for i in 0 1 2 3 4; do
+		for repeat in 0 1 2; do
+			echo "BenchmarkParse$((i + 1)) 1000 $(((100 + slower[i]) * (i + 1) * 100 + repeat)) ns/op"
+		done
+	done
+}
+
 @test "in a browser: callers, metrics, three runs, ranks, searches, ranges, phones and paper" {
 	prices | stream prices
 	printf '%s\n' 'main;serve;lookup;hash 980' 'main;startup;lookup 3' 'main;log;hash 15' \
@@ -245,6 +255,11 @@ ranks() {
 		sample 20000 HashMap.get@/tmp/perf-7.map run@/tmp/perf-7.map
 		sample 20 mmap@/lib/libc.so.6 grow@/lib/libjvm.so run@/tmp/perf-7.map
 	} | parse-perf | stream jit
+	page source --source "$EXAMPLES" prices.prs
+	run ! grep -q 'strndup(field' prices.html
+	results 0 0 >old.txt
+	results 30 60 >new.txt
+	join-runs old.txt new.txt | stream results
 	revisions | tee trend.prs | trend-runs --format html >trend.html
 	browse reading
 }
@@ -263,6 +278,7 @@ ranks() {
 	{ lua_lines old && lua_lines new; } | join-runs >lines.prs
 	run -1 check-runs --format html lines.prs
 	echo "$output" >gate.html
-	join-runs "$CORPUS"/tables/vtune-hotspots-{dram,kdax}.csv | page vtune
+	join-runs "$CORPUS"/tables/vtune-hotspots-{dram,kdax}.csv | stream vtune
+	parse-oneview "$CORPUS/oneview/compare-2026.0-cp2k/functions.html" | stream oneview
 	browse corpus
 }

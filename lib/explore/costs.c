@@ -20,7 +20,9 @@ static void finish_split(struct split *split, const struct table *t)
 		struct run_coverage *coverage = &split->coverage.items[run];
 
 		coverage->recorded = column->source && (coverage->recorded || column->empty);
-		coverage->complete = coverage->recorded && column->complete_repeats > 0;
+		/* Samples show few of the calls, so one that they lack may well have been made. */
+		coverage->complete = coverage->recorded && column->complete_repeats > 0 &&
+				     !source_is_relative(column->source);
 	}
 	for (size_t i = 0; i < split->costs.count; i++)
 		if (split->coverage.items[split->costs.items[i].run].recorded)

@@ -19,10 +19,10 @@ struct flame_cursor {
 /* A tree while it still has all its nodes. */
 struct grower {
 	const struct weighted_stacks *stacks;
-	ARRAY(struct flame_cursor) cursors; /* for each row */
-	struct tree tree;		    /* of labels */
-	ARRAY(double) widths;		    /* for each node, with all below it */
-	bool cut_short;			    /* some stack was not followed to its end */
+	struct flame_cursor *cursors; /* for each row */
+	struct tree tree;	      /* of labels */
+	ARRAY(double) widths;	      /* for each node, with all below it */
+	bool cut_short;		      /* some stack was not followed to its end */
 };
 
 /* A negative weight, as in a profile of differences, has no width. */
@@ -33,14 +33,14 @@ static void place_cursors(struct grower *g)
 	const size_t count = g->stacks->weights.count;
 	double *totals = xcalloc(t->runs.count, sizeof *totals);
 
+	g->cursors = xcalloc(t->rows.count, sizeof *g->cursors);
 	for (size_t row = 0; row < t->rows.count; row++)
-		ARRAY_PUSH(g->cursors,
-			   (struct flame_cursor){ .rest = stacks_of_row(g->stacks, row) });
+		g->cursors[row].rest = stacks_of_row(g->stacks, row);
 	for (size_t i = 0; i < count; i++)
 		totals[first[i].run] += fmax(0, first[i].value);
 	for (size_t i = 0; i < count; i++)
 		if (first[i].value > 0)
-			g->cursors.items[first[i].row].width +=
+			g->cursors[first[i].row].width +=
 				first[i].value / totals[first[i].run] / (double)t->runs.count;
 	free(totals);
 }
@@ -56,10 +56,10 @@ static void grow_top_down(struct grower *g)
 {
 	id_array functions = { 0 };
 
-	for (size_t row = 0; row < g->cursors.count; row++) {
+	for (size_t row = 0; row < g->stacks->t->rows.count; row++) {
 		stacks_list_functions(g->stacks, row, &functions);
-		while (g->cursors.items[row].rest && functions.count)
-			advance(g, &g->cursors.items[row], functions.items[--functions.count]);
+		while (g->cursors[row].rest && functions.count)
+			advance(g, &g->cursors[row], functions.items[--functions.count]);
 	}
 	ARRAY_RELEASE(functions);
 }
@@ -72,18 +72,18 @@ static void grow_bottom_up(struct grower *g)
 {
 	id_array moving = { 0 };
 
-	for (uint32_t row = 0; row < g->cursors.count; row++)
-		if (g->cursors.items[row].rest)
+	for (uint32_t row = 0; row < g->stacks->t->rows.count; row++)
+		if (g->cursors[row].rest)
 			ARRAY_PUSH(moving, row);
 	for (size_t kept = 0; moving.count; moving.count = kept, kept = 0) {
 		for (size_t i = 0; i < moving.count; i++) {
-			struct flame_cursor *cursor = &g->cursors.items[moving.items[i]];
+			struct flame_cursor *cursor = &g->cursors[moving.items[i]];
 
 			advance(g, cursor, stacks_function(g->stacks, cursor->rest));
 			cursor->rest = stacks_parent(g->stacks, cursor->rest);
 		}
 		for (size_t i = 0; i < moving.count; i++) {
-			const struct flame_cursor *cursor = &g->cursors.items[moving.items[i]];
+			const struct flame_cursor *cursor = &g->cursors[moving.items[i]];
 
 			if (cursor->rest && g->widths.items[cursor->node] >= least_followed)
 				moving.items[kept++] = moving.items[i];
@@ -132,7 +132,7 @@ static void add_weights(struct flame_tree *kept, const struct grower *g, const i
 
 	for (size_t i = 0; i < g->stacks->weights.count; i++) {
 		const struct stack_weight weight = g->stacks->weights.items[i];
-		const uint32_t node = numbers->items[g->cursors.items[weight.row].node];
+		const uint32_t node = numbers->items[g->cursors[weight.row].node];
 
 		if (weight.value > 0)
 			ARRAY_PUSH(all, (struct flame_weight){ weight.run, node, weight.value });
@@ -163,7 +163,7 @@ static struct flame_tree make_tree(const struct weighted_stacks *stacks,
 
 	add_weights(&kept, &g, &numbers);
 	ARRAY_RELEASE(numbers);
-	ARRAY_RELEASE(g.cursors);
+	free(g.cursors);
 	ARRAY_RELEASE(g.widths);
 	tree_release(&g.tree);
 	return kept;

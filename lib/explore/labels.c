@@ -3,7 +3,7 @@
 void labels_init(struct labels *labels, struct key_list function_keys)
 {
 	*labels = (struct labels){ .function_keys = function_keys };
-	SET_ADD(labels->all, &(struct label){ 0 });
+	SET_ADD(labels->all, &(struct name_list){ 0 });
 }
 
 void labels_release(struct labels *labels)
@@ -14,7 +14,7 @@ void labels_release(struct labels *labels)
 
 uint32_t labels_add_name(struct labels *labels, struct span name)
 {
-	const struct label label = { 1, { names_add(&labels->names, name) } };
+	const struct name_list label = { 1, { names_add(&labels->names, name) } };
 
 	return SET_ADD(labels->all, &label);
 }
@@ -22,7 +22,7 @@ uint32_t labels_add_name(struct labels *labels, struct span name)
 uint32_t labels_add_row(struct labels *labels, const struct table *t, size_t row,
 			const struct key_list *keys)
 {
-	struct label label = { .count = (uint32_t)keys->count };
+	struct name_list label = { .count = (uint32_t)keys->count };
 
 	for (size_t i = 0; i < keys->count; i++)
 		label.names[i] =
@@ -32,7 +32,7 @@ uint32_t labels_add_row(struct labels *labels, const struct table *t, size_t row
 
 uint32_t labels_add_function(struct labels *labels, const struct table *t, struct location at)
 {
-	struct label label = { .count = (uint32_t)labels->function_keys.count };
+	struct name_list label = { .count = (uint32_t)labels->function_keys.count };
 
 	for (size_t i = 0; i < label.count; i++) {
 		const uint32_t name =

@@ -13,7 +13,7 @@ enum {
 };
 
 /* A name for each of some keys, such as a function's module and symbol. */
-struct label {
+struct name_list {
 	uint32_t count;
 	uint32_t names[MOST_LABEL_NAMES];
 };
@@ -21,7 +21,7 @@ struct label {
 struct labels {
 	struct key_list function_keys; /* what tells functions apart: module, symbol, or both */
 	struct names names;
-	SET(struct label) all;
+	SET(struct name_list) all;
 };
 
 void labels_init(struct labels *labels, struct key_list function_keys);

@@ -198,7 +198,7 @@ check("--top keeps the whole total, and says what it left out", "top.html", asyn
 check("the overview leads to each benchmark, with its own stacks", "benches.html", async page => {
 	match(await page.text("#overview p"), /over 2 benchmarks: the geometric mean is \+41\.4%/);
 	equal((await page.lines("#overview tbody"))[0],
-		"x|new|old|period|2,000|+100.0%|22.50%|40.00%|45.00%");
+		"x|period|1,000|2,000|+100.0%|22.50%|40.00%|45.00%");
 	await page.click("#overview a", "y");
 	equal(await frames(page), "all:100 main:100 parse:60 solve:40 sqrt:30");
 });

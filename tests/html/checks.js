@@ -21,8 +21,12 @@ function check(title, file, steps, options = {}) {
 	});
 }
 
+function output(program, ...args) {
+	return execFileSync(program, args, { encoding: "utf8", maxBuffer: 1 << 28 });
+}
+
 function summarize(...args) {
-	return execFileSync("summarize", args, { encoding: "utf8", maxBuffer: 1 << 28 });
+	return output("summarize", ...args);
 }
 
 function cellsOf(...args) {
@@ -79,6 +83,7 @@ function clipped(page, selector) {
 }
 
 module.exports = {
-	assertTime, cellsOf, check, clipped, nanoseconds, parseCsv, percent, rowsOf, sum, summarize,
+	assertTime, cellsOf, check, clipped, nanoseconds, output, parseCsv, percent, rowsOf, sum,
+	summarize,
 	equal: assert.deepEqual, match: assert.match, ok: assert.ok
 };

@@ -77,11 +77,27 @@ check("a renamed function has moved, and says from where", "moved.html", async p
 	match(await page.text(".facts"), /moved.*moved here from internshrstr/);
 });
 
-check("the largest new functions are marked, and sort among the new", "vtune.html", async page => {
-	await page.click("#rows th button", "change");
+check("a new function sorts among the new, and another allocator makes no new function",
+	"vtune.html", async page => {
+		const cells = cellsOf("vtune.prs").filter(cell => /^ripples::CountOccurrencies<.*_omp_fn/.test(cell.symbol));
 
-	const lines = (await page.lines("#rows tbody")).slice(0, 2);
+		await page.click("#rows th button", "change");
+		match((await page.lines("#rows tbody"))[0], /57\.58 s.*\|new$/);
+		await page.search("CountOccurrencies _omp_fn");
 
-	ok(lines.every(line => line.endsWith("|new")));
-	match(lines.join(), /57\.58 s.*54\.36 s/);
+		const [line, ...others] = await page.lines("#rows tbody");
+
+		equal([cells.length, others], [2, []]);
+		match(line, new RegExp(cells.map(cell => cell.value.toFixed(2) + " s").join(".*")));
+	});
+
+check("ONE View's new and vanished rows have a change", "oneview.html", async page => {
+	const cells = cellsOf("oneview.prs");
+
+	for (const [symbol, change] of [["exp_reduced", "new"], ["pbc2", "-100.0%"]]) {
+		equal(cells.filter(cell => cell.symbol === symbol).map(cell => cell.share > 0),
+			[change !== "new", change === "new"]);
+		await page.search(symbol);
+		equal((await rowsOf(page, "#rows"))[0].at(-1), change);
+	}
 });

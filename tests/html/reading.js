@@ -1,12 +1,13 @@
 // Pages that could mislead their reader, against the figures of --format json. Each profile is made
 // in html.bats.
 
-const { assertTime, cellsOf, check, clipped, equal, match, ok, percent, rowsOf, sum, summarize } =
+const { assertTime, cellsOf, check, clipped, equal, match, ok, output, percent, rowsOf, sum, summarize } =
 	require("./checks.js");
 
 require("./jobs.js");
 
 const NAMES = "#rows tbody .main";
+const SOURCES = __dirname + "/../../examples/data";
 
 function cellOf(symbol, ...args) {
 	return cellsOf(...args).findLast(cell => cell.symbol === symbol);
@@ -199,3 +200,34 @@ check("print is at least 8 pt, and as wide as the paper", "prices.html", async p
 	equal(await clipped(page, "td.number, table, .frames"), []);
 	assertTime(line.split("|").find(text => / ms$/.test(text)), cells[1].value);
 }, { width: 720 });
+
+check("a function's source has each line's cost, as annotate-runs gives it", "source.html",
+	async page => {
+		const [{ rows }] = JSON.parse(output("annotate-runs", "--format", "json", "--source", SOURCES,
+			"--symbol", "^price_of$", "prices.prs"));
+
+		await page.click("#summary .note a", "price_of");
+
+		const lines = await rowsOf(page, ".listing");
+
+		equal(lines.slice(1).map(line => line.slice(-2)),
+			rows.slice(1).map(({ edit, text }) => [edit ? "+" : "", text]));
+		ok(rows.some(row => row.edit === "added"));
+		rows.forEach(({ runs: [, { own, callees }] }, i) =>
+			[own, callees].forEach((value, column) => assertTime(lines[i][4 + column], value)));
+		await page.pick("metric", "samples");
+		equal([await page.text(".listing"), (await page.texts(".source h3")).length], ["", 1]);
+	});
+
+check("benchmarks are listed worst first, searched by name, and lead to their figures",
+	"results.html", async page => {
+		const cells = cellsOf("results.prs").filter(cell => cell.run === "new" && cell.metric === "time");
+		const worst = cells.filter(cell => cell.verdict === "worse").sort((a, b) => b.change - a.change);
+
+		equal((await page.texts("#overview td a")).slice(0, 2), worst.map(cell => cell.bench));
+		ok((await page.text("#summary h1")).startsWith(worst[0].bench));
+		await page.search("parse3");
+		await page.click("#overview td a");
+		assertTime((await rowsOf(page, "#rows"))[0][3],
+			cells.find(cell => cell.bench === "BenchmarkParse3").value);
+	});

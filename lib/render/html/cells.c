@@ -51,7 +51,7 @@ static enum tone spell(struct buffer *line, const struct table *t, enum figure f
 		       : tone;
 }
 
-static void emit_extras(struct emitter *e, const struct table *t, enum figure figure,
+static void emit_extras(struct html_emitter *e, const struct table *t, enum figure figure,
 			const struct column_entry *entry)
 {
 	const struct judgement *j = &entry->cell.judgement;
@@ -69,7 +69,7 @@ static void emit_extras(struct emitter *e, const struct table *t, enum figure fi
 	}
 }
 
-static void emit_cell(struct emitter *e, const struct table *t, enum figure figure,
+static void emit_cell(struct html_emitter *e, const struct table *t, enum figure figure,
 		      const struct column_entry *entry)
 {
 	const enum tone tone = spell(&e->page.line, t, figure, entry);
@@ -94,7 +94,7 @@ static void emit_cell(struct emitter *e, const struct table *t, enum figure figu
 }
 
 /* A column without any text is left out. */
-static void emit_column(struct emitter *e, const struct table *t, enum figure figure,
+static void emit_column(struct html_emitter *e, const struct table *t, enum figure figure,
 			const struct column_entry *entries, size_t count)
 {
 	for (size_t i = 0; i < count && e->page.line.len == 0; i++)
@@ -111,7 +111,7 @@ static void emit_column(struct emitter *e, const struct table *t, enum figure fi
 	emit_close(e, '}');
 }
 
-void cells_emit(struct emitter *e, const char *field, const struct run_cells *cells)
+void cells_emit(struct html_emitter *e, const char *field, const struct run_cells *cells)
 {
 	ARRAY(struct column_entry) entries = { 0 };
 

@@ -9,7 +9,7 @@ enum {
 };
 
 struct details_writer {
-	struct emitter *e;
+	struct html_emitter *e;
 	const struct labels *labels;
 	optional_id_array pooled; /* for each label, its position in the pool */
 };
@@ -32,7 +32,7 @@ static void emit_label(struct details_writer *w, const char *key, uint32_t label
 }
 
 /* A run that has not recorded the split has no metric. */
-static void emit_runs(struct emitter *e, const struct split *split)
+static void emit_runs(struct html_emitter *e, const struct split *split)
 {
 	const struct table *t = split->runs;
 
@@ -56,7 +56,7 @@ static void emit_runs(struct emitter *e, const struct split *split)
  */
 static void emit_split(struct details_writer *w, const struct split *split)
 {
-	struct emitter *e = w->e;
+	struct html_emitter *e = w->e;
 	SET(uint32_t) parts = { 0 };
 
 	emit_open(e, NULL, '{');
@@ -127,7 +127,7 @@ static void emit_tree(struct details_writer *w, const char *field, const struct 
 		      size_t runs)
 {
 	const struct flame_weight *weights = tree->weights.items;
-	struct emitter *e = w->e;
+	struct html_emitter *e = w->e;
 
 	emit_open(e, field, '{');
 	emit_open(e, "nodes", '[');
@@ -192,7 +192,7 @@ static void emit_rank_spread(struct details_writer *w, const struct rank_spread 
 static void emit_balance(struct details_writer *w, const struct balance *balance,
 			 const struct table *t, size_t run)
 {
-	struct emitter *e = w->e;
+	struct html_emitter *e = w->e;
 
 	emit_open(e, NULL, '{');
 	emit_word(e, "run", table_run_name(t, run));
@@ -236,7 +236,7 @@ static void emit_balances(struct details_writer *w, const struct details *detail
 	emit_close(w->e, ']');
 }
 
-static void emit_advice(struct emitter *e, const struct exploration *x)
+static void emit_advice(struct html_emitter *e, const struct exploration *x)
 {
 	emit_open(e, "lacking", '{');
 	if (*x->stack_advice.text)
@@ -246,7 +246,7 @@ static void emit_advice(struct emitter *e, const struct exploration *x)
 	emit_close(e, '}');
 }
 
-void details_emit(struct emitter *e, const struct exploration *x)
+void details_emit(struct html_emitter *e, const struct exploration *x)
 {
 	const struct report *report = e->page.view->report;
 	struct details_writer w = { .e = e, .labels = &x->labels };

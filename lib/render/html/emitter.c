@@ -11,7 +11,7 @@ enum {
 	ZLIB_LEVEL = 4, /* the default takes much longer, for little gain */
 };
 
-static struct buffer *begin_value(struct emitter *e, const char *key)
+struct buffer *emit_raw(struct html_emitter *e, const char *key)
 {
 	if (e->after_value)
 		buffer_add_byte(&e->json, ',');
@@ -23,20 +23,20 @@ static struct buffer *begin_value(struct emitter *e, const char *key)
 	return &e->json;
 }
 
-void emit_open(struct emitter *e, const char *key, char bracket)
+void emit_open(struct html_emitter *e, const char *key, char bracket)
 {
-	buffer_add_byte(begin_value(e, key), bracket);
+	buffer_add_byte(emit_raw(e, key), bracket);
 	e->after_value = false;
 }
 
-void emit_close(struct emitter *e, char bracket)
+void emit_close(struct html_emitter *e, char bracket)
 {
 	buffer_add_byte(&e->json, bracket);
 	e->after_value = true;
 }
 
 /* Replaces the value that was just written by its position in the pool. */
-static uint32_t move_to_pool(struct emitter *e, size_t start)
+static uint32_t move_to_pool(struct html_emitter *e, size_t start)
 {
 	const struct span value = span_from(buffer_span(&e->json), start);
 	const uint32_t position = names_add(&e->pool, value);
@@ -46,16 +46,16 @@ static uint32_t move_to_pool(struct emitter *e, size_t start)
 	return position;
 }
 
-size_t emit_open_pooled(struct emitter *e, const char *key)
+size_t emit_open_pooled(struct html_emitter *e, const char *key)
 {
-	const size_t start = begin_value(e, key)->len;
+	const size_t start = emit_raw(e, key)->len;
 
 	buffer_add_byte(&e->json, '[');
 	e->after_value = false;
 	return start;
 }
 
-uint32_t emit_close_pooled(struct emitter *e, size_t start)
+uint32_t emit_close_pooled(struct html_emitter *e, size_t start)
 {
 	emit_close(e, ']');
 	return move_to_pool(e, start);
@@ -76,7 +76,7 @@ static void add_base64(struct buffer *out, const unsigned char *bytes, size_t co
 	}
 }
 
-void emit_compress(struct emitter *e, size_t start)
+void emit_compress(struct html_emitter *e, size_t start)
 {
 	const struct span list = span_from(buffer_span(&e->json), start);
 	uLongf size = compressBound(list.len);
@@ -90,49 +90,49 @@ void emit_compress(struct emitter *e, size_t start)
 	free(bytes);
 }
 
-void emit_pool(struct emitter *e, const char *key)
+void emit_pool(struct html_emitter *e, const char *key)
 {
 	emit_open(e, key, '[');
 	emit_real(e, NULL, NAN);
 	for (uint32_t id = 1; id < names_limit(&e->pool); id++)
-		buffer_add(begin_value(e, NULL), names_get(&e->pool, id));
+		buffer_add(emit_raw(e, NULL), names_get(&e->pool, id));
 	emit_close(e, ']');
 }
 
-void emit_text(struct emitter *e, const char *key, struct span text)
+void emit_text(struct html_emitter *e, const char *key, struct span text)
 {
-	escape_json(begin_value(e, key), page_escape(&e->page, text));
+	escape_json(emit_raw(e, key), page_escape(&e->page, text));
 }
 
-void emit_word(struct emitter *e, const char *key, const char *text)
+void emit_word(struct html_emitter *e, const char *key, const char *text)
 {
 	emit_text(e, key, span_of(text));
 }
 
-void emit_name(struct emitter *e, struct span name)
+void emit_name(struct html_emitter *e, struct span name)
 {
-	const size_t start = begin_value(e, NULL)->len;
+	const size_t start = emit_raw(e, NULL)->len;
 
 	escape_json(&e->json, page_escape(&e->page, name));
 	move_to_pool(e, start);
 }
 
-void emit_line(struct emitter *e, const char *key)
+void emit_line(struct html_emitter *e, const char *key)
 {
 	emit_text(e, key, buffer_span(&e->page.line));
 	e->page.line.len = 0;
 }
 
-void emit_blocks(struct emitter *e, const char *key, void (*lay_out)(struct page *page))
+void emit_blocks(struct html_emitter *e, const char *key, void (*lay_out)(struct page *page))
 {
 	emit_open(e, key, '[');
 	lay_out(&e->page);
 	emit_close(e, ']');
 }
 
-void emit_amount(struct emitter *e, const char *key, struct amount amount)
+void emit_amount(struct html_emitter *e, const char *key, struct amount amount)
 {
-	struct buffer *out = begin_value(e, key);
+	struct buffer *out = emit_raw(e, key);
 	const bool huge = amount.kind == AMOUNT_COUNT && amount.count >> DBL_MANT_DIG;
 	const double x = amount_as_real(amount);
 
@@ -141,17 +141,17 @@ void emit_amount(struct emitter *e, const char *key, struct amount amount)
 	buffer_add_string(out, huge ? "\"" : "");
 }
 
-void emit_real(struct emitter *e, const char *key, double x)
+void emit_real(struct html_emitter *e, const char *key, double x)
 {
 	emit_amount(e, key, amount_real(x));
 }
 
-void emit_count(struct emitter *e, const char *key, size_t n)
+void emit_count(struct html_emitter *e, const char *key, size_t n)
 {
-	number_add_count(begin_value(e, key), n);
+	number_add_count(emit_raw(e, key), n);
 }
 
-void emit_boolean(struct emitter *e, const char *key, bool truth)
+void emit_boolean(struct html_emitter *e, const char *key, bool truth)
 {
-	buffer_add_string(begin_value(e, key), truth ? "true" : "false");
+	buffer_add_string(emit_raw(e, key), truth ? "true" : "false");
 }

@@ -10,41 +10,44 @@
 
 #include "render/page.h"
 
-struct emitter {
+struct html_emitter {
 	struct page page; /* its headings, notes and grids become items of the open list */
 	struct buffer json;
 	struct names pool;
 	bool after_value;
 };
 
-void emit_open(struct emitter *e, const char *key, char bracket);
-void emit_close(struct emitter *e, char bracket);
+/* Begins a value, whose JSON the caller adds to the result. */
+struct buffer *emit_raw(struct html_emitter *e, const char *key);
+
+void emit_open(struct html_emitter *e, const char *key, char bracket);
+void emit_close(struct html_emitter *e, char bracket);
 
 /* Opens a list that goes into the pool. Pass the result to emit_close_pooled, which returns the
  * list's position there. */
-size_t emit_open_pooled(struct emitter *e, const char *key);
-uint32_t emit_close_pooled(struct emitter *e, size_t start);
+size_t emit_open_pooled(struct html_emitter *e, const char *key);
+uint32_t emit_close_pooled(struct html_emitter *e, size_t start);
 
 /* Makes the list that was just closed, whose bracket is at `start`, a string: zlib in base64. */
-void emit_compress(struct emitter *e, size_t start);
+void emit_compress(struct html_emitter *e, size_t start);
 
 /* Writes the pool, last of all. */
-void emit_pool(struct emitter *e, const char *key);
+void emit_pool(struct html_emitter *e, const char *key);
 
 /* Spelled as in the text format. emit_name pools it, and emit_line takes e->page.line. */
-void emit_text(struct emitter *e, const char *key, struct span text);
-void emit_word(struct emitter *e, const char *key, const char *text);
-void emit_name(struct emitter *e, struct span name);
-void emit_line(struct emitter *e, const char *key);
+void emit_text(struct html_emitter *e, const char *key, struct span text);
+void emit_word(struct html_emitter *e, const char *key, const char *text);
+void emit_name(struct html_emitter *e, struct span name);
+void emit_line(struct html_emitter *e, const char *key);
 #define emit_printf(e, key, ...) (buffer_printf(&(e)->page.line, __VA_ARGS__), emit_line(e, key))
 
 /* A list of the headings, notes and grids that a function lays out on e->page. */
-void emit_blocks(struct emitter *e, const char *key, void (*lay_out)(struct page *page));
+void emit_blocks(struct html_emitter *e, const char *key, void (*lay_out)(struct page *page));
 
 /* What a JSON number cannot hold (a huge count, an infinity) is a string; NAN is null. */
-void emit_amount(struct emitter *e, const char *key, struct amount amount);
-void emit_real(struct emitter *e, const char *key, double x);
-void emit_count(struct emitter *e, const char *key, size_t n);
-void emit_boolean(struct emitter *e, const char *key, bool truth);
+void emit_amount(struct html_emitter *e, const char *key, struct amount amount);
+void emit_real(struct html_emitter *e, const char *key, double x);
+void emit_count(struct html_emitter *e, const char *key, size_t n);
+void emit_boolean(struct html_emitter *e, const char *key, bool truth);
 
 #endif

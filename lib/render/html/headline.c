@@ -7,7 +7,7 @@ enum {
 };
 
 struct headline_writer {
-	struct emitter *e;
+	struct html_emitter *e;
 	struct buffer *line;
 	const struct run_cells *c;
 	const struct table *t;
@@ -182,7 +182,7 @@ static void compare_shares(struct headline_writer *w)
 		      figure_percent(cell_at(w, top, 0).share).text);
 }
 
-void headline_emit(struct emitter *e, const struct run_cells *cells)
+void headline_emit(struct html_emitter *e, const struct run_cells *cells)
 {
 	const struct table *t = cells->t;
 	const size_t count = cells->places.count - 1;

@@ -1,5 +1,6 @@
 /* The page as one file: markup, style, data and scripts. */
 #include "render/html/data.h"
+#include "render/listing/listing_formats.h"
 #include "render/notes.h"
 
 enum {
@@ -38,7 +39,7 @@ static const unsigned char script[] = {
 
 static void emit_sentence(struct page *page, enum block_kind kind, struct span text)
 {
-	struct emitter *e = (struct emitter *)page;
+	struct html_emitter *e = (struct html_emitter *)page;
 
 	emit_open(e, NULL, '{');
 	emit_text(e, kind == HEADING_BLOCK ? "heading" : "note", text);
@@ -46,7 +47,7 @@ static void emit_sentence(struct page *page, enum block_kind kind, struct span t
 }
 
 /* Each cell is a list of its text and its tone. */
-static void emit_grid_column(struct emitter *e, const struct grid *grid, size_t c)
+static void emit_grid_column(struct html_emitter *e, const struct grid *grid, size_t c)
 {
 	emit_open(e, NULL, '{');
 	emit_text(e, "label", grid->columns.items[c].label);
@@ -64,7 +65,7 @@ static void emit_grid_column(struct emitter *e, const struct grid *grid, size_t 
 
 static void emit_grid(struct page *page, struct grid *grid)
 {
-	struct emitter *e = (struct emitter *)page;
+	struct html_emitter *e = (struct html_emitter *)page;
 
 	emit_open(e, NULL, '{');
 	if (grid->table)
@@ -105,7 +106,7 @@ static void write_origins(struct page *page)
 		notes_gaps(page);
 }
 
-static void emit_data(struct emitter *e)
+static void emit_data(struct html_emitter *e)
 {
 	const struct view *view = e->page.view;
 
@@ -122,6 +123,8 @@ static void emit_data(struct emitter *e)
 		views_emit(e, view->exploration);
 		details_emit(e, view->exploration);
 	}
+	if (view->listings->list.count)
+		listings_add_json(emit_raw(e, "listings"), view->listings);
 	emit_pool(e, "pool");
 	emit_close(e, '}');
 }
@@ -143,7 +146,7 @@ static int write_document(struct output *out, struct span data, struct error *er
 int render_html(const struct view *view, struct error *err)
 {
 	struct view fixed = *view;
-	struct emitter e = { .page = { &fixed, emit_sentence, .write_grid = emit_grid } };
+	struct html_emitter e = { .page = { &fixed, emit_sentence, .write_grid = emit_grid } };
 
 	fixed.width = TEXT_WIDTH;
 	emit_data(&e);

@@ -1,4 +1,4 @@
-// The plain tables: what check-runs found, the overview of benchmarks, and the inputs.
+// The plain tables: what check-runs and trend-runs found, and the inputs.
 
 const USUAL_LINES = 200;
 
@@ -64,36 +64,4 @@ function showGate({ blocks: [verdict, ...rest] }) {
 	showSection("gate",
 		[element(failed ? "h1.bad" : "h1.good", verdict.heading), drawBlocks(rest, findingLink)])
 		.classList.add(failed ? "failed" : "passed");
-}
-
-function benchmarkList(tables) {
-	const items = tables.flatMap(table => table.runs.slice(table.runs.length > 1 ? 1 : 0)
-		.map(run => ({ table, run })));
-	const column = (label, number, contentOf) =>
-		({ label, number, cells: items.map(({ table, run }) => [contentOf(run, table)]) });
-	const figure = name => (run, table) => {
-		const { text, tone } = run.cell(name, table.counters ? 0 : TOTAL);
-
-		return text && element("span." + tone, text);
-	};
-
-	return plainTable([
-		column("table", false, (_, { title }) => link(title || "-", { table: title })),
-		column("run", false, run => run.name),
-		column("against", false, (run, { baseline }) => run !== baseline && baseline.name),
-		column("metric", false, run => run.metric.label),
-		column("total", true, (run, table) => !run.metric.relative && figure("value")(run, table)),
-		column("change", true, figure("change")),
-		column("verdict", true, figure("verdict")),
-		column("mean diff", true, (run, table) => !table.counters && run.meanDiff),
-		column("max diff", true, (run, table) => !table.counters && run.maxDiff),
-		column("misplaced", true, (run, table) => !table.counters && run.misplaced)
-	]);
-}
-
-function showOverview({ view }) {
-	showSection("overview", view.tables.length > 1 && [
-		heading("Overview"), view.overview.map(text => element("p.strong", text)),
-		benchmarkList(view.tables.map(tableOf))
-	]);
 }

@@ -42,8 +42,8 @@ function findScene() {
 	};
 	const views = narrowed(report.views, "baseline");
 	const [view] = narrowed(views, "metric");
-	const wanted = address.table ?? report.gate?.focus?.table ?? report.views[0].tables[0].title;
-	const table = tableOf(view.tables.find(each => each.title === wanted) ?? view.tables[0]);
+	const wanted = address.table ?? usualTable(report.views[0]);
+	const table = tableOf(tablesOf(view).find(each => each.title === wanted) ?? tablesOf(view)[0]);
 
 	return {
 		views, view,
@@ -57,7 +57,7 @@ function choices({ views, view, table, compared }) {
 	const names = table.runs.map(run => run.name);
 
 	return [
-		menu(report.tablesAre, "table", view.tables.map(each => each.title), table.title),
+		menu(report.tablesAre, "table", tablesOf(view).map(each => each.title), table.title),
 		menu("Metric", "metric", views.map(each => each.metric), view.metric,
 			views.map(each => each.title)),
 		menu("Baseline", "baseline", BASELINES.filter(name => names.includes(name)), names[0]),

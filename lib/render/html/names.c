@@ -2,7 +2,7 @@
 #include "render/figure.h"
 #include "render/html/data.h"
 
-void names_emit_title(struct emitter *e, const struct table *t)
+void names_emit_title(struct html_emitter *e, const struct table *t)
 {
 	emit_text(e, "bench", table_name(t, t->bench));
 	emit_text(e, "event", t->event ? report_event(t) : SPAN(""));
@@ -10,7 +10,7 @@ void names_emit_title(struct emitter *e, const struct table *t)
 		    t->bench && t->event ? " · " : "", table_name(t, t->event).ptr);
 }
 
-void names_emit_keys(struct emitter *e, const char *field, const struct key_list *keys)
+void names_emit_keys(struct html_emitter *e, const char *field, const struct key_list *keys)
 {
 	emit_open(e, field, '[');
 	for (size_t i = 0; i < keys->count; i++)
@@ -18,7 +18,7 @@ void names_emit_keys(struct emitter *e, const char *field, const struct key_list
 	emit_close(e, ']');
 }
 
-static void emit_stack(struct emitter *e, const struct row_keys *rows, uint32_t stack)
+static void emit_stack(struct html_emitter *e, const struct row_keys *rows, uint32_t stack)
 {
 	ARRAY(size_t) starts = { 0 };
 	id_array frames = { 0 };
@@ -36,7 +36,7 @@ static void emit_stack(struct emitter *e, const struct row_keys *rows, uint32_t 
 	ARRAY_RELEASE(frames);
 }
 
-void names_emit_row(struct emitter *e, const struct table *t, size_t row,
+void names_emit_row(struct html_emitter *e, const struct table *t, size_t row,
 		    const struct key_list *keys)
 {
 	const size_t start = emit_open_pooled(e, NULL);
@@ -49,7 +49,7 @@ void names_emit_row(struct emitter *e, const struct table *t, size_t row,
 	emit_close_pooled(e, start);
 }
 
-static void emit_notation(struct emitter *e, struct notation n)
+static void emit_notation(struct html_emitter *e, struct notation n)
 {
 	emit_open(e, NULL, '{');
 	emit_word(e, "unit", n.unit.name);
@@ -61,7 +61,7 @@ static void emit_notation(struct emitter *e, struct notation n)
 }
 
 /* One for each unit, the smallest first. The page cannot tell a count from a whole mean. */
-static void emit_notations(struct emitter *e, const struct metric_source *source)
+static void emit_notations(struct html_emitter *e, const struct metric_source *source)
 {
 	emit_open(e, "notations", '[');
 	for (int power = 0; power <= (source->unit.dimension ? 40 : 0); power += 10) {
@@ -74,7 +74,7 @@ static void emit_notations(struct emitter *e, const struct metric_source *source
 	emit_close(e, ']');
 }
 
-void names_emit_metric(struct emitter *e, const struct table *t, size_t run, size_t measure)
+void names_emit_metric(struct html_emitter *e, const struct table *t, size_t run, size_t measure)
 {
 	const struct column *column = table_column(t, run, measure);
 	const size_t start = emit_open_pooled(e, "metric");

@@ -57,7 +57,7 @@ static void list_places(const struct page_rows *l, struct run_cells *cells)
 	ARRAY_PUSH(cells->places, (struct place){ TOTAL_ROW, l->measure });
 }
 
-static void emit_run_facts(struct emitter *e, const struct page_rows *l, size_t run)
+static void emit_run_facts(struct html_emitter *e, const struct page_rows *l, size_t run)
 {
 	const struct table *t = l->t;
 	const struct column *column = table_column(t, run, l->measure);
@@ -73,6 +73,8 @@ static void emit_run_facts(struct emitter *e, const struct page_rows *l, size_t 
 	emit_word(e, "maxDiff", figure_percent(column->agreement.max).text);
 	emit_word(e, "misplaced", figure_percent(column->agreement.misplaced).text);
 	names_emit_metric(e, t, run, l->measure);
+	if (benchmark_failure(t, run))
+		emit_word(e, "failure", benchmark_failure(t, run));
 	if (samples > 0)
 		emit_printf(e, "samples", "%s sample%s", figure_samples(samples).text,
 			    round(samples) == 1 ? "" : "s");
@@ -81,7 +83,7 @@ static void emit_run_facts(struct emitter *e, const struct page_rows *l, size_t 
 			    figure_percent(unmatched).text, column->source->metric.name, name);
 }
 
-static void emit_run(struct emitter *e, const struct page_rows *l, struct run_cells *cells)
+static void emit_run(struct html_emitter *e, const struct page_rows *l, struct run_cells *cells)
 {
 	const id_array *positions = &l->positions.items[cells->run];
 
@@ -103,7 +105,7 @@ static void emit_run(struct emitter *e, const struct page_rows *l, struct run_ce
 	emit_close(e, '}');
 }
 
-static void emit_runs(struct emitter *e, struct page_rows *l)
+static void emit_runs(struct html_emitter *e, struct page_rows *l)
 {
 	struct run_cells cells = { l->report, l->t, .run = 0 };
 
@@ -121,7 +123,7 @@ static void emit_runs(struct emitter *e, struct page_rows *l)
 	free(l->unmatched);
 }
 
-static void emit_row_names(struct emitter *e, const struct page_rows *l)
+static void emit_row_names(struct html_emitter *e, const struct page_rows *l)
 {
 	const struct key_list *keys = &l->report->set.plan.keys;
 
@@ -140,7 +142,7 @@ static void emit_row_names(struct emitter *e, const struct page_rows *l)
 	emit_count(e, "omitted", l->counters ? 0 : l->t->rows.count - l->count);
 }
 
-static void emit_depths(struct emitter *e, const struct page_rows *l)
+static void emit_depths(struct html_emitter *e, const struct page_rows *l)
 {
 	emit_open(e, "depths", '[');
 	for (size_t row = 0; row < l->count; row++)
@@ -152,7 +154,7 @@ static void emit_depths(struct emitter *e, const struct page_rows *l)
 	emit_close(e, ']');
 }
 
-static void emit_notes(struct emitter *e, const struct page_rows *l)
+static void emit_notes(struct html_emitter *e, const struct page_rows *l)
 {
 	emit_open(e, "introduction", '[');
 	notes_introduce(&e->page, l->report, l->t);
@@ -162,7 +164,7 @@ static void emit_notes(struct emitter *e, const struct page_rows *l)
 	emit_close(e, ']');
 }
 
-void rows_emit(struct emitter *e, const struct report *report, const struct table *t,
+void rows_emit(struct html_emitter *e, const struct report *report, const struct table *t,
 	       size_t measure)
 {
 	const struct view *view = e->page.view;
@@ -175,6 +177,7 @@ void rows_emit(struct emitter *e, const struct report *report, const struct tabl
 	names_emit_title(e, t);
 	emit_notes(e, &l);
 	emit_row_names(e, &l);
+	emit_boolean(e, "neverWaited", table_is_waiting(t) && t->rows.count == 0);
 	emit_boolean(e, "ordered", measure == 0);
 	if (report->query.tree)
 		emit_depths(e, &l);

@@ -13,7 +13,7 @@ function wantedRows(table, rows, columns) {
 	const times = table.keys.includes("time") && chosenRange();
 	const wanted = rows.filter(row => (!module || table.name(row, "module") === module) &&
 			(!times || inRange(times, table.name(row, "time"))) &&
-			(!address.search || matches(table.entries(row))));
+			(!address.search || searchesBenchmarks(table) || matches(table.entries(row))));
 
 	return by ? sortedBy(wanted, by.sortKey, address.order === "descending") : wanted;
 }

@@ -16,11 +16,18 @@ function chosenMeasure({ details, view, pair }, id) {
 }
 
 function costName(metric, measure) {
+	if (metric.name === "calls")
+		return metric.title;
 	return measure === SELF ? "own " + metric.title : metric.title + " with callees";
 }
 
 function fact(label, text, tone = "") {
 	return text && element("span.fact." + tone, element("small", label, " "), text);
+}
+
+// An estimate of calls is no count, and must not look like one.
+function markEstimate(text, metric) {
+	return metric.relative && text !== "NA" ? "est. " + text : text;
 }
 
 // "1.20 s → 1.50 s"
@@ -54,7 +61,8 @@ class WeightTable {
 	drawLine(item, pixels) {
 		const { runs, breakdown, shareRun } = this, { names, label, remark, values } = item;
 		const share = values[shareRun] / this.totals[shareRun];
-		const value = (run, i) => element("td.number", formatValue(values[i], breakdown.metric(run)));
+		const value = (run, i) => element("td.number",
+			markEstimate(formatValue(values[i], breakdown.metric(run)), breakdown.metric(run)));
 		const length = i => values[i] / (this.alike ? largest(this.most) : this.most[i]) || 0;
 
 		return element("tr",
@@ -196,7 +204,8 @@ class Panel {
 		const runs = this.pair.map(({ name }) => table?.runs.find(run => run.name === name));
 
 		return row === undefined || runs.includes(undefined) ? undefined : {
-			texts: figure => acrossRuns(runs.map(run => run.cell(figure, row).text)),
+			texts: figure => acrossRuns(runs.map(run => markEstimate(
+				run.cell(figure, row).text, figure === "value" && run.metric))),
 			run: runs.at(-1), row
 		};
 	}
@@ -230,7 +239,8 @@ class Panel {
 			functions.width > 1 ? setProperties(choice, { ariaPressed: measure === this.measure })
 				: element("small", name),
 			element("span.fact", cells?.texts("value") ??
-				spell((value, run) => formatValue(value, functions.metric(run)))),
+				spell((value, run) =>
+					markEstimate(formatValue(value, functions.metric(run)), functions.metric(run)))),
 			fact("share", cells?.texts("share") ??
 				spell((value, run) => formatPercent(value / functions.total(run)))),
 			cells && this.changeFact(cells));
@@ -248,14 +258,15 @@ class Panel {
 	partLines() {
 		const frame = flameGraph?.zoomed.id === this.id && flameGraph.figures(flameGraph.zoomed);
 		const inRange = this.cellsIn(rangeTable(this.scene));
-		const line = (label, values, shares) =>
-			element("p.facts.partial", fact(label, values), fact("share", shares));
+		const line = (label, values, shares, remark) => element("p.facts.partial",
+			fact(label, values), fact("share", shares), remark && element("small", remark));
 
 		return [
 			frame && line("this frame", acrossRuns(frame.map(each => each.value)),
 				acrossRuns(frame.map(each => each.share))),
 			inRange && line(`${this.view.inclusive ? "with callees" : "own"} in ` +
-				rangeName(chosenRange()), inRange.texts("value"), inRange.texts("share"))
+				rangeName(chosenRange()), inRange.texts("value"), inRange.texts("share"),
+				"The rest is of the whole run.")
 		];
 	}
 

@@ -3,11 +3,15 @@
 
 const EDIT_MARKS = { added: "+", removed: "\u2212" };
 
-// They are by the report's own metric.
-function listingsOf({ view, table }) {
-	return view.details !== report.views[0].details ? [] : (report.listings ?? []).filter(
-		({ bench, runs }) => (bench ?? "") === table.bench &&
-			(!table.event || runs.some(run => run.event === table.event)));
+// Those of the chosen table and metric.
+function listingsOf({ view, views, table, details, pair }) {
+	const metrics = [
+		...pair.map(run => details.get("functions")?.metric(run).name),
+		...views.filter(each => each.details === view.details).map(each => each.metric)
+	];
+
+	return (report.listings ?? []).filter(({ bench, runs }) => (bench ?? "") === table.bench &&
+		runs.some(run => metrics.includes(run.metric) && (!table.event || run.event === table.event)));
 }
 
 function listedNames({ module, symbol }) {
@@ -15,10 +19,11 @@ function listedNames({ module, symbol }) {
 }
 
 function sourceNote(scene) {
-	const listings = listingsOf(scene);
+	const listings = [...new Map(listingsOf(scene).map(
+		listing => [JSON.stringify(listedNames(listing)), listing])).values()];
 
 	return listings.length > 0 && note("With source: ",
-		listings.map((listing, i) => [i > 0 && ", ", nameLink(listedNames(listing), 200)]), ".");
+		listings.map((listing, i) => [i > 0 && ", ", nameLink(listedNames(listing), 200, { cost: COSTS[INCLUSIVE] })]), ".");
 }
 
 function sourceText({ kind, depth, indentation, text, symbol, file }) {

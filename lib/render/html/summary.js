@@ -36,13 +36,16 @@ function showSummary(scene) {
 	const many = table.runs.length > MOST_TILES, balance = balanceSentence(scene);
 
 	if (!report.gate)
-		document.title = headline(table, run, names => shortLabel(names, 300)).join("");
+		document.title = scene.view.opening[0] ??
+			headline(table, run, names => shortLabel(names, 300)).join("");
 	showSection("summary", [
-		!isGateView(scene) && element("h1", headline(table, run, names => nameLink(names, 420))),
+		!isGateView(scene) && element("h1", table.bench && table.bench + ": ",
+			headline(table, run, names => nameLink(names, 420))),
 		balance && element("p.lead", balance),
 		note(title, ". ", !many && notes.map(block => block.note + " "),
 			compared && BASELINES.length === 1 &&
 				"For another baseline, make the page with --baseline."),
+		scene.pair.map(({ name, failure }) => failure && element("p.bad", `${name} failed: ${failure}`)),
 		sourceNote(scene),
 		report.failures.map(failure => note(`A view is left out: ${failure}.`)),
 		!table.counters && !isGateView(scene) &&

@@ -167,3 +167,7 @@ class Table {
 }
 
 const tableOf = remembering(data => new Table(data));
+
+// The data of a view's tables. Waiting has a table only if some run waited.
+const tablesOf = remembering(
+	({ tables }) => tables.filter(table => !table.neverWaited || tables.length === 1));

@@ -5,7 +5,7 @@ enum {
 	USUAL_CHARTS = 60, /* of one table's rows */
 };
 
-static void emit_change(struct emitter *e, const struct trend_change *c)
+static void emit_change(struct html_emitter *e, const struct trend_change *c)
 {
 	emit_open(e, NULL, '{');
 	emit_count(e, "run", c->at.run);
@@ -17,7 +17,7 @@ static void emit_change(struct emitter *e, const struct trend_change *c)
 }
 
 /* A line without values is a total that did not change. */
-static void emit_chart(struct emitter *e, const struct trend_line *line,
+static void emit_chart(struct html_emitter *e, const struct trend_line *line,
 		       const struct trend_line *top)
 {
 	const struct table *t = line->table;
@@ -52,7 +52,7 @@ static void emit_chart(struct emitter *e, const struct trend_line *line,
 	emit_close(e, '}');
 }
 
-static void emit_table(struct emitter *e, const struct table *t, const struct trend_line *top)
+static void emit_table(struct html_emitter *e, const struct table *t, const struct trend_line *top)
 {
 	const struct shown_lines lines = view_lines(e->page.view, t, USUAL_CHARTS);
 
@@ -80,7 +80,7 @@ static bool outranks(const struct trend_line *a, const struct trend_line *b)
 	return a->importance > b->importance;
 }
 
-void trends_emit(struct emitter *e)
+void trends_emit(struct html_emitter *e)
 {
 	const table_array *tables = &e->page.view->report->set.tables;
 	const struct trend *trend = e->page.view->trend;

@@ -1,7 +1,8 @@
 #include "render/figure.h"
 #include "render/html/data.h"
 
-static void emit_overview(struct emitter *e, const struct table_set *set, const struct overview *o)
+static void emit_overview(struct html_emitter *e, const struct table_set *set,
+			  const struct overview *o)
 {
 	struct buffer *line = &e->page.line;
 
@@ -13,7 +14,7 @@ static void emit_overview(struct emitter *e, const struct table_set *set, const 
 		buffer_printf(line, " (%zu more do not compare)", o->left_out);
 	if (!isnan(o->change))
 		buffer_printf(line, ": the geometric mean is %s", figure_change(o->change).text);
-	if (!isnan(o->agreement.misplaced))
+	if (set->plan.keys.count && !isnan(o->agreement.misplaced))
 		buffer_printf(line, "; shares differ by mean %s, max %s; misplaced %s on average",
 			      figure_percent(o->agreement.mean).text,
 			      figure_percent(o->agreement.max).text,
@@ -21,7 +22,7 @@ static void emit_overview(struct emitter *e, const struct table_set *set, const 
 	emit_printf(e, NULL, ".");
 }
 
-static void emit_view(struct emitter *e, const struct perspective *p)
+static void emit_view(struct html_emitter *e, const struct perspective *p)
 {
 	const struct report *report = p->report;
 
@@ -32,6 +33,8 @@ static void emit_view(struct emitter *e, const struct perspective *p)
 	emit_boolean(e, "inclusive", p->inclusive);
 	if (has_id(p->details))
 		emit_count(e, "details", id_of(p->details));
+	emit_open(e, "opening", '[');
+	emit_close(e, ']');
 	emit_open(e, "overview", '[');
 	for (size_t i = 0; i < report->overviews.count; i++)
 		emit_overview(e, &report->set, &report->overviews.items[i]);
@@ -43,7 +46,7 @@ static void emit_view(struct emitter *e, const struct perspective *p)
 	emit_close(e, '}');
 }
 
-static void emit_names(struct emitter *e, const char *field, const struct names *names)
+static void emit_names(struct html_emitter *e, const char *field, const struct names *names)
 {
 	emit_open(e, field, '[');
 	for (uint32_t id = 1; id < names_limit(names); id++)
@@ -51,7 +54,7 @@ static void emit_names(struct emitter *e, const char *field, const struct names 
 	emit_close(e, ']');
 }
 
-void views_emit(struct emitter *e, const struct exploration *x)
+void views_emit(struct html_emitter *e, const struct exploration *x)
 {
 	const struct report *asked = e->page.view->report;
 
@@ -61,6 +64,8 @@ void views_emit(struct emitter *e, const struct exploration *x)
 		  !asked->names_event  ? "Benchmark"
 		  : asked->names_bench ? "Table"
 				       : "Event");
+	emit_boolean(e, "hasBenchmarks",
+		     asked->set.tables.items[0].bench != ARRAY_LAST(asked->set.tables).bench);
 	emit_open(e, "views", '[');
 	for (size_t i = 0; i < x->perspectives.count; i++)
 		emit_view(e, &x->perspectives.items[i]);
