@@ -114,7 +114,9 @@ static int explain_empty(struct annotator *a)
 				      "parse-perf or record-runs");
 	if (a->options.basis == CHOSEN_BY_NAME)
 		return error_set(err, "--symbol matches no function that has source lines");
-	return error_set(err, "no sample is in a function that has source lines");
+	return error_set(err,
+			 "none of the program's own functions has source lines; build it with -g, "
+			 "or name any function with --symbol");
 }
 
 static int annotate(struct annotator *a)

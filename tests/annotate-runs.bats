@@ -177,6 +177,14 @@ one(); 3:1+0 9:2+0 4:4+0
 	annotate-runs -f json in.prs | holds '.[0].rows[3].runs[1] | [.change_noise, .noise] | map(. / 100 | round) == [2267, 2484]'
 }
 
+@test "with no source at hand, the program's own functions are still the ones chosen" {
+	sample 9 malloc@malloc.c:9 asks@gone.c:3 >one.txt
+	same $'<asks> :0+9\n? 3:0+9' "$(joined one | rows)"
+	sample 9 malloc@malloc.c:9 >one.txt
+	joined one >in.prs
+	refuses "none of the program's own functions" annotate-runs in.prs
+}
+
 @test "a file that is newer than its profile is withheld, unless --source names its tree" {
 	two_builds
 	touch -d tomorrow old/a.c

@@ -3,6 +3,7 @@
 
 #include "alloc/alloc.h"
 #include "annotate/costs.h"
+#include "verdict/gate/ownership.h"
 
 static struct file_line add_source(struct code_index *index, uint32_t source)
 {
@@ -69,11 +70,10 @@ static void add_run(struct code_index *index, uint32_t run, struct optional_id *
 	ARRAY_RELEASE(paths);
 }
 
-static void find_own_files(struct code_index *index, const struct source_files *files)
+static bool find_own_files_here(struct code_index *index, const struct source_files *files)
 {
 	bool any = false;
 
-	ARRAY_EXTEND(index->own_files, names_limit(&index->files));
 	for (uint32_t i = 0; i < SET_COUNT(index->sampled_files); i++) {
 		const struct id_pair use = index->sampled_files.items[i];
 		const struct span path = names_get(&index->files, use.first);
@@ -83,8 +83,23 @@ static void find_own_files(struct code_index *index, const struct source_files *
 		*own = *own || (!source_is_library(path) && source_files_exist(files, &request));
 		any |= *own;
 	}
-	for (size_t file = 1; file < index->own_files.count && !any; file++)
-		index->own_files.items[file] = true;
+	return any;
+}
+
+static void find_own_files(struct code_index *index, const struct source_files *files)
+{
+	const struct aggregate *agg = table_aggregate(index->t);
+
+	ARRAY_EXTEND(index->own_files, names_limit(&index->files));
+	if (find_own_files_here(index, files))
+		return;
+	for (uint32_t i = 0; i < SET_COUNT(agg->locations); i++) {
+		const uint32_t file = code_index_line(index, agg->locations.items[i].source).file;
+
+		if (file && !index->own_files.items[file])
+			index->own_files.items[file] =
+				ownership_of(&agg->names, agg->locations.items[i]) == CODE_OWN;
+	}
 }
 
 void code_index_build(struct code_index *index, const struct table *t, size_t measure,

@@ -33,8 +33,9 @@ struct code_index {
 	run_set runs_with_lines;
 	pair_set sampled_files; /* each a file and a run */
 	/*
-	 * For each file: it is the program's own, which means that it is no library's and is on
-	 * this machine. If no file is on this machine, all files count.
+	 * For each file: it is the program's own, which means that it is on this machine and is no
+	 * library's. If no file is here, the files of the functions that the gate takes as own
+	 * count.
 	 */
 	ARRAY(bool) own_files;
 };

@@ -22,33 +22,16 @@ bool run_has_lines(const struct table *t, size_t run, size_t measure)
 
 void item_costs_charge(struct item_costs *costs, uint32_t item, bool is_own)
 {
-	ARRAY_EXTEND(costs->current, (size_t)item + 1);
-
-	struct repeat_cost *cost = &costs->current.items[item];
+	const struct id_pair key = { item, costs->repeat };
+	struct repeat_cost *cost = MAP_ADD(costs->sums, &key);
 	const double value = amount_as_real(costs->stack.value);
 
 	if (cost->last_stack == costs->stacks)
 		return;
-	if (!cost->last_stack)
-		ARRAY_PUSH(costs->charged, item);
 	cost->last_stack = costs->stacks;
 	cost->own += is_own ? value : 0;
 	cost->total += value;
 	cost->variance += costs->stack.variance;
-}
-
-static void end_repeat(struct item_costs *costs, uint32_t run)
-{
-	for (; costs->charged.count; costs->charged.count--) {
-		const struct id_pair key = { ARRAY_LAST(costs->charged), run };
-		struct repeat_cost *repeat = &costs->current.items[key.first];
-		struct run_cost *sum = MAP_ADD(costs->sums, &key);
-
-		moments_add(&sum->total, repeat->total);
-		sum->own += repeat->own;
-		sum->sampling_variance += repeat->variance;
-		*repeat = (struct repeat_cost){ 0 };
-	}
 }
 
 void item_costs_add_up(struct item_costs *costs, path_charger *charge, const void *items)
@@ -56,74 +39,117 @@ void item_costs_add_up(struct item_costs *costs, path_charger *charge, const voi
 	const struct table *t = costs->t;
 	path_cost_array paths = { 0 };
 
-	for (uint32_t run = 0; run < t->runs.count; run++) {
+	for (size_t run = 0; run < t->runs.count; run++) {
+		const struct table_run *own = &t->runs.items[run];
+
 		if (!run_has_lines(t, run, costs->measure))
 			continue;
-		for (size_t i = t->runs.items[run].first; i < t->runs.items[run].end; i++) {
-			table_path_costs(t, i, costs->measure, &paths);
-			for (size_t n = 0; n < paths.count; n++) {
-				costs->stack = paths.items[n].tally;
+		for (costs->repeat = own->first; costs->repeat < own->end; costs->repeat++) {
+			table_path_costs(t, costs->repeat, costs->measure, &paths);
+			for (size_t i = 0; i < paths.count; i++) {
+				costs->stack = paths.items[i].tally;
 				costs->stacks++;
-				charge(costs, items, paths.items[n].path);
+				charge(costs, items, paths.items[i].path);
 			}
-			end_repeat(costs, run);
 		}
 	}
 	ARRAY_RELEASE(paths);
 }
 
+static struct repeat_cost cost_in_repeat(const struct item_costs *costs, struct optional_id item,
+					 uint32_t repeat)
+{
+	const struct id_pair key = { has_id(item) ? id_of(item) : UINT32_MAX, repeat };
+	const struct repeat_cost *cost = MAP_FIND(costs->sums, &key);
+
+	return cost ? *cost : (struct repeat_cost){ 0 };
+}
+
 struct run_cost item_costs_get(const struct item_costs *costs, struct optional_id item, size_t run)
 {
-	const struct id_pair key = { has_id(item) ? id_of(item) : UINT32_MAX, (uint32_t)run };
-	const struct run_cost *sum = MAP_FIND(costs->sums, &key);
-	const size_t repeats = table_column(costs->t, run, costs->measure)->repeats;
-	struct run_cost cost = sum ? *sum : (struct run_cost){ 0 };
+	const struct table *t = costs->t;
+	struct run_cost cost = { 0 };
+	struct moments own = { 0 };
 
-	if (repeats > cost.total.n)
-		moments_add_zeros(&cost.total, repeats - cost.total.n);
-	if (sum) {
-		cost.own /= (double)cost.total.n;
-		cost.sampling_variance /= pow((double)cost.total.n, 2);
+	for (uint32_t i = t->runs.items[run].first; i < t->runs.items[run].end; i++) {
+		const struct repeat_cost repeat = cost_in_repeat(costs, item, i);
+
+		if (t->repeats.items[i].sources[costs->measure].derivation == NOT_MEASURED)
+			continue;
+		moments_add(&cost.total, repeat.total);
+		moments_add(&own, repeat.own);
+		cost.sampling_variance += repeat.variance;
+		cost.present |= repeat.last_stack != 0;
 	}
+	cost.own = own.mean;
+	cost.sampling_variance /= fmax(1, pow((double)own.n, 2));
 	return cost;
 }
 
 void item_costs_release(struct item_costs *costs)
 {
 	MAP_RELEASE(costs->sums);
-	ARRAY_RELEASE(costs->current);
-	ARRAY_RELEASE(costs->charged);
 }
 
-/* As for a verdict, the larger of Student's margin and the sampling error's counts. */
-static double margin(double sampling_variance, double standard_error, size_t degrees, double alpha)
+static struct cost_error error_of_mean(const struct moments *values, double sampling_variance)
 {
-	const double sampling = normal_critical(alpha) * sqrt(sampling_variance);
-
-	if (degrees == 0)
-		return sampling > 0 ? sampling : NAN;
-	return fmax(sampling, student_critical(alpha, degrees) * standard_error);
+	return (struct cost_error){ sampling_variance,
+				    moments_deviation(values) / sqrt((double)values->n),
+				    values->n ? values->n - 1 : 0 };
 }
 
-double run_cost_noise(const struct run_cost *cost)
+struct cost_error run_cost_error(const struct run_cost *cost)
 {
-	const size_t n = cost->total.n;
-
-	return margin(cost->sampling_variance, moments_deviation(&cost->total) / sqrt((double)n),
-		      n ? n - 1 : 0, ALPHA);
+	return error_of_mean(&cost->total, cost->sampling_variance);
 }
 
-double run_cost_difference_noise(const struct run_cost *a, const struct run_cost *b,
-				 size_t comparisons)
+static struct moments paired_differences(const struct item_costs *costs,
+					 const struct optional_id items[SIDES],
+					 const struct design *design)
 {
-	const size_t n = a->total.n + b->total.n;
-	const double variance = a->sampling_variance + b->sampling_variance;
+	const size_t pairs = design->model.repeats[BASELINE];
+	const struct design_repeat *repeats = design->repeats.items;
+	struct moments differences = { 0 };
+
+	for (size_t i = 0; i < pairs; i++)
+		moments_add(
+			&differences,
+			cost_in_repeat(costs, items[CANDIDATE], repeats[pairs + i].index).total -
+				cost_in_repeat(costs, items[BASELINE], repeats[i].index).total);
+	return differences;
+}
+
+struct cost_error item_costs_difference_error(const struct item_costs *costs,
+					      const struct optional_id items[SIDES], size_t run,
+					      const struct design *design)
+{
+	const struct run_cost a = item_costs_get(costs, items[BASELINE], 0);
+	const struct run_cost b = item_costs_get(costs, items[CANDIDATE], run);
+	struct cost_error error = { .sampling_variance =
+					    a.sampling_variance + b.sampling_variance };
+
+	if (design->model.paired) {
+		const struct moments differences = paired_differences(costs, items, design);
+
+		return error_of_mean(&differences, error.sampling_variance);
+	}
+	if (a.total.n + b.total.n > 2) {
+		error.standard_error = pooled_deviation(&a.total, &b.total) *
+				       sqrt(1 / (double)a.total.n + 1 / (double)b.total.n);
+		error.degrees = a.total.n + b.total.n - 2;
+	}
+	return error;
+}
+
+/* A few repeats may agree by chance, so the error of sampling is the least that is claimed. */
+double cost_error_margin(struct cost_error error, size_t comparisons)
+{
 	const double alpha = ALPHA / (double)comparisons;
+	const double sampling = normal_critical(alpha) * sqrt(error.sampling_variance);
 
-	if (n <= 2)
-		return margin(variance, NAN, 0, alpha);
-	return margin(variance,
-		      pooled_deviation(&a->total, &b->total) *
-			      sqrt(1 / (double)a->total.n + 1 / (double)b->total.n),
-		      n - 2, alpha);
+	if (error.degrees == 0)
+		return sampling > 0 ? sampling : NAN;
+	if (error.standard_error == 0)
+		return sampling;
+	return fmax(sampling, student_critical(alpha, error.degrees) * error.standard_error);
 }

@@ -131,10 +131,5 @@ void line_tree_release(struct line_tree *tree)
 
 bool line_tree_has(const struct line_tree *tree, struct optional_id node, size_t run)
 {
-	if (!has_id(node))
-		return false;
-
-	const struct id_pair key = { id_of(node), (uint32_t)run };
-
-	return MAP_FIND(tree->costs.sums, &key) != NULL;
+	return item_costs_get(&tree->costs, node, run).present;
 }

@@ -19,10 +19,11 @@ struct listing_builder {
 	struct code_index index;
 	struct line_tree tree;
 	alignment_cache alignments;
+	struct design designs[MAX_LISTED_RUNS]; /* of each run against the baseline */
 	pair_set listed_once; /* modules and symbols that are not opened where they are inlined */
 	struct listing *listing;
 	uint32_t module;		    /* the listing's */
-	optional_id_array cell_nodes;	    /* for each of the listing's cells */
+	ARRAY(struct cost_error) errors;    /* of the difference in each of the listing's cells */
 	double least_cost[MAX_LISTED_RUNS]; /* options->least_part of the listed function */
 };
 
@@ -37,28 +38,27 @@ static struct run_cost cost_of(const struct listing_builder *b, struct optional_
 }
 
 static struct listing_cell make_cell(const struct listing_builder *b, const struct row_nodes *row,
-				     size_t run)
+				     size_t run, struct cost_error *difference_error)
 {
 	const struct column *column = table_column(b->index.t, run, b->index.measure);
+	const struct optional_id nodes[SIDES] = { row->nodes[0], row->nodes[run] };
 	struct listing_cell cell = { 0, NAN, NAN, NAN, NAN, NAN, NAN, false };
 
 	if (row->unknown & RUN_BIT(run))
 		return cell;
 
-	const struct run_cost own = cost_of(b, row->nodes[run], run);
-	const struct run_cost base = cost_of(b, row->nodes[0], 0);
+	const struct run_cost cost = cost_of(b, nodes[CANDIDATE], run);
 
-	cell.own = own.own;
-	/* The two means are summed in different orders, and may differ in their last bits. */
-	cell.callees = fabs(own.total.mean - own.own) > 1e-9 * fabs(own.own)
-			       ? own.total.mean - own.own
-			       : 0;
-	cell.share = own.total.mean / column->total;
-	cell.noise = run_cost_noise(&own);
+	cell.own = cost.own;
+	cell.callees = cost.total.mean - cost.own;
+	cell.share = cost.total.mean / column->total;
+	cell.noise = cost_error_margin(run_cost_error(&cost), 1);
 	if (run == 0 || row->unknown & RUN_BIT(0) || !column->comparable)
 		return cell;
-	cell.difference = own.total.mean - base.total.mean;
-	cell.difference_noise = run_cost_difference_noise(&base, &own, 1);
+	*difference_error =
+		item_costs_difference_error(&b->tree.costs, nodes, run, &b->designs[run]);
+	cell.difference = cost.total.mean - cost_of(b, nodes[BASELINE], 0).total.mean;
+	cell.difference_noise = cost_error_margin(*difference_error, 1);
 	return cell;
 }
 
@@ -74,8 +74,10 @@ static struct listing_cell *add_row(struct listing_builder *b, struct listing_ro
 	ARRAY_PUSH(listing->rows, row);
 	nodes = nodes ? nodes : &none;
 	for (size_t run = 0; run < b->runs; run++) {
-		ARRAY_PUSH(listing->cells, make_cell(b, nodes, run));
-		ARRAY_PUSH(b->cell_nodes, nodes->nodes[run]);
+		struct cost_error error = { 0 };
+
+		ARRAY_PUSH(listing->cells, make_cell(b, nodes, run, &error));
+		ARRAY_PUSH(b->errors, error);
 	}
 	return &listing->cells.items[listing->cells.count - b->runs];
 }
@@ -234,18 +236,12 @@ static void mark_clear_changes(struct listing_builder *b)
 	for (size_t i = 0; i < b->listing->cells.count; i++)
 		comparisons += cells[i].difference_noise > 0;
 	for (size_t i = 0; i < b->listing->cells.count; i++) {
-		const size_t run = i % b->runs;
 		const double size = fabs(cells[i].difference);
 
-		if (!(size > cells[i].difference_noise) ||
-		    size < fmax(b->least_cost[0], b->least_cost[run]))
-			continue;
-
-		const struct run_cost base = cost_of(b, b->cell_nodes.items[i - run], 0);
-		const struct run_cost own = cost_of(b, b->cell_nodes.items[i], run);
-
-		cells[i].is_clear = size > run_cost_difference_noise(&base, &own,
-								     comparisons ? comparisons : 1);
+		cells[i].is_clear =
+			size > cells[i].difference_noise &&
+			size >= fmax(b->least_cost[0], b->least_cost[i % b->runs]) &&
+			size > cost_error_margin(b->errors.items[i], comparisons ? comparisons : 1);
 	}
 }
 
@@ -268,12 +264,13 @@ static struct listing make_listing(struct listing_builder *b, uint32_t function,
 	}
 	list_function(b, &nodes, name.second, 0);
 	mark_clear_changes(b);
-	ARRAY_RELEASE(b->cell_nodes);
+	ARRAY_RELEASE(b->errors);
 	b->listing = NULL;
 	return listing;
 }
 
-bool table_can_be_listed(const struct table *t, size_t measure)
+/* A table needs source lines, and a measure that stacks add up to. */
+static bool can_be_listed(const struct table *t, size_t measure)
 {
 	bool any = false;
 
@@ -290,13 +287,44 @@ bool table_can_be_listed(const struct table *t, size_t measure)
 	return any;
 }
 
-int listings_add(struct listings *listings, const struct table *t, size_t measure,
-		 const struct listing_options *options, struct source_files *files,
-		 struct error *err)
+static void add_group(struct listing_builder *b, struct listings *listings)
+{
+	const struct listing_options *options = b->options;
+	struct function_choice choice =
+		choose_functions(&b->index, options->basis, options->wanted, options->most);
+	const id_array *functions = &choice.functions;
+	const size_t first = listings->list.count;
+
+	line_tree_build(&b->tree, &b->index, functions);
+	for (size_t i = 0; i < functions->count && options->lists_once; i++)
+		SET_ADD(b->listed_once, &b->index.functions.keys.items[functions->items[i]]);
+	for (size_t i = 0; i < functions->count; i++)
+		ARRAY_PUSH(listings->list,
+			   make_listing(b, functions->items[i], b->tree.roots.items[i]));
+	ARRAY_PUSH(listings->groups,
+		   (struct listing_group){ b->index.t, b->index.measure, choice.basis, first,
+					   listings->list.count, choice.left_out });
+	ARRAY_RELEASE(choice.functions);
+}
+
+static void builder_release(struct listing_builder *b)
+{
+	for (size_t run = 1; run < b->runs; run++)
+		design_release(&b->designs[run]);
+	SET_RELEASE(b->listed_once);
+	alignment_cache_release(&b->alignments);
+	line_tree_release(&b->tree);
+	code_index_release(&b->index);
+}
+
+/* Adds a group for a table, unless it cannot be listed. */
+static int add_table(struct listings *listings, const struct table *t, size_t measure,
+		     const struct listing_options *options, struct source_files *files,
+		     struct error *err)
 {
 	struct listing_builder b = { options, files, &listings->texts, .runs = t->runs.count };
 
-	if (!table_can_be_listed(t, measure))
+	if (!can_be_listed(t, measure))
 		return 0;
 	if (b.runs > MAX_LISTED_RUNS)
 		return error_set(err,
@@ -304,25 +332,10 @@ int listings_add(struct listings *listings, const struct table *t, size_t measur
 				 "filter-runs --run",
 				 MAX_LISTED_RUNS, b.runs);
 	code_index_build(&b.index, t, measure, files);
-
-	struct function_choice choice =
-		choose_functions(&b.index, options->basis, options->wanted, options->most);
-	const size_t first = listings->list.count;
-
-	line_tree_build(&b.tree, &b.index, &choice.functions);
-	for (size_t i = 0; i < choice.functions.count && options->lists_once; i++)
-		SET_ADD(b.listed_once, &b.index.functions.keys.items[choice.functions.items[i]]);
-	for (size_t i = 0; i < choice.functions.count; i++)
-		ARRAY_PUSH(listings->list,
-			   make_listing(&b, choice.functions.items[i], b.tree.roots.items[i]));
-	ARRAY_PUSH(listings->groups,
-		   (struct listing_group){ t, measure, choice.basis, first, listings->list.count,
-					   choice.left_out });
-	ARRAY_RELEASE(choice.functions);
-	SET_RELEASE(b.listed_once);
-	alignment_cache_release(&b.alignments);
-	line_tree_release(&b.tree);
-	code_index_release(&b.index);
+	for (size_t run = 1; run < b.runs; run++)
+		design_of_column(&b.designs[run], t, run, measure);
+	add_group(&b, listings);
+	builder_release(&b);
 	return 0;
 }
 
@@ -332,8 +345,8 @@ int listings_add_all(struct listings *listings, const table_array *tables,
 {
 	for (size_t i = 0; i < tables->count; i++)
 		for (size_t measure = 0; measure < table_measures(&tables->items[i]); measure++)
-			if (listings_add(listings, &tables->items[i], measure, options, files,
-					 err) < 0)
+			if (add_table(listings, &tables->items[i], measure, options, files, err) <
+			    0)
 				return -1;
 	return 0;
 }

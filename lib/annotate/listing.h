@@ -63,7 +63,7 @@ struct listing_options {
 #define DEFAULT_LISTING_OPTIONS                                                                    \
 	((struct listing_options){ CHOSEN_AS_CHANGED, .most = 3, .context = 3, .least_part = 0.01 })
 
-/* What listings_add chose from one table. */
+/* What was chosen from one table. */
 struct listing_group {
 	const struct table *t;
 	size_t measure;
@@ -79,18 +79,10 @@ struct listings {
 	struct names texts;
 };
 
-/* Whether a table has something to list: source lines, and a measure that stacks add up to. */
-bool table_can_be_listed(const struct table *t, size_t measure);
-
 /*
- * Adds a group for a table, unless it cannot be listed. The table may be by any keys, but its
- * aggregate needs whole stacks. Fails if the table has more than MAX_LISTED_RUNS runs.
+ * Adds a group for each table and measure that has source lines. The tables may be by any keys, but
+ * their aggregate needs whole stacks. Fails on a table with more than MAX_LISTED_RUNS runs.
  */
-MUST_CHECK int listings_add(struct listings *listings, const struct table *t, size_t measure,
-			    const struct listing_options *options, struct source_files *files,
-			    struct error *err);
-
-/* The same for every table of a set, and each of its measures. */
 MUST_CHECK int listings_add_all(struct listings *listings, const table_array *tables,
 				const struct listing_options *options, struct source_files *files,
 				struct error *err);

@@ -276,18 +276,6 @@ void source_expect_line(struct source_file *file, uint32_t line)
 	}
 }
 
-struct span source_files_quote(struct source_files *files, const struct table *t, size_t run,
-			       struct span source)
-{
-	const uint32_t line = location_chop_line(&source);
-	const char *name = names_get(&files->names, names_add(&files->names, source)).ptr;
-	const struct source_file *file =
-		source_files_get(files, &(struct source_request){ t, run, name, "" });
-
-	return line && line <= file->lines.count ? span_trim(file->lines.items[line - 1])
-						 : SPAN("");
-}
-
 void source_files_release(struct source_files *files)
 {
 	for (size_t i = 0; i < files->files.values.count; i++) {

@@ -58,13 +58,6 @@ bool source_files_exist(const struct source_files *files, const struct source_re
 struct source_file *source_files_get(struct source_files *files,
 				     const struct source_request *request);
 
-/*
- * The text of a run's line, given as "FILE:LINE" like a frame's source, without its indentation.
- * It is empty if the file is withheld. The text may hold any bytes.
- */
-struct span source_files_quote(struct source_files *files, const struct table *t, size_t run,
-			       struct span source);
-
 void source_files_release(struct source_files *files);
 
 static inline bool source_is_shown(const struct source_file *file)
