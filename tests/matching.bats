@@ -292,3 +292,24 @@ located() {
 	folded b 'loop in solve and others at k.c:7-9 3' 'loop at k.c:20-22 4'
 	gives 'loop in f at k.c:20-22 2 4' 'loop in main at k.c:7-9 1 3'
 }
+
+@test "an OpenMP body matches under another allocator, if it has the same number" {
+	profile a '/a!f<vector<int,a::allocator<int>>>._omp_fn.1=1' '/a!g<vector<int,a::allocator<int>>>._omp_fn.1=2'
+	profile b '/a!f<vector<int,std::allocator<int>>>._omp_fn.1=3' '/a!g<vector<int,std::allocator<int>>>._omp_fn.2=4'
+	same $'0 4\n1 3\n2 0' "$(joined a.prs b.prs | cut -d ' ' -f 3- | sort)"
+}
+
+@test "overloads add up against a perf that prints no arguments" {
+	profile a '/a!Grid::at(int) const=1' '/a!Grid::at(int, int)=2' '/a!void fill<int>(int*)=4' \
+		'/a!operator new(unsigned long)@plt=8' '/a!Grid::size()=16'
+	profile b '/a!Grid::at=3' '/a!fill<int>=4' '/a!operator new@plt=8'
+	gives '/a Grid::at 3 3' '/a void fill<int>(int*) 4 4' '/a operator new(unsigned long)@plt 8 8' '/a Grid::size() 16 0'
+}
+
+@test "a program whose name starts with lib is no library" {
+	for directory in /bin/ ''; do
+		profile a "${directory}librarian-old!load=4" "${directory}librarian-old!solve=6"
+		profile b "${directory}librarian-new!load=5" "${directory}librarian-new!solve=7"
+		gives "${directory}librarian-old load 4 5" "${directory}librarian-old solve 6 7"
+	done
+}

@@ -3,16 +3,7 @@
 # shellcheck disable=SC2030,SC2031
 load common
 load perf-data
-
-# use_cache: gives the test an empty cache of its own.
-use_cache() {
-	export PERF_BUILDID_DIR=$PWD/cache
-}
-
-# cache ID NAME FILE
-cache() {
-	install -D "$3" "cache/.build-id/${1:0:2}/${1:2}/$2"
-}
+load symbols
 
 # build_snapshot FLAG...: builds ./snapshot, and records its one sample in perf.data.
 build_snapshot() {
@@ -26,23 +17,6 @@ own_frames() {
 	parse-perf "${@:2}" | export-runs --format jsonl |
 		jq -r '.stack | reverse[] | select(.module // "" | endswith("/snapshot")) | ['"$1"'] | join(" ")'
 }
-
-# build_library NAME ID [FLAG...]: builds lib.so with one function, and sets $at to its address.
-build_library() {
-	echo "int $1(int x) { return x * x + 1; }" >lib.c
-	cc -O1 -g -shared -fPIC -Wl,--build-id="$2" "${@:3}" -o lib.so lib.c
-	at=$((0x$(nm lib.so | awk -v name="$1" '$3 == name { print $1 }')))
-}
-
-# record_library LINE...: writes perf.data, with a sample at each address of $at in lib.so.
-record_library() {
-	{
-		printf '%s\n' 'event cycles' "$@" "mmap 1 7 0x100000 0x100000 0 $PWD/lib.so ${inode:-0}"
-		for address in $at; do echo "sample 2 7/7 1 $((0x100000 + address))"; done
-	} | make-recording >perf.data
-}
-
-ID=00112233445566778899aabbccddeeff00112233
 
 @test "a rebuilt binary gives no names; the recorded one is found in the cache or by --symfs" {
 	use_cache
@@ -299,7 +273,7 @@ in_handler  false $SCRIPTS/snapshot.c:$(line_of 'the calling line')" \
 		perf --buildid-dir cache record -q -e cpu-clock:u -F 4000 $options -o perf.data ./snapshot 8 100 >/dev/null ||
 			skip "perf cannot record here with '$options'"
 		perf --buildid-dir cache script --no-inline --ns -i perf.data >perf.txt
-		fields='.event, .thread, .comm, .time, .values.period, .module, (.symbol | select(. // "" | test("@plt|^_init$|^$") | not))'
+		fields='.event, .thread, .comm, .time, .values.period, .module, (.symbol | select(. // "" | test("@plt|^_init$|^$|[+]0x") | not))'
 		samples "$fields" perf.txt >theirs
 		samples "$fields" perf.data >ours
 		same "$(cut -d ' ' -f 1-5 theirs)" "$(cut -d ' ' -f 1-5 ours)"

@@ -202,7 +202,7 @@ static void find_bare_names(struct matcher *m, const key_array *keys, struct id_
 /* Where perf has one row for all the overloads of a name, only their sum can be compared. */
 static void add_up_overloads(struct matcher *m)
 {
-	struct groups *g = &m->function_groups;
+	struct item_groups *g = &m->function_groups;
 	struct id_map bare = { 0 };
 
 	m->keys.count = 0;

@@ -6,7 +6,7 @@ static void add_owner(id_array *owners, uint32_t owner)
 		ARRAY_PUSH(*owners, owner);
 }
 
-void groups_see(struct groups *g, uint32_t item, uint32_t owner)
+void groups_see(struct item_groups *g, uint32_t item, uint32_t owner)
 {
 	if (item == NO_ITEM)
 		return;
@@ -17,12 +17,12 @@ void groups_see(struct groups *g, uint32_t item, uint32_t owner)
 	add_owner(&g->items.items[item].owners, owner);
 }
 
-static struct group_item *group_of(const struct groups *g, uint32_t item)
+static struct group_item *group_of(const struct item_groups *g, uint32_t item)
 {
 	return &g->items.items[groups_leader(g, item)];
 }
 
-enum rule groups_rule(const struct groups *g, uint32_t item)
+enum rule groups_rule(const struct item_groups *g, uint32_t item)
 {
 	enum rule loosest = RULE_EXACT;
 
@@ -32,12 +32,12 @@ enum rule groups_rule(const struct groups *g, uint32_t item)
 	return loosest;
 }
 
-bool groups_is_complete(const struct groups *g, uint32_t item)
+bool groups_is_complete(const struct item_groups *g, uint32_t item)
 {
 	return group_of(g, item)->owners.count == g->owners.count;
 }
 
-bool groups_are_settled(const struct groups *g)
+bool groups_are_settled(const struct item_groups *g)
 {
 	for (uint32_t item = 0; item < g->items.count; item++)
 		if (!groups_is_complete(g, item))
@@ -45,7 +45,8 @@ bool groups_are_settled(const struct groups *g)
 	return true;
 }
 
-void groups_join(struct groups *g, uint32_t a, uint32_t b, enum rule rule, enum merge_mode mode)
+void groups_join(struct item_groups *g, uint32_t a, uint32_t b, enum rule rule,
+		 enum merge_mode mode)
 {
 	const bool in_order = groups_leader(g, a) < groups_leader(g, b);
 	struct group_item *leader = group_of(g, in_order ? a : b);
@@ -73,7 +74,7 @@ void groups_join(struct groups *g, uint32_t a, uint32_t b, enum rule rule, enum 
  * Drops the candidates that share an owner, since a run with two of them makes the match ambiguous.
  * A candidate that already has every owner needs no partner, and does not rule out the others.
  */
-static void drop_ambiguous(struct groups *g, const uint32_t *first, const uint32_t *end)
+static void drop_ambiguous(struct item_groups *g, const uint32_t *first, const uint32_t *end)
 {
 	uint32_t *claims = g->claims.items, owners = 0, complete = 0;
 	struct group_item *items = g->items.items;
@@ -91,7 +92,7 @@ static void drop_ambiguous(struct groups *g, const uint32_t *first, const uint32
 			claims[items[*c].owners.items[i]] = 0;
 }
 
-static bool details_agree(const struct groups *g, const struct item_key *keys, size_t count)
+static bool details_agree(const struct item_groups *g, const struct item_key *keys, size_t count)
 {
 	for (size_t d = 0; d < COUNT_OF(keys->details); d++) {
 		uint32_t known = 0;
@@ -107,8 +108,8 @@ static bool details_agree(const struct groups *g, const struct item_key *keys, s
 	return true;
 }
 
-static void merge_alike(struct groups *g, const struct item_key *keys, size_t count, enum rule rule,
-			enum merge_mode mode)
+static void merge_alike(struct item_groups *g, const struct item_key *keys, size_t count,
+			enum rule rule, enum merge_mode mode)
 {
 	id_array leaders = { 0 };
 	uint32_t first = NO_ITEM;
@@ -149,7 +150,7 @@ static int compare_keys(const void *left, const void *right)
 	return compare_names(a, b) ? compare_names(a, b) : COMPARE(a->item, b->item);
 }
 
-void groups_merge(struct groups *g, key_array *keys, enum rule rule, enum merge_mode mode)
+void groups_merge(struct item_groups *g, key_array *keys, enum rule rule, enum merge_mode mode)
 {
 	ARRAY_SORT(*keys, compare_keys);
 	for (size_t start = 0, end = 0; start < keys->count; start = end) {
@@ -162,7 +163,7 @@ void groups_merge(struct groups *g, key_array *keys, enum rule rule, enum merge_
 	}
 }
 
-void groups_release(struct groups *g)
+void groups_release(struct item_groups *g)
 {
 	for (size_t i = 0; i < g->items.count; i++)
 		ARRAY_RELEASE(g->items.items[i].owners);

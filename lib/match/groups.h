@@ -51,7 +51,7 @@ struct group_item {
 	bool candidate;	 /* for the merge that is being decided */
 };
 
-struct groups {
+struct item_groups {
 	ARRAY(struct group_item) items;
 	id_array owners; /* of any item */
 	id_array claims; /* for each owner, how many candidates it has */
@@ -73,15 +73,16 @@ enum merge_mode {
 };
 
 /* Owners, and new items, must come in the order of their numbers. NO_ITEM is ignored. */
-void groups_see(struct groups *g, uint32_t item, uint32_t owner);
+void groups_see(struct item_groups *g, uint32_t item, uint32_t owner);
 
 /* Sorts the keys, and merges the groups of like items. */
-void groups_merge(struct groups *g, key_array *keys, enum rule rule, enum merge_mode mode);
+void groups_merge(struct item_groups *g, key_array *keys, enum rule rule, enum merge_mode mode);
 
-void groups_join(struct groups *g, uint32_t a, uint32_t b, enum rule rule, enum merge_mode mode);
+void groups_join(struct item_groups *g, uint32_t a, uint32_t b, enum rule rule,
+		 enum merge_mode mode);
 
 /* The leader of NO_ITEM is NO_ITEM. */
-static inline uint32_t groups_leader(const struct groups *g, uint32_t item)
+static inline uint32_t groups_leader(const struct item_groups *g, uint32_t item)
 {
 	while (item != NO_ITEM && g->items.items[item].parent != item)
 		item = g->items.items[item].parent;
@@ -89,14 +90,14 @@ static inline uint32_t groups_leader(const struct groups *g, uint32_t item)
 }
 
 /* The loosest rule between an item and its leader. */
-enum rule groups_rule(const struct groups *g, uint32_t item);
+enum rule groups_rule(const struct item_groups *g, uint32_t item);
 
 /* Whether an item's group has all the owners. */
-bool groups_is_complete(const struct groups *g, uint32_t item);
+bool groups_is_complete(const struct item_groups *g, uint32_t item);
 
 /* Whether every group is complete, so that no further rule can merge any. */
-bool groups_are_settled(const struct groups *g);
+bool groups_are_settled(const struct item_groups *g);
 
-void groups_release(struct groups *g);
+void groups_release(struct item_groups *g);
 
 #endif

@@ -56,7 +56,7 @@ struct run {
 /* Paths, which profiles own, since repeats may run in different directories. */
 struct paths {
 	SET(uint32_t) names;
-	struct groups groups;
+	struct item_groups groups;
 };
 
 struct function {
@@ -88,11 +88,11 @@ struct matcher {
 	ARRAY(struct site) sites;
 	struct paths modules, files;
 	ARRAY(struct function) functions;
-	struct groups function_groups; /* which runs own */
-	bool has_unknown_module;       /* some function has */
-	bool has_qualifiers;	       /* some site has */
-	bool has_variants;	       /* some site is one */
-	key_array keys;		       /* scratch space, as is `text` */
+	struct item_groups function_groups; /* which runs own */
+	bool has_unknown_module;	    /* some function has */
+	bool has_qualifiers;		    /* some site has */
+	bool has_variants;		    /* some site is one */
+	key_array keys;			    /* scratch space, as is `text` */
 	struct buffer text;
 };
 

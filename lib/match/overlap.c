@@ -134,7 +134,7 @@ void overlap_find_pairs(struct overlap *o)
 }
 
 /* An item is tied, and stays apart, if two partners from one owner are equally like it. */
-void overlap_finish(struct overlap *o, struct groups *g, enum rule rule)
+void overlap_finish(struct overlap *o, struct item_groups *g, enum rule rule)
 {
 	struct id_map partners = { 0 }, tied = { 0 };
 

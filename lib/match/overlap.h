@@ -40,6 +40,6 @@ void overlap_add(struct overlap *o, uint32_t item, struct id_pair element, float
 void overlap_find_pairs(struct overlap *o);
 
 /* Merges each listed pair in turn, unless an owner has both or there is a tie. Releases *o. */
-void overlap_finish(struct overlap *o, struct groups *g, enum rule rule);
+void overlap_finish(struct overlap *o, struct item_groups *g, enum rule rule);
 
 #endif

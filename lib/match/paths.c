@@ -189,8 +189,9 @@ static uint32_t folder_of(struct matcher *m, uint32_t file)
 
 /* What shows that two files of one name differ. */
 struct directories {
-	struct id_map unmoved;	 /* those with a file that every profile has, as ext4/ and xfs/ */
-	struct groups folders;	 /* the files, by their last directory; renamed ones are merged */
+	struct id_map unmoved; /* those with a file that every profile has, as ext4/ and xfs/ */
+	struct item_groups
+		folders;	 /* the files, by their last directory; renamed ones are merged */
 	struct id_map with_code; /* the files that have a directory and a function */
 };
 
@@ -242,7 +243,7 @@ static void merge_files(struct matcher *m, unsigned components, const struct dir
 /* Files match by ever shorter ends of their paths. The name alone also needs one folder. */
 void match_files(struct matcher *m)
 {
-	const struct groups *g = &m->files.groups;
+	const struct item_groups *g = &m->files.groups;
 	struct directories d = { 0 };
 
 	for (uint32_t i = 0; i < g->items.count; i++)

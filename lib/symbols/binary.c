@@ -83,24 +83,25 @@ bool binary_address(const struct binary *binary, uint64_t offset, uint64_t *addr
 	return range || binary->segments.count == 0;
 }
 
-static bool find_in(const struct symtab *symtab, uint64_t address, struct function *function)
+static bool find_in(const struct symtab *symtab, uint64_t address, struct found_function *function)
 {
 	const struct range *range = ranges_find(&symtab->ranges, address);
 
 	if (range)
-		*function = (struct function){ FUNCTION_NAMED, .start = range->start,
-					       .symtab = symtab, .range = range };
+		*function = (struct found_function){ FUNCTION_NAMED, .start = range->start,
+						     .symtab = symtab, .range = range };
 	return range != NULL;
 }
 
-static bool find_symbol(struct binary *binary, uint64_t address, struct function *function)
+static bool find_symbol(struct binary *binary, uint64_t address, struct found_function *function)
 {
 	return find_in(&binary->symbols, address, function) ||
 	       find_in(&binary->dynamic_symbols, address, function);
 }
 
 /* A symbol without a size reaches to the next symbol, and so over any stripped functions. */
-static bool overreaches(const struct binary *binary, const struct function *named, uint64_t address)
+static bool overreaches(const struct binary *binary, const struct found_function *named,
+			uint64_t address)
 {
 	GElf_Sym symbol;
 	uint64_t start;
@@ -110,14 +111,15 @@ static bool overreaches(const struct binary *binary, const struct function *name
 	       function_index_find(&binary->functions, address, &start) && start > named->start;
 }
 
-struct function binary_function(struct binary *binary, uint64_t address)
+struct found_function binary_function(struct binary *binary, uint64_t address)
 {
-	struct function function = { .kind = FUNCTION_STUB };
+	struct found_function function = { .kind = FUNCTION_STUB };
 
 	if (stubs_find(&binary->stubs, address, &function.start) ||
 	    (find_symbol(binary, address, &function) && !overreaches(binary, &function, address)))
 		return function;
-	function = (struct function){ .gap = binary->symbols.elf ? GAP_UNLISTED : GAP_STRIPPED };
+	function =
+		(struct found_function){ .gap = binary->symbols.elf ? GAP_UNLISTED : GAP_STRIPPED };
 	function.name = go_table_find(&binary->go_table, address, &function.start);
 	if (function.name.len) {
 		function.kind = FUNCTION_LISTED;
@@ -132,7 +134,7 @@ struct function binary_function(struct binary *binary, uint64_t address)
 static void name_stub(struct binary *binary, uint64_t start, struct buffer *name)
 {
 	const struct stub_target target = stubs_target(&binary->stubs, start);
-	struct function resolver;
+	struct found_function resolver;
 
 	if (target.symbol)
 		demangle(name, symtab_raw_name(&binary->dynamic_symbols, target.symbol),
@@ -145,7 +147,7 @@ static void name_stub(struct binary *binary, uint64_t start, struct buffer *name
 	}
 }
 
-void binary_function_name(struct binary *binary, const struct function *function,
+void binary_function_name(struct binary *binary, const struct found_function *function,
 			  struct buffer *name)
 {
 	name->len = 0;
@@ -169,7 +171,9 @@ static Dwarf_CFI *cfi_of(struct binary *binary)
 	if (!binary->has_cfi) {
 		if (binary->functions.address > binary->functions.frames_address)
 			binary->cfi_elf = elf_file_without_sections(binary->elf);
-		binary->cfi = dwarf_getcfi_elf(binary->cfi_elf ? binary->cfi_elf : binary->elf);
+		binary->cfi = dwarf_getcfi_elf(binary->cfi_elf);
+		/* What "perf inject --jit" writes has no segment for its index. */
+		binary->cfi = binary->cfi ? binary->cfi : dwarf_getcfi_elf(binary->elf);
 	}
 	binary->has_cfi = true;
 	return binary->cfi;

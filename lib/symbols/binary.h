@@ -25,7 +25,7 @@ struct binary {
 };
 
 /* What is known of the function around an address. */
-struct function {
+struct found_function {
 	enum function_kind {
 		FUNCTION_UNKNOWN,
 		FUNCTION_NAMELESS, /* only its start is known */
@@ -48,10 +48,10 @@ void binary_close(struct binary *binary);
 /* Turns an offset in the file into the address that the binary's own tables use. */
 bool binary_address(const struct binary *binary, uint64_t offset, uint64_t *address);
 
-struct function binary_function(struct binary *binary, uint64_t address);
+struct found_function binary_function(struct binary *binary, uint64_t address);
 
 /* Replaces *name with that of a named function or a stub. It is empty if there is none. */
-void binary_function_name(struct binary *binary, const struct function *function,
+void binary_function_name(struct binary *binary, const struct found_function *function,
 			  struct buffer *name);
 
 /* The number of the rule for finding the caller, or NO_RULE. */

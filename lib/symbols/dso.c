@@ -105,15 +105,15 @@ static bool address_in_binary(const struct dso *dso, uint64_t offset, uint64_t *
 	return dso->binary && (dso_is_kernel(dso) || binary_address(dso->binary, offset, address));
 }
 
-static struct function listed(uint64_t start, struct span name)
+static struct found_function listed(uint64_t start, struct span name)
 {
-	return (struct function){ .kind = name.len ? FUNCTION_LISTED : FUNCTION_UNKNOWN,
-				  .gap = name.len ? GAP_NONE : GAP_UNLISTED,
-				  .start = start,
-				  .name = name };
+	return (struct found_function){ .kind = name.len ? FUNCTION_LISTED : FUNCTION_UNKNOWN,
+					.gap = name.len ? GAP_NONE : GAP_UNLISTED,
+					.start = start,
+					.name = name };
 }
 
-static struct function find_in_kallsyms(struct dso *dso, uint64_t offset)
+static struct found_function find_in_kallsyms(struct dso *dso, uint64_t offset)
 {
 	const struct kernel_symbol symbol =
 		dso->kernel ? kallsyms_find_in_modules(&dso->kernel->kallsyms, offset)
@@ -122,8 +122,8 @@ static struct function find_in_kallsyms(struct dso *dso, uint64_t offset)
 	return listed(symbol.address + dso->kallsyms_shift, symbol.name);
 }
 
-struct function dso_function(struct dso *dso, const struct search *search, uint64_t offset,
-			     uint64_t time)
+struct found_function dso_function(struct dso *dso, const struct search *search, uint64_t offset,
+				   uint64_t time)
 {
 	uint64_t address;
 
@@ -134,9 +134,9 @@ struct function dso_function(struct dso *dso, const struct search *search, uint6
 	if (dso->kernel || dso->kallsyms.core.len)
 		return find_in_kallsyms(dso, offset);
 	if (!address_in_binary(dso, offset, &address))
-		return (struct function){ .gap = dso->gap ? dso->gap : GAP_UNLISTED };
+		return (struct found_function){ .gap = dso->gap ? dso->gap : GAP_UNLISTED };
 
-	struct function function = binary_function(dso->binary, address);
+	struct found_function function = binary_function(dso->binary, address);
 
 	function.start += offset - address;
 	if (function.gap && dso->kind == DSO_VDSO)
@@ -144,9 +144,9 @@ struct function dso_function(struct dso *dso, const struct search *search, uint6
 	return function;
 }
 
-void dso_function_name(struct dso *dso, const struct function *function, struct buffer *name)
+void dso_function_name(struct dso *dso, const struct found_function *function, struct buffer *name)
 {
-	struct function own = *function;
+	struct found_function own = *function;
 
 	name->len = 0;
 	if (function->kind == FUNCTION_LISTED)
@@ -163,7 +163,7 @@ void dso_function_name(struct dso *dso, const struct function *function, struct 
 
 static bool is_arm_sigreturn(struct dso *dso, uint64_t address)
 {
-	const struct function function = binary_function(dso->binary, address);
+	const struct found_function function = binary_function(dso->binary, address);
 
 	return function.kind == FUNCTION_NAMED &&
 	       span_is(symtab_raw_name(function.symtab, function.range->item),

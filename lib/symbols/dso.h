@@ -45,14 +45,14 @@ static inline bool dso_is_kernel(const struct dso *dso)
 }
 
 /* The function's start is an offset too. Only generated code depends on the time. */
-struct function dso_function(struct dso *dso, const struct search *search, uint64_t offset,
-			     uint64_t time);
+struct found_function dso_function(struct dso *dso, const struct search *search, uint64_t offset,
+				   uint64_t time);
 
 /*
  * Replaces *name with the function's, as perf spells it; it is empty if there is none.
  * A stripped function is named by its module and its address in that file: "zstd+0x1a2b0".
  */
-void dso_function_name(struct dso *dso, const struct function *function, struct buffer *name);
+void dso_function_name(struct dso *dso, const struct found_function *function, struct buffer *name);
 
 /* As binary_unwind_rule. `number` is that of the function at the offset. */
 uint32_t dso_unwind_rule(struct dso *dso, uint64_t offset, uint32_t number,

@@ -63,16 +63,21 @@ static bool is_installed(struct span path)
 	       span_starts(path, "/sbin/");
 }
 
-/* The C library and Python keep the older form of name. */
-static void add_debug_suffix(struct buffer *name)
+/* The C library keeps the older form of name, and all parts of Python 3.11 have python3.11-dbg. */
+static void name_debug_package(struct buffer *name)
 {
-	struct span package = buffer_span(name);
+	struct span rest = buffer_span(name);
 
-	if (span_starts(package, "python3.") && span_chop(&package, "-minimal"))
-		name->len = package.len;
-	buffer_add_string(name, span_is(package, "libc6") || span_starts(package, "python3.")
-					? "-dbg"
-					: "-dbgsym");
+	span_skip(&rest, "lib");
+	if (span_starts(rest, "python3.")) {
+		const struct span python = span_split(&rest, '-');
+
+		memmove(name->bytes, python.ptr, python.len);
+		name->len = python.len;
+		buffer_add_string(name, "-dbg");
+	} else {
+		buffer_add_string(name, span_is(rest, "c6") ? "-dbg" : "-dbgsym");
+	}
 }
 
 void debug_package_of(const char *path, struct buffer *name)
@@ -86,5 +91,5 @@ void debug_package_of(const char *path, struct buffer *name)
 	search_lists(lists, path, false, name);
 	closedir(lists);
 	if (name->len)
-		add_debug_suffix(name);
+		name_debug_package(name);
 }

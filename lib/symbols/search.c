@@ -15,7 +15,7 @@ enum content {
 };
 
 /* The search for one file. */
-struct finder {
+struct file_search {
 	const struct search *search;
 	struct file_identity wanted;
 	enum elf_packing packing;
@@ -60,7 +60,7 @@ static unsigned content_of(Elf *elf)
 	       (has_dwarf ? HAS_DWARF : 0U);
 }
 
-static enum gap open_if_wanted(const struct finder *f, struct elf_file *file, const char *path,
+static enum gap open_if_wanted(const struct file_search *f, struct elf_file *file, const char *path,
 			       enum provenance provenance)
 {
 	const enum gap gap = elf_file_open(file, path, f->packing);
@@ -72,30 +72,30 @@ static enum gap open_if_wanted(const struct finder *f, struct elf_file *file, co
 }
 
 /* Takes the file at a path, unless another has been found already. */
-static enum gap try_path(struct finder *f, const char *path, enum provenance provenance)
+static enum gap try_path(struct file_search *f, const char *path, enum provenance provenance)
 {
 	return f->found.elf ? GAP_NONE : open_if_wanted(f, &f->found, path, provenance);
 }
 
-static void try_symfs(struct finder *f, const char *name)
+static void try_symfs(struct file_search *f, const char *name)
 {
 	try_path(f, symfs_path(&f->path, f->search, name), GIVEN_BY_USER);
 }
 
-static void try_cache(struct finder *f, const char *name)
+static void try_cache(struct file_search *f, const char *name)
 {
 	if (!f->found.elf && f->wanted.id_source != ID_OF_SUCCESSOR)
 		try_path(f, cache_path(&f->path, f->search, &f->wanted.build_id, name),
 			 FOUND_BY_SEARCH);
 }
 
-static bool has_everything(const struct finder *f)
+static bool has_everything(const struct file_search *f)
 {
 	return (f->known | content_of(f->found.elf)) == HAS_EVERYTHING;
 }
 
 /* A stripped copy must not hide a whole one, so the search goes on until nothing is lacking. */
-static void try_debug_path(struct finder *f, const char *path)
+static void try_debug_path(struct file_search *f, const char *path)
 {
 	struct elf_file file;
 
@@ -114,7 +114,7 @@ static void try_debug_path(struct finder *f, const char *path)
 }
 
 /* Tries a path under the symfs directory, in the container, and as it is. */
-static void try_debug_name(struct finder *f, const char *name)
+static void try_debug_name(struct file_search *f, const char *name)
 {
 	const char *const roots[] = { f->search->symfs, f->root, "" };
 	struct path path;
@@ -125,7 +125,7 @@ static void try_debug_name(struct finder *f, const char *name)
 						      *roots[i] ? "/" : "", name));
 }
 
-static void try_debug_id(struct finder *f)
+static void try_debug_id(struct file_search *f)
 {
 	const char *hex = f->wanted.build_id.hex;
 
@@ -139,7 +139,7 @@ static int directory_length(const char *path)
 }
 
 /* A binary may name its debug file, with a checksum that serves where there is no build id. */
-static void try_debuglink(struct finder *f, Elf *elf, const char *location)
+static void try_debuglink(struct file_search *f, Elf *elf, const char *location)
 {
 	static const char *const places[][2] = { { "", "" },
 						 { "", ".debug/" },
@@ -153,11 +153,11 @@ static void try_debuglink(struct finder *f, Elf *elf, const char *location)
 					      name));
 }
 
-static struct elf_file find_debug_file(const struct finder *binary, const char *location)
+static struct elf_file find_debug_file(const struct file_search *binary, const char *location)
 {
 	Elf *elf = binary->found.elf;
-	struct finder f = { binary->search, .wanted.build_id = elf_file_build_id(elf),
-			    .known = content_of(elf), .root = binary->root };
+	struct file_search f = { binary->search, .wanted.build_id = elf_file_build_id(elf),
+				 .known = content_of(elf), .root = binary->root };
 
 	try_debuglink(&f, elf, location);
 	if (!f.wanted.build_id.hex[0])
@@ -173,9 +173,9 @@ static struct elf_file find_debug_file(const struct finder *binary, const char *
 }
 
 /* What dwz has moved out of a file. A relative name counts from the file's real directory. */
-static Elf *find_shared_dwarf(const struct finder *binary, const struct elf_file *file)
+static Elf *find_shared_dwarf(const struct file_search *binary, const struct elf_file *file)
 {
-	struct finder f = { binary->search, .known = HAS_SYMBOLS, .root = binary->root };
+	struct file_search f = { binary->search, .known = HAS_SYMBOLS, .root = binary->root };
 	struct path real;
 	const char *name;
 
@@ -196,7 +196,7 @@ static Elf *find_shared_dwarf(const struct finder *binary, const struct elf_file
 }
 
 /* `location` is the path beside which a debug file may be. */
-static enum gap finish(struct finder *f, const char *location, struct binary **binary)
+static enum gap finish(struct file_search *f, const char *location, struct binary **binary)
 {
 	if (!f->found.elf)
 		return GAP_MISSING;
@@ -213,7 +213,7 @@ static enum gap finish(struct finder *f, const char *location, struct binary **b
 }
 
 /* While a process lives, /proc leads into its container, and to files that were deleted. */
-static void try_process(struct finder *f, struct path *root)
+static void try_process(struct file_search *f, struct path *root)
 {
 	const struct file_identity *file = &f->wanted;
 
@@ -231,7 +231,7 @@ static void try_process(struct finder *f, struct path *root)
 enum gap search_binary(const struct search *search, const struct file_identity *file,
 		       enum elf_packing packing, struct binary **binary)
 {
-	struct finder f = { search, *file, .packing = packing };
+	struct file_search f = { search, *file, .packing = packing };
 	struct path root;
 
 	try_symfs(&f, file->path);
@@ -252,7 +252,7 @@ enum gap search_binary(const struct search *search, const struct file_identity *
 }
 
 /* The vdso is a whole ELF image, which the kernel maps into every process. */
-static void try_own_vdso(struct finder *f)
+static void try_own_vdso(struct file_search *f)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): that is how the kernel passes it */
 	const Elf64_Ehdr *image = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
@@ -271,7 +271,7 @@ static void try_own_vdso(struct finder *f)
 enum gap search_vdso(const struct search *search, const struct file_identity *file,
 		     struct binary **binary)
 {
-	struct finder f = { search, .wanted = { file->path, .build_id = file->build_id } };
+	struct file_search f = { search, .wanted = { file->path, .build_id = file->build_id } };
 
 	try_cache(&f, "vdso");
 	try_own_vdso(&f);
@@ -287,7 +287,7 @@ enum gap search_vmlinux(const struct search *search, const struct file_identity 
 		{ "/lib/modules/", "/build/vmlinux" },
 		{ "/boot/vmlinux-", "" },
 	};
-	struct finder f = { search, .wanted = *file };
+	struct file_search f = { search, .wanted = *file };
 	struct path path;
 
 	try_symfs(&f, "vmlinux");

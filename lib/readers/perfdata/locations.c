@@ -15,7 +15,8 @@ static uint32_t add_tally(struct locations *l, uint32_t dso, enum gap gap)
 	return l->tallies.last;
 }
 
-static uint32_t function_name(struct locations *l, uint32_t dso, const struct function *function)
+static uint32_t function_name(struct locations *l, uint32_t dso,
+			      const struct found_function *function)
 {
 	const struct location_key key = { .offset = function->start, .dso = dso };
 
@@ -46,15 +47,16 @@ static uint32_t source_name(struct locations *l, const struct dso *dso,
 }
 
 /* A call that never returns may end its function, so that the return address lies beyond it. */
-static struct function find_function(struct locations *l, struct dso *dso, struct location_key key)
+static struct found_function find_function(struct locations *l, struct dso *dso,
+					   struct location_key key)
 {
-	const struct function at = dso_function(dso, l->search, key.offset, l->time);
+	const struct found_function at = dso_function(dso, l->search, key.offset, l->time);
 
 	if (!key.is_return || (at.kind != FUNCTION_UNKNOWN && at.start != key.offset) ||
 	    dso->kind != DSO_FILE)
 		return at;
 
-	const struct function before = dso_function(dso, l->search, key.offset - 1, l->time);
+	const struct found_function before = dso_function(dso, l->search, key.offset - 1, l->time);
 
 	return before.kind == FUNCTION_UNKNOWN || before.kind == FUNCTION_STUB ? at : before;
 }
@@ -73,7 +75,7 @@ static void add_inlined_frames(struct locations *l, const struct dso *dso, struc
 }
 
 /* Demangling drops the mark, as it does in perf. */
-static bool is_outlined(const struct function *function)
+static bool is_outlined(const struct found_function *function)
 {
 	struct span host;
 
@@ -99,7 +101,7 @@ static void describe_in_dso(struct locations *l, struct location_key key, struct
 			    struct resolved_location *location)
 {
 	struct dso *dso = machine_dso(l->machine, key.dso);
-	const struct function function = find_function(l, dso, key);
+	const struct found_function function = find_function(l, dso, key);
 	enum gap line_gap = GAP_NONE;
 
 	frame->module = dict_add_string(l->dict, span_of(dso->file.path));

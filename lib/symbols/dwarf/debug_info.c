@@ -46,6 +46,7 @@ void debug_info_release(struct debug_info *info)
 	source_lines_release(&info->lines);
 	dwarf_end(info->dwarf);
 	dwarf_end(info->shared_dwarf);
+	elf_image_release(&info->shared_strings);
 	elf_end(info->shared);
 	free(info->path);
 }
@@ -58,6 +59,22 @@ Dwarf_CFI *debug_info_cfi(struct debug_info *info)
 	return dwarf_getcfi(dwarf_of(info));
 }
 
+/* Small programs may share only strings, and libdw takes a file without entries for no DWARF. */
+static Dwarf *begin_shared(struct debug_info *info)
+{
+	Dwarf *dwarf = begin(info->shared);
+	const struct section strings = elf_file_section(info->shared, ".debug_str");
+
+	if (dwarf || !strings.handle || strings.header.sh_flags & SHF_COMPRESSED)
+		return dwarf;
+
+	const struct image_section sections[] = { { ".debug_str", 0, section_bytes(&strings) },
+						  { ".debug_info", 0, SPAN("\0") } };
+
+	elf_image_make(&info->shared_strings, EM_NONE, sections, COUNT_OF(sections));
+	return begin(info->shared_strings.elf);
+}
+
 static bool lacks_shared_part(const struct debug_info *info)
 {
 	return !info->shared_dwarf && elf_file_section(info->elf, ".gnu_debugaltlink").handle;
@@ -67,7 +84,7 @@ static bool lacks_shared_part(const struct debug_info *info)
 static struct source_lines *lines_of(struct debug_info *info)
 {
 	if (!info->has_lines && dwarf_of(info)) {
-		info->shared_dwarf = begin(info->shared);
+		info->shared_dwarf = begin_shared(info);
 		if (info->shared_dwarf)
 			dwarf_setalt(info->dwarf, info->shared_dwarf);
 		if (!lacks_shared_part(info))

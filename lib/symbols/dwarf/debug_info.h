@@ -4,12 +4,14 @@
 
 #include "symbols/dwarf/source_lines.h"
 #include "symbols/elf_file.h"
+#include "symbols/elf_image.h"
 
 /* Set the first two fields; the rest starts as zeros. */
 struct debug_info {
-	Elf *elf;    /* borrowed: the binary, or its debug file */
-	Elf *shared; /* what dwz has moved out of that file, if it was found */
-	char *path;  /* of `elf`, if it was opened with its descriptor */
+	Elf *elf;			 /* borrowed: the binary, or its debug file */
+	Elf *shared;			 /* what dwz has moved out of that file, if it was found */
+	char *path;			 /* of `elf`, if it was opened with its descriptor */
+	struct elf_image shared_strings; /* stands in for `shared` if that has nothing else */
 	Dwarf *dwarf, *shared_dwarf;
 	struct source_lines lines;
 	bool is_open, has_lines;

@@ -1,24 +1,16 @@
 #include "symbols/jit/code.h"
 
+#include "symbols/elf_image.h"
+
 #define REFRESH_INTERVAL UINT64_C(10000000) /* nanoseconds */
-#define SECTION_NAMES "\0.eh_frame"
 
 enum {
 	RULES_ALIGNMENT = 8,
 };
 
-/* libdw reads unwind rules only from an ELF file. */
-struct rules_image {
-	Elf64_Ehdr header;
-	Elf64_Shdr sections[3];
-	char names[16];
-	char eh_frame[];
-};
-
-/* Those of one function of the jitdump. Rules may point into them, so they are kept. */
+/* One function's unwind tables. Rules may point into them, so they are kept. */
 struct jit_rules {
-	struct rules_image *image;
-	Elf *elf;
+	struct elf_image image;
 	Dwarf_CFI *cfi;
 };
 
@@ -51,8 +43,7 @@ void jit_code_release(struct jit_code *code)
 		jit_log_release(&code->logs[format]);
 	for (size_t i = 0; i < code->rules.count; i++) {
 		dwarf_cfi_end(code->rules.items[i].cfi);
-		elf_end(code->rules.items[i].elf);
-		free(code->rules.items[i].image);
+		elf_image_release(&code->rules.items[i].image);
 	}
 	ARRAY_RELEASE(code->rules);
 }
@@ -63,21 +54,22 @@ bool jit_code_changes(const struct jit_code *code, const struct search *search)
 }
 
 /* A function's number says which log lists it, and where. It is never 0. */
-static struct function describe(const struct jit_log *log, const struct jit_function *found)
+static struct found_function describe(const struct jit_log *log, const struct jit_function *found)
 {
 	const size_t index = (size_t)(found - log->functions.items);
 
 	if (found->reuses_space && log->format == JIT_DUMP)
-		return (struct function){ .gap = GAP_JIT_UNTIMED, .number = 1 };
-	return (struct function){ .kind = FUNCTION_LISTED,
-				  .gap = found->reuses_space ? GAP_JIT_REUSED : GAP_NONE,
-				  .start = found->start,
-				  .name = jit_log_bytes(log, found->name),
-				  .number = (uint32_t)((index + 1) * JIT_FORMATS + log->format) };
+		return (struct found_function){ .gap = GAP_JIT_UNTIMED, .number = 1 };
+	return (struct found_function){ .kind = FUNCTION_LISTED,
+					.gap = found->reuses_space ? GAP_JIT_REUSED : GAP_NONE,
+					.start = found->start,
+					.name = jit_log_bytes(log, found->name),
+					.number = (uint32_t)((index + 1) * JIT_FORMATS +
+							     log->format) };
 }
 
-struct function jit_code_function(struct jit_code *code, const struct search *search,
-				  uint64_t address, uint64_t time)
+struct found_function jit_code_function(struct jit_code *code, const struct search *search,
+					uint64_t address, uint64_t time)
 {
 	if (!search->origin->finished && time > code->refreshed_at + REFRESH_INTERVAL) {
 		code->refreshed_at = time;
@@ -89,39 +81,21 @@ struct function jit_code_function(struct jit_code *code, const struct search *se
 		if (found)
 			return describe(&code->logs[format], found);
 	}
-	return (struct function){ .gap = code->gap ? code->gap : GAP_JIT_UNLISTED };
+	return (struct found_function){ .gap = code->gap ? code->gap : GAP_JIT_UNLISTED };
 }
 
 /* The rules count their addresses as if they lay just after the code. */
 static struct jit_rules open_rules(const struct jit_function *function, struct span eh_frame,
 				   unsigned machine)
 {
-	const size_t size = sizeof(struct rules_image) + eh_frame.len;
-	struct jit_rules rules = { .image = xmalloc(size) };
+	const struct image_section section = { ".eh_frame",
+					       function->start + function->size +
+						       -function->size % RULES_ALIGNMENT,
+					       eh_frame };
+	struct jit_rules rules = { 0 };
 
-	*rules.image = (struct rules_image){
-		.header = { .e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64,
-					 ELFDATA2LSB, EV_CURRENT },
-			    .e_machine = (Elf64_Half)machine,
-			    .e_shoff = offsetof(struct rules_image, sections),
-			    .e_shentsize = sizeof(Elf64_Shdr),
-			    .e_shnum = COUNT_OF(rules.image->sections),
-			    .e_shstrndx = 1 },
-		.sections[1] = { .sh_type = SHT_STRTAB,
-				 .sh_offset = offsetof(struct rules_image, names),
-				 .sh_size = sizeof SECTION_NAMES },
-		.sections[2] = { .sh_name = 1,
-				 .sh_type = SHT_PROGBITS,
-				 .sh_addr = function->start + function->size +
-					    -function->size % RULES_ALIGNMENT,
-				 .sh_offset = offsetof(struct rules_image, eh_frame),
-				 .sh_size = eh_frame.len },
-		.names = SECTION_NAMES,
-	};
-	memcpy(rules.image->eh_frame, eh_frame.ptr, eh_frame.len);
-	elf_version(EV_CURRENT);
-	rules.elf = elf_memory((char *)rules.image, size);
-	rules.cfi = dwarf_getcfi_elf(rules.elf);
+	elf_image_make(&rules.image, machine, &section, 1);
+	rules.cfi = dwarf_getcfi_elf(rules.image.elf);
 	return rules;
 }
 
@@ -138,7 +112,7 @@ uint32_t jit_code_unwind_rule(struct jit_code *code, uint32_t number, uint64_t a
 	if (function->eh_frame.size == 0)
 		return NO_RULE;
 	ARRAY_EXTEND(code->rules, index + 1);
-	if (!code->rules.items[index].image)
+	if (!code->rules.items[index].image.elf)
 		code->rules.items[index] = open_rules(
 			function, jit_log_bytes(dump, function->eh_frame), rules->arch->machine);
 	return cfi_rule_at(rules, code->rules.items[index].cfi, address);

@@ -24,8 +24,8 @@ void jit_code_release(struct jit_code *code);
 bool jit_code_changes(const struct jit_code *code, const struct search *search);
 
 /* The function at an address and time. A jitdump counts before a map. Time may not go back. */
-struct function jit_code_function(struct jit_code *code, const struct search *search,
-				  uint64_t address, uint64_t time);
+struct found_function jit_code_function(struct jit_code *code, const struct search *search,
+					uint64_t address, uint64_t time);
 
 /* As binary_unwind_rule, within the function that has this `number`. */
 uint32_t jit_code_unwind_rule(struct jit_code *code, uint32_t number, uint64_t address,
