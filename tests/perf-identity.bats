@@ -131,8 +131,8 @@ build_inlining() {
 
 # gives_frames SYMBOLS [NOTE]: with --lines. A FIFO must not make it wait.
 gives_frames() {
-	timeout 20 parse-perf --lines perf.data >/dev/null 2>errors &&
-		same "$1" "$(samples symbols --lines perf.data)" &&
+	timeout 20 parse-perf --lines perf.data >lines.prs 2>errors &&
+		same "$1" "$(export-runs --format folded lines.prs | sed -E 's/(_\[.\])? [0-9]+$//')" &&
 		if [ $# -gt 1 ]; then grep -F "$2" errors; else [ ! -s errors ]; fi
 }
 
@@ -144,7 +144,7 @@ gives_frames() {
 		dwz -m shared.debug -M shared.debug lib.so twin.so
 		cp shared.debug "$inner.debug"
 	done
-	gives_frames 'inner outer'
+	gives_frames 'outer;inner'
 	cp wrong.debug shared.debug
 	gives_frames outer "the dwz file that .gnu_debugaltlink names is missing, or is another build's"
 	rm shared.debug && mkfifo shared.debug
@@ -153,7 +153,7 @@ gives_frames() {
 
 @test "a .dwo file is found beside its binary, and a missing one is noted" {
 	build_inlining -gsplit-dwarf -fdebug-prefix-map="$PWD=/moved/away"
-	gives_frames 'inner outer'
+	gives_frames 'outer;inner'
 	dwo=$(echo ./*.dwo) && rm "$dwo"
 	gives_frames outer "this build's .dwo files are neither"
 	mkfifo "$dwo"
@@ -164,10 +164,10 @@ gives_frames() {
 	need_program dwp
 	build_inlining -gdwarf-4 -gsplit-dwarf
 	dwp -e lib.so && rm ./*.dwo
-	gives_frames 'inner outer' || gives_frames outer 'this libdw cannot read the .dwp file'
+	gives_frames 'outer;inner' || gives_frames outer 'this libdw cannot read the .dwp file'
 	build_inlining
 	objcopy --compress-debug-sections=zstd lib.so || skip "objcopy lacks zstd"
-	gives_frames 'inner outer' || gives_frames outer 'this libelf cannot read sections that are compressed with zstd'
+	gives_frames 'outer;inner' || gives_frames outer 'this libelf cannot read sections that are compressed with zstd'
 }
 
 @test "under any cap on memory the result is whole, or there is none" {

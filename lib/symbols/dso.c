@@ -1,5 +1,6 @@
 #include "symbols/dso.h"
 
+#include "symbols/memory_cap.h"
 #include "symbols/package.h"
 
 #include <inttypes.h>
@@ -82,6 +83,7 @@ void dso_load(struct dso *dso, const struct search *search)
 
 	for (size_t i = 0; i < COUNT_OF(needed); i++) {
 		if (needed[i] && !needed[i]->sought) {
+			catch_crashes_for_memory();
 			needed[i]->gap = load(needed[i], search);
 			needed[i]->sought = true;
 			exit_if_memory_ran_out();

@@ -2,6 +2,7 @@
 
 #include "alloc/alloc.h"
 #include "base/input.h"
+#include "symbols/memory_cap.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>

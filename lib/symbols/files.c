@@ -1,13 +1,13 @@
 #include "symbols/files.h"
 
 #include "alloc/alloc.h"
+#include "symbols/memory_cap.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -105,35 +105,4 @@ const char *path_format(struct path *path, const char *format, ...)
 		path->text[0] = '\0';
 	va_end(args);
 	return path->text;
-}
-
-static bool is_limited(int resource)
-{
-	struct rlimit limit;
-
-	return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-}
-
-static bool overcommit_is_off(void)
-{
-	const int fd = open("/proc/sys/vm/overcommit_memory", O_RDONLY | O_CLOEXEC);
-	char mode = 0;
-
-	if (fd < 0)
-		return false;
-
-	const bool is_off = read(fd, &mode, 1) == 1 && mode == '2';
-
-	close(fd);
-	return is_off;
-}
-
-/* Without a cap, ENOMEM only means that malloc has fallen back from brk to mmap. */
-void exit_if_memory_ran_out(void)
-{
-	if (errno != ENOMEM)
-		return;
-	if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA) || overcommit_is_off())
-		out_of_memory();
-	errno = 0;
 }

@@ -35,10 +35,4 @@ struct path {
 /* Returns path->text. A path that is too long is empty, and so names no file. */
 const char *path_format(struct path *path, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/*
- * libelf and libdw report a failed allocation as they report a missing table, which would pass for
- * code without a name. Call this after using them: it ends the program if memory has run out.
- */
-void exit_if_memory_ran_out(void);
-
 #endif

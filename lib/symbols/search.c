@@ -20,6 +20,7 @@ struct file_search {
 	struct file_identity wanted;
 	enum elf_packing packing;
 	unsigned known;	  /* of enum content: a debug file must add to what the binary has */
+	bool takes_any;	  /* whatever it holds */
 	const char *root; /* that of a container which is searched too, or NULL */
 	struct elf_file found;
 	struct path path; /* scratch space */
@@ -91,7 +92,8 @@ static void try_cache(struct file_search *f, const char *name)
 
 static bool has_everything(const struct file_search *f)
 {
-	return (f->known | content_of(f->found.elf)) == HAS_EVERYTHING;
+	return f->takes_any ? f->found.elf != NULL
+			    : (f->known | content_of(f->found.elf)) == HAS_EVERYTHING;
 }
 
 /* A stripped copy must not hide a whole one, so the search goes on until nothing is lacking. */
@@ -103,9 +105,9 @@ static void try_debug_path(struct file_search *f, const char *path)
 		return;
 
 	const unsigned old = content_of(f->found.elf) & ~f->known;
-	const unsigned new = content_of(file.elf) & ~f->known;
+	const unsigned more = content_of(file.elf) & ~f->known;
 
-	if (new != old && (new &old) == old) {
+	if (f->takes_any ? !f->found.elf : more != old && (more & old) == old) {
 		elf_file_close(&f->found);
 		f->found = file;
 	} else {
@@ -175,7 +177,7 @@ static struct elf_file find_debug_file(const struct file_search *binary, const c
 /* What dwz has moved out of a file. A relative name counts from the file's real directory. */
 static Elf *find_shared_dwarf(const struct file_search *binary, const struct elf_file *file)
 {
-	struct file_search f = { binary->search, .known = HAS_SYMBOLS, .root = binary->root };
+	struct file_search f = { binary->search, .takes_any = true, .root = binary->root };
 	struct path real;
 	const char *name;
 

@@ -90,12 +90,12 @@ static void add_build_id(struct perf_header *header, uint16_t misc, struct curso
 
 	const bool is_known = names_find(&header->paths, path) != 0;
 	const size_t index = names_add(&header->paths, path);
-	const struct elf_build_id new = build_id_from_bytes(id);
+	const struct elf_build_id stated = build_id_from_bytes(id);
 
 	ARRAY_EXTEND(header->build_ids, index + 1);
 	if (!is_known || cpumode == PERF_RECORD_MISC_KERNEL)
-		header->build_ids.items[index] = new;
-	else if (!build_id_equal(&header->build_ids.items[index], &new))
+		header->build_ids.items[index] = stated;
+	else if (!build_id_equal(&header->build_ids.items[index], &stated))
 		header->build_ids.items[index] = (struct elf_build_id){ "" };
 }
 

@@ -1,5 +1,7 @@
 #include "symbols/dwarf/debug_info.h"
 
+#include "symbols/memory_cap.h"
+
 enum {
 	COMPRESSION_ZSTD = 2, /* older headers lack ELFCOMPRESS_ZSTD */
 };

@@ -59,10 +59,10 @@ static struct log_piece piece_of(const struct jit_log *log, struct span bytes)
 	return (struct log_piece){ (uint32_t)(bytes.ptr - log->bytes.ptr), (uint32_t)bytes.len };
 }
 
-static bool covers_other_code(const struct jit_log *log, struct map new, struct span name)
+static bool covers_other_code(const struct jit_log *log, struct map added, struct span name)
 {
-	for (const struct map *old = maps_next(&log->code, new.start); old && old->start < new.end;
-	     old = maps_next(&log->code, old->end)) {
+	for (const struct map *old = maps_next(&log->code, added.start);
+	     old && old->start < added.end; old = maps_next(&log->code, old->end)) {
 		const struct jit_function *function = &log->functions.items[old->item];
 
 		if (function->reuses_space || !span_equal(jit_log_bytes(log, function->name), name))
