@@ -6,16 +6,16 @@ load compose
 	profile a '/a!f=1' '/a!g=600' '/a!h=1399' '/a!i=2000'
 	same "$(
 		cat <<-'END'
-			period by module and symbol, event cpu-clock
+			CPU time by module and symbol, event cpu-clock
 
-			                   ------ a ------
-			module     symbol   period   share
-			----------------------------------
-			/a         i       2.00 us  50.00%
-			/a         h       1.40 us  34.98%
-			(2 other)           601 ns  15.02%
-			----------------------------------
-			total              4.00 us
+			                   ------ a -------
+			module     symbol  CPU time   share
+			-----------------------------------
+			/a         i        2.00 us  50.00%
+			/a         h        1.40 us  34.98%
+			(2 other)            601 ns  15.02%
+			-----------------------------------
+			total               4.00 us
 
 			a: estimated from 4 samples
 		END
@@ -55,7 +55,7 @@ load compose
 	same $'x /a f 100 200\ny /a f 100 800' "$(rows all.prs)"
 	summarize --format json all.prs |
 		holds '(.agreement | map(.bench)) == ["x", "y"] and (.overview[0].geomean_change | near(3))'
-	summarize all.prs | grep -E '^new +old +period +2 +\+300.0%'
+	summarize all.prs | grep -E '^new +old +CPU time +2 +\+300.0%'
 }
 
 @test "inclusive counts a sample once under recursion, as a share of the whole" {

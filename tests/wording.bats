@@ -48,3 +48,10 @@ load compose
 	same 'net/util.c:3 disk/util.c:3 io.c:7 io.c:9 util.c:1' "$(summarize --by source a.prs | grep -o '^[^ ]*\.c:[0-9]' | xargs)"
 	summarize --by source --format csv a.prs | grep '^/src/disk/io.c:7,'
 }
+
+@test "a clock's period reads as CPU time or waiting time, and keeps its name for machines" {
+	{ sample -e task-clock:u '/a!f' && sample -e off-cpu '/a!f' && sample -e cycles '/a!f'; } | parse-perf >a.prs
+	same $'CPU time\nperiod\nwaiting time' "$(summarize a.prs | sed -n 's/ by module.*//p')"
+	summarize --format markdown a.prs | grep -F 'CPU time |'
+	summarize --format json a.prs | holds '.cells | all(.metric == "period")'
+}

@@ -94,7 +94,7 @@ static void add_ranks(balance_array *runs, struct labels *labels, const struct t
 	for (size_t row = 0; row < ranks->rows.count; row++)
 		for (size_t run = 0; run < ranks->runs.count;
 		     run = table_next_run(ranks, row, run)) {
-			const struct tally_stats total = table_read(ranks, row, run, 0, false);
+			const struct tally_stats total = table_read(ranks, row, run, 0);
 			const struct id_pair key = { (uint32_t)run,
 						     labels_add_row(labels, ranks, row, rank_key) };
 			const double *runtime = MAP_FIND(runtimes, &key);

@@ -52,7 +52,7 @@ static void add_row(struct split *split, const struct table *t, size_t row, stru
 		bool present = false;
 
 		for (size_t kind = 0; kind < split->kinds; kind++) {
-			const struct tally_stats reading = table_read(t, row, run, kind, false);
+			const struct tally_stats reading = table_read(t, row, run, kind);
 
 			cost.values[kind] = mean_of(t, &reading);
 			present |= reading.present > 0;

@@ -85,7 +85,7 @@ void export_close(struct export_view *view)
 
 struct amount export_weight(const struct export_view *view, size_t row, size_t run)
 {
-	const struct tally_stats reading = table_read(view->t, row, run, 0, false);
+	const struct tally_stats reading = table_read(view->t, row, run, 0);
 
 	return reading.present ? reading.value : (struct amount){ 0 };
 }

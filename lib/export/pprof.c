@@ -207,7 +207,7 @@ static int put_values(struct encoder *e, size_t row, uint32_t build, struct erro
 		const struct sample_type type = e->types.items[i];
 		const struct amount value =
 			type.counts_samples
-				? amount_real(table_read(view->t, row, type.run, 0, false).support)
+				? amount_real(table_read(view->t, row, type.run, 0).support)
 				: e->weights.items[type.run];
 
 		if (e->code.builds.items[type.run] != build)

@@ -76,7 +76,7 @@ static void add_line(const struct list_layout *l, struct benchmark_line line)
 
 	page_end_name(l->page, name.len ? name : SPAN("total"));
 	for (size_t i = 0; i < l->run_count; i++) {
-		const struct optional_id run = benchmark_find_run(line.table, l->runs[i]);
+		const struct optional_id run = table_find_run(line.table, l->runs[i]);
 
 		if (has_id(run) && !benchmark_failure(line.table, id_of(run))) {
 			add_run(l, line, id_of(run));

@@ -98,7 +98,7 @@ static void add_line(struct page *page, const struct trend_line *line)
 
 	columns_add_names(page, t, line->row);
 	if (columns_need_metric(t))
-		page_end_name(page, table_metric_name(t, 0, line->measure));
+		page_end_name(page, table_metric_label(t, 0, line->measure));
 	add_history(page, line);
 	for (size_t i = 0; i < line->changes.count; i++) {
 		for (size_t c = 0; i && c <= t->plan->keys.count + columns_need_metric(t); c++)
@@ -132,7 +132,7 @@ static void write_heading(struct page *page, const struct table *t)
 		buffer_printf(line, "%s: ", table_name(t, t->bench).ptr);
 	for (size_t m = 0; m < table_measures(t) && keys->count; m++) {
 		buffer_add_string(line, m ? ", " : "");
-		buffer_add(line, table_metric_name(t, 0, m));
+		buffer_add(line, table_metric_label(t, 0, m));
 	}
 	buffer_add_string(line, keys->count ? "" : "totals");
 	for (size_t i = 0; i < keys->count; i++)
@@ -185,7 +185,7 @@ static void note_doubts(struct page *page, const struct table *t)
 			doubt->row);
 		if (table_measures(t) > 1)
 			buffer_printf(&page->line, " (%s)",
-				      table_metric_name(t, 0, doubt->measure).ptr);
+				      table_metric_label(t, 0, doubt->measure).ptr);
 		buffer_printf(&page->line, " %s",
 			      figure_change(change_point_size(&doubt->at)).text);
 	}

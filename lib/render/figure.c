@@ -210,22 +210,11 @@ void figure_slowest(struct buffer *out, const struct table *t, const struct spre
 	buffer_add(out, table_name(t, spread->slowest));
 }
 
-struct span figure_metric_title(const struct table *t, size_t run, size_t measure)
-{
-	const struct metric_source *source = table_column(t, run, measure)->source;
-	const struct span event = table_name(t, t->runs.items[run].spelling);
-
-	if (!source || source->unweighted || strcmp(source->metric.name, METRIC_PERIOD) != 0 ||
-	    !event_is_clock(event))
-		return table_metric_name(t, run, measure);
-	return event_is_off_cpu(event) ? SPAN("waiting time") : SPAN("CPU time");
-}
-
 void figure_metric(struct buffer *out, const struct table *t, size_t run, size_t measure)
 {
 	const struct metric_source *source = table_column(t, run, measure)->source;
 
-	buffer_add(out, figure_metric_title(t, run, measure));
+	buffer_add(out, table_metric_label(t, run, measure));
 	if (source && *source->metric.unit && !source->unit.dimension)
 		buffer_printf(out, " (%s)", source->metric.unit);
 }

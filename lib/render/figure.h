@@ -46,9 +46,7 @@ struct figure_text figure_imbalance(const struct spread *spread);
 void figure_sparkline(struct buffer *out, const double *values, size_t count);
 /* "rank-2", or "rank-2 1234" for a thread of a rank. */
 void figure_slowest(struct buffer *out, const struct table *t, const struct spread *spread);
-/* What a person calls a metric. A clock's period is "CPU time" or "waiting time". */
-struct span figure_metric_title(const struct table *t, size_t run, size_t measure);
-/* That title, with its unit in parentheses unless that stands beside its values. */
+/* A metric's label, with its unit in parentheses unless that stands beside its values. */
 void figure_metric(struct buffer *out, const struct table *t, size_t run, size_t measure);
 /* How many bytes at the start of the runs' names are left out of titles. */
 size_t figure_shared_prefix(const struct table *t);

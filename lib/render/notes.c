@@ -11,8 +11,8 @@ static bool runs_differ(const struct table *t, size_t measure)
 {
 	for (size_t run = 1; run < t->runs.count; run++)
 		if (table_column(t, run, measure)->source &&
-		    !span_equal(table_metric_name(t, run, measure),
-				table_metric_name(t, 0, measure)))
+		    !span_equal(table_metric_label(t, run, measure),
+				table_metric_label(t, 0, measure)))
 			return true;
 	return false;
 }
@@ -24,7 +24,7 @@ static void add_measure(struct buffer *line, const struct table *t, size_t measu
 		return;
 	}
 	for (size_t run = 0; run < t->runs.count; run++) {
-		const struct span name = table_metric_name(t, run, measure);
+		const struct span name = table_metric_label(t, run, measure);
 
 		buffer_printf(line, "%s%.*s (%s)", run ? " against " : "", (int)name.len, name.ptr,
 			      table_run_name(t, run));
@@ -205,7 +205,7 @@ static void note_column(struct page *page, const struct report *report, const st
 		return;
 	buffer_add_string(line, table_run_name(t, run));
 	if (table_measures(t) > 1 && !report->query.tree)
-		buffer_printf(line, ", %s", column->source->metric.name);
+		buffer_printf(line, ", %s", table_metric_label(t, run, measure).ptr);
 	buffer_add_string(line, ": ");
 
 	const size_t start = line->len;

@@ -91,7 +91,7 @@ struct span opening_total_name(const struct run_total *total)
 		return SPAN("elapsed time (first to last sample)");
 	if (total->kind != TOTAL_COUNT)
 		return span_of(names[total->kind]);
-	const struct span title = figure_metric_title(t, total->run, total->measure);
+	const struct span title = table_metric_label(t, total->run, total->measure);
 
 	return event.len && span_is(title, METRIC_PERIOD) ? event : title;
 }

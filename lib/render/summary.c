@@ -49,7 +49,7 @@ static void add_slot(struct summary_layout *l, struct grid_slot slot)
 	if (slot.figure == FIGURE_VALUE && l->report->query.tree && slot.measure)
 		label = SPAN("self");
 	else if (slot.figure == FIGURE_VALUE && l->report->set.plan.keys.count)
-		label = table_metric_name(l->t, slot.run, slot.measure);
+		label = table_metric_label(l->t, slot.run, slot.measure);
 	page_add_column(l->page, label, figure_columns[slot.figure].kind, importance_of(l, slot));
 	page_add_title(l->page, span_from(run, l->shared_prefix),
 		       1 + slot.measure * l->t->runs.count + slot.run);
@@ -219,7 +219,7 @@ static void lay_out_rows(struct summary_layout *l)
 static bool has_unmatched(const struct table *t, struct grid_slot slot)
 {
 	for (size_t row = t->matched; row < t->rows.count; row++)
-		if (table_read(t, row, slot.run, slot.measure, false).present)
+		if (table_read(t, row, slot.run, slot.measure).present)
 			return true;
 	return false;
 }
@@ -235,7 +235,7 @@ static void lay_out_unmatched(struct summary_layout *l)
 		if (shares[run] > 0)
 			page_note(l->page, "%s: %s of its %s is unmatched", table_run_name(t, run),
 				  figure_percent(shares[run]).text,
-				  table_metric_name(t, run, 0).ptr);
+				  table_metric_label(t, run, 0).ptr);
 	free(shares);
 	columns_add_keys(l->page, t, false);
 	for (struct grid_slot s = { 0 }; s.measure < table_measures(t); s.measure++)
@@ -286,7 +286,7 @@ static void add_overview(struct page *page, const struct table_set *set, const s
 {
 	page_end_name(page, table_set_name(set, o->run));
 	page_end_name(page, table_set_name(set, o->baseline));
-	page_end_name(page, o->metric);
+	page_end_name(page, o->label);
 	page_end_name(page, table_set_name(set, o->event));
 	page_end_cell(page, figure_count(o->benches).text, TONE_PLAIN);
 	page_end_cell(page, o->left_out ? figure_count(o->left_out).text : "", TONE_PLAIN);

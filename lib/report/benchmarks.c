@@ -2,14 +2,6 @@
 
 #include "alloc/alloc.h"
 
-struct optional_id benchmark_find_run(const struct table *t, uint32_t name)
-{
-	for (size_t run = 0; run < t->runs.count; run++)
-		if (t->runs.items[run].name == name)
-			return some_id(run);
-	return NO_ID;
-}
-
 const char *benchmark_failure(const struct table *t, size_t run)
 {
 	for (size_t i = t->runs.items[run].first; i < t->runs.items[run].end; i++)
@@ -23,7 +15,7 @@ static const struct metric_source *source_of(const struct table *t, size_t measu
 {
 	for (size_t run = 0; run < t->runs.count; run++)
 		if (table_column(t, run, measure)->source &&
-		    table_read(t, benchmark_row(t), run, measure, false).present)
+		    table_read(t, benchmark_row(t), run, measure).present)
 			return table_column(t, run, measure)->source;
 	return NULL;
 }

@@ -46,9 +46,6 @@ static inline size_t benchmark_row(const struct table *t)
 	return t->rows.count == 1 ? 0 : TOTAL_ROW;
 }
 
-/* The position in a table of the run with this name, if the table has that run. */
-struct optional_id benchmark_find_run(const struct table *t, uint32_t name);
-
 /* Why some repeat of a run has no result, or NULL. */
 const char *benchmark_failure(const struct table *t, size_t run);
 

@@ -30,8 +30,8 @@ static void add_to_overview(overview_array *overviews, overview_map *map, const 
 	const struct overview_key key = { t->runs.items[run].name, t->runs.items[0].name, t->event,
 					  (uint32_t)measure };
 	const struct agreement *agreement = &table_column(t, run, measure)->agreement;
-	const struct tally_stats base = table_read(t, TOTAL_ROW, 0, measure, false);
-	const struct tally_stats own = table_read(t, TOTAL_ROW, run, measure, false);
+	const struct tally_stats base = table_read(t, TOTAL_ROW, 0, measure);
+	const struct tally_stats own = table_read(t, TOTAL_ROW, run, measure);
 	struct overview_sums *sums = MAP_ADD(*map, &key);
 
 	ARRAY_EXTEND(*overviews, map->values.count);
@@ -48,6 +48,7 @@ static void add_to_overview(overview_array *overviews, overview_map *map, const 
 				   key.baseline,
 				   key.event,
 				   table_metric_name(t, run, measure),
+				   table_metric_label(t, run, measure),
 				   sums->log_ratios.n ? sums->log_ratios.n : sums->tables,
 				   sums->log_ratios.n ? sums->tables - sums->log_ratios.n : 0,
 				   expm1(mean_if_known(&sums->log_ratios)),

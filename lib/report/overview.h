@@ -7,7 +7,7 @@
 /* One run against the baseline over all benchmarks. NAN where a figure cannot be had. */
 struct overview {
 	uint32_t run, baseline, event; /* names; the event is 0 unless it has its own tables */
-	struct span metric;
+	struct span metric, label;     /* as table_metric_name and table_metric_label give them */
 	size_t benches;
 	size_t left_out; /* other benchmarks, in which a total is 0 or does not compare */
 	double change;	 /* the geometric mean of the totals' changes */

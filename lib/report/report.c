@@ -17,7 +17,7 @@ struct cell report_cell(const struct report *report, const struct table *t, size
 			size_t measure)
 {
 	const struct column *column = table_column(t, run, measure);
-	const struct tally_stats own = table_read(t, row, run, measure, false);
+	const struct tally_stats own = table_read(t, row, run, measure);
 	struct cell cell = {
 		.value = own.value,
 		.deviation = own.present ? moments_deviation(&own.moments) : NAN,
@@ -46,7 +46,7 @@ struct cell report_cell(const struct report *report, const struct table *t, size
 	if (run == 0)
 		return cell;
 
-	const struct tally_stats base = table_read(t, row, 0, measure, false);
+	const struct tally_stats base = table_read(t, row, 0, measure);
 
 	cell.abs_diff = fabs(cell.share - table_share(t, row, 0, measure, &base));
 	cell.change = column_change(column, &base, &own);

@@ -165,5 +165,4 @@ void table_discard(struct table *t)
 	ARRAY_RELEASE(t->links);
 	ARRAY_RELEASE(t->shared);
 	ARRAY_RELEASE(t->totals);
-	ARRAY_RELEASE(t->drift);
 }

@@ -109,7 +109,7 @@ static void compare_cell(struct table *t, size_t row, size_t run, size_t measure
 {
 	struct column *column = table_column(t, run, measure);
 	const double base_total = table_column(t, 0, measure)->total;
-	const struct tally_stats own = run ? table_read(t, row, run, measure, false) : *base;
+	const struct tally_stats own = run ? table_read(t, row, run, measure) : *base;
 	const double gap = fabs(table_share(t, row, run, measure, &own) -
 				table_share(t, row, 0, measure, base));
 	const double change =
@@ -134,7 +134,7 @@ static void compare_runs(struct table *t, size_t measure)
 	for (size_t run = 0; run < t->runs.count; run++)
 		table_column(t, run, measure)->total = share_total(t, run, measure);
 	for (size_t row = 0; row < t->rows.count; row++) {
-		const struct tally_stats base = table_read(t, row, 0, measure, false);
+		const struct tally_stats base = table_read(t, row, 0, measure);
 
 		for (size_t run = 0; run < t->runs.count; run = table_next_run(t, row, run))
 			compare_cell(t, row, run, measure, &base);

@@ -62,6 +62,14 @@ void table_index_rows(const struct table *t, optional_id_array *row_of)
 		row_of->items[t->rows.items[row].key] = some_id(row);
 }
 
+struct optional_id table_find_run(const struct table *t, uint32_t name)
+{
+	for (size_t run = 0; run < t->runs.count; run++)
+		if (t->runs.items[run].name == name)
+			return some_id(run);
+	return NO_ID;
+}
+
 struct span table_metric_name(const struct table *t, size_t run, size_t measure)
 {
 	const struct metric_source *source = table_column(t, run, measure)->source;
@@ -70,6 +78,25 @@ struct span table_metric_name(const struct table *t, size_t run, size_t measure)
 	return source		   ? span_of(source->metric.name)
 	       : wanted->inclusive ? SPAN(MEASURE_INCLUSIVE)
 				   : wanted->name;
+}
+
+/* A run without records has no event, and goes by the first run that has one. */
+struct span table_metric_label(const struct table *t, size_t run, size_t measure)
+{
+	const struct span name = table_metric_name(t, run, measure);
+
+	for (size_t other = 0; other < t->runs.count && table_column(t, run, measure)->empty;
+	     other++)
+		run = table_column(t, other, measure)->empty ? run : other;
+
+	const struct metric_source *source = table_column(t, run, measure)->source;
+	const struct span event = table_name(t, t->runs.items[run].spelling);
+
+	if (!span_is(name, METRIC_PERIOD) || !source || source->unit.dimension != DIMENSION_TIME)
+		return name;
+	return event_is_off_cpu(event)	   ? SPAN("waiting time")
+	       : event_is_cpu_clock(event) ? SPAN("CPU time")
+					   : name;
 }
 
 /* A row's first link to this repeat or a later one. With few gaps there is little to search. */
@@ -123,15 +150,13 @@ struct tally table_tally(const struct table *t, size_t row, size_t repeat, size_
 	return *table_linked_tally(t, *link, measure);
 }
 
-static void add_repeat(struct tally_stats *stats, const struct tally *tally, double drift)
+static void add_repeat(struct tally_stats *stats, const struct tally *tally)
 {
-	const double value = amount_as_real(tally->value) / drift;
-
 	stats->present++;
 	stats->support += tally->support;
-	stats->sampling_variance += tally->variance / (drift * drift);
-	moments_add(&stats->moments, value);
-	if (!amount_add(&stats->value, drift == 1 ? tally->value : amount_real(value)))
+	stats->sampling_variance += tally->variance;
+	moments_add(&stats->moments, amount_as_real(tally->value));
+	if (!amount_add(&stats->value, tally->value))
 		stats->value = amount_real(NAN);
 }
 
@@ -147,8 +172,7 @@ static struct amount mean_of(struct amount sum, const struct moments *m)
 }
 
 /* In a complete repeat, what adds up and did not show up counts as nothing. */
-struct tally_stats table_read(const struct table *t, size_t row, size_t run, size_t measure,
-			      bool scaled)
+struct tally_stats table_read(const struct table *t, size_t row, size_t run, size_t measure)
 {
 	const struct column *column = table_column(t, run, measure);
 	const struct link_range links = table_links(t, row, run, run + 1);
@@ -162,8 +186,7 @@ struct tally_stats table_read(const struct table *t, size_t row, size_t run, siz
 		if (tally->value.kind == AMOUNT_MISSING)
 			continue;
 		zeros -= repeat->complete && source_adds_up(&repeat->sources[measure]);
-		add_repeat(&stats, tally,
-			   scaled ? t->drift.items[link->repeat * table_measures(t) + measure] : 1);
+		add_repeat(&stats, tally);
 	}
 	moments_add_zeros(&stats.moments, zeros);
 	if (stats.present) {
@@ -202,7 +225,7 @@ double table_share(const struct table *t, size_t row, size_t run, size_t measure
 
 bool table_reaches(const struct table *t, size_t row, size_t run, size_t measure, double share)
 {
-	const struct tally_stats stats = table_read(t, row, run, measure, false);
+	const struct tally_stats stats = table_read(t, row, run, measure);
 
 	if (!source_adds_up(table_column(t, run, measure)->source))
 		return stats.moments.n > 0;
@@ -212,7 +235,7 @@ bool table_reaches(const struct table *t, size_t row, size_t run, size_t measure
 static void add_to_sum(struct row_sum *sum, const struct table *t, size_t row, size_t run,
 		       size_t measure)
 {
-	const struct tally_stats stats = table_read(t, row, run, measure, false);
+	const struct tally_stats stats = table_read(t, row, run, measure);
 	const double share = table_share(t, row, run, measure, &stats);
 
 	sum->overflowed |= !amount_add(&sum->value, stats.value);

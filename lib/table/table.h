@@ -80,8 +80,7 @@ struct column {
 	struct agreement agreement;
 	/* verdicts_find sets these. */
 	bool judged;
-	bool scaled;  /* rows are tested with the machine's drift taken out */
-	double shift; /* how much the typical row changed, or 0 if that is not known */
+	bool scaled; /* rows are tested with the machine's drift taken out */
 };
 
 struct table {
@@ -95,10 +94,9 @@ struct table {
 	struct row total; /* it has a link to every repeat */
 	ARRAY(struct link) links;
 	/* table_compare sets these. */
-	size_t matched;	     /* the number of matched rows */
-	ARRAY(bool) shared;  /* for each row's number and measure; see table_is_shared */
-	tally_array totals;  /* for each repeat and measure */
-	ARRAY(double) drift; /* likewise, where a column is scaled: the machine's slowness */
+	size_t matched;	    /* the number of matched rows */
+	ARRAY(bool) shared; /* for each row's number and measure; see table_is_shared */
+	tally_array totals; /* for each repeat and measure */
 };
 
 typedef ARRAY(struct table) table_array;
@@ -166,6 +164,9 @@ static inline const char *table_run_name(const struct table *t, size_t run)
 	return table_name(t, t->runs.items[run].name).ptr;
 }
 
+/* The position of the run with this name, if the table has it. */
+struct optional_id table_find_run(const struct table *t, uint32_t name);
+
 /* Whether the table is of the time for which threads were blocked. */
 static inline bool table_is_waiting(const struct table *t)
 {
@@ -174,6 +175,9 @@ static inline bool table_is_waiting(const struct table *t)
 
 /* The metric's name in one run; where the run lacks it, the measure's. */
 struct span table_metric_name(const struct table *t, size_t run, size_t measure);
+
+/* The same for people to read: the period of a clock is "CPU time" or "waiting time". */
+struct span table_metric_label(const struct table *t, size_t run, size_t measure);
 
 static inline const struct aggregate *table_aggregate(const struct table *t)
 {
@@ -259,13 +263,11 @@ struct tally_stats {
 	size_t present;		  /* repeats in which the row showed up */
 };
 
-/* With `scaled`, each repeat's value is first divided by its drift. */
-struct tally_stats table_read(const struct table *t, size_t row, size_t run, size_t measure,
-			      bool scaled);
+struct tally_stats table_read(const struct table *t, size_t row, size_t run, size_t measure);
 
 static inline double table_mean(const struct table *t, size_t row, size_t run, size_t measure)
 {
-	return table_read(t, row, run, measure, false).moments.mean;
+	return table_read(t, row, run, measure).moments.mean;
 }
 
 /* The change from the baseline's value as a fraction: infinite from 0, and NAN if it is unknown. */

@@ -71,7 +71,7 @@ const struct table *bench_main_table(struct bench_tables bench)
 
 	for (const struct table *t = bench.first; t < bench.end; t++)
 		if (t->runs.count > main->runs.count ||
-		    (t->runs.count == main->runs.count && table_is_off_cpu(main)))
+		    (t->runs.count == main->runs.count && table_is_waiting(main)))
 			main = t;
 	return main;
 }
@@ -116,20 +116,4 @@ double design_absent_value(struct design_repeat repeat, size_t measure)
 	const struct repeat *series = &repeat.table->repeats.items[repeat.index];
 
 	return series->complete && source_adds_up(&series->sources[measure]) ? 0 : NAN;
-}
-
-struct optional_id table_find_run(const struct table *t, uint32_t name)
-{
-	for (size_t run = 0; run < t->runs.count; run++)
-		if (t->runs.items[run].name == name)
-			return some_id(run);
-	return NO_ID;
-}
-
-bool table_is_off_cpu(const struct table *t)
-{
-	for (size_t run = 0; run < t->runs.count; run++)
-		if (t->runs.items[run].spelling)
-			return event_is_off_cpu(table_name(t, t->runs.items[run].spelling));
-	return false;
 }

@@ -56,10 +56,4 @@ static inline const struct profile *design_profile(const struct design *design, 
 /* The value of a row that a repeat does not list: 0 in a complete profile, and else NAN. */
 double design_absent_value(struct design_repeat repeat, size_t measure);
 
-/* The position of a run, given by name, in a table. */
-struct optional_id table_find_run(const struct table *t, uint32_t name);
-
-/* Whether the table's event is the time for which threads were blocked. */
-bool table_is_off_cpu(const struct table *t);
-
 #endif

@@ -24,7 +24,7 @@ double variation_of(const struct table *t, size_t row, size_t measure)
 	struct moments runs = { 0 };
 
 	for (size_t run = 0; run < t->runs.count; run++) {
-		const struct tally_stats r = table_read(t, row, run, measure, false);
+		const struct tally_stats r = table_read(t, row, run, measure);
 		const double deviation = moments_deviation(&r.moments);
 		const double percent = deviation == 0 ? 0 : 100 * deviation / fabs(r.moments.mean);
 
@@ -167,7 +167,7 @@ double noise_allowance_of_total(struct noise *noise, const struct table *t, size
 	double sum = 0;
 
 	for (size_t row = 0; noise && row < t->rows.count; row++) {
-		const struct tally_stats base = table_read(t, row, 0, measure, false);
+		const struct tally_stats base = table_read(t, row, 0, measure);
 		const double share = table_share(t, row, 0, measure, &base);
 
 		if (share > 0)

@@ -227,7 +227,7 @@ static void add_sums(struct total_lister *l, const struct table *t, size_t run, 
 				     TOTAL_OF_ROWS, kind, t, run, measure,
 				     table_column(t, run, measure)->source,
 				     .redundant = stated & 1U << kind ||
-						  (table_is_off_cpu(t) && (stated || !is_main)) });
+						  (table_is_waiting(t) && (stated || !is_main)) });
 	}
 }
 

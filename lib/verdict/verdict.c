@@ -122,7 +122,7 @@ void verdicts_observe_row(observation_array *observations, const struct design *
 				   ? (struct observation){ design_absent_value(repeat, measure), 0 }
 				   : (struct observation){
 					     amount_as_real(tally.value),
-					     table_is_off_cpu(repeat.table) ? 0 : tally.variance });
+					     table_is_waiting(repeat.table) ? 0 : tally.variance });
 	}
 }
 

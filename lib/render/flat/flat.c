@@ -135,7 +135,7 @@ static void write_rows(struct flat *f, const struct table *t, size_t first, size
 		for (at.run = 0; at.run < t->runs.count; at.run++)
 			for (at.measure = 0; at.measure < table_measures(t); at.measure++)
 				if (at.row < t->matched ||
-				    table_read(t, at.row, at.run, at.measure, false).present)
+				    table_read(t, at.row, at.run, at.measure).present)
 					write_cell(f, at);
 }
 

@@ -98,7 +98,7 @@ static bool needs_every_run(const struct coverage *c, struct bench_tables bench,
 {
 	const struct table *main = bench_main_table(bench);
 
-	return t == main || !(table_is_off_cpu(t) ||
+	return t == main || !(table_is_waiting(t) ||
 			      (states_totals(main) && !c->verdicts->criteria.named_metrics));
 }
 
@@ -174,7 +174,7 @@ static void check_unlisted(struct coverage *c, const struct table *t, size_t mea
 	size_t rows = 0, example = 0;
 
 	for (size_t row = 0; row < t->rows.count; row++) {
-		const struct tally_stats base = table_read(t, row, 0, measure, false);
+		const struct tally_stats base = table_read(t, row, 0, measure);
 		const double weight = !base.present ? 0 : adds_up ? fabs(base.moments.mean) : 1;
 
 		total += weight;
@@ -231,7 +231,7 @@ static bool is_sampled(const struct table *t, size_t run)
 {
 	const struct metric_source *source = table_column(t, run, 0)->source;
 
-	return source && source->metric.estimated && !table_is_off_cpu(t) &&
+	return source && source->metric.estimated && !table_is_waiting(t) &&
 	       !table_profile(t, t->runs.items[run].first, 0)->benchmark.is_result;
 }
 

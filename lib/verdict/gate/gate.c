@@ -181,7 +181,7 @@ static void find_unlisted(const struct run_check *c, const struct finding *model
 		struct finding f = finding_of_row(*model, row, NO_JUDGEMENT);
 		const double value = f.means[CANDIDATE];
 
-		if (table_read(t, row, 0, model->measure, false).moments.n || !(value > 0) ||
+		if (table_read(t, row, 0, model->measure).moments.n || !(value > 0) ||
 		    !(value / (total + value) >= c->verdicts->criteria.min_share))
 			continue;
 		f.concern = CONCERN_UNLISTED;
@@ -326,7 +326,7 @@ static void check_run(const struct run_check *c, uint32_t name)
 
 		if (!has_id(run) || t->runs.items[0].name != main->runs.items[0].name ||
 		    t->plan->keys.count == 0 ||
-		    (table_is_off_cpu(t) && (t != main || totals_find(c->totals, TOTAL_CPU_TIME))))
+		    (table_is_waiting(t) && (t != main || totals_find(c->totals, TOTAL_CPU_TIME))))
 			continue;
 		for (size_t m = 0; m < table_measures(t); m++)
 			if (table_column(t, id_of(run), m)->judged)

@@ -12,7 +12,7 @@ static const double steady_deviation = 0.05;
 static const struct table *find_waits(struct bench_tables bench)
 {
 	for (const struct table *t = bench.first; t < bench.end; t++)
-		if (table_is_off_cpu(t) && table_measures(t) == 1)
+		if (table_is_waiting(t) && table_measures(t) == 1)
 			return t;
 	return NULL;
 }
