@@ -127,8 +127,8 @@ records() {
 @test "gate: the check fails on the slower function alone, and passes without it" {
 	copy .
 	run -2 make -C gate check
-	[[ $output == *"FAILED: 1 worse"* ]]
-	grep -q 'lookup.* 22.5 ms | 39.7 ms | +76.4%.*worse' gate/build/comment.md
+	[[ $output == *"FAILED: lookup"* ]]
+	grep -q 'lookup.* 22.5 ms | 39.7 ms | +17.2 ms | +76.4%.*worse' gate/build/comment.md
 	grep -q '^,\[\.\] lookup[^,]*,11\.439' gate/build/noise.csv
 	for n in 1 2 3 4 5; do
 		cp "gate/data/old-$n.txt.zst" "gate/data/new-$n.txt.zst"

@@ -220,6 +220,13 @@ are_gone() {
 	done
 }
 
+@test "the shell's start-up is not sampled, but a loop in the shell is" {
+	need_sampling
+	as_user --repeats 1 --no-lines -r loop 'i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done' |
+		samples 'length > 0 and all(.comm == "sh")'
+	as_user --repeats 20 --no-lines -F 10000 : | samples 'map(.profile) | unique | length < 15'
+}
+
 @test "an execution that never waits has 0 of waiting" {
 	need_sampling
 	as_user --repeats 1 --no-lines -r idle : -r sleepy 'sleep 0.02' | summarize --by event --format json |

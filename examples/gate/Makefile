@@ -12,12 +12,12 @@ all: build/comment.md build/report.html
 check: all
 	$(CHECK)
 
-# For the pull request. Status 1 is a finding, which belongs in the comment; 2 is an error.
+# For the pull request. Status 1 (failed) and 3 (undecided) belong in the comment; 2 is an error.
 build/comment.md: build/joined.prs build/noise.csv
-	$(CHECK) --format markdown >$@ || [ $$? -eq 1 ]
+	$(CHECK) --format markdown >$@ || [[ $$? == [13] ]]
 
 build/report.html: build/joined.prs build/noise.csv
-	$(CHECK) --format html >$@ || [ $$? -eq 1 ]
+	$(CHECK) --format html >$@ || [[ $$? == [13] ]]
 
 # How much each function varies when nothing has changed. Twice that is added to its threshold.
 build/noise.csv: build/old.prs

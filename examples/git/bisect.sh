@@ -19,7 +19,6 @@ judge() {
 	local status=$?
 	return $((status <= 1 ? status : 125))
 }
-export -f judge
 
 # The search has a tree of its own, so yours stays as it is.
 trap 'rm -rf "$TREES" && git worktree prune' EXIT
@@ -27,4 +26,4 @@ git worktree add --quiet --detach "$TREES/good" "$good"
 git worktree add --quiet --detach "$TREES/search" "$bad"
 (cd "$TREES/good" && sh -c "$BUILD_COMMAND") >&2
 git -C "$TREES/search" bisect start "$bad" "$good"
-git -C "$TREES/search" bisect run bash -c judge
+git -C "$TREES/search" bisect run bash -c "$(declare -f judge); judge"

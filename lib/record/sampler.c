@@ -21,6 +21,7 @@ enum {
 	/* Once this ring is full, switches are not sampled until it is read, which bounds the cost.
 	 */
 	SWITCH_RING_SIZE = 256 << 10,
+	SHELL_START_UP = 2 * NS_PER_MILLISECOND, /* of CPU time; after that it runs the command */
 	OPEN_TO_USERS = 2, /* the highest perf_event_paranoid at which users may sample */
 };
 
@@ -232,13 +233,14 @@ static void add_sample(struct buffer *queue, struct perf_record record,
 
 void sampler_ignore_shell(struct sampler *s, pid_t shell)
 {
-	s->shell = (uint32_t)shell;
-	s->shell_execs = 0;
+	s->shell.pid = (uint32_t)shell;
+	s->shell.execs = 0;
+	s->shell.sampled_time = 0;
 }
 
 static bool is_shell(const struct sampler *s, uint32_t tid)
 {
-	return tid == s->shell && s->shell_execs <= 1;
+	return tid == s->shell.pid && s->shell.execs <= 1;
 }
 
 static void take_sample(struct sampler *s, enum recorded_kind kind, struct perf_record record,
@@ -246,9 +248,15 @@ static void take_sample(struct sampler *s, enum recorded_kind kind, struct perf_
 {
 	struct perf_sample sample;
 
-	if (!sample_decode(&sample, &s->events.list.items[kind], record) ||
-	    (kind == RECORDED_SWITCH && is_shell(s, sample.tid)))
+	if (!sample_decode(&sample, &s->events.list.items[kind], record))
 		return;
+	if (is_shell(s, sample.tid)) {
+		if (kind == RECORDED_SWITCH)
+			return;
+		s->shell.sampled_time += sample.period;
+		if (s->shell.sampled_time <= SHELL_START_UP)
+			return;
+	}
 	if (kind == RECORDED_SWITCH)
 		poller_note_stack(&s->poller, &sample);
 	add_sample(queue, record, &sample);
@@ -260,8 +268,8 @@ static void take_other(struct sampler *s, struct perf_record record, struct buff
 
 	if (!sample_decode_trailer(&who, &s->events.list.items[RECORDED_CPU], record))
 		return;
-	if (record_type(record) == PERF_RECORD_COMM && who.tid == s->shell)
-		s->shell_execs += (record_misc(record) & PERF_RECORD_MISC_COMM_EXEC) != 0;
+	if (record_type(record) == PERF_RECORD_COMM && who.tid == s->shell.pid)
+		s->shell.execs += (record_misc(record) & PERF_RECORD_MISC_COMM_EXEC) != 0;
 	if (record_type(record) == PERF_RECORD_SWITCH) {
 		if (is_shell(s, who.tid))
 			return;

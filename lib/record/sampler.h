@@ -19,7 +19,10 @@ struct sampler {
 	struct event_rings opened[RECORDED_KINDS];
 	int anchor; /* an event that keeps the others on the launcher, or -1 */
 	struct event_list events;
-	uint32_t shell, shell_execs; /* see sampler_ignore_shell */
+	struct {
+		uint32_t pid, execs;
+		uint64_t sampled_time;
+	} shell; /* see sampler_ignore_shell */
 	struct poller poller;
 	struct buffer scratch;
 };
@@ -48,8 +51,8 @@ static inline bool sampler_is_open(const struct sampler *sampler)
 void sampler_describe(const struct sampler *sampler, struct event_list *events);
 
 /*
- * Leaves out the waits of the shell that was just started for a command, which are no part of the
- * command. If the shell replaces itself with a program, as bash does, that program's waits count.
+ * Leaves out the start-up and the waits of the shell that was just started, which are no part of
+ * the command. If the shell replaces itself with a program, as bash does, that program counts.
  */
 void sampler_ignore_shell(struct sampler *sampler, pid_t shell);
 

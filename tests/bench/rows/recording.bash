@@ -9,15 +9,18 @@ trials=${TRIALS:-3}
 seconds=${TRIAL_SECONDS:-2}
 
 make_text() {
-	awk 'BEGIN { srand(1); for (i = 0; i < 600000; i++) printf "%d %x\n", rand() * 1e4, rand() * rand() * 1e6 }'
+	awk 'BEGIN { srand(1); for (i = 0; i < 200000; i++) printf "%d %x\n", rand() * 1e4, rand() * rand() * 1e6 }'
 }
-prepare words.txt make_text
+prepare numbers.txt make_text
+# Each command takes 50 to 100 ms, so that a trial has many rounds.
+prepare query.sql sed s/80000/20000/ "$workloads/query.sql"
+prepare text.pl sed s/250000/50000/ "$workloads/text.pl"
 
 declare -A commands=(
-	[compressor]='zstd -9 -q -c --single-thread words.txt'
-	[database]="sqlite3 :memory: <$workloads/query.sql"
-	[interpreter]="perl $workloads/text.pl"
-	[threaded]='zstd -9 -q -c -T2 -B1M words.txt'
+	[compressor]='zstd -9 -q -c --single-thread numbers.txt'
+	[database]='sqlite3 :memory: <query.sql'
+	[interpreter]='perl text.pl'
+	[threaded]='zstd -9 -q -c -T2 -B512K numbers.txt'
 )
 
 # log_ratio COLUMN: of a recording's second run to its first, by the mean logarithm of a total.
@@ -74,7 +77,7 @@ errors() {
 # Like a build or a browser, it works and rests at random, for up to a second at a time.
 neighbour() {
 	while true; do
-		timeout "0.$((RANDOM % 9 + 1))" zstd -19 -q -c --single-thread words.txt >/dev/null || true
+		timeout "0.$((RANDOM % 9 + 1))" zstd -19 -q -c --single-thread numbers.txt >/dev/null || true
 		sleep "0.$((RANDOM % 9 + 1))"
 	done
 }
