@@ -168,9 +168,8 @@ are_gone() {
 @test "a sleep is waiting, under its function, with or without privileges" {
 	need_sampling
 	for record in as_user record-runs; do
-		# Only the shell's own wait for the command would be longer than the sleep.
-		$record --repeats 1 --no-lines "$PLANTED 200 sleep; :" | samples '
-			event("off-cpu") | all(.comm != "sh") and (under("main") | under("back_off") | ms >= 100)'
+		$record --repeats 1 --no-lines "$PLANTED 1 doze; :" | samples '
+			event("off-cpu") | all(.comm != "sh") and (under("main") | under("back_off") | ms >= 99)'
 	done
 }
 
@@ -215,8 +214,8 @@ are_gone() {
 	[ "$(uname -m)" = x86_64 ] || skip "only on x86-64"
 	for level in -O0 -O2; do
 		"${CC:-cc}" $level -fno-omit-frame-pointer -pthread -o "$SHARED/framed" "$DATA/record/planted.c"
-		as_user --repeats 1 --no-lines "./framed 100 sleep" |
-			samples 'event("off-cpu") | under("__libc_start") | under("main") | under("back_off") | ms >= 50'
+		as_user --repeats 1 --no-lines "./framed 1 doze" |
+			samples 'event("off-cpu") | under("__libc_start") | under("main") | under("back_off") | ms >= 99'
 	done
 }
 
@@ -241,4 +240,11 @@ are_gone() {
 	rm "/tmp/perf-$(<pid).map"
 	summarize --by module,symbol --metric samples --format json stream |
 		holds '[.cells[] | select(.module | test("perf-"))] | map(.symbol) == ["generated"]'
+}
+
+@test "from two commands to a finding: a planted sleep is named" {
+	need_sampling
+	as_user --repeats 5 --no-lines -r old "$PLANTED 1" -r new "$PLANTED 1 doze" | join-runs >stream
+	run check-runs --format json stream
+	holds 'any(.findings[]; .event == "off-cpu" and .verdict == "worse" and (.symbol | startswith("back_off")))' <<<"$output"
 }

@@ -6,6 +6,7 @@
 #   self      how often a program fails against itself (SELF_TRIES=200; 10 to 33 minutes)
 #   together  the size of known changes, by turns and with --together (1 minute)
 #   memory    the recorder's memory during one long execution (MINUTES=10)
+# The lock needs two idle cores. SELF is another command to compare with itself.
 # TIME is the budget of each comparison (10). As root, AS_USER=1 records as the user nobody.
 set -euo pipefail
 export LC_ALL=C
@@ -27,17 +28,18 @@ done
 recorder=(./record-runs)
 [ -z "${AS_USER:-}" ] || recorder=(setpriv --reuid=65534 --regid=65534 --clear-groups ./record-runs)
 
-# gate OLD NEW [CHECK-RUNS-OPTION...]: leaves the report in ./report, and prints the exit status.
+# gate OLD NEW: leaves the report in ./report.json, and prints the exit status.
 gate() {
 	local status=0
 	"${recorder[@]}" --time "${TIME:-10}" --run old "$1" --run new "$2" | join-runs >stream
-	check-runs "${@:3}" stream >report || status=$?
+	check-runs --format json stream >report.json || status=$?
 	echo $status
 }
 
-# The cause is the first row that the report calls worse.
+# names CAUSE: the report finds that function or total worse.
 names() {
-	grep -qw -- "$1" report
+	jq -e --arg cause "$1" 'any(.findings[]; .verdict == "worse" and
+		(.metric == $cause or (.symbol | startswith($cause))))' report.json >/dev/null
 }
 
 planted() {
@@ -49,7 +51,7 @@ planted() {
 		none sleep back_off
 		threads lock update_shard
 		write fsync save_journal
-		none memory memory
+		none memory peak-memory
 	END
 }
 

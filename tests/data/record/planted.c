@@ -3,6 +3,7 @@
  * Computes for about SCALE milliseconds. A change plants one regression:
  *	slower	checksum does 30% more work, which is 3% of the whole
  *	sleep	back_off sleeps for half as long as the program computes
+ *	doze	back_off sleeps for a tenth of a second
  *	naps	take_naps sleeps as long in all, 100 microseconds at a time
  *	threads	no regression, but the work is done on two threads
  *	lock	the same, and update_shard takes a lock that lets one thread work at a time
@@ -132,6 +133,8 @@ int main(int argc, char **argv)
 		update_shard(&work);
 	if (!strcmp(change, "sleep"))
 		back_off(500 * work.scale);
+	if (!strcmp(change, "doze"))
+		back_off(100000);
 	if (!strcmp(change, "naps"))
 		take_naps(500 * work.scale);
 	if (!strcmp(change, "write") || !strcmp(change, "fsync"))
