@@ -12,17 +12,18 @@ with_verdict() {
 		jq -r --arg v "$1" '[.cells[], .totals[] | select(.verdict == $v) | .symbol // "total"] | join(" ")'
 }
 
-@test "single runs are judged on the threshold and their sampling error, and say so" {
+@test "single recordings are judged with an assumed noise, and say so" {
 	counted old big=10000 small=100 rest=100000 >all.prs
 	counted new big=12000 small=120 rest=100000 >>all.prs
 	run -1 check-runs all.prs
-	[[ $output == *"Single runs"*"big"*"+20.0%"*"worse"* ]]
+	[[ $output == *"Single runs"*"a noise of 5% is assumed"*"big"*"+20.0%"*"worse"* ]]
+	check-runs --assume-noise 10 all.prs
 	same "big" "$(with_verdict worse --min-share 0 all.prs)"
 	check-runs --threshold 25% all.prs
 }
 
 @test "an unsure row is listed, and fails only under --strict" {
-	{ counted old f=100 g=10000 && counted new f=120 g=10000; } >all.prs
+	{ counted old f=1000 g=10000 && counted new f=1200 g=10000; } >all.prs
 	check-runs all.prs | grep -E '^f .*unsure \(need [0-9]+\)'
 	run -1 check-runs --strict all.prs
 }
@@ -65,12 +66,12 @@ with_verdict() {
 	refuses "no row in common" check-runs < <(join-runs <(printf 'function,time\nf,1\n') <(printf 'function,time\ng,1\n'))
 }
 
-# SciPy: ttest_ind's standard error times t.isf(0.025, 8), over the baseline's mean.
+# SciPy: Welch's interval at 98% on the logarithms, with 7.6 degrees of freedom.
 @test "the interval and the deviation agree with SciPy" {
 	for time in 100 103 98 101 99; do echo $'function,time\nf,'$time | parse-table --run old; done >all.prs
 	for time in 110 115 108 112 113; do echo $'function,time\nf,'$time | parse-table --run new; done >>all.prs
-	summarize --format json all.prs | holds '(.cells[0].deviation | near(1.9235384061671343)) and (.cells[1] |
-		(.value | near(111.6)) and (.net_high - .change | near(0.03413529815862441)) and .verdict == "worse")'
+	summarize --format json all.prs | holds '(.cells[0].deviation | near(1.9235384061671343)) and (.totals[1] |
+		(.value | near(111.6)) and .verdict == "worse" and (.net_low - 0.0694333 | fabs) < 1e-5 and (.net_high - 0.1597453 | fabs) < 1e-5)'
 }
 
 @test "identical repeats do not make the noise less than the sampling error" {
@@ -104,14 +105,19 @@ with_verdict() {
 	for run in base same slow03 slow07; do parse-perf --run $run "$CORPUS/repeats/$run"-*.zst >$run.prs; done
 	check-runs base.prs same.prs
 	same stage03 "$(with_verdict worse base.prs slow03.prs)"
-	same stage07 "$(with_verdict worse base.prs slow07.prs)"
+	run -1 check-runs base.prs slow03.prs
+	[[ ${lines[0]} == "FAILED: stage03 is slower in slow03"* ]]
+	run -0 check-runs base.prs slow07.prs
+	[[ $output == *"1 smaller rise costs less than 1% of the whole"* ]]
+	run -1 check-runs --min-cost 0.1 base.prs slow07.prs
+	[[ ${lines[0]} == "FAILED: stage07 is slower in slow07"* ]]
 	for packed in "$CORPUS"/repeats/same-*.zst; do
 		zstdcat "$packed" | sed 's/ 100000 cpu-clock/ 130000 cpu-clock/' | parse-perf --run raised
 	done >raised.prs
 	[[ $(with_verdict worse base.prs raised.prs) == *total ]]
 }
 
-@test "of all 252 splits of ten like recordings, at most 5% raise an alarm" {
+@test "of all 252 splits of ten like recordings, at most 3.5% raise an alarm" {
 	need_corpus
 	need_plain_build
 	n=0
@@ -122,22 +128,34 @@ with_verdict() {
 	alarms=$(awk 'BEGIN { for (s = 0; s < 1024; s++) { files = ""; ones = 0
 			for (i = 0; i < 10; i++) { bit = int(s / 2 ^ i) % 2; ones += bit; files = files " " i "-" bit ".prs" }
 			if (ones == 5) print files } }' | { xargs -L 1 check-runs --baseline 0 || true; } |
-		awk '/^FAILED/ { failed++ } /^(FAILED|passed)/ { all++ } END { print all == 252 ? failed + 0 : 999 }')
+		awk '/^FAILED/ { failed++ } /^(FAILED|passed|undecided)/ { all++ } END { print all == 252 ? failed + 0 : 999 }')
 	echo "# alarms: $alarms of 252" >&3
-	[ "$alarms" -le 12 ]
+	[ "$alarms" -le 8 ]
 }
 
-@test "in a simulation with 5,000 symbols, at most 5% of trials raise an alarm" {
+@test "of all 90 pairs of ten like single recordings, at most 3.5% raise an alarm" {
+	need_corpus
 	need_plain_build
-	touch alarms-0.5 alarms-0
-	for ((trial = 1; trial <= 100; trial++)); do
-		make-profile repeats --symbols 5000 --samples 2000000 --runs 2 --repeats 5 --seed $trial >all.prs
-		for floor in 0.5 0; do
-			check-runs --min-share $floor all.prs >out || { [ $? -eq 1 ] && echo $trial >>alarms-$floor; }
-		done
-	done
-	for floor in 0.5 0; do
-		echo "# alarms with --min-share $floor: $(wc -l <alarms-$floor) of 100" >&3
-		[ "$(wc -l <alarms-$floor)" -le 5 ]
-	done
+	for packed in "$CORPUS"/repeats/{base,same}-*.zst; do parse-perf "$packed" >"${packed##*/}.prs"; done
+	for old in *.prs; do
+		for new in *.prs; do [ "$old" = "$new" ] || check-runs "$old" "$new" || true; done
+	done >outcomes
+	echo "# alarms: $(grep -c ^FAILED outcomes) of 90" >&3
+	same 90 "$(grep -cE '^(FAILED|passed|undecided)' outcomes)"
+	[ "$(grep -c ^FAILED outcomes)" -le 3 ]
+}
+
+@test "in simulations of unequal counts, unequal spreads and skew, at most 3.5% of trials raise an alarm" {
+	need_plain_build
+	simulate-gate --trials 400 | tee rates
+	awk -F '\t' '$2 > 3.5 { exit 1 } END { exit NR < 12 }' rates
+}
+
+@test "with 5,000 simulated symbols, at most 3.5% of trials raise an alarm" {
+	need_plain_build
+	for ((trial = 1; trial <= 60; trial++)); do
+		make-profile repeats --symbols 5000 --samples 2000000 --runs 2 --repeats 5 --seed $trial |
+			check-runs --min-share 0 --min-cost 0 || [ $? -ne 2 ]
+	done >outcomes
+	[ "$(grep -c ^FAILED outcomes)" -le 2 ]
 }

@@ -136,9 +136,11 @@ runs() {
 	done
 }
 
-@test "repeats gate on instructions" {
+@test "repeats gate on instructions and time, or on the metric that is named" {
 	runs 100000 10 >old && runs 100000 20 >noisy && runs 110000 10 >slower
-	parse-stat old noisy | check-runs
+	parse-stat old noisy | check-runs -m instructions
+	run -1 check-runs < <(parse-stat old noisy)
+	[[ $output == *"CPU time 103 ms to 203 ms"* ]]
 	run -1 check-runs < <(parse-stat old slower)
 	[[ $output == *instructions* ]]
 }

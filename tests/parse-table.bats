@@ -317,7 +317,7 @@ rejects() {
 	need_corpus
 	rise() {
 		printf 'run,symbol,samples\nold,%s,100000\nold,x,9000000\nnew,%s,115000\nnew,x,9000000\n' "$1" "$1" |
-			parse-table | check-runs "${@:2}"
+			parse-table | check-runs --min-cost 0 --assume-noise 0 "${@:2}"
 	}
 	run -1 rise quantum_cnot
 	run -0 rise quantum_cnot --noise "$CORPUS/tables/spec2006-variation.csv"

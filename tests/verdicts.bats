@@ -30,7 +30,7 @@ repeats() {
 # judge SEED EDIT [OPTION...]: check-runs' JSON for the program against its edited self.
 judge() {
 	{ repeats "$1" old "" && repeats "$1" new "$2"; } >both.prs
-	check-runs --format json "${@:3}" both.prs || [ $? -eq 1 ]
+	check-runs --format json --min-cost 0 "${@:3}" both.prs || [ $? -ne 2 ]
 }
 
 # counted RUN STACK=COUNT...
@@ -39,7 +39,7 @@ counted() {
 }
 
 verdicts() {
-	{ check-runs --format json "$@" || [ $? -eq 1 ]; } |
+	{ check-runs --format json "$@" || [ $? -ne 2 ]; } |
 		jq -r '[.findings[] | "\(.symbol | if . == "" then "total" else . end) \(.verdict)"] | sort | join(", ")'
 }
 
@@ -57,7 +57,7 @@ verdicts() {
 		all(.net_low >= -1 and if .change > 0.05 then .verdict | IN("same", "better") | not else .verdict != "worse" end)' -s
 }
 
-@test "a rename, inlining and a split are moved, and pass" {
+@test "a rename, inlining and a split are moved, or unsure without evidence" {
 	edits=(
 		'stack[k] = "main;part" k % 4 ";fresh"'
 		'stack[k] = "main;part" k % 4'
@@ -66,15 +66,17 @@ verdicts() {
 	)
 	for ((seed = 1; seed <= TRIALS; seed++)); do
 		judge $seed "k = 1 + $seed % n; ${edits[seed % 4]}" | jq --arg from "f$((1 + seed % 16))" '
-			[.findings[] | select(.symbol | test("fresh|part|_[ab]"))] | length > 0 and all(.verdict == "moved" and .moved_from == $from)'
+			[.findings[] | select(.symbol | test("fresh|part|_[ab]"))] | length > 0 and
+			all(if .symbol | test("_[ab]") then .verdict == "unsure" else .verdict == "moved" and .moved_from == $from end)'
 	done | holds 'length > 0 and all' -s
 }
 
 @test "the rest of a rise, and a slowdown elsewhere, are judged" {
 	for ((seed = 1; seed <= TRIALS; seed++)); do
 		judge $seed 'stack[1] = "main;part1;fresh"; cost[1] *= 1.5; stack[2] = "main;part2;renamed"; cost[3] *= 1.5'
-	done | holds 'length > 0 and all([.findings[] | select(.symbol | IN("fresh", "renamed", "f3")) | [.symbol, .verdict]] | sort ==
-		[["f3", "worse"], ["fresh", "worse"], ["renamed", "moved"]])' -s
+	done | holds 'length > 0 and (map([.findings[] | select(.symbol | IN("fresh", "renamed", "f3")) | "\(.symbol) \(.verdict)"] | sort) |
+		all(.[0] == "f3 worse" and (.[1] | IN("fresh worse", "fresh unsure")) and .[2] == "renamed moved") and
+		(map(select(.[1] == "fresh worse")) | length) >= 23)' -s
 }
 
 @test "the gate does not pass when a partial run lacks much of the baseline" {
@@ -94,7 +96,7 @@ verdicts() {
 @test "nor when benchmarks of the baseline were not run again" {
 	for bench in a b; do echo 'f 1000' | parse-folded --bench $bench --run old; done >all.prs
 	echo 'f 1000' | parse-folded --bench a --run new >>all.prs
-	refuses "that of benchmark 'b', which no other run has" check-runs all.prs
+	refuses "run 'new' has no result of benchmark 'b'" check-runs all.prs
 }
 
 # drifting RUN FACTOR: six functions change by the factor, and u1 and u2 stay.
@@ -114,18 +116,17 @@ drifting() {
 @test "identical code is a plain pass, however the machine drifted" {
 	slower() { for speed in 92 108 121 99 115; do counted new {a,b,c,d,e,f,u1,u2}"=$((speed * 1000))"; done; }
 	{ drifting old 1000 && drifting new 1000; } | check-runs >out
-	same "passed: 9 rows and totals compared at a threshold of 5%" "$(<out)"
+	[[ $(head -n 1 out) == "passed: new does not clearly differ from old: samples 800,000 to 800,000 (0.0%, "* ]]
+	same 2 "$(wc -l <out)"
 	{ drifting old 1000 && slower; } >all.prs
 	same "total unsure" "$(verdicts all.prs)"
 }
 
-@test "the headline counts the rows under it" {
-	{ counted old a=9000 b=100 c=5000 rest=90000 && counted new a=12000 b=150 d=5000 rest=90000; } >all.prs
-	run -1 check-runs --min-share 0 all.prs
-	[[ ${lines[0]} == "FAILED: 2 worse, 1 moved, of 6 "* ]]
-	same "$(grep -oE '[0-9]+ (worse|unsure|moved)' <<<"${lines[0]}" | sort -k 2)" \
-		"$(grep -E '^[a-d] ' <<<"$output" | grep -oE 'worse|unsure|moved' | sort | uniq -c | sed 's/^ *//')"
-	[[ $output == *"100% of the rise moved here from c"* ]]
+@test "a fall within the noise is no source, and leaves a new function unsure" {
+	counted old 'main;work=3000' 'main;rest=2000' >all.prs
+	counted new 'main;work=2900' 'main;work;helper=100' 'main;rest=2000' >>all.prs
+	same "helper unsure" "$(verdicts all.prs)"
+	check-runs --format json all.prs | holds '.findings[0].moved_from == null'
 }
 
 @test "no interval goes below -100%" {
@@ -148,10 +149,11 @@ drifting() {
 	same "compare moved" "$(verdicts all.prs)"
 }
 
-@test "without stacks, what vanished accounts for a rise" {
+@test "without stacks, what vanished may account for a rise, but is not named as its source" {
 	{ counted old caller=10000 callee=5000 && counted new caller=15000; } >all.prs
-	same "caller moved" "$(verdicts all.prs)"
-	check-runs --format json all.prs | holds '.cells[] | select(.symbol == "callee" and .verdict) | .verdict == "moved" and .moved_to == "caller"'
+	same "caller unsure" "$(verdicts all.prs)"
+	run -0 check-runs all.prs
+	[[ $output == *"may be cost that only moved here"* && $output != *callee* ]]
 }
 
 @test "every view gives a move the same verdict" {
@@ -166,38 +168,39 @@ drifting() {
 @test "--fail-on total fails on totals alone, and lists the rows that explain them" {
 	{ counted old f=10000 g=90000 && counted new f=13000 g=90000; } >all.prs
 	run -0 check-runs --fail-on total all.prs
-	[[ $output == "passed: 1 worse"*"Only totals can fail"*"+30.0%"* ]]
+	[[ $output == "passed: "*"+30.0%"*"Only totals can fail"* ]]
 	run -1 check-runs --fail-on any all.prs
-	{ counted old f=10000 g=90000 && counted new f=20000 g=90000; } >all.prs
+	{ counted old f=10000 g=90000 && counted new f=40000 g=90000; } >all.prs
 	run -1 check-runs --fail-on total all.prs
 	same "f worse, total worse" "$(verdicts --fail-on total all.prs)"
-	refuses "expects any or total" check-runs --fail-on rows all.prs
+	refuses "expects any, total, causes" check-runs --fail-on rows all.prs
 }
 
-@test "findings name their call paths, and stand together where they share one" {
-	counted old 'main;load;hash;cmp=1000' 'main;save;hash;cmp=1000' 'main;load;hash=1000' 'main;draw;fill=9000' >all.prs
-	counted new 'main;load;hash;cmp=8000' 'main;save;hash;cmp=4000' 'main;load;hash=2000' 'main;draw;fill=14000' >>all.prs
+@test "findings name their call paths, and come in order of their cost" {
+	counted old 'main;load;hash;cmp=1000' 'main;save;hash;cmp=1000' 'main;load;hash=1000' 'main;draw;fill=9000' 'main=50000' >all.prs
+	counted new 'main;load;hash;cmp=8000' 'main;save;hash;cmp=4000' 'main;load;hash=1000' 'main;draw;fill=14000' 'main=50000' >>all.prs
 	run -1 check-runs all.prs
-	[[ $output == *"cmp "*"70% of the rise is under hash < load < main"*"30% of the rise is under hash < save < main"*"hash "*"fill "* ]]
-	{ check-runs --format json all.prs || true; } | holds '(.findings | map([.symbol, .group])) == [["", 1], ["cmp", 2], ["hash", 2], ["fill", 3]]
+	[[ $output == *"cmp "*"70% of the rise is under hash ← load ← main"*"30% of the rise is under hash ← save ← main"*"fill "* ]]
+	{ check-runs --format json all.prs || true; } | holds '(.findings | map([.symbol, .group])) == [["", 1], ["cmp", 2], ["fill", 3]]
 		and (.causes[0] | .symbol == "cmp" and .callers == "main;load;hash" and (.share | near(0.7)))'
-	{ check-runs --format markdown all.prs || true; } | grep -F "under hash \`<\` load"
+	{ check-runs --format markdown all.prs || true; } | grep -F "under hash"
 }
 
 @test "on Lua, the slowed functions are named with their callers and lines, and a rename passes" {
 	need_corpus
 	for run in old new plain renamed; do parse-perf --run $run "$CORPUS/lua/$run"-?.txt.zst >$run.prs; done
 	join-runs old.prs new.prs </dev/null >slower.prs
-	same "__memcmp_avx2_movbe worse, getgeneric worse, internshrstr worse, luaH_get worse, total worse" "$(verdicts slower.prs)"
-	cat old.prs new.prs >unjoined.prs
+	same "getgeneric worse, internshrstr worse, luaH_get worse, luaO_tostring worse, luaV_concat.part.0 worse, total worse" \
+		"$(verdicts slower.prs)"
 	same "__memcmp_avx2_movbe worse, getgeneric worse, internshrstr worse, luaH_get worse, total worse" \
-		"$(verdicts unjoined.prs | grep -o '[^ ]* worse' | paste -s -d , | sed 's/,/, /g')"
-	run -1 check-runs unjoined.prs
+		"$(verdicts --by module,symbol slower.prs)"
+	run -1 check-runs old.prs new.prs
 	[[ $output == *"moved here from luaH_get in lua-old"* ]]
 	run -1 check-runs slower.prs
-	[[ $output == *memcmp*"under luaV_concat"*"under luaO_tostring"* ]]
+	[[ $output == *luaV_concat*"through __memcmp_avx2_movbe"*getgeneric*"under luaH_next"* ]]
 	parse-perf "$CORPUS"/lua/{old,new}-srcline.txt.zst | join-runs >lines.prs
 	run -1 check-runs lines.prs
-	[[ $output == *"at ltable.c:762"* && $output == *"at lstring.c:196"* ]]
-	join-runs plain.prs renamed.prs </dev/null | check-runs | grep -F 'moved here from internshrstr'
+	[[ $output == *"ltable.c:762"* && $output == *"lstring.c:196"* ]]
+	run -0 check-runs < <(join-runs plain.prs renamed.prs </dev/null)
+	[[ $output == *"judged on CPU time"*'moved here from internshrstr'* ]]
 }

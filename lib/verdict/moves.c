@@ -119,24 +119,6 @@ static void match_namesakes(struct move_finder *f)
 	MAP_RELEASE(vanished);
 }
 
-/* Both lists are in falling order of size, so one pass finds the pairs. */
-static void match_renames(struct move_finder *f)
-{
-	for (size_t r = 0, n = 0; r < f->rises.count && n < f->falls.count;) {
-		struct row_shift *rise = &f->shifts[f->rises.items[r]];
-		struct row_shift *fall = &f->shifts[f->falls.items[n]];
-
-		if (!fall->whole || !fall->clear || fall->left < fall->amount ||
-		    fall->amount > -rise->amount * rename_tolerance)
-			n++;
-		else if (!rise->whole || rise->left < -rise->amount ||
-			 -rise->amount > fall->amount * rename_tolerance)
-			r++;
-		else
-			transfer(f, rise, fall, true);
-	}
-}
-
 static struct call_range calls_of(const struct comparison *c, enum side side, uint32_t code)
 {
 	return calls_find(c->calls, c->runs[side], code);
@@ -212,6 +194,41 @@ static id_array list_relatives(struct move_finder *f, uint32_t row, enum relativ
 static bool is_inclusive(const struct comparison *c)
 {
 	return c->source->derivation == DERIVED_INCLUSIVE;
+}
+
+static bool is_untouched_whole(const struct row_shift *s)
+{
+	return s->whole && s->left == fabs(s->amount);
+}
+
+static void match_if_renamed(struct move_finder *f, struct row_shift *rise, struct row_shift *fall)
+{
+	if (is_untouched_whole(rise) && is_untouched_whole(fall) && fall->clear &&
+	    fabs(log(fall->left / rise->left)) <= log(rename_tolerance))
+		transfer(f, rise, fall, true);
+}
+
+/* A function under the same caller comes first. For the rest, both lists are in order of size. */
+static void match_renames(struct move_finder *f)
+{
+	for (size_t r = 0; r < f->rises.count; r++) {
+		struct row_shift *rise = &f->shifts[f->rises.items[r]];
+		id_array siblings = rise->whole ? list_relatives(f, rise->row, CALLEES_OF_CALLERS) : (id_array){ 0 };
+
+		for (size_t i = 0; i < siblings.count; i++)
+			match_if_renamed(f, rise, &f->shifts[siblings.items[i]]);
+		ARRAY_RELEASE(siblings);
+	}
+	for (size_t r = 0, n = 0; r < f->rises.count && n < f->falls.count;) {
+		struct row_shift *rise = &f->shifts[f->rises.items[r]];
+		struct row_shift *fall = &f->shifts[f->falls.items[n]];
+
+		match_if_renamed(f, rise, fall);
+		if (!is_untouched_whole(fall) || !fall->clear || fall->amount > -rise->amount * rename_tolerance)
+			n++;
+		else
+			r++;
+	}
 }
 
 static void match_callers_and_callees(struct move_finder *f, struct row_shift *rise)
