@@ -1,3 +1,4 @@
+#include "annotate/quotes.h"
 #include "cli/operands.h"
 #include "cli/reporter.h"
 #include "verdict/noise.h"
@@ -23,6 +24,7 @@ static const struct flag flags[] = {
 	{ FLAG_STRICT, "strict", NULL, "fail on unsure rises over the threshold too" },
 	{ FLAG_FAIL_ON, "fail-on", "WHAT,...", FAILING_NAMES },
 	{ FLAG_ALLOW_NEW, "allow-new", NULL, "pass benchmarks that the baseline lacks" },
+	ANNOTATE_FLAGS,
 	{ 0 },
 };
 
@@ -107,6 +109,8 @@ static int check(struct check *c)
 	    gate_decide(&c->gate, &r->report.set.tables, &r->report.verdicts, c->rules,
 			&r->inv.err) < 0)
 		return -1;
+	if (r->annotates)
+		quote_findings(&c->gate, &r->sources);
 	return reporter_render(r, &c->gate);
 }
 

@@ -265,3 +265,18 @@ SQUARE='int square(int x) { return x * x; }'
 	parse-perf $(printf "old.txt %.0s" {1..33}) >many.prs
 	refuses 'room for 32 runs' annotate-runs many.prs
 }
+
+@test "check-runs quotes a finding's lines only on request, and only from the text that was built" {
+	cp -r "$ROOT"/examples/data/{prices.prs.zst,old,new} .
+	run -1 check-runs prices.prs.zst
+	[[ $output == *prices.c:7* && $output != *'free(copy)'* ]]
+	run -1 check-runs --annotate prices.prs.zst
+	[[ $output == *'prices.c:10 ('*'): free(copy);'* ]]
+	run -1 check-runs --annotate -f markdown prices.prs.zst
+	[[ $output == *': `char *copy = strndup(field, strcspn(field, ","));`<br>'* ]]
+	mv new moved
+	run -1 check-runs --source new=moved -f json prices.prs.zst
+	holds '[.causes[] | select(.line == "old/prices.c:10").text] == ["free(copy);"]' <<<"$output"
+	run -1 check-runs --source new=old prices.prs.zst
+	[[ $output == *'checksum differs'* && $output != *'): '*';'* ]]
+}

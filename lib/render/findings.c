@@ -1,10 +1,12 @@
 /* Lays out a gate's outcome on a page: the opening sentence, and then the causes. */
 #include "alloc/alloc.h"
 #include "render/columns.h"
+#include "render/listing/listing_formats.h"
 #include "render/notes.h"
 #include "render/opening.h"
 
 enum {
+	MOST_QUOTED_BYTES = 200,
 	MOST_FINDINGS = 10,   /* of one table that are shown */
 	MOST_BENCHMARKS = 20, /* with more totals than this, only those that rose are listed */
 };
@@ -265,16 +267,36 @@ static void remark_callees(struct page *page, const struct finding *f)
 		page_end_remark(page);
 }
 
+static void end_with_quote(struct page *page, struct span quote)
+{
+	buffer_add_string(&page->line, ": ");
+
+	const size_t code_start = page->line.len;
+
+	add_source_line(&page->line, quote, MOST_QUOTED_BYTES);
+	page_end_code_remark(page, code_start);
+}
+
+/* Each quoted line is a remark of its own. */
 static void remark_lines(struct page *page, const struct finding *f)
 {
 	const struct rise_parts *lines = &f->explanation.lines;
 
-	for (size_t i = 0; i < lines->count; i++)
-		buffer_printf(&page->line, "%s%s (%s)", i ? ", " : "at ",
-			      span_basename(lines->items[i].names[0]).ptr,
-			      figure_rise(lines->items[i].rise, f->source).text);
-	if (lines->count)
+	for (size_t i = 0; i < lines->count; i++) {
+		const struct rise_part *line = &lines->items[i];
+
+		buffer_printf(&page->line, "%s%s (%s)", page->line.len ? ", " : "at ",
+			      span_basename(line->names[0]).ptr,
+			      figure_rise(line->rise, f->source).text);
+		if (line->quote.len)
+			end_with_quote(page, line->quote);
+		else if (i + 1 == lines->count)
+			page_end_remark(page);
+	}
+	if (f->explanation.source_note.len) {
+		buffer_add(&page->line, f->explanation.source_note);
 		page_end_remark(page);
+	}
 }
 
 static void remark_callers(struct page *page, const struct rise_part *path)

@@ -72,12 +72,19 @@ void page_end_name(struct page *page, struct span name)
 	end_cell(page, name, TONE_PLAIN, true);
 }
 
-void page_end_remark(struct page *page)
+void page_end_code_remark(struct page *page, size_t code_start)
 {
+	const size_t code_size =
+		page_escape(page, span_from(buffer_span(&page->line), code_start)).len;
 	const struct grid_remark remark = { grid_rows(&page->grid) - 1,
-					    keep_in_grid(page, take_line(page)) };
+					    keep_in_grid(page, take_line(page)), code_size };
 
 	ARRAY_PUSH(page->grid.remarks, remark);
+}
+
+void page_end_remark(struct page *page)
+{
+	page_end_code_remark(page, page->line.len);
 }
 
 void page_end_grid(struct page *page)

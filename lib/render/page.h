@@ -55,6 +55,7 @@ struct grid_cell {
 struct grid_remark {
 	size_t row;
 	struct span text;
+	size_t code_size; /* of the text's end, where that is source code */
 };
 
 /* The name columns come first. Every text is valid UTF-8 without controls. */
@@ -119,6 +120,9 @@ void page_end_cell(struct page *page, const char *text, enum tone tone);
 void page_end_name(struct page *page, struct span name);
 /* Of the last row, which must be whole. */
 void page_end_remark(struct page *page);
+
+/* The same for a remark that is source code from this offset of the line on. */
+void page_end_code_remark(struct page *page, size_t code_start);
 /* Writes the grid, and starts a new one. */
 void page_end_grid(struct page *page);
 

@@ -82,6 +82,8 @@ static void write_parts(struct flat *f, size_t number, const struct rise_parts *
 			buffer_printf(&f->text, "%s%s", part->names[i].ptr, i ? ";" : "");
 		flat_add_spelled(f, "callers", kind == PART_CALLERS);
 		field_word(f->w, "line", kind == PART_LINE ? part->names[0].ptr : NULL);
+		if (part->quote.len)
+			field_text(f->w, "text", part->quote);
 		field_word(f->w, "callee", kind == PART_CALLEE ? part->names[0].ptr : NULL);
 		field_real(f->w, "share", part->share);
 		field_real(f->w, "rise", part->rise);

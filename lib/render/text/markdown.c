@@ -68,8 +68,13 @@ static void write_remarks(struct buffer *out, const struct grid *grid, size_t ro
 	buffer_add_string(out, "| ");
 	for (size_t first = *next;
 	     *next < grid->remarks.count && grid->remarks.items[*next].row == row; ++*next) {
+		const struct grid_remark *remark = &grid->remarks.items[*next];
+		const size_t code_start = remark->text.len - remark->code_size;
+
 		buffer_add_string(out, *next > first ? "<br>" : "");
-		escape_markdown(out, grid->remarks.items[*next].text, true);
+		escape_markdown(out, span_head(remark->text, code_start), true);
+		if (remark->code_size)
+			escape_markdown_code(out, span_from(remark->text, code_start), true);
 	}
 	buffer_add_byte(out, ' ');
 }

@@ -19,7 +19,8 @@ struct rise_part {
 	 */
 	struct span names[MOST_CALLERS];
 	size_t count;
-	bool goes_on; /* most of a call path has further callers in common */
+	bool goes_on;	   /* most of a call path has further callers in common */
+	struct span quote; /* a line's source text, on request; see annotate/quotes.h */
 };
 
 struct rise_parts {
@@ -30,6 +31,7 @@ struct rise_parts {
 /* Where a function's rise lies. */
 struct explanation {
 	struct rise_parts callees, callers, lines;
+	struct span source_note; /* why a line's source is withheld or in doubt; may be empty */
 };
 
 enum finding_kind {
