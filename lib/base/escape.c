@@ -131,7 +131,9 @@ void escape_markdown(struct buffer *out, struct span s, bool in_table)
 		const struct span ending = span_take_last(&word, is_punctuation);
 		struct span rest = word;
 
-		span_take(&rest, is_harmless);
+		do
+			span_take(&rest, is_harmless);
+		while (span_skip(&rest, "×") || span_skip(&rest, "←"));
 		if (rest.len || span_contains(word, "www.") || span_contains(word, "GH-"))
 			escape_markdown_code(out, word, in_table);
 		else

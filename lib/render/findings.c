@@ -164,13 +164,15 @@ static void note_method(struct page *page, const struct table *t)
 	page_note(page, ". The threshold is %g%%.", 100 * criteria->threshold);
 }
 
-static void add_values(struct page *page, const struct finding *f)
+static void add_values(struct page *page, const struct finding *f, bool with_drift)
 {
 	const enum tone tone = tone_of_verdict(f->judgement.verdict);
 
 	page_end_cell(page, figure_mean(f->means[BASELINE], f->source).text, TONE_PLAIN);
 	page_end_cell(page, figure_mean(f->means[CANDIDATE], f->source).text, TONE_PLAIN);
 	page_end_cell(page, figure_rise(rise_of(f->means), f->source).text, TONE_PLAIN);
+	if (with_drift)
+		page_end_cell(page, figure_change(finding_change(f)).text, tone);
 	page_end_cell(page, figure_judged_change(&f->judgement).text, tone);
 	if (page->view->report->verdicts.criteria.noise)
 		page_end_cell(page, figure_percent(f->judgement.threshold).text, TONE_PLAIN);
@@ -181,7 +183,7 @@ static void add_values(struct page *page, const struct finding *f)
 }
 
 /* With one other run, the runs' names head the values. */
-static void add_value_columns(struct page *page, const struct table *t, bool net)
+static void add_value_columns(struct page *page, const struct table *t, bool with_drift)
 {
 	const bool two = t->runs.count == 2 && strlen(table_run_name(t, 0)) <= MAX_TITLE &&
 			 strlen(table_run_name(t, 1)) <= MAX_TITLE;
@@ -193,7 +195,9 @@ static void add_value_columns(struct page *page, const struct table *t, bool net
 	page_add_column(page, span_of(two ? table_run_name(t, 1) : "value"), COLUMN_NUMBER,
 			ESSENTIAL);
 	page_add_column(page, SPAN("rise"), COLUMN_NUMBER, USEFUL);
-	columns_add_figure(page, net ? FIGURE_NET_CHANGE : FIGURE_CHANGE);
+	columns_add_figure(page, FIGURE_CHANGE);
+	if (with_drift)
+		columns_add_figure(page, FIGURE_NET_CHANGE);
 	if (page->view->report->verdicts.criteria.noise)
 		page_add_column(page, SPAN("threshold"), COLUMN_NUMBER, DETAIL);
 	columns_add_figure(page, FIGURE_VERDICT);
@@ -218,7 +222,7 @@ static void add_benchmark(struct page *page, const struct table *first,
 	page_end_name(page, table_name(total->table, total->table->bench));
 	page_end_name(page, opening_total_name(total));
 	add_run_cell(page, first, &f);
-	add_values(page, &f);
+	add_values(page, &f, false);
 }
 
 static void write_benchmarks(struct page *page, const struct table *first)
@@ -358,8 +362,7 @@ struct finding_range {
 static bool has_drift(struct finding_range findings)
 {
 	for (const struct finding *f = findings.first; f != findings.end; f++)
-		if (fabs(f->judgement.change - rise_of(f->means) / fabs(f->means[BASELINE])) >=
-		    0.0005)
+		if (fabs(f->judgement.change - finding_change(f)) >= 0.0005)
 			return true;
 	return false;
 }
@@ -405,7 +408,7 @@ static void write_table(struct page *page, struct finding_range findings)
 		else
 			add_function_names(page, f, with_module);
 		add_run_cell(page, t, f);
-		add_values(page, f);
+		add_values(page, f, has_drift(findings));
 		add_remarks(page, f);
 	}
 	page_end_grid(page);

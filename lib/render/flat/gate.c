@@ -51,7 +51,7 @@ static void write_finding(struct flat *f, size_t i)
 	add_subject(f, finding);
 	field_real(f->w, "value", finding->means[CANDIDATE]);
 	field_boolean(f->w, "total", finding->kind == FINDING_TOTAL);
-	field_real(f->w, "change", rise_of(finding->means) / fabs(finding->means[BASELINE]));
+	field_real(f->w, "change", finding_change(finding));
 	field_word(
 		f->w, "verdict",
 		verdict_name(finding->concern == CONCERN_UNLISTED ? VERDICT_UNSURE : j->verdict));
@@ -72,6 +72,21 @@ enum part_kind {
 	PART_CALLEE,
 };
 
+/* The number is that of the run's own build, so the path is too, whatever join-runs made of it. */
+static void spell_line(struct flat *f, const struct finding *finding, struct span source)
+{
+	const struct table *t = finding->table;
+	const size_t colon = span_find_last(source, ":");
+	struct buffer file = { 0 };
+
+	buffer_add(&file, span_head(source, colon));
+	buffer_add_string(&f->text, profile_recorded_path(
+					    table_profile(t, t->runs.items[finding->run].first, 0),
+					    buffer_string(&file)));
+	buffer_add(&f->text, span_from(source, colon));
+	buffer_release(&file);
+}
+
 static void write_parts(struct flat *f, size_t number, const struct rise_parts *parts,
 			enum part_kind kind)
 {
@@ -81,7 +96,9 @@ static void write_parts(struct flat *f, size_t number, const struct rise_parts *
 		for (size_t i = part->count; i-- > 0;)
 			buffer_printf(&f->text, "%s%s", part->names[i].ptr, i ? ";" : "");
 		flat_add_spelled(f, "callers", kind == PART_CALLERS);
-		field_word(f->w, "line", kind == PART_LINE ? part->names[0].ptr : NULL);
+		if (kind == PART_LINE)
+			spell_line(f, &f->view->gate->findings.items[number], part->names[0]);
+		flat_add_spelled(f, "line", kind == PART_LINE);
 		if (part->quote.len)
 			field_text(f->w, "text", part->quote);
 		field_word(f->w, "callee", kind == PART_CALLEE ? part->names[0].ptr : NULL);

@@ -63,6 +63,12 @@ static void write_text(struct page *page, enum block_kind kind, struct span text
 {
 	if (kind == HEADING_BLOCK ? page->last != NO_BLOCK : page->last == GRID_BLOCK)
 		end_line(page->view);
+	/* Scripts read a gate's first line, so in a pipe that line is whole. */
+	if (page->view->gate && page->last == NO_BLOCK && !page->view->terminal) {
+		buffer_add(&page->view->out->buffer, page_escape(page, text));
+		end_line(page->view);
+		return;
+	}
 	write_wrapped(page, text, 0, kind == HEADING_BLOCK ? BOLD : "");
 }
 

@@ -150,9 +150,12 @@ struct judgement cause_judge_as_part(struct comparison *c, const struct observat
 	const bool is_sure = risen->judgement.verdict == VERDICT_WORSE;
 
 	if (is_sure && part.verdict == VERDICT_WORSE &&
-	    (whole.verdict == VERDICT_WORSE || share >= TELLING_SHARE))
-		return part;
-	if (whole.verdict == VERDICT_UNSURE && share >= TELLING_SHARE)
+	    (whole.verdict == VERDICT_WORSE || share >= TELLING_SHARE)) {
+		whole.verdict = VERDICT_WORSE;
+		whole.change = part.change;
+		whole.interval = part.interval;
+		whole.repeats_needed = 0;
+	} else if (whole.verdict == VERDICT_UNSURE && share >= TELLING_SHARE)
 		whole.suspect |=
 			is_sure ? share >= 2 * TELLING_SHARE
 				: part.verdict == VERDICT_WORSE && whole.change > whole.threshold;
@@ -242,21 +245,26 @@ static double risen_share(const double means[SIDES])
 	return rise_of(means) / means[CANDIDATE];
 }
 
-/* How many sure causes lie within the subtree; or -1 if one of them rose out of proportion. */
-static int count_even_causes(const struct cause_finder *f, const double inclusive[SIDES])
+/*
+ * Whether the sure causes within a subtree all rose in proportion to it, and how many there are.
+ * A subtree that has much cost which only moved there is not in proportion.
+ */
+static bool rose_evenly(const struct cause_finder *f, const double inclusive[SIDES], size_t *count)
 {
-	int count = 0;
+	double moved = 0;
 
 	for (size_t i = 0; i < f->causes.count; i++) {
 		const struct cause *cause = &f->causes.items[i];
 
+		moved += rise_of(cause->within) *
+			 (has_moved(&cause->judgement) ? 1 : cause->judgement.moved);
 		if (!lies_within(cause) || cause->judgement.verdict != VERDICT_WORSE)
 			continue;
 		if (fabs(log(risen_share(cause->within) / risen_share(inclusive))) > log(evenness))
-			return -1;
-		count++;
+			return false;
+		++*count;
 	}
-	return count;
+	return moved <= TELLING_SHARE * rise_of(inclusive);
 }
 
 static struct judgement judge_subtree(struct cause_finder *f, uint32_t function,
@@ -297,9 +305,10 @@ static void try_subtree(struct cause_finder *f, uint32_t function, const id_arra
 {
 	const double *inclusive = f->functions[function].inclusive;
 	const double unexplained = weigh_subtree(f, nodes) / rise_of(inclusive);
-	const int causes = count_even_causes(f, inclusive);
+	size_t causes = 0;
 
-	if (causes < 0 || (causes == 0 && (inclusive[BASELINE] == 0 || unexplained < 0.5)) ||
+	if (!rose_evenly(f, inclusive, &causes) ||
+	    (causes == 0 && (inclusive[BASELINE] == 0 || unexplained < 0.5)) ||
 	    (causes == 1 && unexplained < least_unexplained))
 		return;
 

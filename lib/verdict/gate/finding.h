@@ -93,6 +93,12 @@ static inline double rise_of(const double means[SIDES])
 	return means[CANDIDATE] - means[BASELINE];
 }
 
+/* As it was measured, with any drift. */
+static inline double finding_change(const struct finding *f)
+{
+	return rise_of(f->means) / fabs(f->means[BASELINE]);
+}
+
 static inline enum concern concern_of(enum verdict verdict)
 {
 	return verdict == VERDICT_WORSE	  ? CONCERN_WORSE

@@ -120,7 +120,7 @@ static double least_rise(const struct line_aligner *a, size_t new, double tolera
 			    a->after[slot(a, old + 1, new + 1)] >=
 		    a->after[0] - tolerance)
 			most_before = fmax(most_before, line_at(a, BASELINE, old)->means[BASELINE]);
-	return line_at(a, CANDIDATE, new)->means[CANDIDATE] - most_before;
+	return fmax(0, line_at(a, CANDIDATE, new)->means[CANDIDATE] - most_before);
 }
 
 void line_pairs_find_rises(line_cost_array *costs, double tolerance)
