@@ -58,7 +58,7 @@ pack() {
 @test "with the results, the total is the harness's and the rows are per operation" {
 	pack results >stream
 	run -1 check-runs stream
-	[[ $output == *BenchmarkPack-2*'9.05 ms'*'18.0 ms'*findMatch* ]]
+	[[ $output == *'9.05 ms to 18.0 ms'*BenchmarkPack*findMatch* ]]
 	summarize -f json stream | holds '([.totals[].value | round] == [9048642, 17964124]) and
 		([.cells[] | select(.symbol | endswith("findMatch")) | .value / 1e5 | round] == [72, 147])'
 	summarize -m allocated -k total -f json stream | holds '[.cells[].value | . * 10 | round] == [518, 1098]'
