@@ -4,33 +4,28 @@ load common
 
 # commit SUBJECT BLOCK-SIZE: a revision whose program holds so much memory.
 commit() {
-	echo "sleep 0.1; dd if=/dev/zero of=/dev/null bs=$2 count=1" >source
+	echo "sleep 0.02; dd if=/dev/zero of=/dev/null bs=$2 count=1" >source
 	git add source
 	git -c user.name=test -c user.email=test@example.invalid commit -q --allow-empty -m "$1"
 }
 
 repository() {
 	need_program git
-	export GIT_CONFIG_GLOBAL=/dev/null TIME=0.1 THRESHOLD=500
+	export GIT_CONFIG_GLOBAL=/dev/null RECORD_OPTIONS='-F 0 --repeats 5' THRESHOLD=500
+	PATH=$ROOT/examples/git:$PATH
 	git init -q -b main project && cd project || return
 	commit first 1k
-}
-
-# Totals are enough here, and cheaper without samples.
-unsampled() {
-	forbid-sampling true || skip "no seccomp here"
-	forbid-sampling "$ROOT/examples/git/$1" "${@:2}"
 }
 
 @test "against-main.sh judges what the branch and the working tree have changed" {
 	repository
 	commit 'a later change on main' 40M
 	git checkout -q -b branch HEAD~
-	run -0 unsampled against-main.sh 'cp source app' 'sh app' --threshold 500
+	run -0 against-main.sh 'cp source app' 'sh app' --threshold 500
 	sed -i s/1k/40M/ source
-	run -1 unsampled against-main.sh 'cp source app' 'sh app' --threshold 500 --format markdown
+	run -1 against-main.sh 'cp source app' 'sh app' --threshold 500 --format markdown
 	[[ $output == *FAILED*memory* ]]
-	run -2 unsampled against-main.sh false 'sh app'
+	run -2 against-main.sh false 'sh app'
 	[ "$(git worktree list | wc -l)" -eq 1 ]
 }
 
@@ -39,7 +34,7 @@ unsampled() {
 	commit harmless 2k
 	commit culprit 40M
 	commit later 41M
-	run -0 unsampled bisect.sh HEAD~3 HEAD 'cp source app' 'sh app'
+	run -0 bisect.sh HEAD~3 HEAD 'cp source app' 'sh app'
 	[[ $output == *"$(git rev-parse HEAD~) is the first bad commit"* ]]
 	[[ $(git worktree list | wc -l) -eq 1 && -z $(git status --porcelain) ]]
 }
