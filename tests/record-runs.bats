@@ -94,11 +94,11 @@ are_gone() {
 }
 
 @test "the budget ends a recording, after at least two rounds" {
-	run --separate-stderr -0 sh -c "record-runs -F 0 --time 0.001 true true | list-executions"
+	run --separate-stderr -0 sh -c "record-runs -F 0 --time 0.0001 true true | list-executions"
 	[ "${#lines[@]}" -eq 4 ]
 	# shellcheck disable=SC2154
-	[[ $stderr == *"only 2 rounds fit in 0.001 s"* ]]
-	[ "$(record-runs -F 0 --time 0.001 'sleep 0.01' | list-executions | wc -l)" -eq 1 ]
+	[[ $stderr == *"only 2 rounds fit in 0.0001 s"* ]]
+	[ "$(record-runs -F 0 --time 0.0001 'sleep 0.01' | list-executions | wc -l)" -eq 1 ]
 }
 
 @test "precision ends a recording, but not before five rounds" {

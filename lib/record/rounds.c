@@ -5,7 +5,8 @@
 #include <math.h>
 
 enum {
-	MIN_SAMPLES = 2000, /* of each command, before precision may end a recording */
+	MIN_COMPARED_ROUNDS = 4, /* worth passing the budget for, since two can judge little */
+	MIN_SAMPLES = 2000,	 /* of each command, before precision may end a recording */
 	MEMORY_MARGIN =
 		512 << 10, /* bytes; the placing of libraries alone moves the peak that much */
 };
@@ -126,7 +127,8 @@ bool rounds_is_last(const struct rounds *rounds, double seconds)
 
 	if (rounds->rule.repeats)
 		return number >= rounds->rule.repeats;
-	if (number % step)
+	if (number % step ||
+	    (step > 1 && number < MIN_COMPARED_ROUNDS && round_time <= rounds->rule.budget))
 		return false;
 	return rounds->start_up + (double)(number + step) * round_time > rounds->rule.budget ||
 	       (rounds->count >= MIN_PRECISE_ROUNDS && is_settled(rounds));

@@ -90,12 +90,24 @@ TEST(the_budget_is_used_even_if_loading_symbols_takes_long)
 	assert_int_equal(count_rounds(scenario), 20);
 }
 
+TEST(a_comparison_gets_four_rounds_unless_one_round_passes_the_budget)
+{
+	struct scenario scenario = {
+		.rule = { .budget = 6 }, .seconds = 2, .ratio = 1, .noise = 1e-5
+	};
+
+	assert_int_equal(count_rounds(scenario), 4);
+	scenario.seconds = 4;
+	assert_int_equal(count_rounds(scenario), 2);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(stopping_early_adds_few_false_alarms),
 		cmocka_unit_test(a_small_change_is_sampled_until_its_function_can_be_named),
 		cmocka_unit_test(the_budget_is_used_even_if_loading_symbols_takes_long),
+		cmocka_unit_test(a_comparison_gets_four_rounds_unless_one_round_passes_the_budget),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
