@@ -1,24 +1,23 @@
 /*
- * The drift of a repeat is a robust mean of how far the largest rows are off their own levels. The
- * rows' own changes are taken out first, and lasting steps of the result are then sorted into the
- * program's and the machine's.
+ * drift_estimate would mistake rows that changed for good for the machine, so it is given the
+ * largest rows with their own changes taken out. Lasting steps of the result are then sorted into
+ * the program's and the machine's.
  */
 #include "trend/drift.h"
 
 #include "alloc/alloc.h"
+#include "statistics/drift.h"
 
 enum {
 	LEAST_ANCHORS = 3,
 	MOST_ANCHORS = 64,
 	EQUAL_ANCHORS = 5, /* none has more weight than this many have */
-	ROUNDS = 3,
 	LEAST_SHIFTED_RUNS = 3,
 	NEAR_RUNS = 12, /* on each side of a step, to see what the rows did there */
 };
 
 static const double least_deviation = 0.005;
 static const double step_alpha = 0.01;
-static const double clip = 1.5; /* Huber's, in deviations */
 static const double clear_deviations = 2.5;
 /* The least size of a lasting shift, in deviations of the drift. Machines often creep. */
 static const double step_separation = 3.5, creep_separation = 7;
@@ -36,6 +35,7 @@ struct large_row {
 struct drift_fit {
 	struct history *h;
 	ARRAY(struct large_row) anchors;
+	ARRAY(double) levelled; /* the anchors' residuals, as drift_estimate takes them */
 	ARRAY(double) storage, drift, scratch; /* the drift is a log; NAN where it is unknown */
 	change_point_array steps;	       /* of the drift */
 	change_point_array own;		       /* those of them that are the program's */
@@ -58,7 +58,7 @@ static void choose_anchors(struct drift_fit *f)
 	const size_t repeats = repeat_count(f);
 
 	for (uint32_t row = 0; row < h->rows.count; row++)
-		if (h->rows.items[row].share > 0)
+		if (h->rows.items[row].share > 0 && h->rows.items[row].hot)
 			ARRAY_PUSH(f->anchors,
 				   (struct large_row){ row, .share = h->rows.items[row].share });
 	ARRAY_SORT_FALLING(f->anchors, share);
@@ -138,7 +138,7 @@ static void level_anchor(struct drift_fit *f, struct large_row *a, double least)
 	a->weight = squares.n < 2 ? 0 : 1 / (a->deviation * a->deviation);
 }
 
-/* A row that outweighed the others would have its own changes taken for the machine's. */
+/* A row that outweighed the others would alone decide what is the program's step. */
 static void cap_weights(struct drift_fit *f)
 {
 	size_t count = 0;
@@ -156,52 +156,36 @@ static void cap_weights(struct drift_fit *f)
 		f->anchors.items[i].weight = fmin(f->anchors.items[i].weight, cap);
 }
 
-/* Huber's weighted mean of the anchors' residuals, from their median. Adds up their weights. */
-static double estimate_drift(struct drift_fit *f, size_t repeat, double *weights)
+/* The variance of the estimate of a repeat's drift. A median's is pi / 2 times that of a mean. */
+static double error_of_drift(const struct drift_fit *f, size_t repeat)
 {
-	const struct large_row *first = f->anchors.items, *end = first + f->anchors.count;
-	size_t count = 0;
+	double weights = 0;
 
-	*weights = 0;
-	for (const struct large_row *a = first; a < end; a++) {
-		if (isnan(a->residuals[repeat]) || a->weight == 0)
-			continue;
-		f->scratch.items[count++] = a->residuals[repeat];
-		*weights += a->weight;
-	}
-	if (count < LEAST_ANCHORS)
-		return NAN;
-
-	double drift = median(f->scratch.items, count);
-
-	for (size_t round = 0; round < ROUNDS; round++) {
-		double pull = 0;
-
-		for (const struct large_row *a = first; a < end; a++) {
-			const double root = sqrt(a->weight),
-				     z = (a->residuals[repeat] - drift) * root;
-
-			pull += isnan(z) ? 0 : root * (z > clip ? clip : z < -clip ? -clip : z);
-		}
-		drift += pull / *weights;
-	}
-	return drift;
+	for (size_t i = 0; i < f->anchors.count; i++)
+		if (!isnan(f->anchors.items[i].residuals[repeat]))
+			weights += f->anchors.items[i].weight;
+	return M_PI_2 / weights;
 }
 
 static void improve_drift(struct drift_fit *f, double least)
 {
 	struct moments errors = { 0 };
 
-	for (size_t i = 0; i < f->anchors.count; i++)
-		level_anchor(f, &f->anchors.items[i], least);
+	f->levelled.count = 0;
+	for (struct large_row *a = f->anchors.items; a <= &ARRAY_LAST(f->anchors); a++) {
+		level_anchor(f, a, least);
+		for (size_t m = 0; m < repeat_count(f); m++)
+			ARRAY_PUSH(f->levelled, a->weight > 0 ? a->residuals[m] : NAN);
+	}
 	cap_weights(f);
+	drift_estimate(f->levelled.items, f->anchors.count, repeat_count(f), LEAST_ANCHORS,
+		       f->drift.items);
 	for (size_t m = 0; m < repeat_count(f); m++) {
-		double weights;
-		const double drift = f->drift.items[m] = estimate_drift(f, m, &weights);
+		const double drift = f->drift.items[m];
 
 		f->h->drift.items[m] = isnan(drift) ? 1 : exp(drift);
 		if (!isnan(drift))
-			moments_add(&errors, 1 / weights);
+			moments_add(&errors, error_of_drift(f, m));
 	}
 	f->error = errors.mean;
 }
@@ -377,6 +361,7 @@ void history_find_drift(struct history *h, double threshold)
 	ARRAY_RELEASE(f.storage);
 	ARRAY_RELEASE(f.drift);
 	ARRAY_RELEASE(f.scratch);
+	ARRAY_RELEASE(f.levelled);
 	ARRAY_RELEASE(f.steps);
 	ARRAY_RELEASE(f.own);
 }

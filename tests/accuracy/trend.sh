@@ -26,6 +26,8 @@ count "1,500 samples a run" . samples=1500
 count "10% of noise" . noise=0.1
 count "2% of outliers" . outliers=0.02
 count "a machine whose speed wanders" . machine=0.08 memory=0.8
+steps=(f1:10:1.4 f2:15:0.6 f4:20:1.5 f5:25:2 f6:30:1.3 f7:35:0.7 f8:40:1.5 f9:45:1.4 f10:50:1.3 f11:12:1.5 f12:28:1.6 f13:44:0.5)
+count "60 revisions, in which 12 other functions change" "f(3|1[4-9]|20) " runs=60 plant="${steps[*]}"
 echo "Histories in which a change of the third function is found"
 count "30%, at its revision" "f3 15 worse" plant=f3:15:1.3
 count "10%" "f3 [0-9]+ worse" plant=f3:15:1.1
