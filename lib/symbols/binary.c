@@ -63,7 +63,9 @@ void binary_close(struct binary *binary)
 	ARRAY_RELEASE(binary->dynamic_symbols.ranges);
 	stubs_release(&binary->stubs);
 	ARRAY_RELEASE(binary->namesakes.members);
+	ARRAY_RELEASE(binary->namesakes.buckets);
 	ARRAY_RELEASE(binary->go_table.ranges);
+	maps_release(&binary->known_rules);
 	dwarf_cfi_end(binary->cfi);
 	elf_end(binary->cfi_elf);
 	debug_info_release(&binary->debug_info);
@@ -179,17 +181,31 @@ static Dwarf_CFI *cfi_of(struct binary *binary)
 	return binary->cfi;
 }
 
-uint32_t binary_unwind_rule(struct binary *binary, uint64_t address, struct rule_table *rules)
+static uint32_t read_rule(struct binary *binary, uint64_t address, struct rule_table *rules,
+			  uint64_t *end)
 {
+	const uint32_t rule = cfi_rule_at(rules, cfi_of(binary), address, end);
 	uint64_t start;
-	uint32_t rule;
 
-	if (binary->stubs.machine != rules->arch->machine)
-		return NO_RULE;
-	rule = cfi_rule_at(rules, cfi_of(binary), address);
-	if (rule == NO_RULE && stubs_find(&binary->stubs, address, &start))
+	if (rule != NO_RULE)
+		return rule;
+	*end = address;
+	if (stubs_find(&binary->stubs, address, &start))
 		return cfi_rule_at_function_entry(rules);
 	/* Go, and C that was built without unwind tables, keep their rules with the DWARF. */
-	return rule == NO_RULE ? cfi_rule_at(rules, debug_info_cfi(&binary->debug_info), address)
-			       : rule;
+	return cfi_rule_at(rules, debug_info_cfi(&binary->debug_info), address, end);
+}
+
+/* One rule serves most of a function's body, and reading it takes as long as ten look-ups. */
+uint32_t binary_unwind_rule(struct binary *binary, uint64_t address, struct rule_table *rules)
+{
+	const struct map *known = maps_find(&binary->known_rules, address);
+	struct map map = { address, address, 0, NO_RULE };
+
+	if (known)
+		return known->item;
+	if (binary->stubs.machine == rules->arch->machine)
+		map.item = read_rule(binary, address, rules, &map.end);
+	maps_insert(&binary->known_rules, map);
+	return map.item;
 }

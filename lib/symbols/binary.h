@@ -4,6 +4,7 @@
 
 #include "symbols/dwarf/cfi.h"
 #include "symbols/go_table.h"
+#include "symbols/maps.h"
 #include "symbols/namesakes.h"
 #include "symbols/stubs.h"
 
@@ -19,6 +20,7 @@ struct binary {
 	struct stubs stubs;
 	struct function_index functions;
 	struct debug_info debug_info;
+	struct maps known_rules; /* by address; an item is a rule */
 	Dwarf_CFI *cfi;
 	Elf *cfi_elf; /* what `cfi` was opened with, if not `elf` */
 	bool has_cfi; /* whether it has been sought */
@@ -54,7 +56,7 @@ struct found_function binary_function(struct binary *binary, uint64_t address);
 void binary_function_name(struct binary *binary, const struct found_function *function,
 			  struct buffer *name);
 
-/* The number of the rule for finding the caller, or NO_RULE. */
+/* The number of the rule for finding the caller, or NO_RULE. Always give the same table. */
 uint32_t binary_unwind_rule(struct binary *binary, uint64_t address, struct rule_table *rules);
 
 #endif

@@ -1,6 +1,7 @@
 #include "symbols/identity.h"
 
 #include "base/number.h"
+#include "symbols/package.h"
 
 #include <inttypes.h>
 #include <linux/fs.h>
@@ -19,11 +20,8 @@ enum {
  */
 static int64_t written_at(const struct file_status *status, const char *path)
 {
-	const struct span name = span_of(path);
-	const bool is_system = span_starts(name, "/lib") ||
-			       (span_starts(name, "/usr/") && !span_starts(name, "/usr/local/"));
-
-	return status->has_links || is_system || status->modified > status->status_changed
+	return status->has_links || path_is_packaged(path) ||
+			       status->modified > status->status_changed
 		       ? status->modified
 		       : status->status_changed;
 }

@@ -4,6 +4,7 @@
 
 enum {
 	MAX_COMPARED_PATHS = 64,
+	MEMBERS_PER_BUCKET = 4,
 };
 
 /* The namesakes of one function. */
@@ -44,31 +45,46 @@ static bool may_have_namesake(const struct symtab *symtab, const GElf_Sym *symbo
 		!span_starts(span_from(symtab->strings, symbol->st_name), "_ZN"));
 }
 
+static void add_member(struct namesake_index *index, struct file_member member)
+{
+	struct optional_id *bucket = &index->buckets.items[member.hash % index->buckets.count];
+
+	member.previous = *bucket;
+	*bucket = some_id(index->members.count);
+	ARRAY_PUSH(index->members, member);
+}
+
 static void load(struct namesake_index *index, const struct symtab *symtab)
 {
 	uint32_t file = 0;
 	GElf_Sym symbol;
 
-	index->is_loaded = true;
+	ARRAY_EXTEND(index->buckets, symtab->count / MEMBERS_PER_BUCKET + 1);
+	ARRAY_RESERVE(index->members, symtab->ranges.count);
 	for (uint32_t i = 1; symtab_symbol(symtab, i, &symbol); i++) {
 		if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
 			file = is_source_file(symtab_raw_name(symtab, i)) ? i : 0;
 		else if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
 			file = 0;
 		if (may_have_namesake(symtab, &symbol))
-			ARRAY_PUSH(index->members,
-				   (struct file_member){
-					   hash_span(plain_name(symtab_raw_name(symtab, i))), i,
-					   file });
+			add_member(index,
+				   (struct file_member){ .hash = hash_span(plain_name(
+								 symtab_raw_name(symtab, i))),
+							 .symbol = i,
+							 .file = file });
 	}
-	ARRAY_SORT_BY(index->members, hash);
 }
 
-static int compare_members(const void *left, const void *right)
+/* The member with this hash that was linked before `member`, or the last if that is NULL. */
+static const struct file_member *next_member(const struct namesake_index *index, uint32_t hash,
+					     const struct file_member *member)
 {
-	const struct file_member *a = left, *b = right;
+	struct optional_id at =
+		member ? member->previous : index->buckets.items[hash % index->buckets.count];
 
-	return a->hash != b->hash ? COMPARE(a->hash, b->hash) : COMPARE(a->symbol, b->symbol);
+	while (has_id(at) && index->members.items[id_of(at)].hash != hash)
+		at = index->members.items[id_of(at)].previous;
+	return has_id(at) ? &index->members.items[id_of(at)] : NULL;
 }
 
 static uint64_t address_of(const struct symtab *symtab, uint32_t index)
@@ -90,14 +106,11 @@ static bool is_rival(const struct rivals *r, const struct file_member *other)
 
 static void find_rivals(struct rivals *r, const struct namesake_index *index)
 {
-	const struct file_member key = { .hash = r->own->hash };
 	const struct span file_name = symtab_raw_name(r->symtab, r->own->file);
 	uint32_t last_file = 0;
 
-	for (size_t i = ARRAY_LOWER_BOUND(index->members, &key, compare_members);
-	     i < index->members.count && index->members.items[i].hash == key.hash; i++) {
-		const struct file_member *other = &index->members.items[i];
-
+	for (const struct file_member *other = NULL;
+	     (other = next_member(index, r->own->hash, other));) {
 		if (!is_rival(r, other))
 			continue;
 		r->exist = true;
@@ -185,18 +198,16 @@ void namesakes_qualify(struct namesake_index *index, const struct symtab *symtab
 	if (!symtab_symbol(symtab, symbol, &entry) || GELF_ST_BIND(entry.st_info) != STB_LOCAL ||
 	    is_clone_of_shared_code(raw))
 		return;
-	if (!index->is_loaded)
+	if (index->buckets.count == 0)
 		load(index, symtab);
 
-	const struct file_member key = { hash_span(plain_name(raw)), symbol, 0 };
-	const size_t at = ARRAY_LOWER_BOUND(index->members, &key, compare_members);
+	const uint32_t hash = hash_span(plain_name(raw));
+	struct rivals r = { .symtab = symtab, .own = next_member(index, hash, NULL) };
 
-	if (at == index->members.count || index->members.items[at].symbol != symbol ||
-	    !index->members.items[at].file)
+	while (r.own && r.own->symbol != symbol)
+		r.own = next_member(index, hash, r.own);
+	if (!r.own || !r.own->file)
 		return;
-
-	struct rivals r = { .symtab = symtab, .own = &index->members.items[at] };
-
 	find_rivals(&r, index);
 	if (r.exist)
 		add_file(&r, debug, name);

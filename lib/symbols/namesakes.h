@@ -5,19 +5,21 @@
 #ifndef SYMBOLS_NAMESAKES_H
 #define SYMBOLS_NAMESAKES_H
 
+#include "base/optional_id.h"
 #include "symbols/dwarf/debug_info.h"
 #include "symbols/symtab.h"
 
 struct file_member {
 	uint32_t hash; /* of the name */
 	uint32_t symbol;
-	uint32_t file; /* the symbol that names its file; 0 for a global function */
+	struct optional_id previous; /* the member before it in its bucket */
+	uint32_t file;		     /* the symbol that names its file; 0 for a global function */
 };
 
 /* Filled when first needed. All zeros is empty. */
 struct namesake_index {
-	bool is_loaded;
-	ARRAY(struct file_member) members; /* by hash, and then in the order of linking */
+	ARRAY(struct file_member) members;
+	optional_id_array buckets; /* the last member of each, by hash */
 };
 
 /*

@@ -4,7 +4,15 @@
 
 #include "base/buffer.h"
 
-/* Replaces *name with a name such as "zstd-dbgsym". It is empty if dpkg did not install the file.
+/* Whether the path is in the folders that belong to a package manager. */
+bool path_is_packaged(const char *path);
+
+/* Whether this machine's package manager is dpkg. */
+bool dpkg_is_present(void);
+
+/*
+ * Replaces *name with a name such as "zstd-dbgsym", or with nothing. Only the packages that a file
+ * of that name is usually in are checked, since reading all of dpkg's lists takes 20 ms or more.
  */
 void debug_package_of(const char *path, struct buffer *name);
 

@@ -155,6 +155,15 @@ static void try_debuglink(struct file_search *f, Elf *elf, const char *location)
 					      name));
 }
 
+/* Another copy of the binary may be the one that was not stripped. */
+static void try_larger_copy(struct file_search *f, const char *path, const struct elf_file *binary)
+{
+	struct file_status status;
+
+	if (file_status_of(&status, path) && status.size > binary->status.size)
+		try_debug_path(f, path);
+}
+
 static struct elf_file find_debug_file(const struct file_search *binary, const char *location)
 {
 	Elf *elf = binary->found.elf;
@@ -166,11 +175,13 @@ static struct elf_file find_debug_file(const struct file_search *binary, const c
 		return f.found;
 	try_debug_id(&f);
 	try_debug_name(&f, path_format(&f.path, "/usr/lib/debug%s.debug", binary->wanted.path));
-	for (size_t i = 0; i < 2 && !has_everything(&f); i++)
-		try_debug_path(&f, cache_path(&f.path, f.search, &f.wanted.build_id,
-					      i == 0 ? "debug" : "elf"));
-	if (!has_everything(&f) && strcmp(location, binary->wanted.path) != 0)
-		try_debug_path(&f, binary->wanted.path);
+	if (!has_everything(&f))
+		try_debug_path(&f, cache_path(&f.path, f.search, &f.wanted.build_id, "debug"));
+	if (!has_everything(&f))
+		try_larger_copy(&f, cache_path(&f.path, f.search, &f.wanted.build_id, "elf"),
+				&binary->found);
+	if (!has_everything(&f))
+		try_larger_copy(&f, binary->wanted.path, &binary->found);
 	return f.found;
 }
 

@@ -1,6 +1,6 @@
 #include "readers/perfdata/gap_notes.h"
 
-#include <inttypes.h>
+#include "symbols/package.h"
 
 enum {
 	LISTED_MODULES = 3,
@@ -149,6 +149,9 @@ static void add_debug_file(struct buffer *text, struct dso *dso)
 	if (dso_debug_package(dso).len) {
 		buffer_add_string(text, "the package ");
 		buffer_add(text, dso_debug_package(dso));
+	} else if (path_is_packaged(dso->file.path) && dpkg_is_present()) {
+		buffer_printf(text, "the package that 'find-dbgsym-packages %.*s' names",
+			      MAX_NAME_SIZE, dso->file.path);
 	} else if (*id) {
 		buffer_printf(text, "/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2);
 	} else {
@@ -163,7 +166,7 @@ static void add_stripped_remedy(struct buffer *text, const gap_module_array *mod
 		buffer_add_string(text, i ? " and " : "");
 		add_debug_file(text, modules->items[i].dso);
 	}
-	if (!dso_debug_package(modules->items->dso).len)
+	if (!path_is_packaged(modules->items->dso->file.path))
 		buffer_add_string(text, ", or give --symfs a folder that holds an unstripped copy");
 }
 

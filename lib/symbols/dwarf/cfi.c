@@ -106,6 +106,20 @@ static void add_register(struct rule_table *table, Dwarf_Frame *frame, uint8_t t
 		rule->kind = RULE_OUTERMOST;
 }
 
+static uint32_t pushed_size(const struct unwind_rule *rule)
+{
+	int64_t lowest = 0;
+
+	for (const struct register_rule *r = rule->registers; r < rule->registers + rule->count;
+	     r++) {
+		if (r->is_expression || !r->in_memory || r->base != REGISTER_CFA ||
+		    r->offset > -WORD)
+			return 0;
+		lowest = r->offset < lowest ? r->offset : lowest;
+	}
+	return (uint32_t)-lowest;
+}
+
 static uint32_t add_rule(struct rule_table *table, Dwarf_Frame *frame)
 {
 	bool is_signal;
@@ -122,10 +136,11 @@ static uint32_t add_rule(struct rule_table *table, Dwarf_Frame *frame)
 	for (uint8_t target = 0; target <= table->arch->pc; target++)
 		if (is_signal || target == return_register || table->arch->preserved >> target & 1)
 			add_register(table, frame, target, &rule);
+	rule.pushed_size = pushed_size(&rule);
 	return SET_ADD(table->rules, &rule);
 }
 
-uint32_t cfi_rule_at(struct rule_table *table, Dwarf_CFI *cfi, uint64_t address)
+uint32_t cfi_rule_at(struct rule_table *table, Dwarf_CFI *cfi, uint64_t address, uint64_t *end)
 {
 	Dwarf_Frame *frame;
 
@@ -134,6 +149,7 @@ uint32_t cfi_rule_at(struct rule_table *table, Dwarf_CFI *cfi, uint64_t address)
 
 	const uint32_t rule = add_rule(table, frame);
 
+	dwarf_frame_info(frame, NULL, end, NULL);
 	free(frame);
 	return rule;
 }

@@ -15,8 +15,13 @@ struct rule_table {
 
 #define NO_RULE UINT32_MAX
 
-/* These give the number of a rule. The first gives NO_RULE if the CFI has none for the address. */
-uint32_t cfi_rule_at(struct rule_table *table, Dwarf_CFI *cfi, uint64_t address);
+/*
+ * The number of the rule for an address, or NO_RULE. The rule holds up to *end, which may be NULL.
+ * Where it starts is not given, since libdw has that wrong after a DW_CFA_restore_state.
+ */
+uint32_t cfi_rule_at(struct rule_table *table, Dwarf_CFI *cfi, uint64_t address, uint64_t *end);
+
+/* These give the number of a rule too. */
 uint32_t cfi_rule_at_function_entry(struct rule_table *table);
 uint32_t cfi_rule_by_frame_pointer(struct rule_table *table);
 /* The kernel gives AArch64's signal trampoline no CFI. */

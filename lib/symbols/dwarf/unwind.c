@@ -139,6 +139,19 @@ static bool recover_registers(struct unwinder *u, const struct unwind_rule *rule
 	return true;
 }
 
+/* The usual case needs only one check of bounds. False if this is another case. */
+static bool pop_registers(struct unwinder *u, const struct unwind_rule *rule)
+{
+	const uint64_t cfa = u->registers[REGISTER_CFA], at = cfa - u->stack_address;
+
+	if (rule->pushed_size == 0 || at < rule->pushed_size || at > u->stack.len)
+		return false;
+	u->registers[u->arch->sp] = cfa;
+	for (const struct register_rule *r = rule->registers, *end = r + rule->count; r < end; r++)
+		u->registers[r->target] = load_u64(u->stack.ptr + at + r->offset);
+	return true;
+}
+
 /*
  * On AArch64 a frame pointer does not tell where its frame ends, so a step by one loses the stack
  * pointer. The caller's own frame pointer, and where its rule says that was saved, make up for it.
@@ -165,7 +178,7 @@ bool unwind_step(struct unwinder *u, const struct unwind_rule *rule,
 
 	u->overran = false;
 	if (rule->kind == RULE_OUTERMOST || !find_cfa(u, rule, expressions) ||
-	    !recover_registers(u, rule, expressions))
+	    (!pop_registers(u, rule) && !recover_registers(u, rule, expressions)))
 		return false;
 	u->overran = false;
 	u->sp_is_unsure = rule->kind == RULE_GUESS && u->arch->machine == EM_AARCH64;

@@ -48,6 +48,9 @@ struct unwind_rule {
 	uint8_t kind;
 	uint8_t return_register;
 	uint16_t count;
+	/* If all its registers were simply pushed, they lie in so many bytes below the CFA; else 0.
+	 */
+	uint32_t pushed_size;
 	struct register_rule cfa;
 	struct register_rule registers[REGISTER_COUNT - 1];
 };

@@ -115,5 +115,5 @@ uint32_t jit_code_unwind_rule(struct jit_code *code, uint32_t number, uint64_t a
 	if (!code->rules.items[index].image.elf)
 		code->rules.items[index] = open_rules(
 			function, jit_log_bytes(dump, function->eh_frame), rules->arch->machine);
-	return cfi_rule_at(rules, code->rules.items[index].cfi, address);
+	return cfi_rule_at(rules, code->rules.items[index].cfi, address, NULL);
 }
