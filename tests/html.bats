@@ -154,7 +154,11 @@ revisions() {
 	two_runs | page totals --by total --metric period,samples
 	{ sample 10 parse@/app && sample 30 solve@/app | sed 's/^app 7/worker 8/'; } | parse-perf | page threads
 	long_names | page names
-	hostile_runs | check-runs --format html >hostile.html
+	hostile_runs | page hostile
+	echo 'a(b|[c\;<img src=x></script> 300000' >old.folded
+	echo 'a(b|[c\;<img src=x></script> 900000' >new.folded
+	parse-folded --unit cycles old.folded new.folded | join-runs |
+		check-runs --format html >hostile-gate.html || [ $? = 1 ]
 	{
 		old_run --bench x && EVENT=misses old_run --bench y
 		new_run --bench x && EVENT=misses old_run --bench y --run new
@@ -219,6 +223,19 @@ ranks() {
 	done | join-runs --sum --run job
 }
 
+# waits RUN MILLISECONDS: three repeats that work for 100 ms, and then wait for so long.
+waits() {
+	local repeat i
+	for repeat in 1 2 3; do
+		for i in {0..99}; do
+			printf 'app 7 1.%03d000: 1000000 cpu-clock:\n\t1000 solve (/app)\n\t1000 main (/app)\n\n' \
+				$((i < 50 ? i : i + $2 + repeat))
+			[ "$i" != 49 ] || EVENT=off-cpu sample "$(($2 + repeat))000000" fsync@/lib/libc.so.6 \
+				flush@/app main@/app | sed 's/1.000000/1.050000/'
+		done | parse-perf --run "$1"
+	done
+}
+
 # results PERCENT PERCENT: five benchmarks of Go, of which the second and fourth are so much slower.
 results() {
 	local i repeat slower=(0 "$1" 0 "$2" 0)
@@ -249,6 +266,13 @@ results() {
 	printf 'symbol,cycles,bytes\nparse,700,11\nsolve,900,10\nload,100,10\n' >slow.csv
 	printf 'symbol,cycles,bytes\nparse,10,90\nsolve,290,10\nload,120,10\nread,700,5\n' >other.csv
 	parse-table --complete old.csv other.csv slow.csv | join-runs | stream three
+	printf 'main;%s000000\n' 'parse 2' 'solve 3' 'load 5' >old.folded
+	sed 's/parse 2/parse 3/; s/load 5000000/load 500000/' old.folded >fast.folded
+	sed 's/solve 3/solve 6/' old.folded >slow.folded
+	parse-folded --unit cycles {old,slow,fast}.folded | join-runs >gate.prs
+	check-runs --format html gate.prs >gate.html || [ $? = 1 ]
+	{ waits old 10 && waits new 90; } | join-runs >waits.prs
+	check-runs --format html waits.prs >waits.html || [ $? = 1 ]
 	ranks | stream job
 	{
 		sample 50000 parse@/tmp/perf-7.map run@/tmp/perf-7.map

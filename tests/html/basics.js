@@ -240,6 +240,10 @@ check("hostile names stay text", "hostile.html", async page => {
 	match(await page.download("#save"), /^\/app,'=1\+2,3,.*\n\/app,"a\|b""\\",2,/m);
 });
 
+check("hostile names stay text in a gate's links", "hostile-gate.html", async page => {
+	equal(await page.texts("#gate a, img"), ["<img src=x></script>", "a(b|[c\\"]);
+});
+
 check("a profile with no records gives a page with no rows", "empty.html", async page => {
 	equal(await page.text("h1"), "old has no cost to show.");
 	equal(await page.texts("#rows tbody tr, .frame"), []);

@@ -7,10 +7,10 @@ const MEMCMP = "__memcmp_avx2_movbe";
 check("each metric and baseline has the figures and order of --format json", "lua.html",
 	async page => {
 		match(await page.text("h1"),
-			/^new is worse than old: period 516\sms . 679\sms \(\+31\.6%\)\. Worse: __memcmp/);
+			/^new is slower than old: CPU time 516\sms to 679\sms \(\+32%, .*\)\. Worse: __memcmp/);
 		for (const [metric, baseline] of [
 				 ["period", "old"], ["inclusive", "old"], ["samples", "new"]]) {
-			await page.pick("metric", metric);
+			await page.pick("metric", metric.replace("period", "CPU time"));
 			await page.pick("baseline", baseline);
 
 			const rows = parseCsv(await page.download("#save"));
@@ -61,7 +61,7 @@ check("callers are those of --by caller, and with recursion they add up", "lua.h
 
 check("the gate explains its findings, and leads to their lines", "gate.html", async page => {
 	match(await page.text("#gate h1"), /^FAILED/);
-	match(await page.text("#gate .remark"), /under luaV_concat.*ltable\.c:762/);
+	match(await page.text("#gate .remark"), /ltable\.c:762.*under luaV_execute/);
 	await page.click("#gate a", "luaH_get");
 
 	const [line, , , ...values] = (await page.lines(".source tbody"))[0].split("|");

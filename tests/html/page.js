@@ -31,12 +31,11 @@ class Page {
 	async open(file, { width = 1280, height = 900, hash = "", ...others } = {}) {
 		await this.load(
 			`file://${path.resolve(file)}?${this.opened++}${hash}`, { width, height, ...others });
-		await this.run(async () => {
-			// A frame later, the page has also met the window's size.
-			do
-				await new Promise(requestAnimationFrame);
-			while (document.body?.ariaBusy !== "false");
-		});
+		// A frame later, the page has also met the window's size.
+		while (!await this.run(() => new Promise(requestAnimationFrame)
+			.then(() => document.body.ariaBusy === "false")))
+			if (this.complaints.length > 0)
+				throw new Error(this.complaints.splice(0).join("\n"));
 	}
 
 	// Back for -1 and Forward for 1, within one document.

@@ -231,3 +231,32 @@ check("benchmarks are listed worst first, searched by name, and lead to their fi
 		assertTime((await rowsOf(page, "#rows"))[0][3],
 			cells.find(cell => cell.bench === "BenchmarkParse3").value);
 	});
+
+check("a failed gate of three runs opens with the worse, once, and each finding leads to its run",
+	"gate.html", async page => {
+		const cells = cellsOf("gate.prs").filter(cell => cell.symbol !== "load");
+		const compared = () => page.run(() => findNode("#choose-compare").value);
+
+		match(await page.text("h1"), /^FAILED: slow is [^|]*$/);
+		equal([await compared(), await page.text("#comparison, .tile")], ["slow", ""]);
+		for (const [symbol, run] of [["parse", "fast"], ["solve", "slow"]]) {
+			const values = cells.filter(cell => cell.symbol === symbol && ["old", run].includes(cell.run));
+
+			await page.click("#gate a", symbol);
+			equal([await compared(), (await page.texts(".facts.chosen .fact"))[0]],
+				[run, values.map(cell => cell.value.toLocaleString("en")).join(" \u2192 ")]);
+		}
+	});
+
+check("a finding about waiting leads to the waits, and a callee that it names is a link",
+	"waits.html", async page => {
+		const cells = cellsOf("-m", "inclusive", "waits.prs")
+			.filter(cell => cell.event === "off-cpu" && cell.symbol === "flush");
+
+		await page.click("#gate a", "flush");
+		match(await page.text(".facts.chosen"), /^waiting time with callees/);
+		(await rowsOf(page, ".callees"))[0].slice(3)
+			.forEach((text, i) => assertTime(text, cells[i].value));
+		await page.click("#gate .remark a", "fsync");
+		equal(await page.text(".callers a"), "flush");
+	});

@@ -128,13 +128,19 @@ class Details {
 		return heaviestFirst(found)[0]?.id;
 	}
 
-	// Maps each rank or thread to an item of zeros, with the comm under which it did most.
+	// Maps each rank or thread to an item with the comm under which it did most. Its value is 0 in a
+	// run that has the thread, and null in any other.
 	idleParts(runs) {
-		const items = this.get("parts").partsOf(undefined, runs), values = runs.map(() => 0);
+		const items = this.get("parts").partsOf(undefined, runs), parts = new Map();
 
-		return new Map([...items, ...heaviestFirst(items).reverse()].map(
-			({ names: { comm, ...names } }) =>
-				[JSON.stringify(names), { names, remark: comm, values }]));
+		for (const { names: { comm, ...names }, values } of heaviestFirst(items)) {
+			const id = JSON.stringify(names);
+			const part = parts.get(id) ?? { names, remark: comm, values: runs.map(() => null) };
+
+			part.values = part.values.map((known, i) => (values[i] || "rank" in names ? 0 : known));
+			parts.set(id, part);
+		}
+		return parts;
 	}
 
 	imbalance(id, run, measure) {

@@ -20,6 +20,11 @@ function saveCsv(name, fields, rows) {
 	setTimeout(() => URL.revokeObjectURL(anchor.href), 60000);
 }
 
+// As the other formats for programs have it: "period", and not "CPU time".
+function fieldName({ label, title, name }) {
+	return label.replace(title, () => name);
+}
+
 // A figure with an interval gets a field for each end of it.
 function figureFields(run, { figure, label, cells }) {
 	const title = `${run.name} ${figure === "value" ? label : figure}`;
@@ -40,7 +45,7 @@ function figureFields(run, { figure, label, cells }) {
 function saveRows(table, rows, wanted) {
 	const constant = (title, value) => ({ title, datum: () => value });
 	const titled = (run, column) =>
-		(table.counters || column.figure !== "value" ? column : { ...column, label: run.metric.label });
+		(table.counters || column.figure !== "value" ? column : { ...column, label: fieldName(run.metric) });
 
 	saveCsv("rows.csv", [
 		...(table.range ? [constant("from (s)", seconds(table.range.first)),

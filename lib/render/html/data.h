@@ -51,6 +51,10 @@ void headline_emit(struct html_emitter *e, const struct run_cells *cells);
 /* The fields for a selected function, the flame graph, the timeline and the ranks. */
 void details_emit(struct html_emitter *e, const struct exploration *x);
 
+/* The field "gate"; and one of its findings, as an item of a list. */
+void gate_emit(struct html_emitter *e, const struct gate *gate);
+void gate_emit_finding(struct html_emitter *e, const struct finding *f);
+
 /* The field "trends", which is the whole page of trend-runs. */
 void trends_emit(struct html_emitter *e);
 

@@ -126,6 +126,7 @@ void emit_line(struct html_emitter *e, const char *key)
 void emit_blocks(struct html_emitter *e, const char *key, void (*lay_out)(struct page *page))
 {
 	emit_open(e, key, '[');
+	e->page.last = NO_BLOCK;
 	lay_out(&e->page);
 	emit_close(e, ']');
 }

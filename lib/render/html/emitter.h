@@ -17,6 +17,16 @@ struct html_emitter {
 	bool after_value;
 };
 
+/* The page's view with another report, for which the gate does not speak. */
+static inline struct view emitter_view_of(const struct html_emitter *e, const struct report *report)
+{
+	struct view view = *e->page.view;
+
+	view.gate = report == view.report ? view.gate : NULL;
+	view.report = report;
+	return view;
+}
+
 /* Begins a value, whose JSON the caller adds to the result. */
 struct buffer *emit_raw(struct html_emitter *e, const char *key);
 

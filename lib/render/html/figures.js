@@ -44,8 +44,8 @@ function formatPercent(fraction, decimals = 2) {
 function formatChange(fraction) {
 	if (!isFinite(fraction))
 		return isNaN(fraction) ? "" : "new";
-	if (fraction >= 100)
-		return Number((1 + fraction).toPrecision(3)) + "x";
+	if (fraction >= 9)
+		return fixed(1 + fraction) + "\u00d7";
 	return Math.abs(fraction) < 0.0005 ? "0.0%" : signed(fraction, size => formatPercent(size, 1));
 }
 
@@ -53,9 +53,9 @@ function signed(number, spell) {
 	return (number > 0 ? "+" : number < 0 ? "-" : "") + spell(Math.abs(number));
 }
 
-// The text format keeps to ASCII.
-function typeset(text) {
-	return text.replace("+-", "\u00b1");
+// So that a line does not break between a number and its unit.
+function keepUnits(text) {
+	return text.replace(/(?<=\d) (?=[nmu]?s\b|[kKMGT]?i?B\b)/g, "\u00a0");
 }
 
 function firstWord(text) {

@@ -1,6 +1,7 @@
 #include "explore/standout.h"
 #include "render/figure.h"
 #include "render/html/data.h"
+#include "render/opening.h"
 
 enum {
 	MOST_NAMED = 4,
@@ -41,7 +42,8 @@ static void add_change(struct headline_writer *w, struct place at)
 {
 	const double change = cell_at(w, at, w->c->run).change;
 
-	buffer_printf(w->line, "%s → %s", value_at(w, at, 0).text, value_at(w, at, w->c->run).text);
+	buffer_printf(w->line, "%s to %s", value_at(w, at, 0).text,
+		      value_at(w, at, w->c->run).text);
 	if (!isnan(change))
 		buffer_printf(w->line, " (%s)", figure_change(change).text);
 }
@@ -90,6 +92,29 @@ static bool describe_imbalance(struct headline_writer *w)
 	return true;
 }
 
+/*
+ * Adds the sentence that the other formats open with, if this is the metric that was asked for. A
+ * run alone has that sentence only for totals that it states, such as its elapsed time.
+ */
+static bool add_opening(struct headline_writer *w)
+{
+	const struct view view = emitter_view_of(w->e, w->c->report);
+	const size_t start = w->line->len;
+
+	if (view.report->query.metrics != w->e->page.view->report->query.metrics ||
+	    w->total.measure > 0)
+		return false;
+
+	const struct total_range totals =
+		opening_totals(view.report, w->t, w->t->runs.items[w->c->run].name);
+
+	if (totals.first &&
+	    (w->c->run > 0 || (w->t->runs.count == 1 && totals.first->origin == TOTAL_STATED)))
+		opening_add_run(w->line, &view, totals);
+	buffer_add_string(w->line, w->line->len > start ? "." : "");
+	return w->line->len > start;
+}
+
 static void describe_run(struct headline_writer *w)
 {
 	const char *run = table_run_name(w->t, 0);
@@ -107,8 +132,16 @@ static void describe_run(struct headline_writer *w)
 		add_row(w, "", top);
 		buffer_printf(w->line, " is the largest, with %s of %s in %s.",
 			      isnan(share) ? value_at(w, top, 0).text : figure_percent(share).text,
-			      table_metric_name(w->t, 0, top.measure).ptr, run);
+			      table_metric_label(w->t, 0, top.measure).ptr, run);
 	}
+}
+
+static void describe_alone(struct headline_writer *w)
+{
+	if (w->t->plan->keys.count && add_opening(w))
+		buffer_add_byte(w->line, ' ');
+	if (!describe_imbalance(w))
+		describe_run(w);
 }
 
 /* " Worse: f, g, h, i and 2 more." */
@@ -144,7 +177,7 @@ static void compare_totals(struct headline_writer *w)
 		      relations[total.judgement.verdict], table_run_name(w->t, 0));
 	if (total.value.kind) {
 		buffer_printf(w->line, ": %s ",
-			      table_metric_name(w->t, w->c->run, w->total.measure).ptr);
+			      table_metric_label(w->t, w->c->run, w->total.measure).ptr);
 		add_change(w, w->total);
 	}
 	buffer_add_byte(w->line, '.');
@@ -153,9 +186,12 @@ static void compare_totals(struct headline_writer *w)
 static void compare_values(struct headline_writer *w)
 {
 	struct place top = { 0 };
+	const bool has_opening = add_opening(w);
 
-	compare_totals(w);
-	if (w->count < 2 || list_verdicts(w, VERDICT_WORSE, " Worse: ") ||
+	if (!has_opening)
+		compare_totals(w);
+	if (w->count < 2 || (has_opening && w->t->plan->keys.count == 0) ||
+	    list_verdicts(w, VERDICT_WORSE, " Worse: ") ||
 	    list_verdicts(w, VERDICT_BETTER, " Better: ") ||
 	    list_verdicts(w, VERDICT_MOVED, " Only moved: ") || !find_top(w, &top))
 		return;
@@ -200,8 +236,8 @@ void headline_emit(struct html_emitter *e, const struct run_cells *cells)
 		compare_values(&w);
 	else if (cells->run > 0)
 		compare_shares(&w);
-	else if (!describe_imbalance(&w))
-		describe_run(&w);
+	else
+		describe_alone(&w);
 	emit_line(e, NULL);
 	emit_close(e, ']');
 }

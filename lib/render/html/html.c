@@ -1,4 +1,5 @@
 /* The page as one file: markup, style, data and scripts. */
+#include "render/figure.h"
 #include "render/html/data.h"
 #include "render/listing/listing_formats.h"
 #include "render/notes.h"
@@ -74,6 +75,12 @@ static void emit_grid(struct page *page, struct grid *grid)
 	for (size_t c = 0; c < grid->columns.count; c++)
 		emit_grid_column(e, grid, c);
 	emit_close(e, ']');
+	if (grid->findings) {
+		emit_open(e, "findings", '[');
+		for (size_t row = 0; row < grid_rows(grid); row++)
+			gate_emit_finding(e, &grid->findings[row]);
+		emit_close(e, ']');
+	}
 	emit_open(e, "remarks", '[');
 	for (size_t i = 0; i < grid->remarks.count; i++) {
 		emit_open(e, NULL, '[');
@@ -85,6 +92,25 @@ static void emit_grid(struct page *page, struct grid *grid)
 	emit_close(e, '}');
 }
 
+struct origin_texts {
+	const char *texts[6];
+};
+
+static struct origin_texts origin_of(const struct profile *p)
+{
+	return (struct origin_texts){ { p->run, p->bench, p->rank, p->tool, p->path,
+					p->complete ? "complete" : "partial" } };
+}
+
+static bool is_same_origin(struct origin_texts a, struct origin_texts b)
+{
+	for (size_t c = 0; c < COUNT_OF(a.texts); c++)
+		if (strcmp(a.texts[c], b.texts[c]) != 0)
+			return false;
+	return true;
+}
+
+/* Repeats from one input share a row. */
 static void write_origins(struct page *page)
 {
 	static const char *const labels[] = { "run",  "benchmark", "rank",
@@ -93,13 +119,17 @@ static void write_origins(struct page *page)
 
 	for (size_t c = 0; c < COUNT_OF(labels); c++)
 		page_add_column(page, span_of(labels[c]), COLUMN_WORD, ESSENTIAL);
-	for (const struct profile *p = profiles->items; p < profiles->items + profiles->count;
-	     p++) {
-		const char *texts[] = { p->run,	 p->bench, p->rank,
-					p->tool, p->path,  p->complete ? "complete" : "partial" };
+	page_add_column(page, SPAN("repeats"), COLUMN_NUMBER, ESSENTIAL);
+	for (size_t first = 0, end = 0; first < profiles->count; first = end) {
+		const struct origin_texts origin = origin_of(&profiles->items[first]);
 
-		for (size_t c = 0; c < COUNT_OF(texts); c++)
-			page_end_name(page, span_of(texts[c]));
+		while (end < profiles->count &&
+		       is_same_origin(origin, origin_of(&profiles->items[end])))
+			end++;
+		for (size_t c = 0; c < COUNT_OF(labels); c++)
+			page_end_name(page, span_of(origin.texts[c]));
+		page_end_cell(page, end - first > 1 ? figure_count(end - first).text : "",
+			      TONE_PLAIN);
 	}
 	page_end_grid(page);
 	if (!page->view->gate && !page->view->trend)
@@ -112,11 +142,8 @@ static void emit_data(struct html_emitter *e)
 
 	emit_open(e, NULL, '{');
 	emit_blocks(e, "origins", write_origins);
-	if (view->gate) {
-		emit_open(e, "gate", '{');
-		emit_blocks(e, "blocks", findings_write);
-		emit_close(e, '}');
-	}
+	if (view->gate)
+		gate_emit(e, view->gate);
 	if (view->trend) {
 		trends_emit(e);
 	} else {

@@ -1,7 +1,7 @@
 # Embeds the page's markup, style and scripts in html.c, as lists of bytes.
 HTML_DIR = lib/render/html
 HTML_SCRIPTS = elements figures names address viewport table breakdowns tree columns grid csv rows \
-	summary charts balance plot timeline source selection flame matches lists overview trends main
+	summary charts balance plot timeline source selection flame matches lists gate overview trends main
 HTML_ASSETS = $(addprefix $(BUILD)/generated/html-,body.inc style.inc script.inc)
 
 $(BUILD)/generated/html-body.inc: $(HTML_DIR)/body.html

@@ -22,12 +22,11 @@ function plainTable(columns, remarks = []) {
 	return [element("div.scroller", element("table.plain", head, body), { tabIndex: 0 }), more];
 }
 
-// `linkOf` gets the block, a column's label and a row, and gives that cell's link if it has one.
-function typesetColumn(column, block, linkOf) {
+function typesetColumn(column, block, links) {
 	const draw = (text, row) => {
 		if (column.number || !text)
-			return typeset(text);
-		return linkOf?.(block, column.label, row) ||
+			return text;
+		return links?.cell(block, column.label, row) ||
 			(PATH_KEYS.includes(column.label) ? withTip(element("span", baseName(text)), () => text)
 				: text);
 	};
@@ -36,32 +35,15 @@ function typesetColumn(column, block, linkOf) {
 }
 
 // The headings, notes and grids that the text format has too. Charts take the place of sparklines.
-function drawBlocks(blocks, linkOf) {
+// `links.cell` gets a block, a column's label and a row, and gives that cell's link if it has one.
+// `links.remark` gets a block, a row and a remark's text, and gives the text with its links.
+function drawBlocks(blocks, links) {
 	return blocks.map(block => {
 		const columns = block.grid?.filter(column => column.label !== "history");
 
 		if (columns)
-			return plainTable(
-				columns.map(column => typesetColumn(column, block, linkOf)), block.remarks);
+			return plainTable(columns.map(column => typesetColumn(column, block, links)),
+				block.remarks.map(([row, text]) => [row, links?.remark?.(block, row, text) ?? text]));
 		return "note" in block ? note(block.note) : element("h3", block.heading);
 	});
-}
-
-// A finding's name leads to its table and run, and selects it.
-function findingLink({ grid, title }, label, row) {
-	const textOf = name => grid.find(column => column.label === name)?.cells[row][0] || undefined;
-
-	return label === "symbol" && title !== undefined && textOf(label) !== "total" &&
-		nameLink({ ...(textOf("module") && { module: textOf("module") }), symbol: textOf(label) }, 420,
-			{ table: title || undefined, compare: textOf("run"), metric: textOf("metric"),
-				baseline: undefined });
-}
-
-function showGate({ blocks: [verdict, ...rest] }) {
-	const failed = verdict.heading.startsWith("FAILED");
-
-	document.title = verdict.heading;
-	showSection("gate",
-		[element(failed ? "h1.bad" : "h1.good", verdict.heading), drawBlocks(rest, findingLink)])
-		.classList.add(failed ? "failed" : "passed");
 }

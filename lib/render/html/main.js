@@ -23,7 +23,7 @@ function usualCompared(title) {
 		sortedBy(table.runs.slice(1), run => Math.abs(run.cell("change", row).number), true);
 	const worse = byChange.find(run => run.cell("verdict", row).tone === "bad");
 
-	return [report.gate?.focus?.compare, worse?.name, byChange[0]?.name, table.baseline.name];
+	return [report.gate?.focus?.run, worse?.name, byChange[0]?.name, table.baseline.name];
 }
 
 // The room in a card.
@@ -59,7 +59,7 @@ function choices({ views, view, table, compared }) {
 	return [
 		menu(report.tablesAre, "table", tablesOf(view).map(each => each.title), table.title),
 		menu("Metric", "metric", views.map(each => each.metric), view.metric,
-			views.map(each => each.title)),
+			views.map(each => metricTitle(each, table.title))),
 		menu("Baseline", "baseline", BASELINES.filter(name => names.includes(name)), names[0]),
 		menu("Compare", "compare", names.slice(1), compared?.name)
 	];

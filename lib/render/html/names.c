@@ -81,7 +81,7 @@ void names_emit_metric(struct html_emitter *e, const struct table *t, size_t run
 
 	emit_open(e, NULL, '{');
 	emit_text(e, "name", table_metric_name(t, run, measure));
-	emit_text(e, "title", table_metric_name(t, run, measure));
+	emit_text(e, "title", table_metric_label(t, run, measure));
 	buffer_add_string(&e->page.line, column_is_relative(column) ? "est. " : "");
 	figure_metric(&e->page.line, t, run, measure);
 	emit_line(e, "label");

@@ -20,7 +20,7 @@ function clearChanges(items, tone) {
 
 // The table that the page opens with: that of the gate's first finding, or else the one that got
 // worst, or else the first.
-const usualTable = remembering(view => report.gate?.focus?.table ??
+const usualTable = remembering(view => report.gate?.focus?.title ??
 	(clearChanges(overviewItems(view), "bad")[0]?.table ?? tablesOf(view)[0]).title);
 
 function overviewTable(items, chosen) {
@@ -69,7 +69,7 @@ function showOverview(scene) {
 		.filter(item => matches([["bench", item.table.title]]));
 
 	showSection("overview", shown && report.hasBenchmarks && [
-		view.opening.map(text => element("h1", text)), view.overview.map(text => note(text)),
+		view.opening.map(text => element("h1", keepUnits(text))), view.overview.map(text => note(text)),
 		items.length > 0 ? overviewTable(items, table) : note("No benchmark matches the search.")
 	]);
 	showSection("events", shown && !report.hasBenchmarks && overviewTable(all, table));

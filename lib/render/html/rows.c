@@ -76,7 +76,8 @@ static void emit_run_facts(struct html_emitter *e, const struct page_rows *l, si
 	if (benchmark_failure(t, run))
 		emit_word(e, "failure", benchmark_failure(t, run));
 	if (samples > 0)
-		emit_printf(e, "samples", "%s sample%s", figure_samples(samples).text,
+		emit_printf(e, "samples", "%s %s%s", figure_samples(samples).text,
+			    table_is_waiting(t) ? "wait" : "sample",
 			    round(samples) == 1 ? "" : "s");
 	if (unmatched > 0)
 		emit_printf(e, "unmatched", " %s of %s in %s is unmatched.",
@@ -142,6 +143,24 @@ static void emit_row_names(struct html_emitter *e, const struct page_rows *l)
 	emit_count(e, "omitted", l->counters ? 0 : l->t->rows.count - l->count);
 }
 
+/* Pairs of a row's position and the module to show for it, where that is not the row's name. */
+static void emit_new_modules(struct html_emitter *e, const struct page_rows *l)
+{
+	emit_open(e, "newModules", '[');
+	for (size_t i = 0; i < l->count && plan_has(l->t->plan, KEY_MODULE); i++) {
+		const size_t row = place_of(l, i).row;
+		const struct span module = table_row_module(l->t, row);
+
+		if (span_equal(module, table_row_name(l->t, row, KEY_MODULE)))
+			continue;
+		emit_open(e, NULL, '[');
+		emit_count(e, NULL, i);
+		emit_text(e, NULL, module);
+		emit_close(e, ']');
+	}
+	emit_close(e, ']');
+}
+
 static void emit_depths(struct html_emitter *e, const struct page_rows *l)
 {
 	emit_open(e, "depths", '[');
@@ -177,6 +196,7 @@ void rows_emit(struct html_emitter *e, const struct report *report, const struct
 	names_emit_title(e, t);
 	emit_notes(e, &l);
 	emit_row_names(e, &l);
+	emit_new_modules(e, &l);
 	emit_boolean(e, "neverWaited", table_is_waiting(t) && t->rows.count == 0);
 	emit_boolean(e, "ordered", measure == 0);
 	if (report->query.tree)

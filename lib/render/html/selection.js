@@ -61,7 +61,7 @@ class WeightTable {
 	drawLine(item, pixels) {
 		const { runs, breakdown, shareRun } = this, { names, label, remark, values } = item;
 		const share = values[shareRun] / this.totals[shareRun];
-		const value = (run, i) => element("td.number",
+		const value = (run, i) => element("td.number", values[i] !== null &&
 			markEstimate(formatValue(values[i], breakdown.metric(run)), breakdown.metric(run)));
 		const length = i => values[i] / (this.alike ? largest(this.most) : this.most[i]) || 0;
 
@@ -179,8 +179,12 @@ class Panel {
 		const itemsOf = runs => {
 			const parts = this.details.idleParts(runs);
 
-			for (const { names, values } of spread.partsOf(this.id, runs, measure))
-				Object.assign(parts.get(JSON.stringify(names)) ?? {}, { values });
+			for (const { names, values } of spread.partsOf(this.id, runs, measure)) {
+				const part = parts.get(JSON.stringify(names));
+
+				if (part)
+					part.values = part.values.map((known, i) => values[i] || known);
+			}
 			return [...parts.values()];
 		};
 		const remarkOf = (metric, runs) => `${costName(metric, measure)}; imbalance ` +
@@ -311,8 +315,10 @@ class Panel {
 
 	draw(selected) {
 		const known = this.id !== undefined;
+		const module = this.table.newModules.get(this.table.selectedRow());
 		const [name, ...others] =
-			Object.entries(known ? functionAt(this.id) : selected).map(wholeName).reverse();
+			Object.entries({ ...(known ? functionAt(this.id) : selected), ...(module && { module }) })
+				.map(wholeName).reverse();
 
 		return [
 			panelHeading(name, others, selecting()),
@@ -322,11 +328,11 @@ class Panel {
 }
 
 // Where the chosen metric lacks a kind of details, leads to a metric that has them.
-function otherMetricNote({ view, views }, kind, what) {
+function otherMetricNote({ view, views, table }, kind, what) {
 	const other = views.find(each => report.details[each.details]?.[kind]);
 
-	return other && note(`The page has no ${what} for ${view.title}. See `,
-		link(other.title, { metric: other.metric }), ".");
+	return other && note(`The page has no ${what} for ${metricTitle(view, table.title)}. See `,
+		link(metricTitle(other, table.title), { metric: other.metric }), ".");
 }
 
 function wholeName([key, name]) {

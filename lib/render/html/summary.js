@@ -19,15 +19,13 @@ function tile(table, run) {
 
 // A headline is a list of texts and pooled rows.
 function headline(table, run, draw) {
-	const joinUnits = text => text.replace(/(?<=\d) (?=[nmu]?s\b|[kKMGT]?i?B\b)/g, "\u00a0");
-
 	return run.headline.map(
-		part => (typeof part === "string" ? joinUnits(part) : draw(namesAt(part, table.keys))));
+		part => (typeof part === "string" ? keepUnits(part) : draw(namesAt(part, table.keys))));
 }
 
 // Whether the gate's own sentence and causes are about what the page shows. They stand only once.
 function isGateView({ view }) {
-	return "gate" in report && report.views[0] === view;
+	return "gate" in report && view.asked;
 }
 
 function showSummary(scene) {

@@ -9,7 +9,7 @@ const RUN_ORDER = new Map(report.runs?.map((name, i) => [name, report.runs.lengt
 const BASELINES = [...new Set(report.views?.map(view => view.baseline))];
 
 function readCell([text, datum, tone, ...extras]) {
-	return { text: typeset(text), datum, number: real(datum), tone: TONES[tone], extras };
+	return { text, datum, number: real(datum), tone: TONES[tone], extras };
 }
 
 const pooledCell = remembering(id => (id ? readCell(pool[id]) : NO_CELL));
@@ -85,6 +85,8 @@ class Table {
 			this.rows = sortedBy(this.rows,
 				row => largest(this.runs.map(run => run.cell("value", row).number)), true);
 		this.unmatchedRows = range(data.rows.length - data.matched, data.matched);
+		// Where the builds' modules differ in name, a function of the new build alone shows that one's.
+		this.newModules = new Map(data.newModules);
 		this.knownGroups = {};
 		this.names = remembering(
 			row => (this.counters ? { metric: this.ids[row] } : namesAt(this.ids[row], this.keys)));
@@ -135,7 +137,7 @@ class Table {
 	}
 
 	shortName(row, key) {
-		return this.shortener(key)(this.name(row, key));
+		return this.shortener(key)((key === "module" && this.newModules.get(row)) || this.name(row, key));
 	}
 
 	// All the names that a search looks at, each with its key.
@@ -167,6 +169,13 @@ class Table {
 }
 
 const tableOf = remembering(data => new Table(data));
+
+// "CPU time" or "waiting time" where --metric says "period", as the table with this title has it.
+function metricTitle(view, title) {
+	const { baseline } = tableOf(view.tables.find(each => each.title === title) ?? view.tables[0]);
+
+	return baseline.metric.name === view.metric ? baseline.metric.title : view.metric;
+}
 
 // The data of a view's tables. Waiting has a table only if some run waited.
 const tablesOf = remembering(

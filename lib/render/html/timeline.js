@@ -73,7 +73,7 @@ function saveIntervals(series, metric) {
 	saveCsv("intervals.csv", [
 		{ title: "from (s)", datum: seconds }, { title: "to (s)", datum: i => seconds(i + 1) },
 		...series.map(({ label, values }) =>
-			({ title: `${label} ${metric.label}`, datum: i => values[i] }))
+			({ title: `${label} ${fieldName(metric)}`, datum: i => values[i] }))
 	], range(end - first, first));
 }
 
@@ -99,7 +99,7 @@ function showTimeline(scene) {
 	const metric = totals.metric(runs[0]), chosen = chosenRange();
 
 	showSection("timeline", [
-		heading(`${metric.title} over time`,
+		heading("Timeline of " + metric.title,
 			chosen ? element("small", rangeName(chosen)) : element("small.hint", "Drag to choose a range"),
 			button("Save as CSV", "save-intervals", () => saveIntervals(series, metric))),
 		timePlot("time", series, metric),

@@ -153,7 +153,7 @@ function showTrends(trends) {
 	showSection("trends", [
 		title, legend([["r1", "each run"], ["whisker", "the level that lasts"]]),
 		element("div.histories", shown.map(trendCard)),
-		element("div.card", drawBlocks(trends.blocks, historyLink))
+		element("div.card", drawBlocks(trends.blocks, { cell: historyLink }))
 	]);
 	showPanel(chosen ? chartPanel(chosen) : runPanel(address.run));
 }

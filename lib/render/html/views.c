@@ -1,5 +1,10 @@
 #include "render/figure.h"
 #include "render/html/data.h"
+#include "render/opening.h"
+
+enum {
+	MOST_OPENINGS = 8,
+};
 
 static void emit_overview(struct html_emitter *e, const struct table_set *set,
 			  const struct overview *o)
@@ -8,7 +13,7 @@ static void emit_overview(struct html_emitter *e, const struct table_set *set,
 
 	buffer_printf(line, "%s against %s, %.*s%s%s, over %zu benchmarks",
 		      table_set_name(set, o->run).ptr, table_set_name(set, o->baseline).ptr,
-		      (int)o->metric.len, o->metric.ptr, o->event ? " of " : "",
+		      (int)o->label.len, o->label.ptr, o->event ? " of " : "",
 		      table_set_name(set, o->event).ptr, o->benches);
 	if (o->left_out)
 		buffer_printf(line, " (%zu more do not compare)", o->left_out);
@@ -22,6 +27,26 @@ static void emit_overview(struct html_emitter *e, const struct table_set *set,
 	emit_printf(e, NULL, ".");
 }
 
+/* Over all benchmarks, a sentence for each run; none if there is one benchmark, or many runs. */
+static void emit_openings(struct html_emitter *e, const struct report *report)
+{
+	const struct view view = emitter_view_of(e, report);
+	const struct names *runs = &view.exploration->runs;
+	const bool wanted =
+		opening_has_benchmarks(report) && runs->spans.count <= MOST_OPENINGS + 1;
+
+	emit_open(e, "opening", '[');
+	for (uint32_t id = 1; id < names_limit(runs) && wanted; id++) {
+		const uint32_t run = row_keys_find_name(&report->set.keys, names_get(runs, id));
+
+		if (run == report->set.baseline)
+			continue;
+		opening_add_benchmarks(&e->page.line, &view, run);
+		emit_printf(e, NULL, ".");
+	}
+	emit_close(e, ']');
+}
+
 static void emit_view(struct html_emitter *e, const struct perspective *p)
 {
 	const struct report *report = p->report;
@@ -29,12 +54,11 @@ static void emit_view(struct html_emitter *e, const struct perspective *p)
 	emit_open(e, NULL, '{');
 	emit_text(e, "baseline", table_set_name(&report->set, report->set.baseline));
 	emit_text(e, "metric", p->metric);
-	emit_text(e, "title", p->metric);
+	emit_boolean(e, "asked", report == e->page.view->report);
 	emit_boolean(e, "inclusive", p->inclusive);
 	if (has_id(p->details))
 		emit_count(e, "details", id_of(p->details));
-	emit_open(e, "opening", '[');
-	emit_close(e, ']');
+	emit_openings(e, report);
 	emit_open(e, "overview", '[');
 	for (size_t i = 0; i < report->overviews.count; i++)
 		emit_overview(e, &report->set, &report->overviews.items[i]);
@@ -64,8 +88,7 @@ void views_emit(struct html_emitter *e, const struct exploration *x)
 		  !asked->names_event  ? "Benchmark"
 		  : asked->names_bench ? "Table"
 				       : "Event");
-	emit_boolean(e, "hasBenchmarks",
-		     asked->set.tables.items[0].bench != ARRAY_LAST(asked->set.tables).bench);
+	emit_boolean(e, "hasBenchmarks", opening_has_benchmarks(asked));
 	emit_open(e, "views", '[');
 	for (size_t i = 0; i < x->perspectives.count; i++)
 		emit_view(e, &x->perspectives.items[i]);
