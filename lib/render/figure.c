@@ -156,7 +156,9 @@ struct figure_text figure_interval(struct interval interval)
 		return spell("at most %s", figure_round_change(interval.high).text);
 	if (interval.high >= least_factor - 1 &&
 	    !(1 + interval.high < widest_factor * (1 + interval.low)))
-		return spell("at least %s", figure_round_change(interval.low).text);
+		return interval.low > 0
+			       ? spell("at least %s", figure_round_change(interval.low).text)
+			       : spell("very noisy");
 	if (interval.high >= least_factor - 1)
 		return spell("%s to %s×", short_number(1 + interval.low).text,
 			     short_number(1 + interval.high).text);

@@ -23,6 +23,8 @@ static void add_subject(struct page *page, const struct finding *f)
 						       f->table->rows.items[id_of(f->row)].key));
 	else if (f->symbol.len)
 		figure_name(page, f->symbol);
+	else if (f->comm.len)
+		buffer_printf(&page->line, "thread %s", f->comm.ptr);
 	else
 		figure_name(page, f->module.len ? span_basename(f->module) : SPAN(UNKNOWN_NAME));
 }
@@ -52,8 +54,12 @@ static void add_run_sentence(struct page *page, const struct table *t, uint32_t 
 	if (why && !why->total) {
 		add_subject(page, why);
 		buffer_printf(&page->line, " %s %s in %s%s",
-			      why->concern == CONCERN_WORSE ? "is" : "may be",
-			      why->source->unit.dimension == DIMENSION_TIME ? "slower" : "worse",
+			      why->is_wait		      ? "waits"
+			      : why->concern == CONCERN_WORSE ? "is"
+							      : "may be",
+			      why->is_wait				      ? "longer"
+			      : why->source->unit.dimension == DIMENSION_TIME ? "slower"
+									      : "worse",
 			      table_name(t, run).ptr, totals.first ? ". In total, " : "");
 	}
 	if (totals.first && opening_has_benchmarks(report))
@@ -119,7 +125,7 @@ static void note_total(struct page *page, const struct finding *f)
 			  "machine. It was judged on CPU time.",
 			  run, figure_mean(f->means[CANDIDATE], f->source).text,
 			  figure_mean(f->means[BASELINE], f->source).text);
-	else if (f->outcome == GATE_UNDECIDED && !opening_has_benchmarks(page->view->report))
+	else if (f->concern == CONCERN_UNSURE && !opening_has_benchmarks(page->view->report))
 		page_note(page,
 			  "The rise in %.*s may be noise. About %zu%s repeats of each run would "
 			  "decide.",

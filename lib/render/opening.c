@@ -7,11 +7,16 @@ enum {
 	MOST_TOTALS = 4, /* in one sentence */
 };
 
+/* A clear change below this is still "as fast". */
+static const double least_slight_change = 0.01;
+
 /* How a run stands to the baseline. Of several totals, the last in this order speaks for all. */
 enum standing {
 	STANDING_UNJUDGED,
 	STANDING_SAME,
 	STANDING_UNCLEAR,
+	STANDING_SLIGHTLY_BETTER, /* clearly, but by less than the threshold */
+	STANDING_SLIGHTLY_WORSE,
 	STANDING_BETTER,
 	STANDING_PERHAPS_WORSE,
 	STANDING_WORSE,
@@ -25,13 +30,16 @@ enum wording {
 };
 
 static const char *const relations[][STANDING_COUNT] = {
-	[OF_TIME] = { "against", "is as fast as", "does not clearly differ from", "is faster than",
+	[OF_TIME] = { "against", "is as fast as", "does not clearly differ from",
+		      "is slightly faster than", "is slightly slower than", "is faster than",
 		      "may be slower than", "is slower than" },
 	[OF_MEMORY] = { "against", "needs as much memory as", "does not clearly differ from",
+			"needs slightly less memory than", "needs slightly more memory than",
 			"needs less memory than", "may need more memory than",
 			"needs more memory than" },
 	[OF_ANYTHING] = { "against", "is about the same as", "does not clearly differ from",
-			  "is better than", "may be worse than", "is worse than" },
+			  "is slightly better than", "is slightly worse than", "is better than",
+			  "may be worse than", "is worse than" },
 };
 
 static enum wording wording_of(const struct run_total *total)
@@ -48,18 +56,22 @@ static enum wording wording_of(const struct run_total *total)
 
 static enum standing standing_of(const struct view *view, const struct run_total *total)
 {
-	switch (total_verdict_in(view->gate, total)) {
-	case VERDICT_WORSE:
-		return STANDING_WORSE;
-	case VERDICT_BETTER:
-		return STANDING_BETTER;
-	case VERDICT_SAME:
-		return STANDING_SAME;
-	case VERDICT_UNSURE:
-		return total->judgement.over_threshold ? STANDING_PERHAPS_WORSE : STANDING_UNCLEAR;
-	default:
+	const enum verdict verdict = total_verdict_in(view->gate, total);
+	const struct judgement *j = &total->judgement;
+	const bool is_clear =
+		j->interval.low < j->interval.high && (j->interval.low > 0 || j->interval.high < 0);
+
+	if (verdict == NO_VERDICT)
 		return STANDING_UNJUDGED;
-	}
+	if (verdict == VERDICT_WORSE || verdict == VERDICT_BETTER)
+		return verdict == VERDICT_WORSE ? STANDING_WORSE : STANDING_BETTER;
+	if (j->over_threshold)
+		return STANDING_PERHAPS_WORSE;
+	if (is_clear && fabs(j->change) >= least_slight_change)
+		return (j->change > 0) == (total->source->metric.direction == HIGHER_IS_WORSE)
+			       ? STANDING_SLIGHTLY_WORSE
+			       : STANDING_SLIGHTLY_BETTER;
+	return verdict == VERDICT_SAME ? STANDING_SAME : STANDING_UNCLEAR;
 }
 
 /* Memory speaks for a run only if it changed. */
@@ -178,7 +190,7 @@ void opening_add_benchmarks(struct buffer *out, const struct view *view, uint32_
 	buffer_printf(out, "%s %s %s in ", table_set_name(&report->set, run).ptr,
 		      relations[wording][most],
 		      table_set_name(&report->set, report->set.baseline).ptr);
-	if (most >= STANDING_BETTER)
+	if (most >= STANDING_SLIGHTLY_BETTER)
 		buffer_printf(out, "%zu of ", counts[most]);
 	buffer_printf(out, "%zu benchmark%s", benchmarks, benchmarks == 1 ? "" : "s");
 	if (most > STANDING_BETTER && counts[STANDING_BETTER])

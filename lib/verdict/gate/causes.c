@@ -164,8 +164,8 @@ struct judgement cause_judge_as_part(struct comparison *c, const struct observat
 
 bool cause_is_listed(const struct cause_query *query, const struct judgement *j)
 {
-	return j->over_threshold &&
-	       (j->verdict != VERDICT_UNSURE || j->suspect || query->lists_all_unsure);
+	return j->over_threshold && (j->verdict != VERDICT_UNSURE || query->lists_all_unsure ||
+				     (j->suspect && j->repeats_needed < MAX_REPEATS_NEEDED));
 }
 
 static void find_functions(struct cause_finder *f)

@@ -16,6 +16,8 @@ struct run_check {
 	struct levels *levels;
 	struct bench_tables bench;
 	struct total_range totals;
+	bool waiting_rose; /* and accounts for the elapsed time, so unsure causes are beside the
+			      point */
 };
 
 const char *outcome_name(enum gate_outcome outcome)
@@ -99,18 +101,41 @@ static struct cause_query query_of(const struct run_check *c, const struct run_t
 	};
 }
 
-/* Waiting explains elapsed time, and never fails a gate by itself. */
-static void check_totals(const struct run_check *c, finding_array *waits)
+/* Where the elapsed time rose but is noisy, a sure rise in waiting that accounts for it decides. */
+static enum span_cause check_waits(const struct run_check *c, const struct run_total *elapsed,
+				   finding_array *waits)
+{
+	const struct gate_rules *rules = &c->gate->rules;
+	const enum span_cause cause =
+		waits_explain(query_of(c, elapsed), c->bench,
+			      totals_find(c->totals, TOTAL_CPU_TIME), waits, &c->gate->names);
+	const bool may_fail =
+		cause == SPAN_WAITING && rules->causes_fail && rules->totals_fail[TOTAL_ELAPSED];
+
+	for (struct finding *f = waits->items; f != waits->items + waits->count; f++)
+		if (may_fail && f->concern == CONCERN_WORSE &&
+		    exceeds_threshold(rise_of(f->means), elapsed->judgement.threshold *
+								 elapsed->estimate.means[BASELINE]))
+			f->outcome = GATE_FAILED;
+	return cause;
+}
+
+/* Returns whether waiting accounts for a rise in the elapsed time. */
+static bool check_totals(const struct run_check *c)
 {
 	const struct run_total *elapsed = totals_find(c->totals, TOTAL_ELAPSED);
 	enum span_cause cause = SPAN_NOT_ASKED;
+	finding_array waits = { 0 };
 
-	if (elapsed && needs_explaining(elapsed))
-		cause = waits_explain(query_of(c, elapsed), c->bench,
-				      totals_find(c->totals, TOTAL_CPU_TIME), waits,
-				      &c->gate->names);
+	if (elapsed && (elapsed->origin == TOTAL_SPAN ? needs_explaining(elapsed)
+						      : elapsed->judgement.over_threshold))
+		cause = check_waits(c, elapsed, &waits);
 	for (const struct run_total *total = c->totals.first; total != c->totals.end; total++)
 		add_total(c, total, cause);
+	for (size_t i = 0; i < waits.count; i++)
+		ARRAY_PUSH(c->gate->findings, waits.items[i]);
+	ARRAY_RELEASE(waits);
+	return cause == SPAN_WAITING;
 }
 
 /* The column's total, if its rise is to be explained. A stated total stands in for its samples'. */
@@ -275,8 +300,9 @@ static enum gate_outcome outcome_of_cause(const struct gate_rules *rules, const 
 }
 
 /* Of the findings from `first` on, drops those under min_cost and puts the rest in order. */
-static void keep_costly(struct gate *gate, size_t first, double total)
+static void keep_costly(const struct run_check *c, size_t first, double total)
 {
+	struct gate *gate = c->gate;
 	struct finding *findings = gate->findings.items;
 	size_t kept = first;
 
@@ -285,6 +311,8 @@ static void keep_costly(struct gate *gate, size_t first, double total)
 			gate->small_rises += findings[i].concern == CONCERN_WORSE;
 			continue;
 		}
+		if (c->waiting_rose && findings[i].concern == CONCERN_UNSURE && !gate->rules.strict)
+			continue;
 		findings[i].outcome = outcome_of_cause(&gate->rules, &findings[i]);
 		link_to_row(&findings[i]);
 		findings[kept++] = findings[i];
@@ -311,16 +339,15 @@ static void check_column(const struct run_check *c, struct finding model)
 	else
 		find_rows(c, &query);
 	find_unlisted(c, &model);
-	keep_costly(c->gate, first, table_column(t, 0, model.measure)->total);
+	keep_costly(c, first, table_column(t, 0, model.measure)->total);
 	design_release(&design);
 }
 
-static void check_run(const struct run_check *c, uint32_t name)
+static void check_run(struct run_check *c, uint32_t name)
 {
 	const struct table *main = bench_main_table(c->bench);
-	finding_array waits = { 0 };
 
-	check_totals(c, &waits);
+	c->waiting_rose = check_totals(c);
 	for (const struct table *t = c->bench.first; t < c->bench.end; t++) {
 		const struct optional_id run = table_find_run(t, name);
 
@@ -338,9 +365,6 @@ static void check_run(const struct run_check *c, uint32_t name)
 						m,
 						.source = table_column(t, id_of(run), m)->source });
 	}
-	for (size_t i = 0; i < waits.count; i++)
-		ARRAY_PUSH(c->gate->findings, waits.items[i]);
-	ARRAY_RELEASE(waits);
 }
 
 /* The totals are in the order of the benchmarks and runs, and a run may have none. */

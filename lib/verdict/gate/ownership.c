@@ -62,6 +62,20 @@ static bool is_library_symbol(struct span symbol)
 	       (is_listed(after_type, "java.* jdk.* sun.*") && span_ends(symbol, ")"));
 }
 
+/* Programs wrap the allocator in functions such as xmalloc, sqlite3Realloc and luaM_malloc_. */
+static bool is_allocator(struct span symbol)
+{
+	static const char *const endings[] = { "malloc", "calloc", "realloc", "_alloc", "xfree" };
+
+	symbol = span_split(&symbol, '.'); /* as in xmalloc.part.0 */
+	span_take_last_any(&symbol, "_");
+	for (size_t i = 0; i < COUNT_OF(endings); i++)
+		if (symbol.len >= strlen(endings[i]) &&
+		    span_is_nocase(span_from(symbol, symbol.len - strlen(endings[i])), endings[i]))
+			return true;
+	return false;
+}
+
 enum ownership ownership_of(const struct names *names, struct location location)
 {
 	const struct span path = names_get(names, location.module), module = span_basename(path);
@@ -74,8 +88,8 @@ enum ownership ownership_of(const struct names *names, struct location location)
 	    span_starts(symbol, "operator delete"))
 		return CODE_SYSTEM;
 	if (is_listed(module, library_modules) || is_listed(path, library_folders) ||
-	    is_library_symbol(symbol) || is_listed(source, library_folders) ||
-	    span_contains(source, "/include/c++/"))
+	    is_library_symbol(symbol) || is_allocator(symbol) ||
+	    is_listed(source, library_folders) || span_contains(source, "/include/c++/"))
 		return CODE_LIBRARY;
 	return CODE_OWN;
 }
