@@ -4,6 +4,7 @@
 #include "base/lines.h"
 #include "symbols/checksum.h"
 #include "symbols/files.h"
+#include "verdict/gate/ownership.h"
 
 #include <sys/stat.h>
 
@@ -45,25 +46,6 @@ int source_files_check_trees(const struct source_files *files, const profile_arr
 		if (check_tree(files->trees.items[i], profiles, err) < 0)
 			return -1;
 	return 0;
-}
-
-bool source_is_library(struct span path)
-{
-	static const char *const prefixes[] = { "/usr/include/",       "/usr/lib/",
-						"/usr/lib64/",	       "/usr/share/",
-						"/usr/local/go/",      "/usr/local/lib/",
-						"/usr/local/include/", "/rustc/" };
-	static const char *const folders[] = { "/include/c++/",	    "/lib/rustlib/",
-					       "/.cargo/registry/", "/go/pkg/mod/",
-					       "/lib/python3.",	    "/node_modules/" };
-
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (span_starts(path, prefixes[i]))
-			return true;
-	for (size_t i = 0; i < COUNT_OF(folders); i++)
-		if (span_contains(path, folders[i]))
-			return true;
-	return false;
 }
 
 static const struct source_version *find_version(const struct profile *profile, const char *path)

@@ -71,7 +71,4 @@ void source_expect_line(struct source_file *file, uint32_t line);
 /* Whether two runs built the same text, as far as their profiles can tell. */
 bool source_same_version(const struct source_file *a, const struct source_file *b);
 
-/* Whether a path is that of a system header, a standard library or an installed package. */
-bool source_is_library(struct span path);
-
 #endif

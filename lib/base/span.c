@@ -78,3 +78,15 @@ struct span span_basename(struct span path)
 
 	return slash == SPAN_NOT_FOUND ? path : span_from(path, slash + 1);
 }
+
+bool span_is_listed(struct span name, const char *list)
+{
+	for (struct span rest = span_of(list); rest.len;) {
+		struct span word = span_take_word(&rest);
+
+		if (span_chop(&word, "*") ? span_equal(span_head(name, word.len), word)
+					  : span_equal(name, word))
+			return true;
+	}
+	return false;
+}

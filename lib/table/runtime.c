@@ -2,48 +2,40 @@
 
 #include "alloc/alloc.h"
 
-/* Each list has the starts of names. Symbols matter where a runtime is linked statically. */
+/* The lists are for span_is_listed. Symbols matter where a runtime is linked statically. */
 static const struct {
 	const char *name, *modules, *symbols;
 } runtimes[] = {
 	[RUNTIME_OPENMP] = { "[OpenMP runtime]",
-			     "libgomp libomp. libomp5 libiomp libnvomp libcraymp",
-			     "gomp_ GOMP_ __kmp" },
+			     "libgomp* libomp.* libomp5* libiomp* libnvomp* libcraymp*",
+			     "gomp_* GOMP_* __kmp*" },
 	[RUNTIME_MPI] = { "[MPI runtime]",
-			  "libmpi. libmpi_ libmpich libmpifort libmpicxx libopen-pal libopen-rte "
-			  "libpmix libpmi. "
-			  "libmca_ mca_ libucp. libucs. libuct. libuct_ libfabric. libpsm2. "
-			  "libpsm_",
-			  "MPI_ PMPI_ MPID_ MPIDI_ MPIDU_ MPIR_ ompi_ opal_progress opal_timer_ "
-			  "opal_convertor_ opal_datatype_ opal_generic_simple_ opal_free_list_ "
-			  "opal_libevent" },
+			  "libmpi.* libmpi_* libmpich* libmpifort* libmpicxx* libopen-pal* "
+			  "libopen-rte* "
+			  "libpmix* libpmi.* "
+			  "libmca_* mca_* libucp.* libucs.* libuct.* libuct_* libfabric.* "
+			  "libpsm2.* "
+			  "libpsm_*",
+			  "MPI_* PMPI_* MPID_* MPIDI_* MPIDU_* MPIR_* ompi_* opal_progress* "
+			  "opal_timer_* "
+			  "opal_convertor_* opal_datatype_* opal_generic_simple_* opal_free_list_* "
+			  "opal_libevent*" },
 };
 
 #define SYSTEM_MODULES                                                                             \
-	"libc. libc- libpthread librt. librt- libevent. libevent- libevent_ ld- [vdso] [kernel"
-
-static bool starts_with_any(struct span name, const char *list)
-{
-	for (struct span rest = span_of(list); rest.len;) {
-		const struct span start = span_take_word(&rest);
-
-		if (span_equal(span_head(name, start.len), start))
-			return true;
-	}
-	return false;
-}
+	"libc.* libc-* libpthread* librt.* librt-* libevent.* libevent-* libevent_* ld-* [vdso]* " \
+	"[kernel*"
 
 static enum runtime runtime_of(const struct names *names, struct location at)
 {
 	const struct span module = span_basename(names_get(names, at.module));
 
 	for (enum runtime i = RUNTIME_OPENMP; i <= RUNTIME_MPI; i++)
-		if (starts_with_any(module, runtimes[i].modules) ||
-		    starts_with_any(names_get(names, at.symbol), runtimes[i].symbols))
+		if (span_is_listed(module, runtimes[i].modules) ||
+		    span_is_listed(names_get(names, at.symbol), runtimes[i].symbols))
 			return i;
-	return at.flags & FRAME_KERNEL || starts_with_any(module, SYSTEM_MODULES)
-		       ? RUNTIME_OF_CALLER
-		       : NO_RUNTIME;
+	return at.flags & FRAME_KERNEL || span_is_listed(module, SYSTEM_MODULES) ? RUNTIME_OF_CALLER
+										 : NO_RUNTIME;
 }
 
 enum runtime runtime_of_path(runtime_cache *cache, const struct aggregate *agg, uint32_t path)

@@ -61,59 +61,45 @@ static void begin(struct cost_tree *tree, struct design_repeat from)
 		add_node(tree, 0, (struct location){ 0 }, 0);
 }
 
+static bool is_wanted_wait(const struct cost_tree *tree, uint32_t path)
+{
+	const struct aggregate *agg = tree->aggregate;
+	enum wait_kind kind = WAIT_OTHER;
+	bool is_own = false;
+
+	for (; path; path = aggregate_parent(agg, path)) {
+		const struct location at = aggregate_leaf(agg, path);
+		const enum wait_kind own_kind = wait_kind_of(names_get(&agg->names, at.symbol));
+
+		kind = own_kind > kind ? own_kind : kind;
+		is_own = is_own || (tree->wanted == COSTS_OWN_WAITS &&
+				    ownership_of(&agg->names, at) == CODE_OWN);
+	}
+	return kind == WAIT_OTHER || (kind == WAIT_FOR_WORK && is_own);
+}
+
+/* Waits are measured, not sampled, so they have no variance. Without a stack they go by thread. */
 void cost_tree_add(struct cost_tree *tree, size_t repeat, struct design_repeat from, size_t measure)
 {
+	const bool waits = tree->wanted != COSTS_ALL;
 	path_cost_array costs = { 0 };
 	id_array pending = { 0 };
 
 	begin(tree, from);
 	table_path_costs(from.table, from.index, measure, &costs);
-	for (size_t i = 0; i < costs.count; i++) {
-		const struct path_cost *cost = &costs.items[i];
-		const uint32_t node = cost->path ? node_of_path(tree, cost->path, &pending)
-						 : node_of_thread(tree, 0);
-
-		ARRAY_PUSH(tree->costs, (struct stack_cost){ node,
-							     (uint32_t)repeat,
-							     { amount_as_real(cost->tally.value),
-							       cost->tally.variance } });
-	}
-	ARRAY_RELEASE(costs);
-	ARRAY_RELEASE(pending);
-}
-
-static bool is_skipped(const struct aggregate *agg, uint32_t path, enum wait_kind skipped)
-{
-	for (; path; path = aggregate_parent(agg, path))
-		if (wait_kind_of(names_get(&agg->names, aggregate_leaf(agg, path).symbol)) >=
-		    skipped)
-			return true;
-	return false;
-}
-
-/* Waits are measured, not sampled, so they have no variance. */
-void cost_tree_add_waits(struct cost_tree *tree, size_t repeat, struct design_repeat from,
-			 enum wait_kind skipped)
-{
-	path_cost_array costs = { 0 };
-	id_array pending = { 0 };
-
-	begin(tree, from);
-	table_path_costs(from.table, from.index, 0, &costs);
-	for (size_t i = 0; i < costs.count; i++) {
-		const struct path_cost *cost = &costs.items[i];
+	for (const struct path_cost *cost = costs.items; cost != costs.items + costs.count;
+	     cost++) {
 		const uint32_t comm = tree->aggregate->contexts.items[cost->context].context.comm;
+		const struct observation observation = { amount_as_real(cost->tally.value),
+							 waits ? 0 : cost->tally.variance };
 
-		if (is_skipped(tree->aggregate, cost->path, skipped))
+		if (waits && !is_wanted_wait(tree, cost->path))
 			continue;
 
 		const uint32_t node = cost->path ? node_of_path(tree, cost->path, &pending)
-						 : node_of_thread(tree, comm);
+						 : node_of_thread(tree, waits ? comm : 0);
 
-		ARRAY_PUSH(tree->costs,
-			   (struct stack_cost){ node,
-						(uint32_t)repeat,
-						{ amount_as_real(cost->tally.value), 0 } });
+		ARRAY_PUSH(tree->costs, (struct stack_cost){ node, (uint32_t)repeat, observation });
 	}
 	ARRAY_RELEASE(costs);
 	ARRAY_RELEASE(pending);
@@ -173,35 +159,47 @@ static void add_up(struct cost_tree *tree)
 	}
 }
 
+/* Nodes with one location are classified once, by the first of them. */
+static void classify(struct cost_tree *tree)
+{
+	MAP(struct location, uint32_t) firsts = { 0 };
+	const struct names *names = &tree->aggregate->names;
+
+	for (uint32_t node = 1; node < cost_tree_size(tree); node++) {
+		struct cost_node *own = &tree->nodes.items[node];
+		uint32_t *first = MAP_ADD(firsts, &own->location);
+
+		if (*first) {
+			own->ownership = tree->nodes.items[*first].ownership;
+			own->is_interpreter = tree->nodes.items[*first].is_interpreter;
+			continue;
+		}
+		*first = node;
+		own->ownership = tree->charging == CHARGE_LEAF ? CODE_OWN
+							       : ownership_of(names, own->location);
+		own->is_interpreter = symbol_is_interpreter(names_get(names, own->location.symbol));
+	}
+	MAP_RELEASE(firsts);
+}
+
 /*
  * A stack of nothing but system code pays for itself, under the name of its module: who asked for
  * it was not recorded.
  */
 static void charge(struct cost_tree *tree)
 {
-	MAP(struct location, enum ownership) ranks = { 0 };
 	struct cost_node *nodes = tree->nodes.items;
 
 	for (uint32_t node = 1; node < cost_tree_size(tree); node++) {
 		struct cost_node *own = &nodes[node];
 		const uint32_t above = nodes[own->parent].payer;
 
-		own->ownership = CODE_OWN;
-		if (tree->charging == CHARGE_OWN_CODE) {
-			const uint32_t known = SET_COUNT(ranks.keys);
-			enum ownership *rank = MAP_ADD(ranks, &own->location);
-
-			if (SET_COUNT(ranks.keys) > known)
-				*rank = ownership_of(&tree->aggregate->names, own->location);
-			own->ownership = *rank;
-		}
 		own->payer = own->ownership >= nodes[above].ownership ? node : above;
 		if (own->payer == node && own->ownership == CODE_SYSTEM && tree->by_module &&
 		    own->location.module)
 			own->function = function_of(
 				tree, (struct location){ .module = own->location.module }, 0);
 	}
-	MAP_RELEASE(ranks);
 }
 
 static void mark_outermost(struct cost_tree *tree)
@@ -225,6 +223,7 @@ void cost_tree_finish(struct cost_tree *tree)
 	MAP_RELEASE(tree->seen);
 	order_depth_first(tree);
 	add_up(tree);
+	classify(tree);
 	charge(tree);
 	mark_outermost(tree);
 }

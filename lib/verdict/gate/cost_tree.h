@@ -16,6 +16,7 @@ struct cost_node {
 	uint32_t end; /* the node's descendants are those after it, up to this */
 	struct location location;
 	enum ownership ownership;
+	bool is_interpreter; /* see symbol_is_interpreter */
 	uint32_t function;   /* of its last frame */
 	uint32_t payer;	     /* the node whose function is charged: itself or an ancestor */
 	bool outermost;	     /* no ancestor has the same function */
@@ -35,11 +36,18 @@ enum charging {
 	CHARGE_OWN_CODE, /* see enum ownership */
 };
 
-/* Set the first three fields and zero the rest. Add each repeat, and then finish the tree. */
+enum tree_costs {
+	COSTS_ALL,
+	COSTS_BUSY_WAITS, /* waits of the kind WAIT_OTHER */
+	COSTS_OWN_WAITS,  /* those, and the program's own waits for work */
+};
+
+/* Set the first four fields and zero the rest. Add each repeat, and then finish the tree. */
 struct cost_tree {
 	const struct design *design;
 	enum charging charging;
 	bool by_module; /* functions of one name in two modules differ */
+	enum tree_costs wanted;
 	const struct aggregate *aggregate;
 	ARRAY(struct cost_node) nodes; /* and one more at the end, for first_cost */
 	SET(struct function_name) functions;
@@ -47,14 +55,9 @@ struct cost_tree {
 	MAP(struct id_pair, uint32_t) seen; /* until it is finished: each path and comm's node */
 };
 
-/*
- * Adds the stacks of a table's repeat as the design's nth repeat. Waits of kind `skipped` and
- * above are left out.
- */
+/* Adds the stacks of a table's repeat, as the design's nth repeat. */
 void cost_tree_add(struct cost_tree *tree, size_t repeat, struct design_repeat from,
 		   size_t measure);
-void cost_tree_add_waits(struct cost_tree *tree, size_t repeat, struct design_repeat from,
-			 enum wait_kind skipped);
 void cost_tree_finish(struct cost_tree *tree);
 void cost_tree_release(struct cost_tree *tree);
 

@@ -80,16 +80,21 @@ static uint32_t name_of(const struct explainer *e, uint32_t node)
 	return names_add(e->names, span_is(name, "cfree") ? SPAN("free") : name);
 }
 
-/* The first named function that the frame calls in this stack, or 0. */
+/* What the frame calls in this stack: the next function of the program, or else of any name; or 0.
+ */
 static uint32_t callee_name(const struct explainer *e, const struct stack_rise *stack)
 {
-	uint32_t callee = 0;
+	uint32_t named = 0, own = 0;
 
 	if (e->nodes[stack->frame].ownership == CODE_SYSTEM)
 		return name_of(e, stack->node);
-	for (uint32_t node = stack->node; node != stack->frame; node = e->nodes[node].parent)
-		callee = e->nodes[node].location.symbol ? node : callee;
-	return callee ? name_of(e, callee) : 0;
+	for (uint32_t node = stack->node; node != stack->frame; node = e->nodes[node].parent) {
+		if (!e->nodes[node].location.symbol || e->nodes[node].is_interpreter)
+			continue;
+		named = node;
+		own = e->nodes[node].ownership == CODE_OWN ? node : own;
+	}
+	return named ? name_of(e, own ? own : named) : 0;
 }
 
 /* The deepest function below the frame that is not system code, or 0. */
@@ -97,7 +102,8 @@ static uint32_t leaf_name(const struct explainer *e, const struct stack_rise *st
 {
 	uint32_t node = stack->node;
 
-	while (node != stack->frame && e->nodes[node].ownership == CODE_SYSTEM)
+	while (node != stack->frame &&
+	       (e->nodes[node].ownership == CODE_SYSTEM || e->nodes[node].is_interpreter))
 		node = e->nodes[node].parent;
 	return node != stack->frame ? name_of(e, node) : 0;
 }

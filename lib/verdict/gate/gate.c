@@ -101,7 +101,10 @@ static struct cause_query query_of(const struct run_check *c, const struct run_t
 	};
 }
 
-/* Where the elapsed time rose but is noisy, a sure rise in waiting that accounts for it decides. */
+/*
+ * Where the elapsed time rose but is noisy, a sure rise in waiting decides, unless it is more than
+ * the elapsed time can have risen: a thread in the background holds nothing up.
+ */
 static enum span_cause check_waits(const struct run_check *c, const struct run_total *elapsed,
 				   finding_array *waits)
 {
@@ -112,11 +115,14 @@ static enum span_cause check_waits(const struct run_check *c, const struct run_t
 	const bool may_fail =
 		cause == SPAN_WAITING && rules->causes_fail && rules->totals_fail[TOTAL_ELAPSED];
 
-	for (struct finding *f = waits->items; f != waits->items + waits->count; f++)
+	for (struct finding *f = waits->items; f != waits->items + waits->count; f++) {
+		const double change = rise_of(f->means) / elapsed->estimate.means[BASELINE];
+
 		if (may_fail && f->concern == CONCERN_WORSE &&
-		    exceeds_threshold(rise_of(f->means), elapsed->judgement.threshold *
-								 elapsed->estimate.means[BASELINE]))
+		    exceeds_threshold(change, elapsed->judgement.threshold) &&
+		    change <= elapsed->judgement.interval.high)
 			f->outcome = GATE_FAILED;
+	}
 	return cause;
 }
 
@@ -299,19 +305,25 @@ static enum gate_outcome outcome_of_cause(const struct gate_rules *rules, const 
 		       : GATE_PASSED;
 }
 
-/* Of the findings from `first` on, drops those under min_cost and puts the rest in order. */
+/* Of the findings from `first` on, drops those under min_cost, and unsure ones that are small
+ * beside a sure one. Puts the rest in order. */
 static void keep_costly(const struct run_check *c, size_t first, double total)
 {
 	struct gate *gate = c->gate;
 	struct finding *findings = gate->findings.items;
 	size_t kept = first;
+	double largest = 0;
 
+	for (size_t i = first; i < gate->findings.count; i++)
+		if (findings[i].concern == CONCERN_WORSE)
+			largest = fmax(largest, size_of(&findings[i]));
 	for (size_t i = first; i < gate->findings.count; i++) {
 		if (size_of(&findings[i]) < gate->rules.min_cost * total * (1 - 1e-9)) {
 			gate->small_rises += findings[i].concern == CONCERN_WORSE;
 			continue;
 		}
-		if (c->waiting_rose && findings[i].concern == CONCERN_UNSURE && !gate->rules.strict)
+		if (findings[i].concern == CONCERN_UNSURE && !gate->rules.strict &&
+		    (c->waiting_rose || size_of(&findings[i]) < TELLING_SHARE * largest))
 			continue;
 		findings[i].outcome = outcome_of_cause(&gate->rules, &findings[i]);
 		link_to_row(&findings[i]);

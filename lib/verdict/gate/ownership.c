@@ -1,6 +1,6 @@
 #include "verdict/gate/ownership.h"
 
-/* Each list is of words. A word that ends in * stands for all names that start with it. */
+/* The lists are for span_is_listed. */
 static const char system_modules[] =
 	"libc.* libc-* ld-* ld64.* libm.* libm-* libmvec* libpthread* libdl.* libdl-* librt.* "
 	"librt-* libgcc_s* libstdc++* libc++* libjemalloc* libtcmalloc* libmimalloc* [vdso] "
@@ -22,10 +22,21 @@ static const char library_symbols[] =
 	"runtime.* runtime/* internal/* sync.* sync/* syscall.* os.* io.* bufio.* fmt.* strconv.* "
 	"strings.* bytes.* sort.* slices.* maps.* math.* math/* reflect.* time.* regexp.* regexp/* "
 	"encoding/* compress/* crypto/* hash/* unicode/* aeshashbody memeqbody cmpbody " /* Go */
-	"java.* java/* Ljava/* jdk.* jdk/* Ljdk/* sun.* sun/* Lsun/* Interpreter call_stub";
+	"java.* java/* Ljava/* jdk.* jdk/* Ljdk/* sun.* sun/* Lsun/* Interpreter call_stub " /* Java
+											      */
+	"RegExp:* RegExp.* Builtin:* Builtins_* BytecodeHandler:* Handler:*"; /* V8 */
 
-static const char library_folders[] = "/usr/lib/* /usr/lib64/* /lib/* /lib64/* /usr/bin/* /bin/* "
-				      "/usr/libexec/* /usr/sbin/* /usr/include/* /rustc/*";
+static const char installed_modules[] =
+	"/usr/lib/* /usr/lib64/* /lib/* /lib64/* /usr/bin/* /bin/* /usr/libexec/* /usr/sbin/*";
+
+static const char installed_sources[] =
+	"/usr/include/* /usr/lib/* /usr/lib64/* /usr/share/* /usr/local/go/* /usr/local/lib/* "
+	"/usr/local/include/* /rustc/* node:*";
+
+/* An interpreter's frames between two functions of the program. */
+static const char interpreter_symbols[] =
+	"_PyEval_* PyEval_* py_trampoline_* _PyFunction_Vectorcall PyObject_Vectorcall "
+	"_PyObject_Vectorcall* Builtins_Interpreter* Interpreter call_stub";
 
 static const char waits_for_end[] =
 	"pthread_join* pthread_clockjoin* pthread_timedjoin* thrd_join wait wait3 wait4 waitid "
@@ -38,19 +49,30 @@ static const char waits_for_work[] =
 	"gomp_team_barrier* kmp_wait* std::condition_variable* std::thread::park* "
 	"runtime.notesleep runtime.notetsleep* runtime.netpoll runtime.sysmon runtime.stopm";
 
-static bool is_listed(struct span name, const char *list)
+static bool is_in_package_folder(struct span text)
 {
-	for (struct span rest = span_of(list); rest.len;) {
-		struct span word = span_take_word(&rest);
+	static const char *const folders[] = { "/include/c++/",	    "/lib/rustlib/",
+					       "/.cargo/registry/", "/go/pkg/mod/",
+					       "/lib/python3.",	    "/node_modules/" };
 
-		if (span_chop(&word, "*") ? span_equal(span_head(name, word.len), word)
-					  : span_equal(name, word))
+	for (size_t i = 0; i < COUNT_OF(folders); i++)
+		if (span_contains(text, folders[i]))
 			return true;
-	}
 	return false;
 }
 
-/* Rust puts a trait's method after "<", and Java's maps put the return type first. */
+bool source_is_library(struct span path)
+{
+	return span_is_listed(path, installed_sources) || is_in_package_folder(path);
+}
+
+bool symbol_is_interpreter(struct span symbol)
+{
+	return span_is_listed(symbol, interpreter_symbols);
+}
+
+/* Rust puts a trait's method after "<", Java's maps put the return type first, and a JIT's symbol
+ * may name its file. */
 static bool is_library_symbol(struct span symbol)
 {
 	struct span after_type = symbol;
@@ -58,8 +80,9 @@ static bool is_library_symbol(struct span symbol)
 	span_skip(&symbol, "<");
 	span_take_word(&after_type);
 	after_type = span_trim(after_type);
-	return is_listed(symbol, library_symbols) ||
-	       (is_listed(after_type, "java.* jdk.* sun.*") && span_ends(symbol, ")"));
+	return span_is_listed(symbol, library_symbols) || is_in_package_folder(symbol) ||
+	       span_starts(after_type, "node:") ||
+	       (span_is_listed(after_type, "java.* jdk.* sun.*") && span_ends(symbol, ")"));
 }
 
 /* Programs wrap the allocator in functions such as xmalloc, sqlite3Realloc and luaM_malloc_. */
@@ -83,13 +106,12 @@ enum ownership ownership_of(const struct names *names, struct location location)
 	const struct span source = names_get(names, location.source);
 
 	if (location.flags & (FRAME_KERNEL | FRAME_STUB) || (!path.len && !symbol.len) ||
-	    span_ends(symbol, "@plt") || is_listed(module, system_modules) ||
-	    is_listed(symbol, system_symbols) || span_starts(symbol, "operator new") ||
+	    span_ends(symbol, "@plt") || span_is_listed(module, system_modules) ||
+	    span_is_listed(symbol, system_symbols) || span_starts(symbol, "operator new") ||
 	    span_starts(symbol, "operator delete"))
 		return CODE_SYSTEM;
-	if (is_listed(module, library_modules) || is_listed(path, library_folders) ||
-	    is_library_symbol(symbol) || is_allocator(symbol) ||
-	    is_listed(source, library_folders) || span_contains(source, "/include/c++/"))
+	if (span_is_listed(module, library_modules) || span_is_listed(path, installed_modules) ||
+	    is_library_symbol(symbol) || is_allocator(symbol) || source_is_library(source))
 		return CODE_LIBRARY;
 	return CODE_OWN;
 }
@@ -101,7 +123,7 @@ enum wait_kind wait_kind_of(struct span symbol)
 	span_skip(&symbol, "__GI_");
 	span_take_any(&symbol, "_");
 	span_skip(&symbol, "libc_");
-	return is_listed(symbol, waits_for_end)	   ? WAIT_FOR_END
-	       : is_listed(symbol, waits_for_work) ? WAIT_FOR_WORK
-						   : WAIT_OTHER;
+	return span_is_listed(symbol, waits_for_end)	? WAIT_FOR_END
+	       : span_is_listed(symbol, waits_for_work) ? WAIT_FOR_WORK
+							: WAIT_OTHER;
 }

@@ -13,6 +13,12 @@ enum ownership {
 
 enum ownership ownership_of(const struct names *names, struct location location);
 
+/* Whether a source file belongs to the system, a toolchain or an installed package. */
+bool source_is_library(struct span path);
+
+/* Whether a function only dispatches an interpreted call, and so says nothing as a callee. */
+bool symbol_is_interpreter(struct span symbol);
+
 /* What it says of a thread that it blocked in some function. */
 enum wait_kind {
 	WAIT_OTHER,    /* perhaps a sleep, a lock, or input and output */

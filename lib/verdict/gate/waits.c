@@ -18,7 +18,7 @@ static const struct table *find_waits(struct bench_tables bench)
 }
 
 /* A repeat that never waited is not in the table of waits, and adds nothing. */
-static void fill_tree(struct cost_tree *tree, const struct table *waits, enum wait_kind skipped)
+static void fill_tree(struct cost_tree *tree, const struct table *waits)
 {
 	MAP(uint32_t, uint32_t) positions = { 0 }; /* of each profile in the design */
 
@@ -29,19 +29,19 @@ static void fill_tree(struct cost_tree *tree, const struct table *waits, enum wa
 		const uint32_t *position = MAP_FIND(positions, &repeat.profile);
 
 		if (position)
-			cost_tree_add_waits(tree, *position, repeat, skipped);
+			cost_tree_add(tree, *position, repeat, 0);
 	}
 	MAP_RELEASE(positions);
 	cost_tree_finish(tree);
 }
 
-/* Keeps the new findings that matter to the elapsed time, and returns the rise of the sure ones. */
-static double keep_telling(finding_array *findings, size_t first, double elapsed_rise)
+/* Keeps the findings that matter to the elapsed time, and returns the rise of the sure ones. */
+static double keep_telling(finding_array *findings, double elapsed_rise)
 {
-	size_t kept = first;
+	size_t kept = 0;
 	double explained = 0;
 
-	for (size_t i = first; i < findings->count; i++) {
+	for (size_t i = 0; i < findings->count; i++) {
 		const struct finding *f = &findings->items[i];
 
 		if (f->concern == CONCERN_MOVED || rise_of(f->means) < TELLING_SHARE * elapsed_rise)
@@ -53,39 +53,47 @@ static double keep_telling(finding_array *findings, size_t first, double elapsed
 	return explained;
 }
 
+/* Returns whether the findings account for the rise of the elapsed time. */
+static bool add_findings(struct cause_query query, const struct design *design,
+			 const struct table *waits, enum tree_costs wanted, finding_array *findings,
+			 struct names *names)
+{
+	struct cost_tree tree = { design, CHARGE_OWN_CODE, true, .wanted = wanted };
+	const double rise = estimate_rise(&query.risen->estimate);
+
+	findings->count = 0;
+	fill_tree(&tree, waits);
+	query.tree = &tree;
+	query.model = (struct finding){ .table = query.risen->table,
+					query.risen->run,
+					.source = total_source(TOTAL_ELAPSED),
+					.is_wait = true };
+	causes_find(&query, findings, names);
+	cost_tree_release(&tree);
+	return keep_telling(findings, rise) >= most_of_rise * rise;
+}
+
 /*
- * Idle threads wait for as long as any other thread takes, so waits for work are causes only if the
- * other waits do not account for the rise. Returns whether any waits do.
+ * An idle thread waits for as long as any other thread takes, even on a busy machine. So waits for
+ * work are looked at last, and do not settle the matter.
  */
-static bool add_findings(struct cause_query query, struct bench_tables bench,
-			 const struct table *waits, finding_array *findings, struct names *names)
+static enum span_cause cause_from_waits(struct cause_query query, struct bench_tables bench,
+					const struct table *waits, finding_array *findings,
+					struct names *names)
 {
 	const struct table *main = query.risen->table;
 	const uint32_t runs[SIDES] = { main->runs.items[0].name,
 				       main->runs.items[query.risen->run].name };
-	const double rise = estimate_rise(&query.risen->estimate);
-	const size_t first = findings->count;
 	struct design design = { 0 };
-	bool explained = false;
+	enum span_cause cause = SPAN_BUSY_MACHINE;
 
 	design_of_bench(&design, bench, runs);
-	query.model = (struct finding){ .table = main,
-					query.risen->run,
-					.source = total_source(TOTAL_ELAPSED),
-					.is_wait = true };
-	for (enum wait_kind skipped = WAIT_FOR_WORK; skipped <= WAIT_FOR_END && !explained;
-	     skipped++) {
-		struct cost_tree tree = { &design, CHARGE_OWN_CODE, .by_module = true };
-
-		findings->count = first;
-		fill_tree(&tree, waits, skipped);
-		query.tree = &tree;
-		causes_find(&query, findings, names);
-		explained = keep_telling(findings, first, rise) >= most_of_rise * rise;
-		cost_tree_release(&tree);
-	}
+	if (add_findings(query, &design, waits, COSTS_BUSY_WAITS, findings, names))
+		cause = SPAN_WAITING;
+	else if (add_findings(query, &design, waits, COSTS_OWN_WAITS, findings, names))
+		cause = SPAN_UNKNOWN;
 	design_release(&design);
-	return explained;
+	return cause;
 }
 
 static bool is_steady(const struct run_total *span)
@@ -114,8 +122,7 @@ enum span_cause waits_explain(struct cause_query query, struct bench_tables benc
 	    estimate_rise(&cpu->estimate) >= most_of_rise * estimate_rise(&elapsed->estimate))
 		return SPAN_NOT_ASKED;
 	if (waits)
-		return add_findings(query, bench, waits, findings, names) ? SPAN_WAITING
-									  : SPAN_BUSY_MACHINE;
+		return cause_from_waits(query, bench, waits, findings, names);
 	return elapsed->origin == TOTAL_SPAN && cpu ? cause_from_samples(elapsed, cpu)
 						    : SPAN_UNKNOWN;
 }

@@ -5,7 +5,7 @@
 #include "verdict/gate/causes.h"
 
 /*
- * Adds the functions that wait longer as findings, if the benchmark has the event off-cpu.
+ * Fills *findings with the functions that wait longer, if the benchmark has the event off-cpu.
  * `query` needs only its criteria, levels and `risen`, which is the elapsed time. Returns what
  * the rise is put down to, or SPAN_NOT_ASKED if the CPU time accounts for it. `cpu` may be NULL.
  */
