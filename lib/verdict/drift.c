@@ -1,6 +1,7 @@
 /* Finds what the rows of a comparison have in common: the machine's drift, and their usual noise.
  */
 #include "alloc/alloc.h"
+#include "statistics/drift.h"
 #include "verdict/comparison.h"
 
 enum {
@@ -10,7 +11,6 @@ enum {
 /* A tested row that is positive in every repeat. */
 struct drift_anchor {
 	const struct observation *observations;
-	double log_mean;
 };
 
 typedef ARRAY(struct drift_anchor) anchor_array;
@@ -28,20 +28,24 @@ static anchor_array find_anchors(const struct comparison *c)
 		for (size_t i = 0; i < c->design.repeats.count && isfinite(logs.mean); i++)
 			moments_add(&logs, log(observations[i].value));
 		if (isfinite(logs.mean))
-			ARRAY_PUSH(anchors, (struct drift_anchor){ observations, logs.mean });
+			ARRAY_PUSH(anchors, (struct drift_anchor){ observations });
 	}
 	return anchors;
 }
 
 /* A repeat's factor is its median ratio to the anchors' geometric means. */
-static void find_factors(struct comparison *c, const anchor_array *anchors, double *scratch)
+static void find_factors(struct comparison *c, const anchor_array *anchors)
 {
-	for (size_t repeat = 0; repeat < c->design.repeats.count; repeat++) {
-		for (size_t i = 0; i < anchors->count; i++)
-			scratch[i] = log(anchors->items[i].observations[repeat].value) -
-				     anchors->items[i].log_mean;
-		ARRAY_PUSH(c->drift.factors, exp(median(scratch, anchors->count)));
-	}
+	const size_t repeats = c->design.repeats.count;
+	double *logs = xcalloc(anchors->count * repeats, sizeof *logs);
+
+	for (size_t i = 0; i < anchors->count * repeats; i++)
+		logs[i] = log(anchors->items[i / repeats].observations[i % repeats].value);
+	ARRAY_EXTEND(c->drift.factors, repeats);
+	drift_estimate(logs, anchors->count, repeats, MIN_ANCHORS, c->drift.factors.items);
+	for (size_t repeat = 0; repeat < repeats; repeat++)
+		c->drift.factors.items[repeat] = exp(c->drift.factors.items[repeat]);
+	free(logs);
 }
 
 /* The median of a sample variance over its mean, by Wilson and Hilferty's approximation. */
@@ -94,7 +98,7 @@ void comparison_find_drift(struct comparison *c)
 	double *scratch = xcalloc(anchors.count, sizeof *scratch);
 
 	if (anchors.count >= MIN_ANCHORS) {
-		find_factors(c, &anchors, scratch);
+		find_factors(c, &anchors);
 		decide_removal(c);
 		for (enum side side = 0; side < SIDES; side++) {
 			c->design.model.typical[side] =
