@@ -1,7 +1,7 @@
 #include "cli/parser.h"
 #include "readers/bench/bench.h"
 
-struct parser_settings {
+struct bench_settings {
 	struct bench_options bench;
 };
 
@@ -24,9 +24,9 @@ static const struct flag flags[] = {
 	{ 0 },
 };
 
-static int take_flag(struct parser_settings *settings, const struct options *opts,
-		     struct error *err)
+static int take_flag(void *own, const struct options *opts, struct error *err)
 {
+	struct bench_settings *settings = own;
 	struct bench_options *bench = &settings->bench;
 
 	if (opts->flag->argument && !*opts->value)
@@ -50,8 +50,10 @@ static int take_flag(struct parser_settings *settings, const struct options *opt
 	return 0;
 }
 
-static int parse(struct parse_job *job, const struct parser_settings *settings, struct error *err)
+static int parse(struct parse_job *job, void *own, struct error *err)
 {
+	const struct bench_settings *settings = own;
+
 	return bench_parse(job, &settings->bench, err);
 }
 
@@ -64,7 +66,7 @@ static const struct parser parser = {
 
 int main(int argc, char **argv)
 {
-	struct parser_settings settings = { 0 };
+	struct bench_settings settings = { 0 };
 	const enum exit_status status = parser_main(&parser, &settings, argc, argv);
 
 	names_release(&settings.bench.ignored_keys);

@@ -1,19 +1,23 @@
 #include "cli/parser.h"
 #include "readers/callgrind/callgrind.h"
 
-struct parser_settings {
+struct callgrind_settings {
 	struct process_list *processes;
 };
 
 static const struct flag flags[] = { PARSER_FLAGS, { 0 } };
 
-static int parse(struct parse_job *job, const struct parser_settings *settings, struct error *err)
+static int parse(struct parse_job *job, void *own, struct error *err)
 {
+	const struct callgrind_settings *settings = own;
+
 	return callgrind_parse(settings->processes, job, err);
 }
 
-static int finish(struct parse_job *job, const struct parser_settings *settings, struct error *err)
+static int finish(struct parse_job *job, void *own, struct error *err)
 {
+	const struct callgrind_settings *settings = own;
+
 	return callgrind_finish(settings->processes, job, err);
 }
 
@@ -27,7 +31,7 @@ int main(int argc, char **argv)
 	};
 	struct process_list processes = { 0 };
 	const enum exit_status status =
-		parser_main(&parser, &(struct parser_settings){ &processes }, argc, argv);
+		parser_main(&parser, &(struct callgrind_settings){ &processes }, argc, argv);
 
 	callgrind_release(&processes);
 	return (int)status;

@@ -2,7 +2,7 @@
 #include "cli/parser.h"
 #include "readers/folded/folded.h"
 
-struct parser_settings {
+struct folded_settings {
 	struct folded_options folded;
 };
 
@@ -18,9 +18,9 @@ static const struct flag flags[] = {
 	{ 0 },
 };
 
-static int take_flag(struct parser_settings *settings, const struct options *opts,
-		     struct error *err)
+static int take_flag(void *own, const struct options *opts, struct error *err)
 {
+	struct folded_settings *settings = own;
 	struct folded_options *folded = &settings->folded;
 
 	if (opts->flag->id == FLAG_UNIT) {
@@ -35,8 +35,10 @@ static int take_flag(struct parser_settings *settings, const struct options *opt
 	return 0;
 }
 
-static int parse(struct parse_job *job, const struct parser_settings *settings, struct error *err)
+static int parse(struct parse_job *job, void *own, struct error *err)
 {
+	const struct folded_settings *settings = own;
+
 	return folded_parse(job, &settings->folded, err);
 }
 
@@ -50,7 +52,7 @@ static const struct parser parser = {
 
 int main(int argc, char **argv)
 {
-	struct parser_settings settings = { 0 };
+	struct folded_settings settings = { 0 };
 
 	return (int)parser_main(&parser, &settings, argc, argv);
 }

@@ -1,7 +1,7 @@
 #include "cli/parser.h"
 #include "readers/oneview/oneview.h"
 
-struct parser_settings {
+struct oneview_settings {
 	struct parser parser;
 	bool loops;
 };
@@ -22,9 +22,10 @@ static int locate_loops(const char *operand, struct buffer *path, struct error *
 	return oneview_locate(operand, true, path, err);
 }
 
-static int take_flag(struct parser_settings *settings, const struct options *opts,
-		     struct error *err)
+static int take_flag(void *own, const struct options *opts, struct error *err)
 {
+	struct oneview_settings *settings = own;
+
 	(void)opts;
 	(void)err;
 	settings->loops = true;
@@ -32,14 +33,16 @@ static int take_flag(struct parser_settings *settings, const struct options *opt
 	return 0;
 }
 
-static int parse(struct parse_job *job, const struct parser_settings *settings, struct error *err)
+static int parse(struct parse_job *job, void *own, struct error *err)
 {
+	const struct oneview_settings *settings = own;
+
 	return oneview_parse(job, settings->loops, err);
 }
 
 int main(int argc, char **argv)
 {
-	struct parser_settings
+	struct oneview_settings
 		settings = { .parser = {
 				     .program = { "parse-oneview", "[FILE|DIRECTORY]...",
 						  "Turn the functions or loops of a MAQAO ONE View "

@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <sys/stat.h>
 
-struct parser_settings {
+struct perf_settings {
 	struct perf_options perf;
 	struct perfdata_options data;
 };
@@ -30,9 +30,9 @@ static bool is_directory(const char *path)
 	return stat(path, &st) == 0 && S_ISDIR(st.st_mode);
 }
 
-static int take_flag(struct parser_settings *settings, const struct options *opts,
-		     struct error *err)
+static int take_flag(void *own, const struct options *opts, struct error *err)
 {
+	struct perf_settings *settings = own;
 	uint64_t threads;
 
 	if (opts->flag->id == FLAG_LINES) {
@@ -61,8 +61,10 @@ static int locate(const char *operand, struct buffer *path, struct error *err)
 	return 0;
 }
 
-static int parse(struct parse_job *job, const struct parser_settings *settings, struct error *err)
+static int parse(struct parse_job *job, void *own, struct error *err)
 {
+	const struct perf_settings *settings = own;
+
 	if (!input_is_perf_data(job->in))
 		return perf_parse(job, &settings->perf, err);
 	program_catch_bus_error("parse-perf", job->in->name);
@@ -90,7 +92,7 @@ static size_t usable_cpus(void)
 int main(int argc, char **argv)
 {
 	const size_t threads = usable_cpus();
-	struct parser_settings settings = { .perf.threads = threads, .data.threads = threads };
+	struct perf_settings settings = { .perf.threads = threads, .data.threads = threads };
 
 	return (int)parser_main(&parser, &settings, argc, argv);
 }

@@ -3,7 +3,7 @@
 
 static const struct flag flags[] = { PARSER_FLAGS, { 0 } };
 
-static int parse(struct parse_job *job, const struct parser_settings *settings, struct error *err)
+static int parse(struct parse_job *job, void *settings, struct error *err)
 {
 	(void)settings;
 	return stat_parse(job, err);

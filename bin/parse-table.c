@@ -1,7 +1,7 @@
 #include "cli/parser.h"
 #include "readers/table/table.h"
 
-struct parser_settings {
+struct table_settings {
 	struct table_options table;
 	struct buffer keys, metrics;
 };
@@ -40,9 +40,9 @@ static int extend_list(struct buffer *list, struct span *whole, const struct opt
 	return 0;
 }
 
-static int take_flag(struct parser_settings *settings, const struct options *opts,
-		     struct error *err)
+static int take_flag(void *own, const struct options *opts, struct error *err)
 {
+	struct table_settings *settings = own;
 	struct table_options *table = &settings->table;
 
 	switch (opts->flag->id) {
@@ -73,8 +73,10 @@ static int take_flag(struct parser_settings *settings, const struct options *opt
 	}
 }
 
-static int parse(struct parse_job *job, const struct parser_settings *settings, struct error *err)
+static int parse(struct parse_job *job, void *own, struct error *err)
 {
+	const struct table_settings *settings = own;
+
 	return table_parse(job, &settings->table, err);
 }
 
@@ -87,7 +89,7 @@ static const struct parser parser = {
 
 int main(int argc, char **argv)
 {
-	struct parser_settings settings = { 0 };
+	struct table_settings settings = { 0 };
 	const enum exit_status status = parser_main(&parser, &settings, argc, argv);
 
 	buffer_release(&settings.keys);

@@ -8,7 +8,7 @@
 struct parser_run {
 	struct invocation inv;
 	const struct parser *parser;
-	struct parser_settings *settings;
+	void *settings;
 	struct parse_job labels;
 	struct names notes; /* of all profiles so far; each is printed once */
 };
@@ -122,8 +122,7 @@ static int parse_operands(struct parser_run *run)
 	return writer_finish(run->labels.out, &run->inv.err);
 }
 
-enum exit_status parser_main(const struct parser *parser, struct parser_settings *settings,
-			     int argc, char **argv)
+enum exit_status parser_main(const struct parser *parser, void *settings, int argc, char **argv)
 {
 	struct writer out;
 	struct parser_run run = { .parser = parser, .settings = settings, .labels.out = &out };
