@@ -117,8 +117,10 @@ static void add_total(struct buffer *out, const struct run_total *total)
 	buffer_printf(out, " %s", figure_mean(means[BASELINE], total->source).text);
 	if (total->run == 0)
 		return;
-	buffer_printf(out, " to %s (%s%s%s)", figure_mean(means[CANDIDATE], total->source).text,
-		      figure_round_change(estimate_change(&total->estimate)).text,
+	buffer_printf(out, " to %s", figure_mean(means[CANDIDATE], total->source).text);
+	if (*total->source->metric.unit && !total->source->unit.dimension)
+		buffer_printf(out, " %s", total->source->metric.unit);
+	buffer_printf(out, " (%s%s%s)", figure_round_change(estimate_change(&total->estimate)).text,
 		      *interval.text ? ", " : "", interval.text);
 }
 
@@ -139,6 +141,8 @@ void opening_add_run(struct buffer *out, const struct view *view, struct total_r
 	if (lead->run > 0)
 		buffer_printf(out, " %s %s", relations[wording_of(lead)][standing_of(view, lead)],
 			      table_run_name(lead->table, 0));
+	if (lead->table->bench)
+		buffer_printf(out, " in %s", table_name(lead->table, lead->table->bench).ptr);
 	for (const struct run_total *total = totals.first; total != totals.end; total++) {
 		if (!is_mentioned(view, total) || (mentioned >= MOST_TOTALS && total != lead))
 			continue;

@@ -1,5 +1,5 @@
 /* A gate's findings and their explanations, as lists of JSON. */
-#include "render/flat/flat.h"
+#include "render/flat/lists.h"
 #include "stream/event.h"
 
 static void add_function_keys(struct flat *f, const struct finding *finding)

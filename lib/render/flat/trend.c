@@ -1,5 +1,5 @@
 /* A trend's changes and moves, as flat records. */
-#include "render/flat/flat.h"
+#include "render/flat/lists.h"
 
 static void add_change_point(struct flat *f, struct flat_position at, const struct change_point *c)
 {

@@ -209,19 +209,23 @@ static void find_lines(const struct explainer *e, struct rise_parts *lines)
 	ARRAY_RELEASE(costs);
 }
 
-/* Moves each stack's frame to its next caller that is not the same function again. */
+/* The next caller that is not the same function again. What starts the program is left out. */
+static uint32_t next_caller(const struct explainer *e, uint32_t frame)
+{
+	const struct cost_node *callee = &e->nodes[frame];
+
+	if (span_is(names_get(&e->tree->aggregate->names, callee->location.symbol), "main"))
+		return 0;
+	while (frame && e->nodes[frame].location.symbol == callee->location.symbol)
+		frame = cost_tree_caller(e->tree, frame);
+	return e->nodes[frame].ownership >= callee->ownership ? frame : 0;
+}
+
 static void step_up(const struct explainer *e, struct stack_group g)
 {
 	for (struct stack_rise *stack = g.first; stack < g.end; stack++) {
-		const uint32_t callee = e->nodes[stack->frame].location.symbol;
-
-		while (stack->frame && e->nodes[stack->frame].location.symbol == callee)
-			stack->frame = cost_tree_caller(e->tree, stack->frame);
-		stack->name =
-			stack->frame && !span_is(names_get(&e->tree->aggregate->names, callee),
-						 "main")
-				? name_of(e, stack->frame)
-				: 0;
+		stack->frame = next_caller(e, stack->frame);
+		stack->name = stack->frame ? name_of(e, stack->frame) : 0;
 	}
 }
 

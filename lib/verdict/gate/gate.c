@@ -50,7 +50,6 @@ bool gate_rules_fail_on(struct gate_rules *rules, struct span list)
 static bool is_undecided(const struct run_total *total)
 {
 	return total->judgement.verdict == VERDICT_UNSURE && total->judgement.over_threshold &&
-	       total->kind != TOTAL_PEAK_MEMORY &&
 	       fabs(total->judgement.change) >= UNDECIDED_THRESHOLDS * total->judgement.threshold;
 }
 

@@ -22,8 +22,9 @@ static const char library_symbols[] =
 	"runtime.* runtime/* internal/* sync.* sync/* syscall.* os.* io.* bufio.* fmt.* strconv.* "
 	"strings.* bytes.* sort.* slices.* maps.* math.* math/* reflect.* time.* regexp.* regexp/* "
 	"encoding/* compress/* crypto/* hash/* unicode/* aeshashbody memeqbody cmpbody " /* Go */
-	"java.* java/* Ljava/* jdk.* jdk/* Ljdk/* sun.* sun/* Lsun/* Interpreter call_stub " /* Java
-											      */
+	"java.* java/* Ljava/* jdk.* jdk/* Ljdk/* sun.* sun/* Lsun/* Interpreter call_stub "
+	"StubRoutines* "						      /* Java */
+	"testing.* benchmark::* criterion::* org.openjdk.jmh.* "	      /* harnesses */
 	"RegExp:* RegExp.* Builtin:* Builtins_* BytecodeHandler:* Handler:*"; /* V8 */
 
 static const char installed_modules[] =

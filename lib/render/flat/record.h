@@ -1,6 +1,6 @@
 /* What the writers of flat records share. JSON has lists of records, and CSV or TSV one list. */
-#ifndef RENDER_FLAT_FLAT_H
-#define RENDER_FLAT_FLAT_H
+#ifndef RENDER_FLAT_RECORD_H
+#define RENDER_FLAT_RECORD_H
 
 #include "render/flat/fields.h"
 #include "render/view.h"
@@ -32,13 +32,5 @@ void flat_add_move(struct flat *f, const struct judgement *j, struct span partne
 /* Writes a list of JSON. Each of the `count` calls may write any number of records. */
 void flat_write_list(struct flat *f, const char *name, size_t count,
 		     void (*write)(struct flat *f, size_t i));
-
-/* The JSON lists of a gate, and of a trend. */
-void flat_write_gate(struct flat *f);
-void flat_write_trend(struct flat *f);
-
-/* A trend's changes: one of them, and all those of a table. */
-void flat_write_change(struct flat *f, struct flat_position at, const struct trend_change *c);
-void flat_write_changes(struct flat *f, size_t table);
 
 #endif
