@@ -31,25 +31,24 @@ log_ratio() {
 		END { print 2 * sum / NR }'
 }
 
-# The cost of an execution, by the time that is left over when the executions' own is taken away.
+# The time from each execution's start to the next start, less the execution's own time.
 own_cost() {
-	local start=${EPOCHREALTIME/./} short
-	record-runs --repeats 2 "$2" 2>/dev/null >short.prs
-	short=$((${EPOCHREALTIME/./} - start)) start=${EPOCHREALTIME/./}
-	record-runs --repeats 22 "$2" 2>/dev/null >long.prs
-	print_row "cost: an execution, $1" '' '' '' "$(awk -F '\t' -v extra=$((${EPOCHREALTIME/./} - start - short)) '
-		{ own += (FNR == NR ? -1 : 1) * $3 }
-		END { printf "%.1f ms of our own", (extra / 1e3 - own / 1e6) / 20 }' \
-		<(list-executions <short.prs) <(list-executions <long.prs))"
+	: >starts.txt
+	record-runs --repeats 21 "date +%s%N >>starts.txt; $2" 2>/dev/null >cost.prs
+	print_row "cost: an execution, $1" '' '' '' "$(list-executions <cost.prs | cut -f 3 | paste starts.txt - |
+		awk 'NR > 1 { print ($1 - start - elapsed) / 1e6 } { start = $1; elapsed = $2 }' |
+		median "\$1" | xargs printf '%.1f ms of our own')"
 }
 
-# With and without sampling by turns, and the median ratio of their CPU times.
+# Two recorders, of which one samples, run the command on one CPU at once, and so meet the same noise.
 sampling_cost() {
-	local round
-	print_row "cost: sampling, $1" '' '' '' "$(for ((round = 0; round < 2 * ${ROUNDS:-7}; round++)); do
-		{ record-runs --repeats 1 -F 0 "$2" && record-runs --repeats 1 "$2"; } 2>/dev/null |
-			list-executions | cut -f 4 | paste -s
-	done | median "100 * (\$2 / \$1 - 1)" | xargs printf '%+.1f%% CPU time')"
+	local cpu
+	cpu=$(taskset -pc $$ | grep -o '[0-9]*$')
+	record-runs --repeats 15 -F 0 "taskset -c $cpu $2" >plain.prs &
+	record-runs --repeats 15 "taskset -c $cpu $2" >sampled.prs 2>/dev/null
+	wait
+	print_row "cost: sampling, $1" '' '' '' "$(paste <(list-executions <plain.prs | cut -f 4) \
+		<(list-executions <sampled.prs | cut -f 4) | median "100 * (\$2 / \$1 - 1)" | xargs printf '%+.1f%% CPU time')"
 }
 
 # Prints the logarithms of a command's ratio to itself, which should be 0: by hyperfine, by turns
