@@ -405,16 +405,16 @@ static void describe_group(struct buffer *out, const struct listing_group *group
 
 	if (t->bench)
 		buffer_printf(out, "%s: ", table_name(t, t->bench).ptr);
-	if (t->runs.items[0].spelling)
-		buffer_printf(out, "%s ", table_name(t, t->runs.items[0].spelling).ptr);
 	figure_metric(out, t, 0, group->measure);
 	buffer_add_string(out, " by source line");
+	if (t->runs.items[0].spelling)
+		buffer_printf(out, ", event %s", table_name(t, t->runs.items[0].spelling).ptr);
 	if (group->basis == CHOSEN_AS_CHANGED)
-		buffer_add_string(out, ", in the functions whose cost changed most");
+		buffer_add_string(out, "; the functions whose cost changed most");
 	if (group->basis == CHOSEN_AS_HOTTEST)
-		buffer_add_string(out, t->runs.count > 1 ? ", in the hottest functions, since none "
+		buffer_add_string(out, t->runs.count > 1 ? "; the hottest functions, since none "
 							   "changed by 1% of the total"
-							 : ", in the hottest functions");
+							 : "; the hottest functions");
 }
 
 static bool has_repeats(const struct listing_group *group)
