@@ -81,13 +81,35 @@ void kallsyms_release(struct kallsyms *k)
 {
 	file_unmap(k->mapping);
 	buffer_release(&k->copy);
+	maps_release(&k->found);
 	ARRAY_RELEASE(k->module_lines);
 	*k = (struct kallsyms){ 0 };
 }
 
-struct kernel_symbol kallsyms_find(const struct kallsyms *k, uint64_t address)
+static struct span line_at(struct span text, size_t start)
 {
-	return parse_line(k->core.len ? bisect(k->core, is_up_to, address) : SPAN(""));
+	struct span rest = span_from(text, start);
+
+	return span_split(&rest, '\n');
+}
+
+struct kernel_symbol kallsyms_find(struct kallsyms *k, uint64_t address)
+{
+	const struct map *known = maps_find(&k->found, address);
+
+	if (known)
+		return parse_line(line_at(k->core, known->item));
+
+	const struct span line = k->core.len ? bisect(k->core, is_up_to, address) : SPAN("");
+	const struct kernel_symbol symbol = parse_line(line);
+
+	if (line.len) {
+		const size_t start = (size_t)(line.ptr - k->core.ptr);
+		const uint64_t end = parse_line(line_at(k->core, start + line.len + 1)).address;
+
+		maps_insert(&k->found, (struct map){ symbol.address, end, 0, (uint32_t)start });
+	}
+	return symbol;
 }
 
 static void index_modules(struct kallsyms *k)
@@ -110,7 +132,7 @@ struct kernel_symbol kallsyms_find_in_modules(struct kallsyms *k, uint64_t addre
 
 	const struct range *range = ranges_last_up_to(&k->module_lines, address);
 
-	return parse_line(range ? line_around(k->modules, range->item) : SPAN(""));
+	return parse_line(range ? line_at(k->modules, range->item) : SPAN(""));
 }
 
 uint64_t kallsyms_address_of(const struct kallsyms *k, const char *name)

@@ -7,6 +7,7 @@
 #define SYMBOLS_KALLSYMS_H
 
 #include "base/buffer.h"
+#include "symbols/maps.h"
 #include "symbols/ranges.h"
 
 /* All zeros is empty. */
@@ -14,6 +15,8 @@ struct kallsyms {
 	struct span mapping;
 	struct buffer copy; /* of a file that cannot be mapped */
 	struct span core, modules;
+	struct maps found; /* the symbols in `core` that were looked up; an item is where a line
+			      starts */
 	struct ranges module_lines; /* filled when first needed; an item is where a line starts */
 };
 
@@ -28,7 +31,7 @@ bool kallsyms_open(struct kallsyms *kallsyms, const char *path);
 void kallsyms_release(struct kallsyms *kallsyms);
 
 /* The last symbol at or before an address, in the kernel itself or in its modules. */
-struct kernel_symbol kallsyms_find(const struct kallsyms *kallsyms, uint64_t address);
+struct kernel_symbol kallsyms_find(struct kallsyms *kallsyms, uint64_t address);
 struct kernel_symbol kallsyms_find_in_modules(struct kallsyms *kallsyms, uint64_t address);
 
 /* The address of the kernel's symbol of this name, or 0. */

@@ -5,6 +5,7 @@
 enum {
 	MAX_COMPARED_PATHS = 64,
 	MEMBERS_PER_BUCKET = 4,
+	PREFETCH_DISTANCE = 16, /* symbols */
 };
 
 /* The namesakes of one function. */
@@ -38,11 +39,10 @@ static bool is_source_file(struct span name)
 }
 
 /* A global function within a C++ class or namespace cannot have a local function's symbol. */
-static bool may_have_namesake(const struct symtab *symtab, const GElf_Sym *symbol)
+static bool may_have_namesake(const struct symtab *symtab, const GElf_Sym *symbol, uint32_t file)
 {
 	return GELF_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx != SHN_UNDEF &&
-	       (GELF_ST_BIND(symbol->st_info) == STB_LOCAL ||
-		!span_starts(span_from(symtab->strings, symbol->st_name), "_ZN"));
+	       (file || !span_starts(span_from(symtab->strings, symbol->st_name), "_ZN"));
 }
 
 static void add_member(struct namesake_index *index, struct file_member member)
@@ -54,6 +54,13 @@ static void add_member(struct namesake_index *index, struct file_member member)
 	ARRAY_PUSH(index->members, member);
 }
 
+__attribute__((always_inline)) static inline void prefetch_name(const struct symtab *symtab,
+								uint32_t index)
+{
+	if (symtab->array && index < symtab->count)
+		__builtin_prefetch(span_from(symtab->strings, symtab->array[index].st_name).ptr);
+}
+
 static void load(struct namesake_index *index, const struct symtab *symtab)
 {
 	uint32_t file = 0;
@@ -62,11 +69,12 @@ static void load(struct namesake_index *index, const struct symtab *symtab)
 	ARRAY_EXTEND(index->buckets, symtab->count / MEMBERS_PER_BUCKET + 1);
 	ARRAY_RESERVE(index->members, symtab->ranges.count);
 	for (uint32_t i = 1; symtab_symbol(symtab, i, &symbol); i++) {
+		prefetch_name(symtab, i + PREFETCH_DISTANCE);
 		if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
 			file = is_source_file(symtab_raw_name(symtab, i)) ? i : 0;
 		else if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
 			file = 0;
-		if (may_have_namesake(symtab, &symbol))
+		if (may_have_namesake(symtab, &symbol, file))
 			add_member(index,
 				   (struct file_member){ .hash = hash_span(plain_name(
 								 symtab_raw_name(symtab, i))),

@@ -187,6 +187,8 @@ bool function_index_find(const struct function_index *index, uint64_t address, u
 	for (size_t left = index->entries.len / INDEX_ENTRY_SIZE; left > 1; left -= left / 2) {
 		const char *middle = entry + left / 2 * INDEX_ENTRY_SIZE;
 
+		__builtin_prefetch(entry + left / 4 * INDEX_ENTRY_SIZE);
+		__builtin_prefetch(middle + left / 4 * INDEX_ENTRY_SIZE);
 		entry = load_relative(middle, index->address) <= address ? middle : entry;
 	}
 
