@@ -57,3 +57,18 @@ if wanted "large binary"; then
 	alone "large binary, $(($(wc -c <large) / 1000000)) MB" "parse-perf large.data | summarize"
 	alone "large binary, --lines" "parse-perf --lines large.data | summarize"
 fi
+
+# falling_maps COUNT: a recording of so many maps, each below the last.
+falling_maps() {
+	awk -v n="$1" 'BEGIN {
+		print "event cycles"
+		for (i = n; i > 0; i--) printf "mmap 1 7 %.0f 4096 0 //anon\n", 8192 * i
+		print "sample 2 7/7 1 8192"
+	}' | make-recording
+}
+
+if wanted "x10: maps at falling addresses"; then
+	prepare maps.data falling_maps 250000
+	prepare maps-tenth.data falling_maps 25000
+	growth "maps at falling addresses" "parse-perf maps.data" "parse-perf maps-tenth.data"
+fi
