@@ -262,18 +262,29 @@ static void give_sample(const struct collector *c, uint32_t context, const struc
 	}
 }
 
-static void extend_span(struct collector *c, const struct record *rec)
+/* Takes the leading records that have the same event into its span. Returns how many they are. */
+static size_t extend_span(struct collector *c, const struct record *records, size_t count)
 {
-	const struct context_event event = c->events.items[rec->context];
-	struct time_span *span = &c->out->spans.items[event.position];
+	const struct context_event *events = c->events.items, event = events[records->context];
+	struct time_span span = c->out->spans.items[event.position];
+	size_t i = 0;
 
-	if (event.has_clock_period && span->known && rec->time > span->last &&
-	    rec->values[c->period].kind == AMOUNT_COUNT) {
-		const uint64_t gap = rec->time - span->last, period = rec->values[c->period].count;
+	for (; i < count && events[records[i].context].position == event.position; i++) {
+		const struct record *rec = &records[i];
 
-		span->idle += gap / 2 > period ? gap - 2 * period : 0;
+		if (!rec->has_time)
+			continue;
+		if (event.has_clock_period && span.known && rec->time > span.last) {
+			const struct amount *period = &rec->values[c->period];
+			const uint64_t gap = rec->time - span.last;
+
+			if (gap / 2 > period->count && period->kind == AMOUNT_COUNT)
+				span.idle += gap - 2 * period->count;
+		}
+		time_span_add(&span, rec->time);
 	}
-	time_span_add(span, rec->time);
+	c->out->spans.items[event.position] = span;
+	return i;
 }
 
 void collector_add(struct collector *c, struct record_batch batch, uint64_t origin)
@@ -282,14 +293,14 @@ void collector_add(struct collector *c, struct record_batch batch, uint64_t orig
 	const bool timed = c->agg->detail.times;
 
 	catch_up(c);
+	for (size_t i = 0; i < batch.count;)
+		i += extend_span(c, &batch.items[i], batch.count - i);
 	for (const struct record *rec = batch.items; rec < batch.items + batch.count; rec++) {
 		const uint32_t context =
 			timed ? timed_context(c, rec, origin) : c->contexts.items[rec->context];
 		const uint32_t entry = find_entry(c, context, rec->stack);
 
 		count_samples(c, rec->stack, tallies_add(stored, entry, rec->values));
-		if (rec->has_time)
-			extend_span(c, rec);
 		if (c->derives_in_order)
 			give_sample(c, context, rec);
 	}

@@ -21,7 +21,7 @@ static void keep_largest(struct packed_tally *sum, const struct metric *metric, 
 }
 
 /* A value that rests on n samples of equal weight has a variance of its square over n. */
-static bool add_value(struct packed_tally *sum, struct amount value, double per_sample)
+static inline bool add_value(struct packed_tally *sum, struct amount value, double per_sample)
 {
 	const double x = amount_as_real(value);
 
