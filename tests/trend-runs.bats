@@ -210,3 +210,12 @@ e,r5,samples,false,60000,90000,,true,0.5,worse,NA,r5,r5,NA" "$(trend-runs -f csv
 	precise runs=10 rows=5 plant="f2:4:g f3:6:1.5 f4:10:2" >history
 	"$ROOT/tests/faults/sweep.sh" allocation '[mM]emory' history trend-runs input
 }
+
+@test "a function that is renamed again and again is one row, with its one change" {
+	for run in {10..99}; do
+		printf 'main;steady 9000\nmain;other 4000\nmain;step%d %d\n' $((run / 5)) $((run < 52 ? 2000 : 2600)) >"r$run.folded"
+	done
+	parse-folded --unit samples r*.folded | trend-runs --format json | holds '
+		(.changes | map(select(.total | not) | [.symbol, .run])) == [["step19", "r52"]] and
+		(.moves | length == 17 and all(.renamed))'
+}

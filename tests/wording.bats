@@ -55,3 +55,11 @@ load compose
 	summarize --format markdown a.prs | grep -F 'CPU time |'
 	summarize --format json a.prs | holds '.cells | all(.metric == "period")'
 }
+
+@test "a note that every run has is said once, without a run's name" {
+	for run in a a b; do printf 'app     1 c: \n\t10 f (/a)\n\n' | parse-perf --run $run; done >all.prs 2>/dev/null
+	same 1 "$(summarize all.prs | grep -c 'gives no periods')"
+	summarize all.prs | grep '^The text gives no periods'
+	profile c '/a!f=1'
+	same $'a\nb' "$(summarize all.prs c.prs | sed -n 's/: The text gives no periods.*//p')"
+}

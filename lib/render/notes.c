@@ -271,27 +271,67 @@ static void note_count(struct page *page, const struct profile *p, const char *w
 			  figure_count(count).text);
 }
 
-/* Repeats mostly have the same notes, which are said once. */
+/* Which runs have which notes. All zeros is empty. */
+struct run_notes {
+	struct names runs, notes;
+	pair_set pairs;	 /* each a note and a run that has it */
+	id_array counts; /* for each note, how many runs have it */
+};
+
+static void list_notes(struct run_notes *n, const profile_array *profiles)
+{
+	for (const struct profile *p = profiles->items; p < profiles->items + profiles->count;
+	     p++) {
+		const uint32_t run = names_add(&n->runs, span_of(p->run));
+
+		for (size_t i = 0; i < p->notes.count; i++) {
+			const uint32_t note = names_add(&n->notes, span_of(p->notes.items[i]));
+			const uint32_t fresh = SET_COUNT(n->pairs);
+
+			ARRAY_EXTEND(n->counts, (size_t)note + 1);
+			n->counts.items[note] += pair_set_add(&n->pairs, note, run) == fresh;
+		}
+	}
+}
+
+/* A note is said once for a run's repeats, and once without a name if all of several runs have it.
+ */
+static void write_run_notes(struct page *page, const struct run_notes *n)
+{
+	const size_t runs = n->runs.spans.count;
+	uint32_t next_note = 1; /* notes are numbered in the order of their first pairs */
+	size_t lines = 0;
+
+	for (uint32_t i = 0; i < SET_COUNT(n->pairs); i++) {
+		const struct id_pair pair = n->pairs.items[i];
+		const bool common = runs > 1 && n->counts.items[pair.first] == runs;
+		const bool first = pair.first == next_note;
+
+		next_note += first;
+		if ((common && !first) || ++lines > MOST_PROFILE_NOTES)
+			continue;
+		if (!common)
+			buffer_printf(&page->line, "%s: ", names_get(&n->runs, pair.second).ptr);
+		page_note(page, "%s", names_get(&n->notes, pair.first).ptr);
+	}
+	if (lines > MOST_PROFILE_NOTES)
+		page_note(page, "%zu more notes are in --format json.", lines - MOST_PROFILE_NOTES);
+}
+
 void notes_gaps(struct page *page)
 {
 	const profile_array *profiles = &page->view->report->aggregate->profiles;
-	struct names said = { 0 };
+	struct run_notes notes = { 0 };
 
 	for (const struct profile *p = profiles->items; p < profiles->items + profiles->count;
 	     p++) {
 		note_count(page, p, "lines skipped", p->skipped_lines);
 		note_count(page, p, "samples lost", p->lost_samples);
-		for (size_t i = 0; i < p->notes.count; i++, page->line.len = 0) {
-			const uint32_t fresh = names_limit(&said);
-
-			buffer_printf(&page->line, "%s: %s", p->run, p->notes.items[i]);
-			if (names_add(&said, buffer_span(&page->line)) == fresh &&
-			    fresh <= MOST_PROFILE_NOTES)
-				page_end_text(page, NOTE_BLOCK);
-		}
 	}
-	if (said.spans.count > MOST_PROFILE_NOTES)
-		page_note(page, "%zu more notes are in --format json.",
-			  said.spans.count - MOST_PROFILE_NOTES);
-	names_release(&said);
+	list_notes(&notes, profiles);
+	write_run_notes(page, &notes);
+	names_release(&notes.runs);
+	names_release(&notes.notes);
+	SET_RELEASE(notes.pairs);
+	ARRAY_RELEASE(notes.counts);
 }
