@@ -108,7 +108,8 @@ check("the table, a chart and the flame graph make one selection", "two.html", a
 	await page.click(NAMES, "solve");
 	equal(await marked(), "solve|solve|solve");
 	equal(await page.lines(".callers tbody"), ["main|100.0%|0|100|100"]);
-	equal(await page.lines(".callees tbody"), ["sqrt|92.3%|+900|300|1,200", "(its own)|7.7%|0|100|100"]);
+	equal(await page.lines(".callees tbody"),
+		["sqrt|92.3%|+900|300|1,200", "(its own)|7.7%|0|100|100"]);
 	await page.click(".callees a", "sqrt");
 	equal(await marked(), "sqrt|sqrt|sqrt");
 	await page.click("#comparison a", "log");
@@ -116,7 +117,8 @@ check("the table, a chart and the flame graph make one selection", "two.html", a
 	await page.click(".frame", "parse");
 	equal(await marked(), "parse|parse|parse");
 	await page.click("#shares li a", "libm.so");
-	equal(await page.lines(".members tbody"), ["sqrt|80.0%|+900|300|1,200", "log|20.0%|+300|0|300"]);
+	equal(await page.lines(".members tbody"),
+		["sqrt|80.0%|+900|300|1,200", "log|20.0%|+300|0|300"]);
 	await page.press("Escape");
 	equal(await marked(), "");
 });

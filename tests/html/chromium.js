@@ -132,7 +132,8 @@ class Chromium extends Page {
 
 		for (const type of ["keyDown", "keyUp"])
 			await this.send("Input.dispatchKeyEvent",
-				{ type, key, text, windowsVirtualKeyCode: KEY_CODES[key], modifiers: shift ? 8 : 0 });
+				{ type, key, text, windowsVirtualKeyCode: KEY_CODES[key],
+					modifiers: shift ? 8 : 0 });
 	}
 
 	// Clicks a button, and gives the text of the file that it saves.

@@ -1,6 +1,7 @@
 // Pages of a real regression in Lua, against the figures of --format json.
 
-const { assertTime, cellsOf, check, equal, match, nanoseconds, ok, parseCsv, rowsOf, sum } = require("./checks.js");
+const { assertTime, cellsOf, check, equal, match, nanoseconds, ok, parseCsv, rowsOf, sum } =
+	require("./checks.js");
 
 const MEMCMP = "__memcmp_avx2_movbe";
 
@@ -29,21 +30,25 @@ check("each metric and baseline has the figures and order of --format json", "lu
 		}
 	});
 
-check("callers are those of --by caller, and with recursion they add up", "lua.html", async page => {
-		const cells = cellsOf("--by", "caller,symbol", "lua.prs").filter(cell => cell.symbol === MEMCMP);
+check("callers are those of --by caller, and with recursion they add up", "lua.html",
+	async page => {
+		const cells = cellsOf("--by", "caller,symbol", "lua.prs")
+			.filter(cell => cell.symbol === MEMCMP);
 
 		await page.click("h1 a", MEMCMP);
 
 		const callers = await rowsOf(page, ".callers");
 
-		equal(callers.map(([name]) => name), ["luaV_concat.part.0", "luaO_tostring", "lua_pushlstring"]);
+		equal(callers.map(([name]) => name),
+			["luaV_concat.part.0", "luaO_tostring", "lua_pushlstring"]);
 		for (const [name, , , ...values] of callers)
 			cells.filter(cell => cell.caller === name)
 				.forEach((cell, i) => assertTime(values[i], cell.value));
 		await page.search("auxsort");
 		await page.click("#found a", "auxsort");
 
-		const [, whole] = cellsOf("-m", "inclusive", "lua.prs").filter(cell => cell.symbol === "auxsort");
+		const [, whole] = cellsOf("-m", "inclusive", "lua.prs")
+			.filter(cell => cell.symbol === "auxsort");
 
 		for (const list of [".callers", ".callees"]) {
 			const rows = await rowsOf(page, list);
@@ -79,7 +84,8 @@ check("a renamed function has moved, and says from where", "moved.html", async p
 
 check("a new function sorts among the new, and another allocator makes no new function",
 	"vtune.html", async page => {
-		const cells = cellsOf("vtune.prs").filter(cell => /^ripples::CountOccurrencies<.*_omp_fn/.test(cell.symbol));
+		const cells = cellsOf("vtune.prs")
+			.filter(cell => /^ripples::CountOccurrencies<.*_omp_fn/.test(cell.symbol));
 
 		await page.click("#rows th button", "change");
 		match((await page.lines("#rows tbody"))[0], /57\.58 s.*\|new$/);

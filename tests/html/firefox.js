@@ -76,7 +76,8 @@ class Firefox extends Page {
 				JSON.parse(this.unread.toString("utf8", colon + 1, end));
 
 			this.unread = this.unread.subarray(end);
-			this.calls[id]?.[error ? "reject" : "resolve"](error ? new Error(error.message) : result);
+			this.calls[id]?.[error ? "reject" : "resolve"](error ? new Error(error.message)
+				: result);
 		}
 	}
 
@@ -111,7 +112,8 @@ class Firefox extends Page {
 	async load(url, { width, height }) {
 		await this.send("WebDriver:SetWindowRect", { width, height });
 		await this.send("WebDriver:Navigate", { url });
-		// It may have taken the last change of the old page's address for the end of the navigation.
+		// It may have taken the last change of the old page's address for the end of the
+		// navigation.
 		while (!(await this.send("WebDriver:ExecuteScript", {
 			script: "return document.readyState === 'complete' && location.search === arguments[0]",
 			args: [new URL(url).search]

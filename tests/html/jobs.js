@@ -61,7 +61,8 @@ check("a range of the timeline is dragged or typed, and reaches the table and th
 		const costIn = (first, end, run, symbol) => sum(cells
 			.filter(cell => times.slice(first, end).includes(cell.time) && cell.run === run &&
 				(!symbol || cell.symbol === symbol)).map(cell => cell.value));
-		const title = (first, end) => new RegExp(` functions in ${times[first]} to ${times[end]} s$`);
+		const title = (first, end) =>
+			new RegExp(` functions in ${times[first]} to ${times[end]} s$`);
 
 		await page.drag("#time", 4.5 / times.length, 1.5 / times.length);
 		match(await page.text("#rows h2"), title(1, 5));

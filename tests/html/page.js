@@ -66,11 +66,13 @@ class Page {
 	async aimAt(...target) {
 		if (!await this.sees(...target))
 			await this.run((...args) =>
-				findNode(...args).scrollIntoView({ block: "nearest", inline: "nearest" }), ...target);
+				findNode(...args).scrollIntoView({ block: "nearest", inline: "nearest" }),
+					...target);
 		return this.run((...args) => {
 			const { left, top, width, height } = findNode(...args).getClientRects()[0];
 
-			return { x: Math.floor(left + Math.min(width / 2, 20)), y: Math.floor(top + height / 2) };
+			return { x: Math.floor(left + Math.min(width / 2, 20)),
+				y: Math.floor(top + height / 2) };
 		}, ...target);
 	}
 

@@ -1,7 +1,8 @@
 // Pages that could mislead their reader, against the figures of --format json. Each profile is made
 // in html.bats.
 
-const { assertTime, cellsOf, check, clipped, equal, match, ok, output, percent, rowsOf, sum, summarize } =
+const { assertTime, cellsOf, check, clipped, equal, match, ok, output, percent, rowsOf, sum,
+	summarize } =
 	require("./checks.js");
 
 require("./jobs.js");
@@ -42,7 +43,8 @@ check("a frame's function is shown with its callees, whatever it costs itself", 
 		const spread = cellOf("dispatch", "-m", "inclusive", "--across", "thread", "dispatch.prs");
 
 		await page.click(".frame", "dispatch");
-		match(await page.text(".facts.chosen"), new RegExp("callees.*share " + percent(whole.share)));
+		match(await page.text(".facts.chosen"),
+			new RegExp("callees.*share " + percent(whole.share)));
 		equal((await rowsOf(page, ".spread"))[0], [spread.slowest + " worker", String(spread.max)]);
 		await page.click("#cost-own");
 		match(await page.text(".facts.chosen"),
@@ -51,7 +53,8 @@ check("a frame's function is shown with its callees, whatever it costs itself", 
 	});
 
 check("the panel has only the chosen metric", "latency.html", async page => {
-	const cells = cellsOf("-m", "average-latency", "latency.prs").filter(cell => cell.symbol === "step");
+	const cells = cellsOf("-m", "average-latency", "latency.prs")
+		.filter(cell => cell.symbol === "step");
 
 	await page.click(NAMES, "step");
 	await page.pick("metric", "average-latency");
@@ -69,7 +72,8 @@ check("calls that a run has not counted, or not by caller, are not 0", "counted.
 
 		equal(cells.map(cell => cell.run), ["callgrind"]);
 		await page.click("#unmatched .main", "__mpn_mul_1");
-		equal((await page.texts(".facts .fact"))[0], cells[0].value.toLocaleString("en") + " \u2192 NA");
+		equal((await page.texts(".facts .fact"))[0],
+			cells[0].value.toLocaleString("en") + " \u2192 NA");
 		equal(await page.text(".callers .run"), "callgrind");
 		ok(!(await page.texts(".callers td.number")).includes("0"));
 	});
@@ -89,17 +93,20 @@ check("the largest changes are those of the chosen pair", "three.html", async pa
 
 	for (const run of ["slow", "other"]) {
 		const size = cell => Math.abs(
-			cell.value - cells.find(each => each.symbol === cell.symbol && each.run === "old").value);
+			cell.value - cells.find(each => each.symbol === cell.symbol && each.run === "old")
+				.value);
 
 		await page.pick("compare", run);
-		equal(await page.texts("#comparison a"), cells.filter(cell => cell.run === run && size(cell))
+		equal(await page.texts("#comparison a"),
+			cells.filter(cell => cell.run === run && size(cell))
 			.sort((a, b) => size(b) - size(a)).map(cell => cell.symbol));
 	}
 });
 
 check("a job's default page has each rank's total and the worst balanced function", "job.html",
 	async page => {
-		const ranks = cellsOf("--by", "rank", "job.prs"), [worst] = cellsOf("--across", "rank", "job.prs");
+		const ranks = cellsOf("--by", "rank", "job.prs"),
+			[worst] = cellsOf("--across", "rank", "job.prs");
 		const totals = await page.texts("#ranks .number");
 
 		equal(await page.texts("#ranks a"), ranks.map(cell => cell.rank).sort());
@@ -129,7 +136,8 @@ check("each match is listed and can be reached, however narrow", "jit.html", asy
 
 	await page.search("map");
 	equal(await page.texts("#found li"), cells.map(cell => cell.symbol + percent(cell.share)));
-	equal([await page.text(".frame.matched"), await page.text(".hides-match")], ["HashMap.get", "run"]);
+	equal([await page.text(".frame.matched"), await page.text(".hides-match")],
+		["HashMap.get", "run"]);
 	for (const { symbol } of cells) {
 		await page.click("#next-match");
 		ok(await page.sees(".frame.current.matched", symbol));
@@ -203,7 +211,8 @@ check("print is at least 8 pt, and as wide as the paper", "prices.html", async p
 
 check("a function's source has each line's cost, as annotate-runs gives it", "source.html",
 	async page => {
-		const [{ rows }] = JSON.parse(output("annotate-runs", "--format", "json", "--source", SOURCES,
+		const [{ rows }] =
+			JSON.parse(output("annotate-runs", "--format", "json", "--source", SOURCES,
 			"--symbol", "^price_of$", "prices.prs"));
 
 		await page.click("#summary .note a", "price_of");
@@ -221,8 +230,10 @@ check("a function's source has each line's cost, as annotate-runs gives it", "so
 
 check("benchmarks are listed worst first, searched by name, and lead to their figures",
 	"results.html", async page => {
-		const cells = cellsOf("results.prs").filter(cell => cell.run === "new" && cell.metric === "time");
-		const worst = cells.filter(cell => cell.verdict === "worse").sort((a, b) => b.change - a.change);
+		const cells = cellsOf("results.prs")
+			.filter(cell => cell.run === "new" && cell.metric === "time");
+		const worst = cells.filter(cell => cell.verdict === "worse")
+			.sort((a, b) => b.change - a.change);
 
 		equal((await page.texts("#overview td a")).slice(0, 2), worst.map(cell => cell.bench));
 		ok((await page.text("#summary h1")).startsWith(worst[0].bench));
@@ -240,7 +251,8 @@ check("a failed gate of three runs opens with the worse, once, and each finding 
 		match(await page.text("h1"), /^FAILED: slow is [^|]*$/);
 		equal([await compared(), await page.text("#comparison, .tile")], ["slow", ""]);
 		for (const [symbol, run] of [["parse", "fast"], ["solve", "slow"]]) {
-			const values = cells.filter(cell => cell.symbol === symbol && ["old", run].includes(cell.run));
+			const values =
+				cells.filter(cell => cell.symbol === symbol && ["old", run].includes(cell.run));
 
 			await page.click("#gate a", symbol);
 			equal([await compared(), (await page.texts(".facts.chosen .fact"))[0]],

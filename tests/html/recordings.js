@@ -1,6 +1,7 @@
 // Pages of the recordings in examples/, against the figures of the other formats.
 
-const { assertTime, cellsOf, check, clipped, equal, match, ok, rowsOf, summarize } = require("./checks.js");
+const { assertTime, cellsOf, check, clipped, equal, match, ok, rowsOf, summarize } =
+	require("./checks.js");
 
 const NAMES = "#rows tbody .main";
 
@@ -28,7 +29,8 @@ check("callgrind's counted calls are the callers", "callgrind.html", async page 
 		cellsOf("--by", "caller,symbol", "callgrind.prs").filter(cell => cell.symbol === "malloc");
 
 	ok(calls.length > 0);
-	equal((await page.texts(".callers td:last-child")).map(text => Number(text.replaceAll(",", ""))),
+	equal((await page.texts(".callers td:last-child"))
+		.map(text => Number(text.replaceAll(",", ""))),
 		calls.map(cell => cell.value).filter(Boolean).sort((a, b) => b - a));
 }, { hash: "#symbol=malloc" });
 
@@ -84,7 +86,8 @@ check("the timeline has the intervals of --by time, and each leads to its functi
 
 for (const file of ["repeats.html", "magnitudes.html"])
 	check("sums are spelled as the cells are in " + file, file, async page => {
-		const pairs = await page.run(() => report.views.flatMap(view => tableOf(view.tables[0]).runs)
+		const pairs =
+			await page.run(() => report.views.flatMap(view => tableOf(view.tables[0]).runs)
 			.flatMap(run => run.column("value").cells.map(cellAt)
 				.map(cell => [formatValue(cell.number, run.metric), cell.text])));
 

@@ -18,11 +18,11 @@ function ranksChart(run, { ranks }, metric) {
 			element("i.band", between((total - runtime) / most, total / most)))),
 		element("span.number", formatValue(total, metric),
 			waits && element("small", DOT, formatValue(total - runtime, metric), " of work")));
+	const which = ranks.length > MOST_PARTS ? `The ${MOST_PARTS / 2} busiest and idlest ranks`
+		: "Each rank";
 
-	return linesChart(ranks.length > MOST_PARTS
-		? `The ${MOST_PARTS / 2} busiest and idlest ranks of ${run.label}` : `Each rank of ${run.label}`,
-	"div.lines", shownRanks(ranks).map(line),
-	waits ? [[runColour(run), "work"], ["band", "in MPI or OpenMP, mostly waiting"]] : []);
+	return linesChart(`${which} of ${run.label}`, "div.lines", shownRanks(ranks).map(line),
+		waits ? [[runColour(run), "work"], ["band", "in MPI or OpenMP, mostly waiting"]] : []);
 }
 
 function worstBalancedChart(run, { functions }, metric) {

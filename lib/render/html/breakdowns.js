@@ -37,7 +37,7 @@ class Breakdown {
 		return real(this.runs[this.position(run)]?.total);
 	}
 
-	// What a run has of a function or part that it does not list: 0, or NaN if it may have missed it.
+	// The cost of what a run does not list: 0, or NaN if the run may have missed it.
 	absent(run) {
 		return this.runs[this.position(run)]?.complete ? 0 : NaN;
 	}
@@ -128,8 +128,8 @@ class Details {
 		return heaviestFirst(found)[0]?.id;
 	}
 
-	// Maps each rank or thread to an item with the comm under which it did most. Its value is 0 in a
-	// run that has the thread, and null in any other.
+	// Maps each rank or thread to an item with the comm under which it did most. Its value is 0 in
+	// a run that has the thread, and null in any other.
 	idleParts(runs) {
 		const items = this.get("parts").partsOf(undefined, runs), parts = new Map();
 

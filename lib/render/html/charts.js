@@ -171,6 +171,7 @@ function comparisonChart(scene) {
 				.slice(0, CHART_ROWS),
 			figure);
 	if (compared)
-		return barChart(scene, "Largest changes", largestChanges(scene).slice(0, CHART_ROWS), "value");
+		return barChart(scene, "Largest changes", largestChanges(scene).slice(0, CHART_ROWS),
+			"value");
 	return barChart(scene, "Largest", table.rows.slice(0, CHART_ROWS), figure);
 }

@@ -44,13 +44,14 @@ function figureFields(run, { figure, label, cells }) {
 // `wanted` chooses among a run's figures.
 function saveRows(table, rows, wanted) {
 	const constant = (title, value) => ({ title, datum: () => value });
-	const titled = (run, column) =>
-		(table.counters || column.figure !== "value" ? column : { ...column, label: fieldName(run.metric) });
+	const titled = (run, column) => (table.counters || column.figure !== "value" ? column
+		: { ...column, label: fieldName(run.metric) });
 
 	saveCsv("rows.csv", [
 		...(table.range ? [constant("from (s)", seconds(table.range.first)),
 			constant("to (s)", seconds(table.range.end))] : []),
-		...table.keys.map(key => ({ title: key, datum: row => table.name(row, key), isName: true })),
+		...table.keys.map(key =>
+			({ title: key, datum: row => table.name(row, key), isName: true })),
 		...table.runs.flatMap(run => run.columns.filter(column => wanted(column.figure))
 			.flatMap(column => figureFields(run, titled(run, column))))
 	], rows);

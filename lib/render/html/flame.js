@@ -135,7 +135,8 @@ class FlameGraph {
 		}
 		for (const [node, frame] of this.frames) {
 			frame.classList.toggle("matched", Boolean(node.id && test?.(node.id)));
-			frame.classList.toggle("hides-match", hiding.has(node) && node.depth >= this.zoomed.depth);
+			frame.classList.toggle("hides-match",
+				hiding.has(node) && node.depth >= this.zoomed.depth);
 		}
 		this.scroller.classList.toggle("searching", test !== null);
 		if (test && !this.zoomed.parent)

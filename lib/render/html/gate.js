@@ -13,19 +13,21 @@ function placeOf({ title, run, measure }) {
 
 function findingLink(finding, text) {
 	const { row, keys, module, symbol, withCallees } = finding;
-	const names = row ? namesAt(row[0], keys) : { ...(module && { module }), ...(symbol && { symbol }) };
+	const names = row ? namesAt(row[0], keys)
+		: { ...(module && { module }), ...(symbol && { symbol }) };
 	const changes = { ...selecting(names, withCallees ? COSTS[INCLUSIVE] : undefined),
 		...placeOf(finding) };
 
 	return withTip(link(fitName(text, 420), changes, enterPanel), () => namesTip(names));
 }
 
-// Makes a link of each callee and caller that a remark names.
+// Makes a link of each callee and caller that a remark names. The gate calls some functions by a
+// plainer name than the rest of the page does, such as "free"; the finding's own panel has those.
 function linkMentions(text, finding) {
-	const escaped = sortedBy(finding.mentions, name => name.length, true)
-		.map(name => name.replace(/[^\w\s]/g, "\\$&"));
-	const parts = escaped.length === 0 ? [text]
-		: text.split(new RegExp(`(?<=(?:^in|through|,|\\u2190|under|mostly in) )(${escaped.join("|")})(?=[ )]|$)`));
+	const names = sortedBy(finding.mentions.filter(name => pool.includes(name)),
+		name => name.length, true).map(name => name.replace(/[^\w\s]/g, "\\$&"));
+	const parts = names.length === 0 ? [text] : text.split(
+		new RegExp(`(?<=(?:\\bin|through|under|,|\\u2190) )(${names.join("|")})(?=[ )]|$)`));
 
 	return parts.map((part, i) => (i % 2 === 0 ? part
 		: nameLink({ symbol: part }, 420, { cost: COSTS[INCLUSIVE], ...placeOf(finding) })));
@@ -53,6 +55,7 @@ const GATE_LINKS = {
 function showGate({ outcome, blocks: [verdict, ...rest] }) {
 	document.title = verdict.heading;
 	showSection("gate", [
-		element("h1." + OUTCOME_TONES[outcome], keepUnits(verdict.heading)), drawBlocks(rest, GATE_LINKS)
+		element("h1." + OUTCOME_TONES[outcome], keepUnits(verdict.heading)),
+		drawBlocks(rest, GATE_LINKS)
 	]).classList.add(outcome);
 }

@@ -26,7 +26,7 @@ static void add_row(struct headline_writer *w, const char *words, struct place a
 {
 	buffer_add_string(w->line, words);
 	if (w->t->plan->keys.count == 0) {
-		buffer_add(w->line, table_metric_name(w->t, w->c->run, at.measure));
+		buffer_add(w->line, table_metric_label(w->t, w->c->run, at.measure));
 		return;
 	}
 	emit_line(w->e, NULL);
@@ -79,7 +79,7 @@ static bool describe_imbalance(struct headline_writer *w)
 			    w->t->plan->keys.count;
 	const struct spread spread =
 		of_row ? cell_at(w, first, 0).spread
-		       : report_balance(w->c->report, w->t, 0, w->total.measure, false);
+		       : report_balance(w->c->report, w->t, 0, w->total.measure, true);
 
 	if (spread.parts < 2 || isnan(spread_imbalance(&spread)))
 		return false;
@@ -138,8 +138,11 @@ static void describe_run(struct headline_writer *w)
 
 static void describe_alone(struct headline_writer *w)
 {
-	if (w->t->plan->keys.count && add_opening(w))
-		buffer_add_byte(w->line, ' ');
+	const bool has_opening = add_opening(w);
+
+	if (has_opening && w->t->plan->keys.count == 0)
+		return;
+	buffer_add_string(w->line, has_opening ? " " : "");
 	if (!describe_imbalance(w))
 		describe_run(w);
 }

@@ -2,6 +2,12 @@
 
 const USUAL_LINES = 200;
 
+// On paper, a long name may break anywhere, and a short one stays whole.
+function withLength(cell) {
+	cell.classList.toggle("long", cell.textContent.length > 24);
+	return cell;
+}
+
 // Each column has a label, and cells of a content and a tone. One without any content is left out.
 // A remark is a row's position and a sentence to stand under it.
 function plainTable(columns, remarks = []) {
@@ -9,7 +15,8 @@ function plainTable(columns, remarks = []) {
 	const count = columns[0].cells.length, kind = number => (number ? "number" : "word");
 	const line = row => [
 		element("tr", used.map(({ label, number, cells: { [row]: [content, tone] } }) =>
-			element(`td.${kind(number)}.${TONES[tone ?? 0]}`, content, { dataset: { label } }))),
+			withLength(element(`td.${kind(number)}.${TONES[tone ?? 0]}`, content,
+				{ dataset: { label } })))),
 		remarks.filter(([at]) => at === row).map(([, text]) =>
 			element("tr.remark", element("td", text, { colSpan: used.length })))
 	];
@@ -43,7 +50,8 @@ function drawBlocks(blocks, links) {
 
 		if (columns)
 			return plainTable(columns.map(column => typesetColumn(column, block, links)),
-				block.remarks.map(([row, text]) => [row, links?.remark?.(block, row, text) ?? text]));
+				block.remarks.map(([row, text]) =>
+					[row, links?.remark?.(block, row, text) ?? text]));
 		return "note" in block ? note(block.note) : element("h3", block.heading);
 	});
 }

@@ -4,7 +4,8 @@ const PATH_KEYS = ["module", "source"];
 const UNKNOWN = "[unknown]";
 const ELLIPSIS = "\u2026";
 // After "ns::", "dir/" or "package."; but not within "f.constprop.0" or "libc.so".
-const AFTER_QUALIFIER = /(?<=\w::|\/|;[.:]:?(?=[\w<])|\w\.(?=[A-Z$<]|\w{6})(?!constprop|lto_priv|_omp_))/;
+const AFTER_QUALIFIER =
+	/(?<=\w::|\/|;[.:]:?(?=[\w<])|\w\.(?=[A-Z$<]|\w{6})(?!constprop|lto_priv|_omp_))/;
 
 // As in "Ljava/util/Map;.get(…)Ljava/lang/Object;", which may have been cut short.
 const JVM_RETURN_TYPE = /(?<=\(\u2026\))\[*(?:[VZBCSIJFD]|L[\w/$]*;?)$/;

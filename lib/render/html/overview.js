@@ -6,11 +6,12 @@ const TONE_ORDER = ["bad", "good"]; // these come first
 // total, and any other that clearly changed has an item too.
 const overviewItems = remembering(view => tablesOf(view).map(tableOf).flatMap(table =>
 	table.runs.slice(table.runs.length > 1 ? 1 : 0).flatMap(run => {
-		const item = row =>
-			({ table, run, row, tone: run.failure && row <= 0 ? "bad" : run.cell("verdict", row).tone });
+		const toneOf = row => (run.failure && row <= 0 ? "bad" : run.cell("verdict", row).tone);
+		const item = row => ({ table, run, row, tone: toneOf(row) });
 
 		return !table.counters ? [item(TOTAL)]
-			: table.rows.map(item).filter(({ row, tone }) => row === 0 || TONE_ORDER.includes(tone));
+			: table.rows.map(item)
+				.filter(({ row, tone }) => row === 0 || TONE_ORDER.includes(tone));
 	})));
 
 function clearChanges(items, tone) {
@@ -69,7 +70,8 @@ function showOverview(scene) {
 		.filter(item => matches([["bench", item.table.title]]));
 
 	showSection("overview", shown && report.hasBenchmarks && [
-		view.opening.map(text => element("h1", keepUnits(text))), view.overview.map(text => note(text)),
+		view.opening.map(text => element("h1", keepUnits(text))),
+		view.overview.map(text => note(text)),
 		items.length > 0 ? overviewTable(items, table) : note("No benchmark matches the search.")
 	]);
 	showSection("events", shown && !report.hasBenchmarks && overviewTable(all, table));

@@ -105,7 +105,8 @@ class Chooser {
 }
 
 // A layer has a shape, a colour and values. `spell` gives the text of a value, and `describe` the
-// tooltip of a position. `marks` are nodes to lay over it, and `chooser` is the options of a Chooser.
+// tooltip of a position. `marks` are nodes to lay over it, and `chooser` is the options of a
+// Chooser.
 function plot({ layers, ends, spell, describe, chooser, marks = [] }) {
 	const count = layers[0].values.length;
 	const most = largest(layers.map(layer => largest(layer.values)));

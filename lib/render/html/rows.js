@@ -54,14 +54,14 @@ function countRows(table, all, rows) {
 function printedRows({ table, compared, width }, columns, rows, sums) {
 	const printed = rows.slice(0, MOST_PRINTED_ROWS);
 	const fitting = fitColumns(columns, table, compared, width);
+	const hidden = columns.length - fitting.length;
 	const whole = address.columns === "all" ||
 		columns.some(({ run }) => !fitting.some(column => column.run === run));
 
 	return [
 		(whole ? splitColumns(columns, width) : [fitting])
 			.map(part => new Grid(table, stretched(part, width), printed, sums).drawAll()),
-		!whole && fitting.length < columns.length &&
-			note(`Left out to fit the page: ${counted(columns.length - fitting.length, "column")}.`),
+		!whole && hidden > 0 && note(`Left out to fit the page: ${counted(hidden, "column")}.`),
 		printed.length < rows.length &&
 			note(`Only the first ${printed.length} are printed; ` +
 				"search, or save the rows as CSV, for the others.")
@@ -70,7 +70,8 @@ function printedRows({ table, compared, width }, columns, rows, sums) {
 
 // `height` counts the rows, with the table's head and foot, that there are without a search.
 function scrollingRows({ table, compared, width }, columns, rows, sums, height) {
-	const room = width - 2 - (innerWidth - document.documentElement.clientWidth); // less the scroll bar
+	const scrollBar = innerWidth - document.documentElement.clientWidth;
+	const room = width - scrollBar - 2; // and the box's borders
 	const fitting = fitColumns(columns, table, compared, room);
 	const all = address.columns === "all", hidden = columns.length - fitting.length;
 	const grid = new Grid(table, stretched(all ? columns : fitting, room), rows, sums);

@@ -30,6 +30,10 @@ function markEstimate(text, metric) {
 	return metric.relative && text !== "NA" ? "est. " + text : text;
 }
 
+function formatCost(value, metric) {
+	return markEstimate(formatValue(value, metric), metric);
+}
+
 // "1.20 s → 1.50 s"
 function acrossRuns(texts) {
 	return texts.some(Boolean) && texts.map(text => text || "NA").join(ARROW);
@@ -61,8 +65,8 @@ class WeightTable {
 	drawLine(item, pixels) {
 		const { runs, breakdown, shareRun } = this, { names, label, remark, values } = item;
 		const share = values[shareRun] / this.totals[shareRun];
-		const value = (run, i) => element("td.number", values[i] !== null &&
-			markEstimate(formatValue(values[i], breakdown.metric(run)), breakdown.metric(run)));
+		const value = (run, i) => element("td.number",
+			values[i] !== null && formatCost(values[i], breakdown.metric(run)));
 		const length = i => values[i] / (this.alike ? largest(this.most) : this.most[i]) || 0;
 
 		return element("tr",
@@ -72,14 +76,16 @@ class WeightTable {
 				withBar(element("td.number", formatPercent(share, 1)), share || 0, runs[shareRun]),
 			this.rises && element("td.number",
 				signed(this.rise(item), size => formatValue(size, breakdown.metric(runs[0])))),
-			runs.map((run, i) => (this.shares ? value(run, i) : withBar(value(run, i), length(i), run))));
+			runs.map((run, i) =>
+				(this.shares ? value(run, i) : withBar(value(run, i), length(i), run))));
 	}
 
 	// With `titled`, the columns have titles.
 	draw(pixels, titled) {
 		const { runs } = this, body = element("tbody");
 		const titles = [
-			this.shares && element("th.number", "share", { title: "in " + runs[this.shareRun].name }),
+			this.shares &&
+				element("th.number", "share", { title: "in " + runs[this.shareRun].name }),
 			this.rises && element("th.number", "rise"),
 			...runs.map(run => element("th.number", runLabel(run)))
 		].filter(Boolean);
@@ -243,8 +249,7 @@ class Panel {
 			functions.width > 1 ? setProperties(choice, { ariaPressed: measure === this.measure })
 				: element("small", name),
 			element("span.fact", cells?.texts("value") ??
-				spell((value, run) =>
-					markEstimate(formatValue(value, functions.metric(run)), functions.metric(run)))),
+				spell((value, run) => formatCost(value, functions.metric(run)))),
 			fact("share", cells?.texts("share") ??
 				spell((value, run) => formatPercent(value / functions.total(run)))),
 			cells && this.changeFact(cells));
@@ -254,8 +259,9 @@ class Panel {
 	rowLine() {
 		const cells = this.cellsIn(this.table);
 
-		return cells && element("p.facts.chosen", fact(cells.run.metric.label, cells.texts("value")),
-			fact("share", cells.texts("share")), this.changeFact(cells));
+		return cells && element("p.facts.chosen",
+			fact(cells.run.metric.label, cells.texts("value")), fact("share", cells.texts("share")),
+			this.changeFact(cells));
 	}
 
 	// The parts of the function's cost that are marked elsewhere: a frame, or a range of time.
@@ -308,7 +314,7 @@ class Panel {
 			return [line, otherMetricNote(this.scene, "functions", "callers, lines or threads")];
 		return [
 			line,
-			"symbol" in selected ? !line && note("This table has no such function.")
+			"symbol" in selected ? !line && note("This function has no cost in this table.")
 				: element("div.parts", this.members(selected))
 		];
 	}
@@ -316,9 +322,8 @@ class Panel {
 	draw(selected) {
 		const known = this.id !== undefined;
 		const module = this.table.newModules.get(this.table.selectedRow());
-		const [name, ...others] =
-			Object.entries({ ...(known ? functionAt(this.id) : selected), ...(module && { module }) })
-				.map(wholeName).reverse();
+		const names = { ...(known ? functionAt(this.id) : selected), ...(module && { module }) };
+		const [name, ...others] = Object.entries(names).map(wholeName).reverse();
 
 		return [
 			panelHeading(name, others, selecting()),

@@ -11,11 +11,13 @@ function listingsOf({ view, views, table, details, pair }) {
 	];
 
 	return (report.listings ?? []).filter(({ bench, runs }) => (bench ?? "") === table.bench &&
-		runs.some(run => metrics.includes(run.metric) && (!table.event || run.event === table.event)));
+		runs.some(run => metrics.includes(run.metric) &&
+			(!table.event || run.event === table.event)));
 }
 
 function listedNames({ module, symbol }) {
-	return report.functionKeys.includes("module") ? { module: module ?? UNKNOWN, symbol } : { symbol };
+	return report.functionKeys.includes("module") ? { module: module ?? UNKNOWN, symbol }
+		: { symbol };
 }
 
 function sourceNote(scene) {
@@ -23,7 +25,8 @@ function sourceNote(scene) {
 		listing => [JSON.stringify(listedNames(listing)), listing])).values()];
 
 	return listings.length > 0 && note("With source: ",
-		listings.map((listing, i) => [i > 0 && ", ", nameLink(listedNames(listing), 200, { cost: COSTS[INCLUSIVE] })]), ".");
+		listings.map((listing, i) =>
+			[i > 0 && ", ", nameLink(listedNames(listing), 200, { cost: COSTS[INCLUSIVE] })]), ".");
 }
 
 function sourceText({ kind, depth, indentation, text, symbol, file }) {
@@ -58,7 +61,8 @@ function sourceLine(row, columns, compares) {
 
 function drawListing(listing, { pair, details }) {
 	const functions = details.get("functions"), [whole] = listing.rows;
-	const columns = pair.map(run => ({ run, at: listing.runs.findIndex(each => each.run === run.name) }))
+	const columns = pair
+		.map(run => ({ run, at: listing.runs.findIndex(each => each.run === run.name) }))
 		.filter(({ run, at }) => at >= 0 && functions.measures(run))
 		.map(({ run, at }) => ({ run, at, metric: functions.metric(run),
 			most: whole.runs[at].own + whole.runs[at].callees }));

@@ -43,7 +43,8 @@ function showSummary(scene) {
 		note(title, ". ", !many && notes.map(block => block.note + " "),
 			compared && BASELINES.length === 1 &&
 				"For another baseline, make the page with --baseline."),
-		scene.pair.map(({ name, failure }) => failure && element("p.bad", `${name} failed: ${failure}`)),
+		scene.pair.map(({ name, failure }) => failure &&
+			element("p.bad", `${name} failed: ${failure}`)),
 		sourceNote(scene),
 		report.failures.map(failure => note(`A view is left out: ${failure}.`)),
 		!table.counters && !isGateView(scene) &&

@@ -48,7 +48,8 @@ class Run {
 	constructor(data) {
 		const self = data.selfColumns?.[0];
 
-		Object.assign(this, data, { data, colour: RUN_ORDER.get(data.name), total: real(data.total) });
+		Object.assign(this, data,
+			{ data, colour: RUN_ORDER.get(data.name), total: real(data.total) });
 		this.metric = pool[data.metric][0];
 		this.slots = data.positions && new Map(data.positions.map((row, slot) => [row, slot]));
 		if (self)
@@ -85,7 +86,7 @@ class Table {
 			this.rows = sortedBy(this.rows,
 				row => largest(this.runs.map(run => run.cell("value", row).number)), true);
 		this.unmatchedRows = range(data.rows.length - data.matched, data.matched);
-		// Where the builds' modules differ in name, a function of the new build alone shows that one's.
+		// A function that the baseline lacks shows the module that it was recorded in.
 		this.newModules = new Map(data.newModules);
 		this.knownGroups = {};
 		this.names = remembering(
@@ -109,7 +110,8 @@ class Table {
 
 	// The row that is selected, unless several are.
 	selectedRow() {
-		const rows = [...this.rows, ...this.unmatchedRows].filter(row => isSelected(this.names(row)));
+		const rows =
+			[...this.rows, ...this.unmatchedRows].filter(row => isSelected(this.names(row)));
 
 		return rows.length === 1 ? rows[0] : undefined;
 	}
@@ -137,7 +139,9 @@ class Table {
 	}
 
 	shortName(row, key) {
-		return this.shortener(key)((key === "module" && this.newModules.get(row)) || this.name(row, key));
+		const newModule = key === "module" && this.newModules.get(row);
+
+		return this.shortener(key)(newModule || this.name(row, key));
 	}
 
 	// All the names that a search looks at, each with its key.

@@ -51,7 +51,8 @@ function timePlot(id, series, metric) {
 			id, ranges: true, chosen: chosenRange(),
 			label: "Time; arrows choose an interval, Shift extends it, Escape ends the range",
 			choose: (chosen, madeBy) => go(
-				chosen ? { from: seconds(chosen.first), to: seconds(chosen.end) } : WHOLE_RUN, madeBy)
+				chosen ? { from: seconds(chosen.first), to: seconds(chosen.end) } : WHOLE_RUN,
+				madeBy)
 		}
 	});
 }
@@ -84,8 +85,8 @@ function selectedSeries(scene, runs) {
 	return id === undefined ? [] : [{
 		...timeSeries(parts, id, runs, measure).at(-1),
 		colour: "chosen",
-		label: `${shortLabel(functionAt(id), 200)}${measure === INCLUSIVE ? " with callees" : ""} ` +
-			`in ${runs.at(-1).label}`
+		label: shortLabel(functionAt(id), 200) + (measure === INCLUSIVE ? " with callees" : "") +
+			" in " + runs.at(-1).label
 	}];
 }
 
@@ -100,7 +101,8 @@ function showTimeline(scene) {
 
 	showSection("timeline", [
 		heading("Timeline of " + metric.title,
-			chosen ? element("small", rangeName(chosen)) : element("small.hint", "Drag to choose a range"),
+			chosen ? element("small", rangeName(chosen))
+				: element("small.hint", "Drag to choose a range"),
 			button("Save as CSV", "save-intervals", () => saveIntervals(series, metric))),
 		timePlot("time", series, metric),
 		legend(series.map(({ label, colour }) => [colour, label]))

@@ -99,7 +99,8 @@ function chartPanel(chart) {
 	return [
 		panelHeading(Object.values(chart.names).at(-1), chartFacts(chart), NO_CHART),
 		chart.changes.map(change => changeLine(chart, change)),
-		valuesTable("run", runs.map((_, run) => [chart, run]).reverse(), (_, run) => runLink(runs[run]))
+		valuesTable("run", runs.map((_, run) => [chart, run]).reverse(),
+			(_, run) => runLink(runs[run]))
 	];
 }
 
@@ -112,7 +113,8 @@ function runPanel(name) {
 	return items.length > 0 && [
 		panelHeading(name, [counted(items.filter(changed).length, "lasting change")], NO_CHART),
 		valuesTable("row", sortedBy(items, item => Number(changed(item)), true),
-			chart => [chartLink(chart, chartName(chart, 400), name), " ", element("small", chart.metric.label)])
+			chart => [chartLink(chart, chartName(chart, 400), name), " ",
+				element("small", chart.metric.label)])
 	];
 }
 
