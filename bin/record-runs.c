@@ -15,7 +15,7 @@ enum {
 
 enum {
 	DEFAULT_BUDGET = 30,
-	DEFAULT_FREQUENCY = 1249,
+	DEFAULT_FREQUENCY = 999,
 	MAX_FREQUENCY = 20000,
 };
 
@@ -29,7 +29,7 @@ static const struct flag flags[] = {
 	{ 'w', "warmup", "N", "first run each command N times, unrecorded" },
 	{ 'p', "prepare", "COMMAND", "run COMMAND before each execution, unrecorded" },
 	{ FLAG_TOGETHER, "together", NULL, "run each round's commands at once, on one CPU" },
-	{ 'F', "frequency", "HZ", "samples a second (default: 1249); 0 for totals only" },
+	{ 'F', "frequency", "HZ", "samples a second (default: 999); 0 for totals only" },
 	{ FLAG_NO_LINES, "no-lines", NULL, "leave out source lines and inlined frames" },
 	{ 0 },
 };

@@ -44,8 +44,8 @@ own_cost() {
 sampling_cost() {
 	local cpu
 	cpu=$(taskset -pc $$ | grep -o '[0-9]*$')
-	record-runs --repeats 15 -F 0 "taskset -c $cpu $2" >plain.prs &
-	record-runs --repeats 15 "taskset -c $cpu $2" >sampled.prs 2>/dev/null
+	record-runs --repeats 40 -F 0 "taskset -c $cpu $2" >plain.prs &
+	record-runs --repeats 40 "taskset -c $cpu $2" >sampled.prs 2>/dev/null
 	wait
 	print_row "cost: sampling, $1" '' '' '' "$(paste <(list-executions <plain.prs | cut -f 4) \
 		<(list-executions <sampled.prs | cut -f 4) | median "100 * (\$2 / \$1 - 1)" | xargs printf '%+.1f%% CPU time')"
