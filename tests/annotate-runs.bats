@@ -81,9 +81,9 @@ return x * x; 5:7+0 7:7+0
 	annotate-runs in.prs >text
 	grep -E '^ +5 +\. +30 +\+30 .* \+ +free\(malloc\(1\)\);$' text
 	grep -F 'x * x; // \x1b[31m' text
-	annotate-runs -f markdown in.prs >markdown
-	same $'```diff\n```' "$(grep '^ *`' markdown)"
-	same '+-' "$(grep -o '^[+-]' markdown | tr -d '\n')"
+	annotate-runs -f markdown in.prs >out.md
+	same $'```diff\n```' "$(grep '^ *`' out.md)"
+	same '+-' "$(grep -o '^[+-]' out.md | tr -d '\n')"
 }
 
 @test "inlined code stands under its call, also for the run that calls it" {
@@ -161,7 +161,7 @@ one(); 3:1+0 9:2+0 4:4+0
 	cp old.txt same.txt
 	same asks "$(joined old new | chosen)"
 	same 'big asks small' "$(joined old same | chosen)"
-	same 'big asks small tiny' "$(joined old | chosen -n 0)"
+	same 'big asks small' "$(joined old | chosen -n 0)"
 	same malloc "$(joined old | chosen --symbol alloc)"
 	joined old | annotate-runs --symbol . -n 2 | grep -x '3 more functions matched; see --top.'
 }
@@ -175,6 +175,27 @@ one(); 3:1+0 9:2+0 4:4+0
 	annotate-runs -f json in.prs | holds '.[0].rows[2:] | map(.runs[1] | [.change, .clear]) == [[50000, true], [50000, false]]'
 	# t(0.975, 4) * 100,000 * sqrt(2 / 3), and t(0.975, 2) * 100,000 / sqrt(3)
 	annotate-runs -f json in.prs | holds '.[0].rows[3].runs[1] | [.change_noise, .noise] | map(. / 100 | round) == [2267, 2484]'
+}
+
+@test "waiting gets listings only if it is not slight" {
+	events() {
+		{ sample 1000 f@a.c:1 | sed s/cycles/cpu-clock/ && sample "$1" f@a.c:1 | sed s/cycles/off-cpu/; } >one.txt
+		joined one | annotate-runs -f json | jq -r 'map(.runs[0].event) | join(" ")'
+	}
+	same cpu-clock "$(events 9)"
+	same 'cpu-clock off-cpu' "$(events 11)"
+}
+
+@test "only a terminal gets colours and lines that are cut to its width" {
+	need_program script
+	two_builds
+	sed -i "s|x \* x;|& // $(printf %0150d 7)|" {old,new}/a.c
+	touch old.txt new.txt
+	joined old new >in.prs
+	annotate-runs in.prs | grep '07$'
+	COLUMNS=100 TERM=xterm script -qec 'annotate-runs in.prs' /dev/null | tr -d '\r' >shown
+	grep -F $'\e[1mwork in new/a.c' shown
+	same 100 "$(grep -F 'x * x' shown | sed 's/±/~/' | awk '{ print length }')"
 }
 
 @test "with no source at hand, the program's own functions are still the ones chosen" {
@@ -273,6 +294,7 @@ SQUARE='int square(int x) { return x * x; }'
 	run -1 check-runs --annotate prices.prs.zst
 	[[ $output == *'prices.c:10 ('*'): free(copy);'* ]]
 	run -1 check-runs --annotate -f markdown prices.prs.zst
+	# shellcheck disable=SC2016
 	[[ $output == *': `char *copy = strndup(field, strcspn(field, ","));`<br>'* ]]
 	mv new moved
 	run -1 check-runs --source new=moved -f json prices.prs.zst

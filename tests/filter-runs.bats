@@ -120,12 +120,11 @@ counters() {
 		1 '\t20 inner (inlined)\n\t20 middle (inlined)\n\t20 outer (/a)\n' \
 		2 '\t24 middle (inlined)\n\t24 outer (/a)\n' 4 '\t28 outer (/a)\n' \
 		8 '\t40 callee (/a)\n\t2c middle (inlined)\n\t2c outer (/a)\n' 48 '' >app.txt
-	APP=app.txt
-	splits 7 symbol '^outer$'
-	splits 3 symbol '^middle$'
-	splits 1 symbol '^inner$'
-	keeps 6 --symbol outer --not-symbol inner
-	keeps 11 --symbol middle --charge callee
+	APP=app.txt splits 7 symbol '^outer$'
+	APP=app.txt splits 3 symbol '^middle$'
+	APP=app.txt splits 1 symbol '^inner$'
+	APP=app.txt keeps 6 --symbol outer --not-symbol inner
+	APP=app.txt keeps 11 --symbol middle --charge callee
 }
 
 @test "charging leaves counted calls as they were, and says so" {

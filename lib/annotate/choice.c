@@ -4,6 +4,8 @@
 
 /* Of the baseline's total. A function that changed by less is not listed unasked. */
 #define LEAST_CHANGE 0.01
+/* Of a run's total. A smaller function is not hot. */
+#define LEAST_SIZE 0.005
 
 /* For each path, the deepest function of the program's own. */
 static struct optional_id *find_owners(const struct code_index *index, bool only_called)
@@ -69,6 +71,12 @@ static bool is_wanted(const struct code_index *index, const struct selection *wa
 	return selection_try(wanted, KEY_SYMBOL, name) == OUTCOME_WANTED;
 }
 
+static bool is_notable(struct ranked_function f, enum choice_basis basis)
+{
+	return (basis != CHOSEN_AS_HOTTEST && f.change > 0) ||
+	       (basis != CHOSEN_AS_CHANGED && f.size >= LEAST_SIZE);
+}
+
 /*
  * A change is pinned on the deepest function, even if that is inlined. Mere size counts toward the
  * function that is called, whose listing shows its inlined code in context.
@@ -87,8 +95,7 @@ static ranked_function_array rank_all(const struct code_index *index, enum choic
 
 		const struct ranked_function f = rank(&costs, i);
 
-		if (basis == CHOSEN_BY_NAME ? is_wanted(index, wanted, i)
-					    : (basis == CHOSEN_AS_CHANGED ? f.change : f.size) > 0)
+		if (basis == CHOSEN_BY_NAME ? is_wanted(index, wanted, i) : is_notable(f, basis))
 			ARRAY_PUSH(all, f);
 	}
 	ARRAY_SORT_FALLING(all, size);

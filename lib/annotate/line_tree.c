@@ -112,6 +112,7 @@ void line_tree_build(struct line_tree *tree, const struct code_index *index,
 		ARRAY_PUSH(tree->roots, tree_add(&tree->nodes, 0, functions->items[i]));
 		w.roots[functions->items[i]] = some_id(ARRAY_LAST(tree->roots));
 	}
+	ARRAY_RESERVE(w.lines, 1); /* so that the analyzer sees no null array */
 	for (uint32_t path = 1; path < paths; path++)
 		add_path(&w, path);
 	item_costs_add_up(&tree->costs, charge_lines, &w);

@@ -3,6 +3,9 @@
 #include "annotate/function_lines.h"
 #include "annotate/source_notes.h"
 
+/* Of the time that the baseline works. Less waiting gets no listings. */
+#define LEAST_WAITING 0.01
+
 /* A function, or one place where it is inlined, while its files are being listed. */
 struct function_block {
 	struct span symbol;
@@ -339,14 +342,34 @@ static int add_table(struct listings *listings, const struct table *t, size_t me
 	return 0;
 }
 
+/* Most programs wait for a few microseconds. The table of the work comes before that of waiting. */
+static bool is_slight_waiting(const table_array *tables, size_t position, size_t measure)
+{
+	const struct table *t = &tables->items[position];
+
+	if (position == 0 || !table_is_waiting(t) || t[-1].bench != t->bench)
+		return false;
+
+	const struct column *work = table_column(t - 1, 0, measure);
+
+	if (!work->source || work->source->unit.dimension != DIMENSION_TIME)
+		return false;
+	for (size_t run = 0; run < t->runs.count; run++)
+		if (table_column(t, run, measure)->total >=
+		    LEAST_WAITING * work->total * work->source->unit.factor)
+			return false;
+	return true;
+}
+
 int listings_add_all(struct listings *listings, const table_array *tables,
 		     const struct listing_options *options, struct source_files *files,
 		     struct error *err)
 {
 	for (size_t i = 0; i < tables->count; i++)
 		for (size_t measure = 0; measure < table_measures(&tables->items[i]); measure++)
-			if (add_table(listings, &tables->items[i], measure, options, files, err) <
-			    0)
+			if (!is_slight_waiting(tables, i, measure) &&
+			    add_table(listings, &tables->items[i], measure, options, files, err) <
+				    0)
 				return -1;
 	return 0;
 }

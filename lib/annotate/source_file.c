@@ -241,13 +241,13 @@ struct source_file *source_files_get(struct source_files *files,
 	const struct source_key key = { request->t->bench,
 					request->t->runs.items[request->run].name,
 					names_add(&files->names, span_of(request->file)) };
-	struct source_file **file = MAP_ADD(files->files, &key);
+	struct source_slot *slot = MAP_ADD(files->files, &key);
 	struct source_request kept = *request;
 
 	kept.file = names_get(&files->names, key.file).ptr;
-	if (!*file)
-		*file = load(files, &kept);
-	return *file;
+	if (!slot->file)
+		slot->file = load(files, &kept);
+	return slot->file;
 }
 
 void source_expect_line(struct source_file *file, uint32_t line)
@@ -261,7 +261,7 @@ void source_expect_line(struct source_file *file, uint32_t line)
 void source_files_release(struct source_files *files)
 {
 	for (size_t i = 0; i < files->files.values.count; i++) {
-		struct source_file *file = files->files.values.items[i];
+		struct source_file *file = files->files.values.items[i].file;
 
 		buffer_release(&file->text);
 		ARRAY_RELEASE(file->lines);

@@ -35,6 +35,11 @@ struct source_request {
 	const char *module; /* that holds its code, or "" */
 };
 
+/* A file stays where it is while more are added. */
+struct source_slot {
+	struct source_file *file;
+};
+
 struct source_key {
 	uint32_t bench, run; /* names in the aggregate */
 	uint32_t file;	     /* in source_files.names */
@@ -44,7 +49,7 @@ struct source_key {
 struct source_files {
 	ARRAY(const char *) trees; /* each "RUN=DIR", or "DIR" for all runs; borrowed */
 	struct names names;
-	MAP(struct source_key, struct source_file *) files;
+	MAP(struct source_key, struct source_slot) files;
 };
 
 /* Fails if a tree is no directory, or names a run that no profile has. */
