@@ -298,7 +298,7 @@ SQUARE='int square(int x) { return x * x; }'
 	[[ $output == *': `char *copy = strndup(field, strcspn(field, ","));`<br>'* ]]
 	mv new moved
 	run -1 check-runs --source new=moved -f json prices.prs.zst
-	holds '[.causes[] | select(.line == "old/prices.c:10").text] == ["free(copy);"]' <<<"$output"
+	holds '[.causes[] | select(.line == "new/prices.c:10").text] == ["free(copy);"]' <<<"$output"
 	run -1 check-runs --source new=old prices.prs.zst
 	[[ $output == *'checksum differs'* && $output != *'): '*';'* ]]
 }
