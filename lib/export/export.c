@@ -85,9 +85,9 @@ void export_close(struct export_view *view)
 
 struct amount export_weight(const struct export_view *view, size_t row, size_t run)
 {
-	const struct tally_stats reading = table_read(view->t, row, run, 0);
+	const struct tally_stats stats = table_read(view->t, row, run, 0);
 
-	return reading.present ? reading.value : (struct amount){ 0 };
+	return stats.present ? stats.value : (struct amount){ 0 };
 }
 
 bool export_settle(struct export_job *job, const struct export_view *view, struct amount *weights)

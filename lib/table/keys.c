@@ -89,8 +89,8 @@ const struct key_type key_types[ROW_KEY_COUNT] = {
 			 .how_to_record = "perf script prints symbols with -F +sym, and a table "
 					  "needs a column" },
 	[KEY_SOURCE] = { KEY_OF_PATH, read_source,
-			 .how_to_record = "build with -g, and use parse-perf --lines or perf "
-					  "script -F +srcline" },
+			 .how_to_record = "use parse-perf --lines or perf script -F +srcline, on "
+					  "code with debug information" },
 	[KEY_THREAD] = { CONTEXT_FIELD(thread), .optional = true,
 			 .how_to_record = "perf script prints thread ids with -F +tid" },
 	[KEY_COMM] = { CONTEXT_FIELD(comm), .optional = true,

@@ -11,3 +11,23 @@ fi
 alone "1,000 revisions of 2,000 symbols" "trend-runs quiet-history.prs"
 alone "1,000 revisions of 2,000 symbols, all tested" "trend-runs --min-share 0 quiet-history.prs"
 alone "1,000 revisions of 2,000 symbols, callers" "trend-runs history.prs"
+
+# renames REVISIONS: 100 functions, each of which is renamed in every fifth revision.
+renames() {
+	mkdir -p renames
+	awk -v runs="$1" 'BEGIN {
+		for (run = 1; run <= runs; run++) {
+			file = sprintf("renames/r%04d.folded", run)
+			for (f = 1; f <= 100; f++) printf "main;f%d_%d %d\n", f, (run + f) / 5, 1000 + 50 * f >file
+			close(file)
+		}
+	}'
+	parse-folded --unit samples renames/*.folded
+	rm -r renames
+}
+
+if wanted "x10: revisions with renames"; then
+	prepare renames-100.prs renames 100
+	prepare renames-1000.prs renames 1000
+fi
+growth "revisions with renames" "trend-runs renames-1000.prs" "trend-runs renames-100.prs"
