@@ -195,6 +195,7 @@ are_gone() {
 	grep -Eq '\s[0-9]+$' cpus.a
 	same '- -' "$(cut -f 3 list | xargs)"
 	need_sampling
+	ulimit -l 512 || true # the two commands have to share what may be locked
 	as_user --together --repeats 2 --no-lines -r a "$PLANTED 20" -r b "$PLANTED 20 sleep" | samples '
 		(under("tokenize") | map([.profile, .run]) | unique == [[1, "a"], [2, "b"], [3, "a"], [4, "b"]]) and
 		(event("off-cpu") | under("back_off") | all(.run == "b"))'

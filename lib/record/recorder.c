@@ -4,7 +4,6 @@
 #include "record/clock.h"
 #include "record/kernel.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
@@ -223,12 +222,12 @@ static int run_by_turns(struct recorder *r, bool is_measured, struct error *err)
 {
 	struct job job;
 
-	for (size_t position = 0; position < r->tracks.count; position++)
-		if (run_positions(r, position, (struct job_list){ &job, 1 }, is_measured, err) <
-			    0 ||
-		    (is_measured &&
-		     end_profile(r, rounds_command_at(&r->rounds, position), err) < 0))
+	for (size_t position = 0; position < r->tracks.count; position++) {
+		if (run_positions(r, position, (struct job_list){ &job, 1 }, is_measured, err) < 0)
 			return -1;
+		if (is_measured && end_profile(r, rounds_command_at(&r->rounds, position), err) < 0)
+			return -1;
+	}
 	return 0;
 }
 
@@ -274,22 +273,35 @@ static int open_launchers(struct recorder *r, int cpu, struct error *err)
 	return launcher_open(&r->preparer.launcher, ANY_CPU, err);
 }
 
-/* Sampling costs time, so either all commands are sampled or none is. Returns the period, or 0. */
-static uint64_t open_samplers(struct recorder *r, int cpu)
+/* Sampling costs time, so all commands are sampled in the same way, or none is. */
+static enum opening open_samplers(struct recorder *r, struct sampling_target target)
 {
-	const uint64_t period = sampler_period(r->options->frequency);
+	enum opening result = OPENED;
 
-	for (size_t i = 0; i < r->runners.count && period; i++) {
-		struct runner *runner = &r->runners.items[i];
-		const struct sampling_target target = { runner->launcher.pid, cpu, period };
-
-		if (sampler_open(&runner->sampler, &target, &r->refusal) < 0) {
-			while (i > 0)
-				sampler_close(&r->runners.items[--i].sampler);
-			return 0;
-		}
+	r->refusal.text[0] = '\0';
+	for (size_t i = 0; i < r->runners.count && result == OPENED; i++) {
+		target.launcher = r->runners.items[i].launcher.pid;
+		result = sampler_open(&r->runners.items[i].sampler, &target, &r->refusal);
 	}
-	return period;
+	for (size_t i = 0; i < r->runners.count && result != OPENED; i++)
+		sampler_close(&r->runners.items[i].sampler);
+	return result;
+}
+
+/* Takes the largest rings that the limit on locked memory allows. Returns the period, or 0. */
+static uint64_t start_sampling(struct recorder *r, int cpu)
+{
+	struct sampling_target target = { .cpu = cpu,
+					  .period = sampler_period(r->options->frequency),
+					  .ring_size = sampler_largest_ring_size() };
+	enum opening result;
+
+	if (target.period == 0)
+		return 0;
+	while ((result = open_samplers(r, target)) == RING_REFUSED &&
+	       target.ring_size > MIN_RING_SIZE)
+		target.ring_size /= 2;
+	return result == OPENED ? target.period : 0;
 }
 
 static int open_tracks(struct recorder *r, struct error *err)
@@ -340,7 +352,7 @@ int recorder_open(struct recorder *r, const struct record_options *options, stru
 	r->first_round = choose_first_round();
 	if (open_launchers(r, cpu, err) < 0)
 		return -1;
-	rule.period = (double)open_samplers(r, cpu);
+	rule.period = (double)start_sampling(r, cpu);
 	rounds_init(&r->rounds, &rule, options->commands.count,
 		    options->together ? TOTAL_CPU_TIME : TOTAL_ELAPSED);
 	if (open_tracks(r, err) < 0)

@@ -7,8 +7,8 @@
 enum {
 	MIN_COMPARED_ROUNDS = 4, /* worth passing the budget for, since two can judge little */
 	MIN_SAMPLES = 2000,	 /* of each command, before precision may end a recording */
-	MEMORY_MARGIN =
-		512 << 10, /* bytes; the placing of libraries alone moves the peak that much */
+	/* The placing of libraries alone moves the peak by that many bytes. */
+	MEMORY_MARGIN = 512 << 10,
 };
 
 static const double reported_alpha = 0.05;

@@ -14,8 +14,7 @@
 enum {
 	MAX_RING_SIZE = 4 << 20,
 	FREE_RING_SIZE = 512 << 10, /* what any user may lock for each CPU, by default */
-	MIN_RING_SIZE = 64 << 10,
-	MAX_TOTAL_SIZE = 32 << 20, /* of rings that are larger than FREE_RING_SIZE */
+	MAX_TOTAL_SIZE = 32 << 20,  /* of rings that are larger than FREE_RING_SIZE */
 	SAMPLES_PER_RING = 64,
 	MIN_STACK_COPY = 8 << 10,
 	/* Once this ring is full, switches are not sampled until it is read, which bounds the cost.
@@ -23,12 +22,6 @@ enum {
 	SWITCH_RING_SIZE = 256 << 10,
 	SHELL_START_UP = 2 * NS_PER_MILLISECOND, /* of CPU time; after that it runs the command */
 	OPEN_TO_USERS = 2, /* the highest perf_event_paranoid at which users may sample */
-};
-
-enum opening {
-	OPENED,
-	EVENT_REFUSED, /* errno says why */
-	RING_REFUSED,
 };
 
 static void close_rings(struct event_rings *opened)
@@ -84,7 +77,7 @@ static enum opening open_event(struct sampler *s, enum recorded_kind kind,
 	return result;
 }
 
-static size_t largest_ring_size(void)
+size_t sampler_largest_ring_size(void)
 {
 	size_t size = MAX_RING_SIZE;
 
@@ -108,15 +101,12 @@ static enum opening open_cpu_event(struct sampler *s, const struct sampling_targ
 {
 	struct event_settings *settings = &s->settings;
 
-	*settings = (struct event_settings){ target->period, 0, true, true };
-	for (size_t ring_size = largest_ring_size();;) {
-		settings->stack_copy = stack_copy_for(ring_size);
+	*settings = (struct event_settings){ target->period, stack_copy_for(target->ring_size),
+					     true, true };
+	for (;;) {
+		const enum opening result = open_event(s, RECORDED_CPU, target, target->ring_size);
 
-		const enum opening result = open_event(s, RECORDED_CPU, target, ring_size);
-
-		if (result == RING_REFUSED && ring_size > MIN_RING_SIZE)
-			ring_size /= 2;
-		else if (result == EVENT_REFUSED && errno == EINVAL && settings->build_ids)
+		if (result == EVENT_REFUSED && errno == EINVAL && settings->build_ids)
 			settings->build_ids = false;
 		else if (result == EVENT_REFUSED && settings->in_kernel)
 			settings->in_kernel = false;
@@ -142,30 +132,31 @@ static void keep_events_on_launcher(struct sampler *s, pid_t launcher)
 		(int)syscall(SYS_perf_event_open, &attr, launcher, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-static int explain_refusal(enum opening result, struct error *err)
+static void explain_refusal(enum opening result, struct error *err)
 {
 	const int cause = errno;
 	uint64_t level;
 
 	if (result == RING_REFUSED)
-		return error_set(err, "no memory may be locked for samples; raise 'ulimit -l'");
-	if (cause == EACCES && procfs_read_setting("perf_event_paranoid", &level) &&
-	    level > OPEN_TO_USERS)
-		return error_set(err,
-				 "kernel.perf_event_paranoid is %" PRIu64
-				 ", which forbids sampling; "
-				 "'sysctl kernel.perf_event_paranoid=2' would allow it",
-				 level);
-	if (cause == EACCES || cause == EPERM)
-		return error_set(
+		error_format(err, "no memory may be locked for samples; raise 'ulimit -l'");
+	else if (cause == EACCES && procfs_read_setting("perf_event_paranoid", &level) &&
+		 level > OPEN_TO_USERS)
+		error_format(err,
+			     "kernel.perf_event_paranoid is %" PRIu64 ", which forbids sampling; "
+			     "'sysctl kernel.perf_event_paranoid=2' would allow it",
+			     level);
+	else if (cause == EACCES || cause == EPERM)
+		error_format(
 			err,
 			"sampling is forbidden here (perf_event_open: %s); in a container, "
 			"'--cap-add PERFMON' or a seccomp profile with that call would allow it",
 			strerror(cause));
-	return error_set(err,
-			 "this kernel or sandbox cannot sample (perf_event_open: %s); that takes "
-			 "Linux 4.17 or later with CONFIG_PERF_EVENTS",
-			 strerror(cause));
+	else
+		error_format(
+			err,
+			"this kernel or sandbox cannot sample (perf_event_open: %s); that takes "
+			"Linux 4.17 or later with CONFIG_PERF_EVENTS",
+			strerror(cause));
 }
 
 /* Near its limit the kernel skips samples, and the time that they stand for would be missing. */
@@ -178,19 +169,22 @@ uint64_t sampler_period(uint64_t frequency)
 	return frequency ? NS_PER_SECOND / frequency : 0;
 }
 
-int sampler_open(struct sampler *s, const struct sampling_target *target, struct error *err)
+enum opening sampler_open(struct sampler *s, const struct sampling_target *target,
+			  struct error *err)
 {
 	const enum opening result = open_cpu_event(s, target);
 
-	if (result != OPENED)
-		return explain_refusal(result, err);
+	if (result != OPENED) {
+		explain_refusal(result, err);
+		return result;
+	}
 	keep_events_on_launcher(s, target->launcher);
 	/* Should this fail, the poller finds the stacks. */
 	if (s->settings.in_kernel)
 		open_event(s, RECORDED_SWITCH, target, SWITCH_RING_SIZE);
 	queue_add_word(&s->opened[RECORDED_POLL].ids, POLL_EVENT_ID);
 	sampler_describe(s, &s->events);
-	return 0;
+	return OPENED;
 }
 
 void sampler_close(struct sampler *s)
@@ -202,6 +196,7 @@ void sampler_close(struct sampler *s)
 	event_list_release(&s->events);
 	poller_release(&s->poller);
 	buffer_release(&s->scratch);
+	*s = (struct sampler){ 0 };
 }
 
 void sampler_describe(const struct sampler *s, struct event_list *events)

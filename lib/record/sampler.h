@@ -30,16 +30,29 @@ struct sampler {
 /* What to sample. */
 struct sampling_target {
 	pid_t launcher;
-	int cpu;	 /* or ANY_CPU */
-	uint64_t period; /* ns of CPU time from one sample to the next */
+	int cpu;	  /* or ANY_CPU */
+	uint64_t period;  /* ns of CPU time from one sample to the next */
+	size_t ring_size; /* for each CPU; a power of two */
 };
+
+enum {
+	MIN_RING_SIZE = 64 << 10,
+};
+
+enum opening {
+	OPENED,
+	EVENT_REFUSED,
+	RING_REFUSED, /* a smaller ring may be allowed */
+};
+
+size_t sampler_largest_ring_size(void);
 
 /* The period for a frequency in Hz, or a longer period if the kernel needs that. 0 for 0. */
 uint64_t sampler_period(uint64_t frequency);
 
 /* Samples as much as is allowed. If nothing is, the message says what would allow it. */
-MUST_CHECK int sampler_open(struct sampler *sampler, const struct sampling_target *target,
-			    struct error *err);
+MUST_CHECK enum opening sampler_open(struct sampler *sampler, const struct sampling_target *target,
+				     struct error *err);
 void sampler_close(struct sampler *sampler);
 
 static inline bool sampler_is_open(const struct sampler *sampler)
