@@ -6,12 +6,15 @@ load perf-data
 load symbols
 
 teardown() {
-	[ -z "${spinner:-}" ] || { kill -9 "$spinner" && wait "$spinner"; } 2>/dev/null || true
+	stop "${spinner:-}"
 }
 
 # await FILE: until the background program has made it.
 await() {
-	for _ in {1..400}; do [ -e "$1" ] && return || sleep 0.05; done
+	for _ in {1..400}; do
+		[ ! -e "$1" ] || return 0
+		sleep 0.05
+	done
 	false
 }
 
@@ -72,7 +75,7 @@ await() {
 	await ready && rm app && cp kept/app app
 	record -B -o perf.data -p "$spinner" -- sleep 0.2
 	same spin_on "$(leaves_in app perf.data)"
-	kill -9 "$spinner" && wait "$spinner" || spinner=
+	stop "$spinner" && spinner=
 	same '?' "$(leaves_in app perf.data 2>errors)"
 	grep "no symbols for $PWD/app: it had been deleted .* --symfs" errors
 	same spin_on "$(leaves_in app --symfs kept perf.data)"

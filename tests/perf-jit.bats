@@ -1,13 +1,13 @@
 #!/usr/bin/env bats
 # The names of generated code, from perf maps and jitdump files.
-# shellcheck disable=SC2030,SC2031
+# shellcheck disable=SC2030,SC2031,SC2016
 load common
 load perf-data
 load symbols
 
 teardown() {
 	rm -f "${map:-none}"
-	[ -z "${background:-}" ] || { kill -9 "$background" && wait "$background"; } 2>/dev/null || true
+	stop "${background:-}"
 }
 
 # bytes SIZE NUMBER...: each in so many bytes, the lowest first.

@@ -33,7 +33,7 @@ own_frames() {
 	same first "$(samples symbols --symfs saved perf.data)"
 	install -D saved/lib.so "root/$PWD/lib.so"
 	same first "$(samples symbols --symfs root perf.data)"
-	cache $ID elf saved/lib.so
+	cache "$ID" elf saved/lib.so
 	same first "$(samples symbols perf.data 2>errors)"
 	[ ! -s errors ]
 	mv cache archive
@@ -150,7 +150,7 @@ own_frames() {
 	printf '%b\n' 'ffffffff81000000 T _text' 'ffffffff81000100 t __alias' 'ffffffff81000100 T do_read' \
 		'ffffffff81000200 T _etext' 'ffffffffc0000020 t play\t[snd_hda]' 'ffffffffc0000000 t start\t[snd_hda]' \
 		'ffffffffc0003000 t first\t[moved]' 'ffffffffc0004010 t wrong\t[moved]' >kallsyms
-	cache $ID kallsyms kallsyms
+	cache "$ID" kallsyms kallsyms
 	mkdir maps
 	printf '%s\n' '1000 100 old code' '0x1100 0x20 JS:*outer a.js:1' '1008 40 new code' >maps/perf-7.map
 	same 'play ? bpf_prog_1_filter do_read new code JS:*outer a.js:1' "$(samples symbols --symfs maps perf.data)"
@@ -243,7 +243,7 @@ in_handler  false $SCRIPTS/snapshot.c:$(line_of 'the calling line')" \
 		-Wl,-z,separate-code,--section-start=.text=0x10000,--section-start=.plt=0x10100 -o lib.so lib.s
 	offset=0x$(readelf -SW lib.so | sed -nE 's/.* \.text +PROGBITS +[0-9a-f]+ ([0-9a-f]+).*/\1/p')
 	use_cache
-	cache $ID vdso lib.so
+	cache "$ID" vdso lib.so
 	zeros() { printf '0 %.0s' $(seq "$1"); }
 	# The third sample has a frame pointer's stack; the fourth is in generated code; the last is in a
 	# signal handler. The registers are x29, x30, sp and pc.

@@ -25,7 +25,7 @@ record_library() {
 	} | make-recording >perf.data
 }
 
-ID=00112233445566778899aabbccddeeff00112233
+export ID=00112233445566778899aabbccddeeff00112233
 
 # record PERF-RECORD-ARGUMENT...: a real recording, with the cache of use_cache.
 record() {
@@ -37,6 +37,11 @@ need_perf() {
 	[ -z "${EMULATED:-}" ] || skip "perf cannot record under emulation"
 	use_cache
 	perf stat -e cpu-clock:u true 2>/dev/null || skip "perf cannot record here"
+}
+
+# stop PID: ends a background job, if there is one, and waits for it.
+stop() {
+	[ -z "$1" ] || { kill -9 "$1" || true; wait "$1" || true; } 2>/dev/null
 }
 
 # build_spinner FILE NAME: a program that spends 20 ms of CPU time in NAME, or more until killed.

@@ -194,7 +194,7 @@ static void find_bare_names(struct matcher *m, const key_array *keys, struct id_
 
 		if (key && u.profile->kind == PROFILE_SAMPLES &&
 		    !id_map_get(&with_arguments, u.run, key->module, 0))
-			*id_map_at(bare, key->text, key->module, key->file) = key->item + 1;
+			id_map_set_index(bare, key->text, key->module, key->file, key->item);
 	}
 	ID_MAPS_RELEASE(&with_arguments);
 }
@@ -211,12 +211,12 @@ static void add_up_overloads(struct matcher *m)
 	find_bare_names(m, &m->keys, &bare);
 	for (size_t i = 0; i < m->keys.count; i++) {
 		const struct item_key key = m->keys.items[i];
-		const uint32_t sum = id_map_get(&bare, key.text, key.module, key.file);
+		const struct optional_id sum = id_map_index(&bare, key.text, key.module, key.file);
 
-		if (sum && key.details[0] &&
-		    groups_leader(g, sum - 1) != groups_leader(g, key.item)) {
-			groups_join(g, sum - 1, key.item, RULE_OVERLOADS, MERGE_ALWAYS);
-			m->functions.items[sum - 1].sums_overloads = true;
+		if (has_id(sum) && key.details[0] &&
+		    groups_leader(g, id_of(sum)) != groups_leader(g, key.item)) {
+			groups_join(g, id_of(sum), key.item, RULE_OVERLOADS, MERGE_ALWAYS);
+			m->functions.items[id_of(sum)].sums_overloads = true;
 		}
 	}
 	ID_MAPS_RELEASE(&bare);

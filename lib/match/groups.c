@@ -45,29 +45,54 @@ bool groups_are_settled(const struct item_groups *g)
 	return true;
 }
 
+/* The owners of both lists, in order. */
+static id_array union_of(const id_array *x, const id_array *y)
+{
+	id_array all = { 0 };
+	size_t j = 0;
+
+	for (size_t i = 0; i < x->count; i++) {
+		for (; j < y->count && y->items[j] < x->items[i]; j++)
+			add_owner(&all, y->items[j]);
+		add_owner(&all, x->items[i]);
+	}
+	for (; j < y->count; j++)
+		add_owner(&all, y->items[j]);
+	return all;
+}
+
+/* False, with nothing changed, if the lists share an owner and the mode forbids that. */
+static bool add_owners(id_array *owners, const id_array *more, enum merge_mode mode)
+{
+	/* The usual case, in which the new owners come later, needs no new list. */
+	if (ARRAY_LAST(*owners) < more->items[0]) {
+		for (size_t i = 0; i < more->count; i++)
+			ARRAY_PUSH(*owners, more->items[i]);
+		return true;
+	}
+
+	id_array all = union_of(owners, more);
+
+	if (mode != MERGE_ALWAYS && all.count < owners->count + more->count) {
+		ARRAY_RELEASE(all);
+		return false;
+	}
+	ARRAY_RELEASE(*owners);
+	*owners = all;
+	return true;
+}
+
 void groups_join(struct item_groups *g, uint32_t a, uint32_t b, enum rule rule,
 		 enum merge_mode mode)
 {
 	const bool in_order = groups_leader(g, a) < groups_leader(g, b);
 	struct group_item *leader = group_of(g, in_order ? a : b);
 	struct group_item *other = group_of(g, in_order ? b : a);
-	/* The usual case, in which the other's owners come later, needs no new list. */
-	const bool append = ARRAY_LAST(leader->owners) < other->owners.items[0];
-	const id_array none = { 0 }, x = append ? none : leader->owners, y = other->owners;
-	id_array all = append ? leader->owners : none;
 
-	for (size_t i = 0, j = 0; i + j < x.count + y.count;) {
-		const bool from_x = j == y.count || (i < x.count && x.items[i] < y.items[j]);
-
-		add_owner(&all, from_x ? x.items[i++] : y.items[j++]);
-	}
-	if (append || mode == MERGE_ALWAYS || all.count == x.count + y.count) {
+	if (add_owners(&leader->owners, &other->owners, mode)) {
 		other->parent = leader->parent;
 		other->rule = rule;
-		leader->owners = all;
-		all = x;
 	}
-	ARRAY_RELEASE(all);
 }
 
 /*

@@ -28,7 +28,7 @@ static void add_records(struct join *j, const struct reader *r, struct record_ba
 	j->current.samples += count;
 }
 
-/* Where the frame's function starts in its page, which is the same in every process, plus one. */
+/* A number, never 0, for where the frame's function starts in its page; that survives ASLR. */
 static uint32_t entry_of(const struct frame *frame)
 {
 	if (!frame->address || !(frame->flags & FRAME_HAS_OFFSET))

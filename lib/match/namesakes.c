@@ -11,7 +11,7 @@ struct separation {
 	struct matcher *m;
 	struct id_map definitions; /* names and their files */
 	struct id_map file_counts; /* of each name */
-	struct id_map firsts;	   /* of the current profile: each symbol's occurrence, plus one */
+	struct id_map firsts;	   /* of the current profile: each symbol's first occurrence */
 	struct id_map placed;	   /* names, and the runs that have them in one of their files */
 	struct id_map endings;	   /* how many files have each ending of a path */
 };
@@ -32,11 +32,10 @@ static void define(struct separation *s, const struct site *site)
 /* Two rows of one table are two functions, and so are samples whose functions start apart. */
 static void compare_with_first(struct separation *s, const struct use *u)
 {
-	uint32_t *visited = id_map_at(&s->firsts, u->site->module, u->site->location.symbol, 0);
-
-	*visited = *visited ? *visited : u->visited;
-
-	const struct occurrence *first = u->occurrence - (u->visited - *visited);
+	const uint32_t own = u->visited - 1;
+	const uint32_t earliest =
+		id_map_index_or(&s->firsts, u->site->module, u->site->location.symbol, 0, own);
+	const struct occurrence *first = u->occurrence - (own - earliest);
 	const struct site *site = &s->m->sites.items[first->site];
 
 	if (file_of(s->m, site) != file_of(s->m, u->site) &&

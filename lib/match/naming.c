@@ -49,7 +49,7 @@ static void name_body(struct matcher *m, struct function *body, struct id_map *t
 }
 
 /*
- * `hosts` gives the function, plus one, of each run's symbols that are frames of their own. Inlined
+ * `hosts` gives the function of each run's symbols that are frames of their own. Inlined
  * code is folded into a host that a flat run has, unless that run lists the code by itself. If the
  * function is also called, the flat run's row is taken to be its out-of-line copy.
  */
@@ -57,8 +57,9 @@ static void rename_function(const struct matcher *m, const struct use *u,
 			    const struct id_map *hosts, struct location *to)
 {
 	const struct function *f = leader_of(m, u->site->function);
-	const uint32_t id = to->host ? id_map_get(hosts, u->run, u->site->module, to->host) : 0;
-	const struct function *host = id ? leader_of(m, id - 1) : NULL;
+	const struct optional_id id =
+		to->host ? id_map_index(hosts, u->run, u->site->module, to->host) : NO_ID;
+	const struct function *host = has_id(id) ? leader_of(m, id_of(id)) : NULL;
 	const bool folded = location_is_folded(to);
 
 	to->symbol = f->shown_symbol;
@@ -101,8 +102,8 @@ void choose_names(struct matcher *m)
 	for (struct use u = { 0 }; next_use(m, &u);)
 		if (m->runs.items[u.run].inlines && u.site->stem &&
 		    !(u.site->location.flags & FRAME_INLINED))
-			*id_map_at(&hosts, u.run, u.site->module, u.site->location.symbol) =
-				u.site->function + 1;
+			id_map_set_index(&hosts, u.run, u.site->module, u.site->location.symbol,
+					 u.site->function);
 	for (struct use u = { 0 }; next_use(m, &u);) {
 		if (!has_id(u.site->agreed) || !u.site->location.module || u.site->location.host)
 			u.site->agreed = some_id(agreed_location(m, &u, &hosts));

@@ -15,19 +15,18 @@ struct hot_list {
 	const struct overlap_entry *entries;
 	uint32_t count;
 	float total;
-	uint32_t last_partner; /* the list that it was last compared with, plus one */
+	struct optional_id last_partner; /* the list that it was last compared with */
 };
 
 void overlap_add(struct overlap *o, uint32_t item, struct id_pair element, float weight)
 {
 	const struct overlap_entry fresh = { item, (uint32_t)o->entries.count, element, 0 };
-	uint32_t *entry = id_map_at(&o->contents, item, element.first, element.second);
+	const uint32_t entry =
+		id_map_index_or(&o->contents, item, element.first, element.second, fresh.number);
 
-	if (!*entry) {
+	if (entry == fresh.number)
 		ARRAY_PUSH(o->entries, fresh);
-		*entry = fresh.number + 1;
-	}
-	o->entries.items[*entry - 1].weight += weight;
+	o->entries.items[entry].weight += weight;
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -97,25 +96,24 @@ static void compare_items(struct overlap *o, const struct hot_list *a, const str
 		ARRAY_PUSH(o->pairs, pair);
 }
 
-/* Compares the last of `count` lists with the earlier ones. */
-static void find_partners(struct overlap *o, struct hot_list *lists, uint32_t count)
+/* Compares list number `last` with the earlier ones. */
+static void find_partners(struct overlap *o, struct hot_list *lists, uint32_t last)
 {
-	const struct hot_list *list = &lists[count - 1];
+	const struct hot_list *list = &lists[last];
 
 	for (uint32_t i = 0; i < list->count; i++) {
 		const struct id_pair element = list->entries[i].element;
 
 		for (uint32_t n = 0; n < MAX_HOLDERS; n++) {
-			uint32_t *holder = id_map_at(&o->holders, element.first, element.second, n);
+			const uint32_t holder = id_map_index_or(&o->holders, element.first,
+								element.second, n, last);
 
-			if (!*holder) {
-				*holder = count;
+			if (holder == last)
 				break;
-			}
-			if (i >= MAX_PROBES || lists[*holder - 1].last_partner == count)
+			if (i >= MAX_PROBES || is_id(lists[holder].last_partner, last))
 				continue;
-			lists[*holder - 1].last_partner = count;
-			compare_items(o, &lists[*holder - 1], list);
+			lists[holder].last_partner = some_id(last);
+			compare_items(o, &lists[holder], list);
 		}
 	}
 }
@@ -127,7 +125,7 @@ void overlap_find_pairs(struct overlap *o)
 	ARRAY_SORT(o->entries, compare_entries);
 	for (size_t at = 0; at < o->entries.count;) {
 		ARRAY_PUSH(lists, take_hot_list(o, &at));
-		find_partners(o, lists.items, (uint32_t)lists.count);
+		find_partners(o, lists.items, (uint32_t)lists.count - 1);
 	}
 	ARRAY_SORT(o->pairs, compare_pairs);
 	ARRAY_RELEASE(lists);

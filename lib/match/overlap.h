@@ -23,8 +23,8 @@ struct overlap_pair {
 struct overlap {
 	const struct matcher *m;
 	bool (*may_pair)(const struct matcher *, struct overlap_pair);
-	struct id_map contents; /* for an item and an element: its entry, plus one */
-	struct id_map holders;	/* for an element and N: the Nth hot list that has it, plus one */
+	struct id_map contents; /* for an item and an element: its entry */
+	struct id_map holders;	/* for an element and N: the Nth hot list that has it */
 	ARRAY(struct overlap_entry) entries;
 	ARRAY(struct overlap_pair) pairs;
 };

@@ -31,7 +31,7 @@ struct variants {
 	struct matcher *m;
 	struct id_map units, families, versions;
 	struct id_map places;		     /* how many versions have each */
-	struct id_map numbers;		     /* of each place and version's member, plus one */
+	struct id_map numbers;		     /* of each place and version's member */
 	struct id_map in_unit;		     /* units and their versions */
 	struct id_map stems;		     /* that a place has, in an unchanged family */
 	struct id_map taken;		     /* families and the stems that they have given */
@@ -57,17 +57,17 @@ static void add_member(struct variants *v, const struct use *u)
 
 	member.place = id_map_number(&v->places, member.family, line, site->variant.column);
 
-	uint32_t *number = id_map_at(&v->numbers, member.place, member.version, 0);
+	const uint32_t number =
+		id_map_index_or(&v->numbers, member.place, member.version, 0, v->members.count);
 
-	if (*number) {
-		site->variant.next = v->members.items[*number - 1].site->variant.next;
-		v->members.items[*number - 1].site->variant.next = site;
+	if (number < v->members.count) {
+		site->variant.next = v->members.items[number].site->variant.next;
+		v->members.items[number].site->variant.next = site;
 	} else {
 		ARRAY_PUSH(v->members, member);
-		*number = (uint32_t)v->members.count;
 		id_map_add(&v->places, member.family, line, site->variant.column);
 	}
-	v->members.items[*number - 1].weight +=
+	v->members.items[number].weight +=
 		u->occurrence->inclusive /
 		(per_process ? 1 : (float)m->runs.items[u->run].profiles);
 }

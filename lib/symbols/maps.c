@@ -40,8 +40,8 @@ static size_t block_around(const struct maps *maps, uint64_t address)
 static void append(map_block *block, const struct map *items, size_t count)
 {
 	ARRAY_RESERVE(*block, block->count + count);
-	memcpy(block->items + block->count, items, count * sizeof *items);
-	block->count += count;
+	for (size_t i = 0; i < count; i++)
+		ARRAY_PUSH(*block, items[i]);
 }
 
 static void insert_in_block(struct maps *maps, map_block *block, struct map map)
@@ -69,6 +69,21 @@ static void insert_in_block(struct maps *maps, map_block *block, struct map map)
 	maps->count += count - (end - first);
 }
 
+/* Removes whatever lies below an address from a block that ends above it. */
+static void trim_block(struct maps *maps, map_block *block, uint64_t address)
+{
+	const size_t covered = first_ending_after(block, address);
+
+	if (covered == block->count)
+		return;
+	block->count -= covered;
+	maps->count -= covered;
+	if (covered)
+		memmove(block->items, block->items + covered, block->count * sizeof *block->items);
+	if (block->items->start < address)
+		block->items->start = address;
+}
+
 /* Removes whatever lies below an address from the blocks that start with number `first`. */
 static void remove_below(struct maps *maps, size_t first, uint64_t address)
 {
@@ -82,17 +97,8 @@ static void remove_below(struct maps *maps, size_t first, uint64_t address)
 	if (end > first)
 		memmove(blocks + first, blocks + end, (maps->blocks.count - end) * sizeof *blocks);
 	maps->blocks.count -= end - first;
-	if (first == maps->blocks.count || blocks[first].items->start >= address)
-		return;
-
-	map_block *block = &blocks[first];
-	const size_t covered = first_ending_after(block, address);
-
-	block->count -= covered;
-	maps->count -= covered;
-	memmove(block->items, block->items + covered, block->count * sizeof *block->items);
-	if (block->items->start < address)
-		block->items->start = address;
+	if (first < maps->blocks.count)
+		trim_block(maps, &blocks[first], address);
 }
 
 static void split_block(struct maps *maps, size_t number)

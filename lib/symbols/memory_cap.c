@@ -14,16 +14,12 @@ enum {
 	STACK_GROWTH = 1 << 20, /* more than any one frame takes */
 };
 
-static bool is_limited(int resource)
-{
-	struct rlimit limit;
-
-	return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-}
-
 static bool has_limit(void)
 {
-	return is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+	struct rlimit space, data;
+
+	return getrlimit(RLIMIT_AS, &space) == 0 && getrlimit(RLIMIT_DATA, &data) == 0 &&
+	       (space.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY);
 }
 
 static bool overcommit_is_off(void)
@@ -48,6 +44,17 @@ void exit_if_memory_ran_out(void)
 	if (has_limit() || overcommit_is_off())
 		out_of_memory();
 	errno = 0;
+}
+
+/* To clang, this attribute is part of the function's type and _Noreturn is not. */
+__attribute__((noreturn)) static void handle_dwarf_failure(void)
+{
+	out_of_memory();
+}
+
+void exit_when_dwarf_lacks_memory(Dwarf *dwarf)
+{
+	dwarf_new_oom_handler(dwarf, handle_dwarf_failure);
 }
 
 /* A stack that cannot grow sets no errno. If this returns, the signal takes its usual course. */

@@ -23,7 +23,7 @@ static Dwarf *begin(Elf *elf)
 
 	exit_if_memory_ran_out();
 	if (dwarf)
-		dwarf_new_oom_handler(dwarf, out_of_memory);
+		exit_when_dwarf_lacks_memory(dwarf);
 	return dwarf;
 }
 

@@ -1,6 +1,7 @@
 #include "symbols/dwarf/source_lines.h"
 
 #include "symbols/files.h"
+#include "symbols/memory_cap.h"
 
 #include <dwarf.h>
 
@@ -143,7 +144,7 @@ static void load_split_unit(const struct source_lines *lines, struct compilation
 	if (may_seek_split_unit(lines, &unit->die))
 		dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
 	if (split.addr) {
-		dwarf_new_oom_handler(dwarf_cu_getdwarf(split.cu), out_of_memory);
+		exit_when_dwarf_lacks_memory(dwarf_cu_getdwarf(split.cu));
 		add_scopes(unit, &split);
 	} else if (file_status_of(&package, path_format(&path, "%s.dwp", lines->binary_path))) {
 		unit->gap = GAP_DWP;
