@@ -127,6 +127,9 @@ static void add_listed(struct walk *w)
 
 		const uint32_t location = add(w, maps, address, is_return);
 
+		if (is_return && maps == w->user_maps &&
+		    w->locations->keys.items[location].dso == NO_DSO)
+			w->chain->end = CALLCHAIN_CUT_BY_FRAME_POINTER;
 		if (!is_return && maps == w->user_maps) {
 			if (has_calls) {
 				add_branches(w);

@@ -13,7 +13,8 @@ enum callchain_end {
 	CALLCHAIN_WHOLE, /* as far as is known */
 	CALLCHAIN_CUT_BY_DEPTH,
 	CALLCHAIN_CUT_BY_COPY,
-	CALLCHAIN_CUT_BY_RULES, /* there were none, and a frame pointer led nowhere */
+	CALLCHAIN_CUT_BY_RULES,		/* there were none, and a frame pointer led nowhere */
+	CALLCHAIN_CUT_BY_FRAME_POINTER, /* the kernel followed it to an address without code */
 	CALLCHAIN_ENDS,
 };
 

@@ -13,6 +13,8 @@ static const char *const cut_advice[CALLCHAIN_ENDS] = {
 	[CALLCHAIN_CUT_BY_DEPTH] = "at the kernel's limit; raise kernel.perf_event_max_stack",
 	[CALLCHAIN_CUT_BY_COPY] = "where perf's copy ended; record with --call-graph dwarf,65528",
 	[CALLCHAIN_CUT_BY_RULES] = "in code without usable unwind tables",
+	[CALLCHAIN_CUT_BY_FRAME_POINTER] = "in code without frame pointers; use record-runs, or "
+					   "perf record --call-graph dwarf",
 };
 
 /* A frame's address is its offset in the file. */
@@ -59,11 +61,35 @@ static void describe_modules(struct profile *profile, const struct machine *mach
 	names_release(&paths);
 }
 
+/* With -X perf, Python's functions are generated code. */
+static void note_python(struct profile *profile, const struct locations *l)
+{
+	uint64_t samples = 0;
+
+	for (size_t i = 0; i < l->machine->dsos.list.count; i++)
+		if (l->machine->dsos.list.items[i]->kind == DSO_JIT)
+			return;
+	for (size_t i = 0; i < l->tallies.values.count; i++) {
+		const uint32_t dso = l->tallies.keys.items[i].dso;
+		struct span name = span_basename(
+			span_of(dso == NO_DSO ? "" : machine_dso(l->machine, dso)->file.path));
+
+		span_skip(&name, "lib");
+		samples += span_starts(name, "python3") ? l->tallies.values.items[i] : 0;
+	}
+	if (2 * samples > l->samples)
+		profile_add_note(
+			profile,
+			"these are the Python interpreter's functions; for the "
+			"program's own, run 'python3 -X perf' (3.12 or later) or use py-spy");
+}
+
 void perfdata_add_notes(struct profile *profile, const struct sample_writer *writer)
 {
 	describe_modules(profile, writer->locations.machine);
 	source_versions_copy(&writer->locations.versions, profile);
 	gap_notes_add(profile, &writer->locations);
+	note_python(profile, &writer->locations);
 	for (enum callchain_end end = CALLCHAIN_WHOLE + 1; end < CALLCHAIN_ENDS; end++) {
 		const uint64_t percent = 100 * writer->ends[end] / writer->samples;
 
