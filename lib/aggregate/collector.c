@@ -26,7 +26,7 @@ static void add_deriver(struct collector *c, size_t number, bool more_runs)
 	c->out->tallies[d->kind] =
 		(struct tallies){ metric->stored, width, .samples = (int)width - 1 };
 	c->derives_in_order |= metric->add_sample != NULL;
-	ARRAY_PUSH(c->derivers, d);
+	c->derivers[c->deriver_count++] = d;
 }
 
 void collector_init(struct collector *c, struct aggregator *aggregator, const struct reader *reader,
@@ -80,9 +80,8 @@ static void release_deriver(struct deriver *d)
 void collector_release(struct collector *c)
 {
 	forget_dictionary(c);
-	for (size_t i = 0; i < c->derivers.count; i++)
-		release_deriver(c->derivers.items[i]);
-	ARRAY_RELEASE(c->derivers);
+	for (size_t i = 0; i < c->deriver_count; i++)
+		release_deriver(c->derivers[i]);
 	/* No entry of this profile is looked up again. */
 	for (size_t kind = 0; kind < TALLIES_COUNT; kind++)
 		index_release(&c->out->tallies[kind].entries.core.index);
@@ -188,8 +187,8 @@ static void give_stack(const struct collector *c, struct deriver *d, uint32_t st
 /* Gives the derivers the samples that a stack has gathered. */
 static void flush_stack(struct collector *c, uint32_t stack)
 {
-	for (size_t i = 0; i < c->derivers.count; i++)
-		give_stack(c, c->derivers.items[i], stack);
+	for (size_t i = 0; i < c->deriver_count; i++)
+		give_stack(c, c->derivers[i], stack);
 	c->stacks.items[stack].samples = 0;
 }
 
@@ -254,8 +253,8 @@ static void count_samples(struct collector *c, uint32_t stack, double samples)
 
 static void give_sample(const struct collector *c, uint32_t context, const struct record *rec)
 {
-	for (size_t i = 0; i < c->derivers.count; i++) {
-		struct deriver *d = c->derivers.items[i];
+	for (size_t i = 0; i < c->deriver_count; i++) {
+		struct deriver *d = c->derivers[i];
 
 		if (d->metric->add_sample && !d->gave_up)
 			d->metric->add_sample(d, context, rec);
@@ -320,16 +319,16 @@ static void end_dictionary_for(struct collector *c, struct deriver *d)
 
 void collector_end_dictionary(struct collector *c)
 {
-	for (size_t i = 0; i < c->derivers.count; i++)
-		end_dictionary_for(c, c->derivers.items[i]);
+	for (size_t i = 0; i < c->deriver_count; i++)
+		end_dictionary_for(c, c->derivers[i]);
 	forget_dictionary(c);
 }
 
 void collector_move_dictionary(struct collector *c, const struct dict *dict)
 {
 	c->dict = dict;
-	for (size_t i = 0; i < c->derivers.count; i++)
-		c->derivers.items[i]->dict = dict;
+	for (size_t i = 0; i < c->deriver_count; i++)
+		c->derivers[i]->dict = dict;
 }
 
 static void end_deriver(struct collector *c, struct deriver *d)
@@ -346,15 +345,15 @@ void collector_derive(struct collector *c, bool only_needed)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < c->derivers.count; i++) {
-		struct deriver *d = c->derivers.items[i];
+	for (size_t i = 0; i < c->deriver_count; i++) {
+		struct deriver *d = c->derivers[i];
 
 		if (only_needed && !d->needed)
-			c->derivers.items[kept++] = d;
+			c->derivers[kept++] = d;
 		else
 			end_deriver(c, d);
 	}
-	c->derivers.count = kept;
+	c->deriver_count = kept;
 	if (kept == 0)
 		forget_dictionary(c);
 }

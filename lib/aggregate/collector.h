@@ -24,8 +24,9 @@ struct collector {
 	const struct dict *dict;
 	int period; /* the position of that metric, or -1 */
 	bool flat, whole_stacks, keeps_callers;
-	ARRAY(struct deriver *) derivers; /* those that have not ended */
-	bool derives_in_order;		  /* one of them takes single samples */
+	struct deriver *derivers[MAX_DERIVED_METRICS]; /* those that have not ended */
+	size_t deriver_count;
+	bool derives_in_order; /* one of them takes single samples */
 	/* From the numbers of the current dictionary to those of the aggregate. */
 	id_array names, contexts, paths;
 	optional_id_array locations;	    /* for each frame */

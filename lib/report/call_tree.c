@@ -20,7 +20,8 @@ struct kept_node {
 struct arranger {
 	struct table *t;
 	const struct row_keys *keys;
-	ARRAY(struct call_node) nodes;
+	struct call_node *nodes; /* for each stack */
+	uint32_t node_count;
 	ARRAY(struct kept_node) kept; /* those that reach the least floor, the heaviest first */
 	struct row *order;	      /* room for those, and one more */
 	size_t listed;
@@ -28,17 +29,17 @@ struct arranger {
 
 static struct row *row_at(const struct arranger *a, uint32_t stack)
 {
-	return &a->t->rows.items[id_of(a->nodes.items[stack].row)];
+	return &a->t->rows.items[id_of(a->nodes[stack].row)];
 }
 
 /* A child's number is above its parent's. Returns the greatest weight. */
 static double weigh(struct arranger *a, bool by_difference)
 {
-	struct call_node *nodes = a->nodes.items;
+	struct call_node *nodes = a->nodes;
 
-	for (size_t stack = 0; stack < a->nodes.count; stack++)
+	for (size_t stack = 0; stack < a->node_count; stack++)
 		nodes[stack].weight = 0;
-	for (uint32_t stack = (uint32_t)a->nodes.count; stack-- > 1;) {
+	for (uint32_t stack = a->node_count; stack-- > 1;) {
 		struct call_node *parent = &nodes[row_keys_parent(a->keys, stack)];
 
 		if (!has_id(nodes[stack].row))
@@ -53,9 +54,9 @@ static double weigh(struct arranger *a, bool by_difference)
 
 static void link_children(struct arranger *a, double floor)
 {
-	struct call_node *nodes = a->nodes.items;
+	struct call_node *nodes = a->nodes;
 
-	for (uint32_t stack = 1; stack < a->nodes.count; stack++)
+	for (uint32_t stack = 1; stack < a->node_count; stack++)
 		if (has_id(nodes[stack].row) && nodes[stack].weight >= floor)
 			ARRAY_PUSH(a->kept, (struct kept_node){ stack, nodes[stack].weight });
 	ARRAY_SORT_FALLING(a->kept, weight);
@@ -70,7 +71,7 @@ static void link_children(struct arranger *a, double floor)
 
 static uint32_t if_heavy(const struct arranger *a, uint32_t stack, double floor)
 {
-	return stack && a->nodes.items[stack].weight >= floor ? stack : 0;
+	return stack && a->nodes[stack].weight >= floor ? stack : 0;
 }
 
 static bool is_close(double a, double b, double tolerance)
@@ -86,9 +87,9 @@ bool rows_changed_alike(const struct row *caller, const struct row *callee)
 /* Whether a node has one callee to show, and that has the same figures. */
 static bool is_chained(const struct arranger *a, uint32_t stack, double floor)
 {
-	const uint32_t child = if_heavy(a, a->nodes.items[stack].first_child, floor);
+	const uint32_t child = if_heavy(a, a->nodes[stack].first_child, floor);
 
-	return child && !if_heavy(a, a->nodes.items[child].next_sibling, floor) &&
+	return child && !if_heavy(a, a->nodes[child].next_sibling, floor) &&
 	       is_close(row_at(a, stack)->size, row_at(a, child)->size, size_tolerance) &&
 	       rows_changed_alike(row_at(a, stack), row_at(a, child));
 }
@@ -96,7 +97,7 @@ static bool is_chained(const struct arranger *a, uint32_t stack, double floor)
 /* Lists the nodes depth first, and returns how many lines they take. */
 static size_t list_nodes(struct arranger *a, double floor)
 {
-	const struct call_node *nodes = a->nodes.items;
+	const struct call_node *nodes = a->nodes;
 	uint32_t stack = if_heavy(a, nodes[0].first_child, floor);
 	size_t lines = 0;
 
@@ -122,9 +123,10 @@ static void arrange(struct arranger *a, double floor, size_t most)
 {
 	struct table *t = a->t;
 
-	ARRAY_EXTEND(a->nodes, tree_limit(&a->keys->stacks));
+	a->node_count = tree_limit(&a->keys->stacks);
+	a->nodes = xcalloc(a->node_count, sizeof *a->nodes);
 	for (uint32_t row = 0; row < t->rows.count; row++)
-		a->nodes.items[table_row_key(t, row)->names[KEY_STACK]].row = some_id(row);
+		a->nodes[table_row_key(t, row)->names[KEY_STACK]].row = some_id(row);
 
 	double heaviest = weigh(a, true);
 
@@ -135,7 +137,7 @@ static void arrange(struct arranger *a, double floor, size_t most)
 	while (list_nodes(a, floor) > most && most && floor < heaviest)
 		floor = fmin(heaviest, fmax(floor * 1.1, heaviest * 1e-6));
 	/* The samples that have no stack. */
-	if (has_id(a->nodes.items[0].row) && row_at(a, 0)->size >= floor)
+	if (has_id(a->nodes[0].row) && row_at(a, 0)->size >= floor)
 		a->order[a->listed++] = *row_at(a, 0);
 	memcpy(t->rows.items, a->order, a->listed * sizeof *t->rows.items);
 	t->rows.count = t->matched = a->listed;
@@ -147,7 +149,7 @@ void call_tree_arrange(struct table *t, double min_share, size_t most)
 
 	if (t->rows.count)
 		arrange(&a, min_share, most);
-	ARRAY_RELEASE(a.nodes);
+	free(a.nodes);
 	ARRAY_RELEASE(a.kept);
 	free(a.order);
 }

@@ -1,5 +1,4 @@
 #include "report/report.h"
-#include "table/build.h"
 
 #include "alloc/alloc.h"
 #include "report/order.h"

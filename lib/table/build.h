@@ -1,4 +1,11 @@
-/* Builds tables from an aggregate. */
+/*
+ * Builds tables from an aggregate, by a plan (plan.h). table_set_build takes four steps:
+ *
+ *   repeats.h   sorts the profiles into the repeats of each run, one for each event
+ *   adder.h     adds each repeat's entries up by row; keys.h says which row an entry is in
+ *   grouping.h  decides which repeats meet in which table
+ *   assemble.c  lines those repeats up as rows against runs
+ */
 #ifndef TABLE_BUILD_H
 #define TABLE_BUILD_H
 

@@ -217,12 +217,12 @@ void entry_lister_release(struct entry_lister *lister)
 	ARRAY_RELEASE(lister->refs);
 }
 
-void table_path_costs(const struct table *t, size_t number, size_t measure, path_cost_array *costs)
+void table_path_costs(const struct table *t, size_t repeat, size_t measure, path_cost_array *costs)
 {
 	const struct aggregate *agg = t->set->agg;
-	const struct repeat *repeat = &t->repeats.items[number];
+	const struct repeat *own = &t->repeats.items[repeat];
 	struct entry_lister lister = { t->set, .keys = t->plan->keys.set };
-	const struct entry_refs refs = entry_lister_get(&lister, repeat);
+	const struct entry_refs refs = entry_lister_get(&lister, own);
 	struct metric_source source = { 0 };
 	struct id_pair known = { UINT32_MAX, 0 }; /* the profile and flags that `source` is for */
 
@@ -235,7 +235,7 @@ void table_path_costs(const struct table *t, size_t number, size_t measure, path
 
 		if (ref.profile != known.first || flags != known.second)
 			source = measure_source(&agg->profiles.items[ref.profile],
-						table_name(t, repeat->spelling), flags,
+						table_name(t, own->spelling), flags,
 						t->plan->measures.items[measure]);
 		known = (struct id_pair){ ref.profile, flags };
 		if (!source.derivation || source.tallies != ref.tallies)
@@ -243,7 +243,7 @@ void table_path_costs(const struct table *t, size_t number, size_t measure, path
 		cost.tally = tallies_get(entry_ref_tallies(agg, ref), ref.entry, source.index);
 		if (source.unit.dimension)
 			tally_scale(&cost.tally,
-				    source.unit.factor / repeat->sources[measure].unit.factor);
+				    source.unit.factor / own->sources[measure].unit.factor);
 		if (cost.tally.value.kind != AMOUNT_MISSING)
 			ARRAY_PUSH(*costs, cost);
 	}

@@ -16,9 +16,9 @@
 
 /* One event of one repeat of a run. */
 struct repeat {
-	uint32_t number; /* its position in the table set */
-	uint32_t run;	 /* its run's position in the table */
-	uint32_t run_name, bench;
+	uint32_t number;	  /* its position in the table set */
+	uint32_t run;		  /* its run's position in the table */
+	uint32_t run_name, bench; /* names, like all that table_name takes */
 	uint32_t event;	   /* a name that is equal for events that count the same thing, or 0 */
 	uint32_t spelling; /* the event's name as it is shown */
 	/* A range of the table set's `order`. It has one profile, unless ranks were summed. */
