@@ -127,6 +127,15 @@ revisions() {
 	done
 }
 
+@test "each finding of a gate says which run and row it leads to, whatever the keys" {
+	prices >prices.prs
+	for keys in --by={module,source,symbol} --metric=period; do
+		run -1 check-runs --format html "$keys" prices.prs
+		data_of <(echo "$output") | holds '.gate.focus.run == "new" and
+			([.gate.blocks[].findings[]?] | length > 0 and all(.run == "new" and (.row or .symbol)))'
+	done
+}
+
 @test "ten times the runs, each with its own names, make about ten times the data" {
 	own_names 30 | page few
 	own_names 300 | page many

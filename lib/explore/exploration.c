@@ -63,8 +63,8 @@ static const struct report *add_report(struct exploration *x, const struct query
 	struct error err;
 
 	if (report_build(report, asked->aggregate, query, &asked->verdicts.criteria, &err) == 0) {
-		ARRAY_PUSH(x->reports,
-			   report); /* NOLINT(bugprone-sizeof-expression): of pointers */
+		/* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
+		ARRAY_PUSH(x->reports, report);
 		return report;
 	}
 	names_add(&x->failures, span_of(err.text));
@@ -151,7 +151,8 @@ static struct optional_id find_details(struct exploration *x, struct span metric
 	if (!details)
 		return NO_ID;
 	names_add(&x->failures, span_of(details->failure.text));
-	ARRAY_PUSH(x->details, details); /* NOLINT(bugprone-sizeof-expression): of pointers */
+	/* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
+	ARRAY_PUSH(x->details, details);
 	return some_id(x->details.count - 1);
 }
 

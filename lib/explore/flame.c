@@ -104,35 +104,35 @@ static size_t count_wider(const struct grower *g, double floor)
 }
 
 /* Returns, for each node, its number among those kept; or else that of its nearest kept ancestor.
+ * The caller frees it.
  */
-static id_array keep_widest(struct flame_tree *kept, const struct grower *g)
+static uint32_t *keep_widest(struct flame_tree *kept, const struct grower *g)
 {
-	id_array numbers = { 0 };
+	uint32_t *numbers = xcalloc(tree_limit(&g->tree), sizeof *numbers);
 	double floor = 0;
 
 	while (count_wider(g, floor) > MOST_NODES)
 		floor = fmax(floor * 1.2, least_followed);
 	kept->floor = g->cut_short ? fmax(floor, least_followed) : floor;
-	ARRAY_EXTEND(numbers, tree_limit(&g->tree));
 	for (uint32_t node = 1; node < g->widths.count; node++) {
 		const struct node own = tree_get(&g->tree, node);
 
-		numbers.items[node] = numbers.items[own.parent];
+		numbers[node] = numbers[own.parent];
 		if (!(g->widths.items[node] > floor))
 			continue;
-		ARRAY_PUSH(kept->nodes, (struct flame_node){ numbers.items[node], own.frame });
-		numbers.items[node] = (uint32_t)kept->nodes.count;
+		ARRAY_PUSH(kept->nodes, (struct flame_node){ numbers[node], own.frame });
+		numbers[node] = (uint32_t)kept->nodes.count;
 	}
 	return numbers;
 }
 
-static void add_weights(struct flame_tree *kept, const struct grower *g, const id_array *numbers)
+static void add_weights(struct flame_tree *kept, const struct grower *g, const uint32_t *numbers)
 {
 	ARRAY(struct flame_weight) all = { 0 };
 
 	for (size_t i = 0; i < g->stacks->weights.count; i++) {
 		const struct stack_weight weight = g->stacks->weights.items[i];
-		const uint32_t node = numbers->items[g->cursors[weight.row].node];
+		const uint32_t node = numbers[g->cursors[weight.row].node];
 
 		if (weight.value > 0)
 			ARRAY_PUSH(all, (struct flame_weight){ weight.run, node, weight.value });
@@ -159,10 +159,10 @@ static struct flame_tree make_tree(const struct weighted_stacks *stacks,
 	place_cursors(&g);
 	grow(&g);
 
-	id_array numbers = keep_widest(&kept, &g);
+	uint32_t *numbers = keep_widest(&kept, &g);
 
-	add_weights(&kept, &g, &numbers);
-	ARRAY_RELEASE(numbers);
+	add_weights(&kept, &g, numbers);
+	free(numbers);
 	free(g.cursors);
 	ARRAY_RELEASE(g.widths);
 	tree_release(&g.tree);

@@ -39,8 +39,10 @@ void gate_emit_finding(struct html_emitter *e, const struct finding *f)
 		names_emit_row(e, f->table, id_of(f->row), &f->table->plan->keys);
 		emit_close(e, ']');
 	}
-	emit_text(e, "module", f->module);
-	emit_text(e, "symbol", f->symbol);
+	if (f->module.len)
+		emit_text(e, "module", f->module);
+	if (f->symbol.len)
+		emit_text(e, "symbol", f->symbol);
 	emit_open(e, "mentions", '[');
 	emit_part_names(e, &f->explanation.callees);
 	emit_part_names(e, &f->explanation.callers);
