@@ -23,11 +23,11 @@ check: test-programs
 sanitize-programs: | $(AFTER_DEPS)
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE) -DPROFPIPE_PORTABLE' test-programs
 
-# The tests of parse-perf's threads under ThreadSanitizer. No other program has any.
+# The tests of parse-perf's threads under ThreadSanitizer.
 THREADED = bin/parse-perf tests/tools/make-profile tests/tools/make-recording tests/unit/chunks
 test-threads: | $(AFTER_DEPS)
 	$(MAKE) BUILD=$(BUILD)/sanitize-thread CC=clang CFLAGS='-O1 -g1 -fsanitize=thread' \
-		LIB_SOURCES='$(wildcard $(patsubst %,lib/%/*.c,alloc base cli proto readers readers/perf* stream symbols))' \
+		LIB_SOURCES='$(wildcard $(patsubst %,lib/%/*.c,alloc base cli proto readers readers/perf* stream symbols symbols/*))' \
 		$(THREADED:%=$(BUILD)/sanitize-thread/%)
 	TESTS='tests/unit/chunks.c tests/threads.bats' tests/run $(BUILD)/sanitize-thread
 
@@ -37,7 +37,8 @@ test: test-programs sanitize-programs
 bench: all $(TEST_TOOLS)
 	tests/bench/run $(BUILD)
 
-accuracy: all
+accuracy: all $(TEST_TOOLS)
+	$(BUILD)/tests/tools/simulate-gate --trials 2000 --rises --seed 7
 	tests/accuracy/run $(BUILD)
 
 format:

@@ -90,3 +90,8 @@ bool span_is_listed(struct span name, const char *list)
 	}
 	return false;
 }
+
+bool span_starts_nocase(struct span s, const char *prefix)
+{
+	return span_is_nocase(span_head(s, strlen(prefix)), prefix);
+}

@@ -178,6 +178,7 @@ int span_compare(struct span a, struct span b);
 
 /* Equality that ignores ASCII case. */
 bool span_is_nocase(struct span s, const char *string);
+bool span_starts_nocase(struct span s, const char *prefix);
 
 /* Whether a list of words has the name. A word such as "lib*" stands for all that start so. */
 bool span_is_listed(struct span name, const char *list);

@@ -1,9 +1,9 @@
 /* Lays out a gate's findings on a page, under its outcome. */
 #include "render/columns.h"
-#include "render/listing/listing_formats.h"
 #include "render/notes.h"
 #include "render/opening.h"
 #include "render/outcome.h"
+#include "render/width.h"
 
 enum {
 	MOST_QUOTED_BYTES = 200,
@@ -124,7 +124,7 @@ static void end_with_quote(struct page *page, struct span quote)
 
 	const size_t code_start = page->line.len;
 
-	add_source_line(&page->line, quote, MOST_QUOTED_BYTES);
+	width_add_source_line(&page->line, quote, MOST_QUOTED_BYTES);
 	page_end_code_remark(page, code_start);
 }
 

@@ -187,6 +187,9 @@ void opening_add_benchmarks(struct buffer *out, const struct view *view, uint32_
 		wording = wording_of(lead) == OF_TIME ? wording : OF_ANYTHING;
 	}
 
+	if (benchmarks == 0)
+		return;
+
 	enum standing most = STANDING_WORSE;
 
 	while (most > STANDING_UNJUDGED && !counts[most])

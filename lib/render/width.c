@@ -76,3 +76,16 @@ void width_shorten(struct buffer *out, struct span text, size_t columns, enum co
 	buffer_add_string(out, ELLIPSIS);
 	buffer_add(out, width_tail(text, tail));
 }
+
+void width_add_source_line(struct buffer *out, struct span text, size_t most_bytes)
+{
+	struct span rest = text;
+
+	while (rest.len && text.len - rest.len < most_bytes) {
+		const char *start = rest.ptr;
+		const bool is_tab = utf8_next(&rest) == '\t';
+
+		buffer_add(out, is_tab ? SPAN(" ") : span_between(start, rest.ptr));
+	}
+	buffer_add_string(out, rest.len ? ELLIPSIS : "");
+}

@@ -208,6 +208,13 @@ static bool has_total(const struct table *t, size_t run, size_t measure)
 	       (source_adds_up(column->source) || t->rows.count == 1);
 }
 
+/* A call tree has each metric twice: with the callees, and without. */
+static bool repeats_next_measure(const struct table *t, size_t run, size_t measure)
+{
+	return table_column(t, run, measure)->source->derivation == DERIVED_INCLUSIVE &&
+	       t->plan->measures.items[measure].inclusive && measure + 1 < table_measures(t);
+}
+
 static void add_sums(struct total_lister *l, const struct table *t, size_t run, unsigned stated,
 		     bool is_main)
 {
@@ -227,6 +234,7 @@ static void add_sums(struct total_lister *l, const struct table *t, size_t run, 
 				     TOTAL_OF_ROWS, kind, t, run, measure,
 				     table_column(t, run, measure)->source,
 				     .redundant = stated & 1U << kind ||
+						  repeats_next_measure(t, run, measure) ||
 						  (table_is_waiting(t) && (stated || !is_main)) });
 	}
 }

@@ -23,7 +23,7 @@ struct run_total {
 	struct judgement judgement;
 	bool paired;
 	bool assumes_noise;
-	bool redundant;	 /* a stated total says the same, or the total is of waiting */
+	bool redundant;	 /* another total says the same, or this one is of waiting */
 	bool never_idle; /* of a span: in every repeat of the run, some thread was always running */
 };
 

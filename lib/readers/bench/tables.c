@@ -1,8 +1,6 @@
 /* Results as CSV or Markdown. */
 #include "readers/bench/forms.h"
 
-#include <strings.h>
-
 #define SEPARATORS ",;\t|"
 
 static const struct table_form *const forms[] = { &google_csv, &jmh_csv, &hyperfine_csv,
@@ -19,18 +17,13 @@ struct table_scan {
 	ARRAY(struct span) cells;
 };
 
-static bool starts_nocase(struct span text, const char *prefix)
-{
-	return span_is_nocase(span_head(text, strlen(prefix)), prefix);
-}
-
 static bool has_heading(struct span line, char separator, const char *heading)
 {
 	while (line.len) {
 		struct span cell = rows_trim(span_split(&line, separator));
 
 		span_take_any(&cell, "\" ");
-		if (starts_nocase(cell, heading))
+		if (span_starts_nocase(cell, heading))
 			return true;
 	}
 	return false;
@@ -53,55 +46,6 @@ const struct table_form *table_form_of(struct span line, char *separator)
 				return forms[i];
 	}
 	return NULL;
-}
-
-static size_t find_column(const struct result_row *row, const char *heading)
-{
-	for (size_t i = 0; i < row->count; i++)
-		if (span_is_nocase(row->headings[i], heading))
-			return i;
-	for (size_t i = 0; i < row->count; i++)
-		if (starts_nocase(row->headings[i], heading))
-			return i;
-	return row->count;
-}
-
-struct span row_cell(const struct result_row *row, const char *heading)
-{
-	const size_t column = find_column(row, heading);
-
-	return column < row->count ? row->cells[column] : SPAN("");
-}
-
-struct span row_heading(const struct result_row *row, const char *heading)
-{
-	const size_t column = find_column(row, heading);
-
-	return column < row->count ? row->headings[column] : SPAN("");
-}
-
-/* A spreadsheet writes "1,234" for a thousand and more, or for one and a bit. */
-static bool is_ambiguous(struct span cell, char separator)
-{
-	const struct span whole = span_take(&cell, is_digit);
-
-	return separator != ';' && whole.len && whole.len <= 3 && whole.ptr[0] != '0' &&
-	       span_skip(&cell, ",") && span_take(&cell, is_digit).len == 3 && cell.len == 0;
-}
-
-int row_number(const struct results *r, const struct result_row *row, struct span cell,
-	       double *number, struct error *err)
-{
-	*number = text_decimal(cell);
-	if (is_ambiguous(cell, row->separator))
-		return results_error(r, err,
-				     "the comma in '%s' may group thousands or mark decimals; use "
-				     "the file as the harness wrote it",
-				     error_excerpt(cell).text);
-	if (isnan(*number) && cell.len && !text_is_not_finite(cell))
-		return results_error(r, err, "expected a number, found '%s'",
-				     error_excerpt(cell).text);
-	return 0;
 }
 
 static void keep_headings(struct table_scan *t, const struct split_row *row)

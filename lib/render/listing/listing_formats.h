@@ -16,7 +16,4 @@ void listings_write_text(struct output *out, const struct listings *listings,
 /* Adds an array with an object for each listing. It is safe inside an HTML script element. */
 void listings_add_json(struct buffer *out, const struct listings *listings);
 
-/* Adds a line of source with spaces for its tabs, cut at a character's end if it is longer. */
-void add_source_line(struct buffer *out, struct span text, size_t most_bytes);
-
 #endif

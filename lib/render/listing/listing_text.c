@@ -251,25 +251,12 @@ static const char *change_colour(const struct listing *listing, size_t row, size
 		       : GREEN;
 }
 
-void add_source_line(struct buffer *out, struct span text, size_t most_bytes)
-{
-	struct span rest = text;
-
-	while (rest.len && text.len - rest.len < most_bytes) {
-		const char *start = rest.ptr;
-		const bool is_tab = utf8_next(&rest) == '\t';
-
-		buffer_add(out, is_tab ? SPAN(" ") : span_between(start, rest.ptr));
-	}
-	buffer_add_string(out, rest.len ? ELLIPSIS : "");
-}
-
 /* Up to four bytes make a column. */
 static void add_source_text(struct buffer *out, const struct listing_row *row)
 {
 	add_repeated(out, " ",
 		     row->indentation < MOST_SOURCE_WIDTH ? row->indentation : MOST_SOURCE_WIDTH);
-	add_source_line(out, row->text, 4 * (size_t)MOST_SOURCE_WIDTH);
+	width_add_source_line(out, row->text, 4 * (size_t)MOST_SOURCE_WIDTH);
 }
 
 /* A long name loses its template arguments, which would hide the function's own name. */
