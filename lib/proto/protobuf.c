@@ -50,6 +50,5 @@ void protobuf_put_bytes(struct buffer *out, unsigned field, struct buffer *bytes
 {
 	wire_put_varint(out, field << TYPE_BITS | PROTOBUF_BYTES);
 	wire_put_string(out, buffer_span(bytes));
-	out->failed |= bytes->failed;
 	bytes->len = 0;
 }
