@@ -46,17 +46,6 @@ void exit_if_memory_ran_out(void)
 	errno = 0;
 }
 
-/* To clang, this attribute is part of the function's type and _Noreturn is not. */
-__attribute__((noreturn)) static void handle_dwarf_failure(void)
-{
-	out_of_memory();
-}
-
-void exit_when_dwarf_lacks_memory(Dwarf *dwarf)
-{
-	dwarf_new_oom_handler(dwarf, handle_dwarf_failure);
-}
-
 /* A stack that cannot grow sets no errno. If this returns, the signal takes its usual course. */
 static void handle_crash(int number)
 {

@@ -5,14 +5,9 @@
 #ifndef SYMBOLS_MEMORY_CAP_H
 #define SYMBOLS_MEMORY_CAP_H
 
-#include <elfutils/libdw.h>
-
 /* Ends the program if an allocation has failed. Call it after those libraries, before errno
  * changes. */
 void exit_if_memory_ran_out(void);
-
-/* Makes libdw end the program as out_of_memory does, rather than with status 1. */
-void exit_when_dwarf_lacks_memory(Dwarf *dwarf);
 
 /* Under a cap on memory, turns a crash that follows a failed allocation into out_of_memory. */
 void catch_crashes_for_memory(void);

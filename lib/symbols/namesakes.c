@@ -45,11 +45,13 @@ static bool may_have_namesake(const struct symtab *symtab, const GElf_Sym *symbo
 	       (file || !span_starts(span_from(symtab->strings, symbol->st_name), "_ZN"));
 }
 
-static void add_member(struct namesake_index *index, struct file_member member)
+static void add_member(struct namesake_index *index, const struct symtab *symtab, uint32_t symbol,
+		       uint32_t file)
 {
-	struct optional_id *bucket = &index->buckets.items[member.hash % index->buckets.count];
+	const uint32_t hash = hash_span(plain_name(symtab_raw_name(symtab, symbol)));
+	struct optional_id *bucket = &index->buckets.items[hash % (uint32_t)index->buckets.count];
+	const struct file_member member = { hash, symbol, *bucket, file };
 
-	member.previous = *bucket;
 	*bucket = some_id(index->members.count);
 	ARRAY_PUSH(index->members, member);
 }
@@ -75,11 +77,7 @@ static void load(struct namesake_index *index, const struct symtab *symtab)
 		else if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
 			file = 0;
 		if (may_have_namesake(symtab, &symbol, file))
-			add_member(index,
-				   (struct file_member){ .hash = hash_span(plain_name(
-								 symtab_raw_name(symtab, i))),
-							 .symbol = i,
-							 .file = file });
+			add_member(index, symtab, i, file);
 	}
 }
 

@@ -75,7 +75,8 @@ static void note_python(struct profile *profile, const struct locations *l)
 			span_of(dso == NO_DSO ? "" : machine_dso(l->machine, dso)->file.path));
 
 		span_skip(&name, "lib");
-		samples += span_starts(name, "python3") ? l->tallies.values.items[i] : 0;
+		if (span_starts(name, "python3") && l->tallies.keys.items[i].gap <= LAST_NAME_GAP)
+			samples += l->tallies.values.items[i];
 	}
 	if (2 * samples > l->samples)
 		profile_add_note(

@@ -1,7 +1,6 @@
 #include "symbols/dwarf/source_lines.h"
 
 #include "symbols/files.h"
-#include "symbols/memory_cap.h"
 
 #include <dwarf.h>
 
@@ -24,6 +23,17 @@ struct compilation_unit {
 	ARRAY(struct scope) scopes;
 	struct ranges ranges; /* an item is a scope */
 };
+
+/* To clang, this attribute is part of the function's type and _Noreturn is not. */
+__attribute__((noreturn)) static void handle_dwarf_failure(void)
+{
+	out_of_memory();
+}
+
+void exit_when_dwarf_lacks_memory(Dwarf *dwarf)
+{
+	dwarf_new_oom_handler(dwarf, handle_dwarf_failure);
+}
 
 /* Code that the linker dropped is left at address 0. False if there is no other. */
 static bool add_ranges(struct ranges *ranges, Dwarf_Die *die, size_t item)

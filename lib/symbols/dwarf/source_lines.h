@@ -26,6 +26,9 @@ struct source_lines {
 	const char *binary_path;
 };
 
+/* Makes libdw end the program as out_of_memory does, rather than with status 1. */
+void exit_when_dwarf_lacks_memory(Dwarf *dwarf);
+
 /* Borrows the path of the file that holds the DWARF. Files of split DWARF may lie beside it. */
 void source_lines_open(struct source_lines *lines, Dwarf *dwarf, const char *binary_path);
 void source_lines_release(struct source_lines *lines);
