@@ -48,10 +48,6 @@ shown() {
 }
 
 @test "the README shows real output" {
-	cp "$ROOT"/examples/data/{*.txt.zst,scaler.csv} .
-	for run in old new; do parse-perf --run $run $run-?.txt.zst >$run.prs; done
-	for command in 'parse-perf script.txt.zst | summarize --top 3' 'join-runs old.prs new.prs | check-runs' \
-		'zstdcat script.txt.zst | parse-perf | join-runs scaler.csv | summarize'; do
-		same "$(shown "$command")" "$(bash -c "$command" </dev/null)"
-	done
+	cd "$ROOT/examples/data"
+	same "$(shown 'check-runs --annotate prices.prs.zst')" "$(check-runs --annotate prices.prs.zst)"
 }
