@@ -39,9 +39,4 @@ void allocation_failed(void);
 	(error_format(err, __VA_ARGS__), error_locate(err, file, line), -1)
 #define error_memory(err) error_set(err, OUT_OF_MEMORY)
 
-static inline bool error_is_memory(const struct error *err)
-{
-	return span_ends(span_of(err->text), OUT_OF_MEMORY);
-}
-
 #endif

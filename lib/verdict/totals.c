@@ -11,7 +11,7 @@ static const double most_idle_share = 0.05;
 
 #define STATED_SOURCE(metric_name, unit_name, dimension)                                           \
 	{                                                                                          \
-		.derivation = STORED, .metric = { metric_name, unit_name }, .unit = {              \
+		.derivation = STORED, .metric = { metric_name, .unit = (unit_name) }, .unit = {    \
 			unit_name,                                                                 \
 			dimension,                                                                 \
 			1                                                                          \

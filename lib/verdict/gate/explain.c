@@ -47,6 +47,8 @@ static int by_name(const void *left, const void *right)
 static void find_groups(struct stack_group all, struct stack_group best[MOST_PARTS])
 {
 	memset(best, 0, MOST_PARTS * sizeof *best);
+	if (!all.first)
+		return;
 	qsort(all.first, (size_t)(all.end - all.first), sizeof *all.first, by_name);
 	for (struct stack_group g = { all.first, all.first, 0, 0 }; g.first < all.end;
 	     g.first = g.end) {
@@ -145,9 +147,9 @@ static void list_line_costs(const struct explainer *e, line_cost_array *costs)
 		const uint32_t callee = callee_name(e, stack);
 		const uint32_t at = pair_set_add(&seen, source, callee);
 
-		if (at == costs->count)
-			ARRAY_PUSH(*costs, (struct line_cost){ names_get(sources, source),
-							       .callee = callee });
+		ARRAY_EXTEND(*costs, (size_t)at + 1);
+		costs->items[at].source = names_get(sources, source);
+		costs->items[at].callee = callee;
 		for (enum side side = 0; side < SIDES; side++)
 			costs->items[at].means[side] += node->own[side];
 		costs->items[at].variance += node->variance;
