@@ -29,10 +29,12 @@ static const struct {
 	{ "", "_jmhTest", { "JMH", true } },
 };
 
+/* Every name of a profile comes here, and its first byte rules out nearly all rules. */
 struct harness_frame harness_frame_of(struct span name)
 {
-	for (size_t i = 0; i < COUNT_OF(rules); i++)
-		if (span_starts(name, rules[i].start) &&
+	for (size_t i = 0; i < COUNT_OF(rules) && name.len; i++)
+		if ((!*rules[i].start || *rules[i].start == *name.ptr) &&
+		    span_starts(name, rules[i].start) &&
 		    (!*rules[i].part || span_contains(name, rules[i].part)))
 			return rules[i].frame;
 	return (struct harness_frame){ 0 };
