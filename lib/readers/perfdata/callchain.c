@@ -105,6 +105,15 @@ static bool is_at_limit(const struct walk *w, const struct maps *last_maps)
 	       maps_find(last_maps, load_u64(span_end(w->sample->callchain) - WORD_SIZE));
 }
 
+/* The kernel follows a register that is no frame pointer, and takes data for return addresses. */
+static bool ends_outside_code(const struct walk *w)
+{
+	const struct location_key *last =
+		&w->locations->keys.items[w->chain->locations[w->chain->depth - 1]];
+
+	return last->is_return && last->dso == NO_DSO;
+}
+
 /* A mark in the list says whose addresses follow. All but the first are return addresses. */
 static void add_listed(struct walk *w)
 {
@@ -127,9 +136,6 @@ static void add_listed(struct walk *w)
 
 		const uint32_t location = add(w, maps, address, is_return);
 
-		if (is_return && maps == w->user_maps &&
-		    w->locations->keys.items[location].dso == NO_DSO)
-			w->chain->end = CALLCHAIN_CUT_BY_FRAME_POINTER;
 		if (!is_return && maps == w->user_maps) {
 			if (has_calls) {
 				add_branches(w);
@@ -142,6 +148,8 @@ static void add_listed(struct walk *w)
 	}
 	if (is_at_limit(w, maps))
 		w->chain->end = CALLCHAIN_CUT_BY_DEPTH;
+	else if (is_return && maps == w->user_maps && ends_outside_code(w))
+		w->chain->end = CALLCHAIN_CUT_BY_FRAME_POINTER;
 }
 
 /* A thread's outermost frame pointer is 0, and a true one points into the stack. */
