@@ -20,7 +20,7 @@ causes() {
 
 # recorded RUN STACK=SAMPLES...: three repeats at 1 kHz, each 1% slower than the last.
 # A stack has its root first, and a frame is [MODULE!]SYMBOL[@FILE:LINE]. THREADS take the samples
-# by turns; STEP is the milliseconds from one sample to the next.
+# by turns; STEP is the milliseconds from one sample to the next. STACK=MILLISECONDS=wait is a wait.
 recorded() {
 	for repeat in 0 1 2; do
 		printf '%s\n' "${@:2}" | awk -F = -v scale="1.0$repeat" -v step="${STEP:-1}" -v threads="${THREADS:-1}" '{
@@ -30,7 +30,9 @@ recorded() {
 				if (split(place[1], names, "!") == 1) { names[2] = names[1]; names[1] = "/opt/app" }
 				text = text sprintf("\t1000 %s (%s)\n", names[2], names[1]) (place[2] ? "  " place[2] "\n" : "")
 			}
-			for (i = 0; i < $2 * scale; i++)
+			if ($3)
+				printf "app 7 1.000000: %d off-cpu:\n%s\n", $2 * scale * 1e6, text
+			else for (i = 0; i < $2 * scale; i++)
 				printf "app %d %.6f: 1000000 cpu-clock:\n%s\n", 7 + n % threads, 1 + ++n * step / 1000, text
 		}' | parse-perf --run "$1"
 	done
@@ -118,6 +120,23 @@ LIBC=/usr/lib/libc.so.6
 	run -1 check-runs both.prs
 }
 
+@test "with waits, a longer span is the sleep's, and not that of the threads that it holds up" {
+	others=("main;finish;$LIBC!pthread_join=600=wait" "worker;next_job;$LIBC!pthread_cond_wait=600=wait")
+	{ recorded old main=300 && STEP=3 recorded new main=300 "main;back_off;$LIBC!nanosleep=600=wait" "${others[@]}"; } >both.prs
+	run -1 check-runs both.prs
+	[[ $output == *"waiting time"*back_off*"in nanosleep (+606 ms)"* ]]
+	same "back_off worse" "$(causes both.prs)"
+	{ recorded old main=300 && STEP=3 recorded new main=300 "${others[@]}"; } >both.prs
+	run -3 check-runs both.prs
+	same "next_job worse" "$(causes both.prs)"
+}
+
+@test "with waits that stayed, a longer span is the machine's" {
+	{ recorded old main=300 "main;$LIBC!read=5=wait" && STEP=3 recorded new main=300 "main;$LIBC!read=5=wait"; } >both.prs
+	run -0 check-runs both.prs
+	[[ $output == *"busy machine"* ]]
+}
+
 @test "a gain gets the opening sentence too, in summarize as well" {
 	{ recorded old main=400 && recorded new main=200; } >both.prs
 	[[ $(check-runs both.prs) == "passed: new is faster than old: CPU time 404 ms to 202 ms (-50%, "* ]]
@@ -132,7 +151,7 @@ LIBC=/usr/lib/libc.so.6
 
 @test "time in the C library, the kernel and a language's library stands under the caller" {
 	for callee in "$LIBC!malloc;$LIBC!_int_malloc" "$LIBC!write;[kernel.kallsyms]!ksys_write" \
-		'std::vector<int>::push_back;std::__copy' 'runtime.growslice;runtime.mallocgc' '/usr/lib/libz.so.1!deflate'; do
+		'std::vector<int>::push_back;std::__copy' 'runtime.growslice;runtime.mallocgc' "xmalloc;$LIBC!malloc" '/usr/lib/libz.so.1!deflate'; do
 		{ recorded old 'main;load=100' 'main;rest=500' && recorded new 'main;load=100' "main;load;$callee=100" 'main;rest=500'; } >both.prs
 		same "load worse" "$(causes both.prs)"
 	done
