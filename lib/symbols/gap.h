@@ -36,4 +36,12 @@ enum gap {
 	LAST_NAME_GAP = GAP_UNMAPPED,
 };
 
+/* A note reads "WHAT MODULES: WHY". For GAP_STRIPPED, the remedy is still to be added to it. */
+struct gap_text {
+	const char *what, *why;
+};
+
+/* For any gap but GAP_NONE. */
+struct gap_text gap_describe(enum gap gap);
+
 #endif

@@ -4,7 +4,7 @@
 
 #include "readers/perfdata/machine.h"
 #include "stream/dict.h"
-#include "symbols/source_versions.h"
+#include "symbols/dwarf/source_versions.h"
 
 enum {
 	RECENT_BITS = 14,

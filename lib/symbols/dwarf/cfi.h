@@ -1,6 +1,6 @@
 /* Call frame information: where functions start, and how to find their callers. */
-#ifndef SYMBOLS_CFI_H
-#define SYMBOLS_CFI_H
+#ifndef SYMBOLS_DWARF_CFI_H
+#define SYMBOLS_DWARF_CFI_H
 
 #include "base/set.h"
 #include "symbols/dwarf/unwind.h"

@@ -1,6 +1,6 @@
 /* Source lines and inlined functions, from DWARF. Each compilation unit is read when first hit. */
-#ifndef SYMBOLS_SOURCE_LINES_H
-#define SYMBOLS_SOURCE_LINES_H
+#ifndef SYMBOLS_DWARF_SOURCE_LINES_H
+#define SYMBOLS_DWARF_SOURCE_LINES_H
 
 #include "base/buffer.h"
 #include "symbols/gap.h"

@@ -1,6 +1,6 @@
 /* Steps from a function's registers to its caller's, by rules that cfi.h reads from binaries. */
-#ifndef SYMBOLS_UNWIND_H
-#define SYMBOLS_UNWIND_H
+#ifndef SYMBOLS_DWARF_UNWIND_H
+#define SYMBOLS_DWARF_UNWIND_H
 
 #include "base/error.h"
 

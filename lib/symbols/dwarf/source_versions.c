@@ -1,4 +1,4 @@
-#include "symbols/source_versions.h"
+#include "symbols/dwarf/source_versions.h"
 
 #include "alloc/alloc.h"
 #include "stream/wire.h"

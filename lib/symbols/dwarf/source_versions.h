@@ -1,6 +1,6 @@
 /* Notes which text of each source file was built, so that no listing shows another. */
-#ifndef SYMBOLS_SOURCE_VERSIONS_H
-#define SYMBOLS_SOURCE_VERSIONS_H
+#ifndef SYMBOLS_DWARF_SOURCE_VERSIONS_H
+#define SYMBOLS_DWARF_SOURCE_VERSIONS_H
 
 #include "base/names.h"
 #include "stream/profile.h"
