@@ -13,8 +13,8 @@ static const char *const cut_advice[CALLCHAIN_ENDS] = {
 	[CALLCHAIN_CUT_BY_DEPTH] = "at the kernel's limit; raise kernel.perf_event_max_stack",
 	[CALLCHAIN_CUT_BY_COPY] = "where perf's copy ended; record with --call-graph dwarf,65528",
 	[CALLCHAIN_CUT_BY_RULES] = "in code without usable unwind tables",
-	[CALLCHAIN_CUT_BY_FRAME_POINTER] = "in code without frame pointers; use record-runs, or "
-					   "perf record --call-graph dwarf",
+	[CALLCHAIN_CUT_BY_FRAME_POINTER] = ("in code without frame pointers; use record-runs, or "
+					    "perf record --call-graph dwarf"),
 };
 
 /* A frame's address is its offset in the file. */
