@@ -309,3 +309,8 @@ deferred() {
 		holds 'map(.time) == [10998001000, 11000007000, 11001001000, 11012001000, 11120010000] and
 			all(.event == "task-clock:u" and .thread == "100" and .symbol == "hot")' --slurp
 }
+
+@test "switch records add the event off-cpu, and no table without an event" {
+	parse-perf "$DATA/perf/sideband-records.txt" | summarize --format json |
+		holds '[.totals[].event] == ["cpu-clock:u", "off-cpu"]'
+}

@@ -33,7 +33,7 @@ static void add_context(struct batch_emitter *e, struct cached_line *entry)
 	context.process = dict_add_string(e->dict, text.process);
 	context.cpu = dict_add_string(e->dict, text.cpu);
 	set_number(e, entry, dict_add_context(e->dict, &context));
-	e->has_unweighted |= text.unweighted && header_cache_mark(entry) != MARK_SWITCH;
+	e->has_unweighted |= text.unweighted;
 }
 
 /*

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "readers/waits.h"
+#include "stream/event.h"
 
 #include <endian.h>
 
@@ -186,12 +187,13 @@ static void add_template(struct header_cache *cache, struct span line, const str
 /* The mark, a byte that says whether there is a period, and then the names on a line each. */
 static struct span context_key(struct buffer *key, const struct header *h, enum header_mark mark)
 {
-	const struct span names[] = { waits_event_name(h->event), h->process, h->thread, h->cpu,
-				      h->comm };
+	const bool is_switch = mark == MARK_SWITCH; /* its context is that of a wait */
+	const struct span names[] = { is_switch ? SPAN(EVENT_OFF_CPU) : waits_event_name(h->event),
+				      h->process, h->thread, h->cpu, h->comm };
 
 	key->len = 0;
 	buffer_add_byte(key, (char)mark);
-	buffer_add_byte(key, span_trim(h->period).len ? 1 : 0);
+	buffer_add_byte(key, is_switch || span_trim(h->period).len ? 1 : 0);
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
 		buffer_add(key, names[i]);
 		buffer_add_byte(key, '\n');
