@@ -256,8 +256,9 @@ static struct execution kept_execution(const struct pass *p)
 {
 	const struct execution *whole = &p->reader.profile.execution;
 
-	return selection_splits_profiles(p->selection) ? (struct execution){ .round = whole->round }
-						       : *whole;
+	return selection_splits_profiles(p->selection)
+		       ? (struct execution){ .round = whole->round, .is_part = true }
+		       : *whole;
 }
 
 static int end_profile(struct pass *p, struct error *err)

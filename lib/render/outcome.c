@@ -111,7 +111,7 @@ static void note_total(struct page *page, const struct finding *f)
 			  figure_mean(f->means[BASELINE], f->source).text);
 	else if (f->concern == CONCERN_UNSURE && !opening_has_benchmarks(page->view->report))
 		page_note(page,
-			  "The rise in %.*s may be noise. About %zu%s repeats of each run would "
+			  "The change in %.*s may be noise. About %zu%s repeats of each run would "
 			  "decide.",
 			  (int)opening_total_name(f->total).len, opening_total_name(f->total).ptr,
 			  f->judgement.repeats_needed,

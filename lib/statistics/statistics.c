@@ -31,6 +31,12 @@ double pooled_deviation(const struct moments *a, const struct moments *b)
 	return sqrt((a->squares + b->squares) / (double)(a->n + b->n - 2));
 }
 
+/* By Wilson and Hilferty's approximation of the median of chi-squared. */
+double variance_for_median(const struct moments *m)
+{
+	return pow(moments_deviation(m), 2) / pow(1 - 2 / (9 * ((double)m->n - 1)), 3);
+}
+
 static int compare_doubles(const void *left, const void *right)
 {
 	const double a = *(const double *)left, b = *(const double *)right;

@@ -152,6 +152,7 @@ void describe_encode_trailer(struct buffer *out, const struct profile *profile, 
 	encode_file_list(out, profile, profile->code_ranges.count, encode_code_range);
 	encode_file_list(out, profile, profile->source_versions.count, encode_source_version);
 	encode_file_list(out, profile, profile->renamed_files.count, encode_renamed_file);
+	wire_put_varint(out, profile->execution.is_part);
 	out->failed |= profile->arena.failed;
 }
 
@@ -325,6 +326,8 @@ int describe_decode_trailer(const struct block_reader *r, struct profile *profil
 		decode_file_list(&c, profile, decode_source_version);
 		decode_file_list(&c, profile, decode_renamed_file);
 	}
+	if (wire_more(&c))
+		profile->execution.is_part = wire_get_below(&c, 2);
 	if (profile->arena.failed)
 		return error_memory(err);
 	return c.bad ? block_damaged(r, "a malformed trailer block", err) : 0;

@@ -91,6 +91,7 @@ struct execution {
 	struct amount totals[TOTAL_COUNT]; /* counts; missing unless the input states them */
 	/* Repeats of different runs with the same round were measured as a pair. 0 is no round. */
 	uint64_t round;
+	bool is_part; /* a filter chose among the records, so their span is not the execution's */
 };
 
 /* The error that a harness gives for a value, where it does not give the single measurements. */

@@ -1,7 +1,7 @@
 /* Finds what the rows of a comparison have in common: the machine's drift, and their usual noise.
  */
-#include "alloc/alloc.h"
 #include "statistics/drift.h"
+#include "alloc/alloc.h"
 #include "verdict/comparison.h"
 
 enum {
@@ -48,12 +48,6 @@ static void find_factors(struct comparison *c, const anchor_array *anchors)
 	free(logs);
 }
 
-/* The median of a sample variance over its mean, by Wilson and Hilferty's approximation. */
-static double median_of_variance(size_t repeats)
-{
-	return pow(1 - 2 / (9 * ((double)repeats - 1)), 3);
-}
-
 /* The median anchor's relative deviation in one side, beyond sampling. `factors` may be NULL. */
 static double typical_noise(const struct comparison *c, const anchor_array *anchors, enum side side,
 			    const double *factors, double *scratch)
@@ -72,8 +66,7 @@ static double typical_noise(const struct comparison *c, const anchor_array *anch
 			moments_add(&logs, log(own.value / (factors ? factors[repeat] : 1)));
 			moments_add(&sampling, own.variance / own.value / own.value);
 		}
-		scratch[i] = pow(moments_deviation(&logs), 2) / median_of_variance(count) -
-			     sampling.mean;
+		scratch[i] = variance_for_median(&logs) - sampling.mean;
 	}
 	return sqrt(fmax(0, median(scratch, anchors->count)));
 }

@@ -53,3 +53,10 @@ struct judgement judgement_make(const struct test *test, struct levels *levels)
 	}
 	return j;
 }
+
+void judgement_withdraw(struct judgement *j, double least_moved)
+{
+	j->verdict = j->moved >= least_moved ? VERDICT_MOVED : VERDICT_UNSURE;
+	j->suspect = j->may_have_moved = j->verdict == VERDICT_UNSURE;
+	j->repeats_needed = 0;
+}

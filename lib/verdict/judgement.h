@@ -71,4 +71,8 @@ struct test {
 /* Same, unsure, better or worse; or no verdict, if a side has no value. */
 struct judgement judgement_make(const struct test *test, struct levels *levels);
 
+/* For a change that may only have moved: it did if `least_moved` of it has a source, else unsure.
+ */
+void judgement_withdraw(struct judgement *j, double least_moved);
+
 #endif

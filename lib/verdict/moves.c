@@ -213,7 +213,8 @@ static void match_renames(struct move_finder *f)
 {
 	for (size_t r = 0; r < f->rises.count; r++) {
 		struct row_shift *rise = &f->shifts[f->rises.items[r]];
-		id_array siblings = rise->whole ? list_relatives(f, rise->row, CALLEES_OF_CALLERS) : (id_array){ 0 };
+		id_array siblings = rise->whole ? list_relatives(f, rise->row, CALLEES_OF_CALLERS)
+						: (id_array){ 0 };
 
 		for (size_t i = 0; i < siblings.count; i++)
 			match_if_renamed(f, rise, &f->shifts[siblings.items[i]]);
@@ -224,18 +225,23 @@ static void match_renames(struct move_finder *f)
 		struct row_shift *fall = &f->shifts[f->falls.items[n]];
 
 		match_if_renamed(f, rise, fall);
-		if (!is_untouched_whole(fall) || !fall->clear || fall->amount > -rise->amount * rename_tolerance)
+		if (!is_untouched_whole(fall) || !fall->clear ||
+		    fall->amount > -rise->amount * rename_tolerance)
 			n++;
 		else
 			r++;
 	}
 }
 
-static void match_callers_and_callees(struct move_finder *f, struct row_shift *rise)
+/* With `only_one`, a rise that has several possible sources waits, and leaves them to others. */
+static void match_callers_and_callees(struct move_finder *f, struct row_shift *rise, bool only_one)
 {
 	id_array rows = list_relatives(f, rise->row, CALLERS_AND_CALLEES);
+	size_t sources = 0;
 
 	for (size_t i = 0; i < rows.count; i++)
+		sources += f->shifts[rows.items[i]].clear;
+	for (size_t i = 0; i < rows.count && (sources == 1 || !only_one); i++)
 		if (f->shifts[rows.items[i]].clear)
 			transfer(f, rise, &f->shifts[rows.items[i]], true);
 	ARRAY_RELEASE(rows);
@@ -301,13 +307,6 @@ static void add_partner(struct move_finder *f, uint32_t row, uint32_t partner, d
 	j->moved += part;
 }
 
-static void withdraw_verdict(struct judgement *j, double most)
-{
-	j->verdict = j->moved >= most ? VERDICT_MOVED : VERDICT_UNSURE;
-	j->suspect = j->may_have_moved = j->verdict == VERDICT_UNSURE;
-	j->repeats_needed = 0;
-}
-
 /* Notes a transfer in both judgements. A row that lost its cost that way did not get better. */
 static void note_transfer(struct move_finder *f, const struct transfer *move)
 {
@@ -316,7 +315,7 @@ static void note_transfer(struct move_finder *f, const struct transfer *move)
 	add_partner(f, move->to, move->from, move->amount / -f->shifts[move->to].amount);
 	add_partner(f, move->from, move->to, move->amount / f->shifts[move->from].amount);
 	if (from->verdict == VERDICT_BETTER && from->moved >= most_of_fall)
-		withdraw_verdict(from, most_of_fall);
+		judgement_withdraw(from, most_of_fall);
 }
 
 /*
@@ -369,7 +368,7 @@ static void judge_rest(struct move_finder *f, const struct row_shift *rise,
 		return;
 	if (first != end ? !sum_rose(f, row->threshold * before, LEVEL_ALL_ROWS)
 			 : rise->whole && !rose_with_callers(f, rise))
-		withdraw_verdict(&row->judgement, most_of_rise);
+		judgement_withdraw(&row->judgement, most_of_rise);
 }
 
 static int by_receiver(const void *left, const void *right)
@@ -395,13 +394,26 @@ static void judge_rises(struct move_finder *f)
 /* The surer matches come first. Inlining changes no inclusive cost. */
 static void match_rises(struct move_finder *f)
 {
+	enum {
+		SINGLE_SOURCES,
+		ALL_SOURCES,
+		DOUBTS,
+		PASSES
+	};
+
 	match_namesakes(f);
 	match_renames(f);
-	for (size_t i = 0; i < f->rises.count && !is_inclusive(f->c); i++)
-		match_callers_and_callees(f, &f->shifts[f->rises.items[i]]);
-	for (size_t i = 0; i < f->rises.count; i++)
-		if (f->shifts[f->rises.items[i]].whole || !is_inclusive(f->c))
-			match_doubts(f, &f->shifts[f->rises.items[i]]);
+	for (unsigned pass = 0; pass < PASSES; pass++) {
+		for (size_t i = 0; i < f->rises.count; i++) {
+			struct row_shift *rise = &f->shifts[f->rises.items[i]];
+
+			if (rise->left > 0 && pass == DOUBTS &&
+			    (rise->whole || !is_inclusive(f->c)))
+				match_doubts(f, rise);
+			else if (rise->left > 0 && !is_inclusive(f->c))
+				match_callers_and_callees(f, rise, pass == SINGLE_SOURCES);
+		}
+	}
 }
 
 void comparison_find_moves(struct comparison *c)

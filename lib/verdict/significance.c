@@ -11,10 +11,12 @@ static const double known_degrees = 4;
 /* Half of each alpha lies in the bad direction, so false alarms come to at most 3.5%. */
 void levels_init(struct levels *levels, size_t rows, size_t totals)
 {
-	*levels = (struct levels){ .alphas = { [LEVEL_ALL_ROWS] = 0.05 / fmax(1, (double)rows),
-					       [LEVEL_ALL_TOTALS] = 0.02 / fmax(1, (double)totals),
-					       [LEVEL_SUSPECT] = 0.4 / fmax(1, (double)rows),
-					       [LEVEL_ONE_ROW] = 0.05 } };
+	*levels =
+		(struct levels){ .alphas = { [LEVEL_ALL_ROWS] = 0.05 / fmax(1, (double)rows),
+					     [LEVEL_ALL_TOTALS] = 0.02 / fmax(1, (double)totals),
+					     [LEVEL_SUSPECT] = 0.4 / fmax(1, (double)rows),
+					     [LEVEL_SUSPECT_TOTAL] = 0.4 / fmax(1, (double)totals),
+					     [LEVEL_ONE_ROW] = 0.05 } };
 }
 
 static double cached_critical(struct levels *levels, enum level level, size_t degrees)

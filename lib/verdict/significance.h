@@ -23,10 +23,11 @@ enum side {
 
 /* How sure a test has to be. */
 enum level {
-	LEVEL_ALL_ROWS,	  /* a family-wise alpha of 0.05, over all rows */
-	LEVEL_ALL_TOTALS, /* a family-wise alpha of 0.02, over all totals */
-	LEVEL_SUSPECT,	  /* a family-wise alpha of 0.4, over all rows */
-	LEVEL_ONE_ROW,	  /* an alpha of 0.05, uncorrected */
+	LEVEL_ALL_ROWS,	     /* a family-wise alpha of 0.05, over all rows */
+	LEVEL_ALL_TOTALS,    /* a family-wise alpha of 0.02, over all totals */
+	LEVEL_SUSPECT,	     /* a family-wise alpha of 0.4, over all rows */
+	LEVEL_SUSPECT_TOTAL, /* a family-wise alpha of 0.4, over all totals */
+	LEVEL_ONE_ROW,	     /* an alpha of 0.05, uncorrected */
 	LEVEL_COUNT,
 };
 

@@ -4,6 +4,11 @@
 #include "stream/event.h"
 #include "verdict/noise.h"
 
+enum {
+	FEWEST_SHARING = 5, /* benchmarks, whose median noise each is taken to have at least */
+	MOST_REPEATS_SHARING = 5, /* a benchmark with more shows its own noise */
+};
+
 /* A small program's peak moves by this many bytes with the size of its binary and libraries. */
 static const double least_memory_change = 1 << 20;
 /* Samples with gaps in less of their span than this show a program that was always running. */
@@ -34,18 +39,30 @@ const char *total_name(enum total kind)
 	return total_source(kind)->metric.name;
 }
 
+/* One kind of total of one run, in all benchmarks. */
+struct noise_group {
+	uint32_t run; /* its name */
+	uint32_t kind, measure;
+};
+
+struct group_noise {
+	ARRAY(double) variances; /* of the logarithms of each benchmark's repeats */
+	double typical;		 /* the median deviation, once all benchmarks are in */
+};
+
 struct total_lister {
 	total_array *totals;
 	const struct criteria *criteria;
 	struct design design;
 	observation_array observations;
+	MAP(struct noise_group, struct group_noise) groups;
 };
 
 static enum total kind_of_metric(struct span name)
 {
-	return span_ends(name, "elapsed") ? TOTAL_ELAPSED
-	       : event_is_cpu_clock(name) ? TOTAL_CPU_TIME
-					  : TOTAL_COUNT;
+	return span_ends(name, "elapsed")			  ? TOTAL_ELAPSED
+	       : event_is_cpu_clock(name) || span_is(name, "cpu") ? TOTAL_CPU_TIME
+								  : TOTAL_COUNT;
 }
 
 static enum total kind_of_column(const struct table *t, size_t run, size_t measure)
@@ -103,7 +120,10 @@ static double span_value(struct design_repeat repeat)
 {
 	const struct time_span span = table_span(repeat.table, repeat.index);
 
-	return span.known && span.last > span.first ? (double)(span.last - span.first) : NAN;
+	return span.known && !table_profile(repeat.table, repeat.index, 0)->execution.is_part &&
+			       span.last > span.first
+		       ? (double)(span.last - span.first)
+		       : NAN;
 }
 
 /*
@@ -152,6 +172,27 @@ static bool is_recording(const struct run_total *total, const struct profile *pr
 					      : profile->kind != PROFILE_FLAT;
 }
 
+/* Notes the noise of one side of l->observations, and gives the model that of the side's group. */
+static void share_noise(struct total_lister *l, const struct run_total *total, enum side side)
+{
+	const struct noise_group key = {
+		total->table->runs.items[side == BASELINE ? 0 : total->run].name, total->kind,
+		(uint32_t)total->measure
+	};
+	struct group_noise *group = MAP_ADD(l->groups, &key);
+	struct noise_model *model = &l->design.model;
+	struct moments logs = { 0 };
+
+	for (size_t i = 0; i < l->observations.count; i++)
+		if (design_side(&l->design, i) == side && l->observations.items[i].value > 0)
+			moments_add(&logs, log(l->observations.items[i].value));
+	if (logs.n > 1 && total->origin == TOTAL_OF_ROWS && total->table->bench)
+		ARRAY_PUSH(group->variances, variance_for_median(&logs));
+	model->typical[side] = logs.n <= MOST_REPEATS_SHARING && total->origin == TOTAL_OF_ROWS
+				       ? group->typical
+				       : 0;
+}
+
 /* Adds the total if the repeats of l->design have it: all of them, unless it is a sum of rows. */
 static bool add_total(struct total_lister *l, struct run_total total)
 {
@@ -174,6 +215,8 @@ static bool add_total(struct total_lister *l, struct run_total total)
 	model->assumed = is_recording(&total, design_profile(&l->design, 0)) && !l->criteria->noise
 				 ? l->criteria->assumed_noise
 				 : 0;
+	for (enum side side = 0; side < SIDES; side++)
+		share_noise(l, &total, side);
 	total.estimate = estimate_difference(l->observations.items, model);
 	total.judgement = NO_JUDGEMENT;
 	total.paired = model->paired;
@@ -226,8 +269,7 @@ static void add_sums(struct total_lister *l, const struct table *t, size_t run, 
 
 		design_of_column(&l->design, t, run, measure);
 		if (is_main && measure == 0 && !stated && !l->criteria->named_metrics &&
-		    l->design.model.repeats[BASELINE] > 1 &&
-		    l->design.model.repeats[CANDIDATE] > 1 && kind == TOTAL_CPU_TIME)
+		    kind == TOTAL_CPU_TIME)
 			add_total(l, (struct run_total){ TOTAL_SPAN, TOTAL_ELAPSED, t, run,
 							 .source = total_source(TOTAL_ELAPSED) });
 		add_total(l, (struct run_total){
@@ -259,16 +301,37 @@ static void add_bench(struct total_lister *l, struct bench_tables bench)
 	}
 }
 
-void totals_list(total_array *totals, const table_array *tables, const struct criteria *criteria)
+static void add_all(struct total_lister *l, const table_array *tables)
 {
-	struct total_lister l = { totals, .criteria = criteria };
-
+	l->totals->count = 0;
 	for (const struct table *t = tables->items; t < tables->items + tables->count;) {
 		const struct bench_tables bench = bench_tables_at(tables, t);
 
-		add_bench(&l, bench);
+		add_bench(l, bench);
 		t = bench.end;
 	}
+}
+
+/* Among many benchmarks, a few repeats of some agree by chance. A second pass allows for that. */
+void totals_list(total_array *totals, const table_array *tables, const struct criteria *criteria)
+{
+	struct total_lister l = { totals, .criteria = criteria };
+	bool again = false;
+
+	add_all(&l, tables);
+	for (size_t i = 0; i < l.groups.values.count && tables->count >= FEWEST_SHARING; i++) {
+		struct group_noise *group = &l.groups.values.items[i];
+
+		if (group->variances.count >= FEWEST_SHARING)
+			group->typical =
+				sqrt(median(group->variances.items, group->variances.count));
+		again |= group->typical > 0;
+	}
+	if (again)
+		add_all(&l, tables);
+	for (size_t i = 0; i < l.groups.values.count; i++)
+		ARRAY_RELEASE(l.groups.values.items[i].variances);
+	MAP_RELEASE(l.groups);
 	design_release(&l.design);
 	ARRAY_RELEASE(l.observations);
 }
@@ -304,6 +367,14 @@ static double threshold_of(const struct run_total *total, const struct criteria 
 			: 0);
 }
 
+/* Among many noisy benchmarks, some rise by chance. A total that doubled is suspect even so. */
+static bool is_suspect(const struct run_total *total, struct levels *levels, bool many_benchmarks)
+{
+	return total->judgement.verdict == VERDICT_UNSURE && total->judgement.over_threshold &&
+	       (!many_benchmarks || fabs(log1p(total->judgement.change)) >= M_LN2 ||
+		estimate_is_clear(&total->estimate, levels, LEVEL_SUSPECT_TOTAL));
+}
+
 void totals_judge(total_array *totals, const struct criteria *criteria, struct levels *levels)
 {
 	for (struct run_total *total = totals->items; total != totals->items + totals->count;
@@ -319,8 +390,9 @@ void totals_judge(total_array *totals, const struct criteria *criteria, struct l
 					   LEVEL_ALL_TOTALS };
 
 		total->judgement = judgement_make(&test, levels);
-		total->judgement.suspect = total->judgement.verdict == VERDICT_UNSURE &&
-					   total->judgement.over_threshold;
+		total->judgement.suspect = is_suspect(total, levels,
+						      totals->items[0].table->bench !=
+							      ARRAY_LAST(*totals).table->bench);
 	}
 }
 

@@ -154,7 +154,9 @@ static void write_run_totals(struct flat *f)
 	for (size_t i = 0; i < totals->count; i++)
 		if (totals->items[i].origin == TOTAL_STATED
 			    ? !totals->items[i].redundant
-			    : totals->items[i].origin == TOTAL_SPAN && f->view->gate)
+			    : totals->items[i].origin == TOTAL_SPAN && f->view->gate &&
+				      (totals->items[i].values.n > 1 ||
+				       total_verdict_in(f->view->gate, &totals->items[i])))
 			write_run_total(f, &totals->items[i]);
 }
 

@@ -3,6 +3,7 @@
 
 #include "alloc/alloc.h"
 #include "verdict/gate/explain.h"
+#include "verdict/gate/inlining.h"
 #include "verdict/noise.h"
 
 enum {
@@ -172,15 +173,19 @@ static void find_functions(struct cause_finder *f)
 {
 	struct comparison *c = &f->comparison;
 	struct optional_id *causes = xcalloc(SET_COUNT(f->tree->functions), sizeof *causes);
+	uint32_t *hosts = inlining_find_hosts(f->tree);
 
 	for (size_t i = 0; i < c->rows.count; i++) {
 		const struct compared_row *row = &c->rows.items[i];
 		const double *means = f->functions[row->key].charged;
-		const struct judgement j = cause_judge_as_part(c, comparison_row(c, i),
-							       row->judgement, f->query->risen);
+		struct judgement j = cause_judge_as_part(c, comparison_row(c, i), row->judgement,
+							 f->query->risen);
 
 		if (!cause_is_listed(f->query, &j))
 			continue;
+		if (j.verdict != VERDICT_MOVED && !f->query->model.is_wait &&
+		    rise_of(means) >= f->query->least_rise)
+			inlining_check_rise(f->tree, hosts, c, row->key, &j);
 		causes[row->key] = some_id(f->causes.count);
 		ARRAY_PUSH(f->causes,
 			   (struct cause){ row->key, .means = { means[BASELINE], means[CANDIDATE] },
@@ -189,6 +194,7 @@ static void find_functions(struct cause_finder *f)
 	for (uint32_t node = 1; node < cost_tree_size(f->tree); node++)
 		f->owners[node] = causes[cost_tree_charged(f->tree, node)];
 	free(causes);
+	free(hosts);
 }
 
 /* Lists the nodes of all the stacks through a function. */

@@ -19,6 +19,8 @@ struct cause_query {
 	bool lists_all_unsure;
 	/* A total that is known to have risen, or probably has, and is to be explained; or NULL. */
 	const struct run_total *risen;
+	double least_rise; /* a smaller cause will only be counted, and is not checked for inlining
+			    */
 };
 
 /* Adds the causes, of any size, as findings. Their explanations' names are kept in `names`. */

@@ -7,12 +7,16 @@
 enum {
 	FEWEST_SAMPLES = 20,	      /* of a run, in all its repeats */
 	FEWEST_IN_SHORT_REPEAT = 100, /* see cut_short_share */
+	FEWEST_GONE = 3,	      /* hot rows, for a run to be suspected of a crash */
 	MOST_NAMED = 5,		      /* of the benchmarks that have the same fault */
 };
 
 /* A repeat with few samples and this little of the usual cost may have crashed. */
 static const double cut_short_share = 0.1;
-/* The part of a table's baseline that a partial run may leave out. */
+/* So may any repeat that has this little of the cost of its run's median. */
+static const double short_repeat_share = 0.2;
+static const double hot_share = 0.01;
+/* The part of a run's cost that a partial run may leave out. */
 static const double most_unlisted = 0.2;
 
 struct coverage {
@@ -167,15 +171,15 @@ static void describe_incomparable(struct coverage *c, const struct table *t, siz
 }
 
 /* Where values do not add up, each row counts the same. */
-static void check_unlisted(struct coverage *c, const struct table *t, size_t measure)
+static void check_unlisted(struct coverage *c, const struct table *t, size_t run, size_t measure)
 {
 	const bool adds_up = source_adds_up(table_column(t, 0, measure)->source);
 	double total = 0, unlisted = 0, largest = 0;
 	size_t rows = 0, example = 0;
 
 	for (size_t row = 0; row < t->rows.count; row++) {
-		const struct tally_stats base = table_read(t, row, 0, measure);
-		const double weight = !base.present ? 0 : adds_up ? fabs(base.moments.mean) : 1;
+		const struct tally_stats own = table_read(t, row, run, measure);
+		const double weight = !own.present ? 0 : adds_up ? fabs(own.moments.mean) : 1;
 
 		total += weight;
 		if (table_is_shared(t, row, measure) || weight == 0)
@@ -187,8 +191,18 @@ static void check_unlisted(struct coverage *c, const struct table *t, size_t mea
 	}
 	if (unlisted <= most_unlisted * total)
 		return;
-	buffer_printf(&c->why, "%s%.0f%% of the baseline",
+	if (t->plan->keys.count == 0) {
+		buffer_add_string(&c->why, "nothing to compare");
+		describe_table(&c->why, t);
+		buffer_add_string(&c->why, ": not every run has a value");
+		return;
+	}
+	buffer_printf(&c->why, "%s%.0f%% of ",
 		      t->matched ? "" : "the runs have no row in common: ", 100 * unlisted / total);
+	if (run > 0)
+		buffer_printf(&c->why, "run '%s'", table_run_name(t, run));
+	else
+		buffer_add_string(&c->why, "the baseline");
 	describe_table(&c->why, t);
 	buffer_printf(&c->why, " could not be judged, as not every run lists '%s'",
 		      error_excerpt(table_key_short_name(t, t->rows.items[example].key)).text);
@@ -206,11 +220,14 @@ static void check_metrics(struct coverage *c, const struct table *t, size_t run)
 	for (size_t m = 0; m < table_measures(t) && !c->why.len; m++) {
 		const struct column *column = table_column(t, run, m);
 
-		if (column->judged && (judged++ == 0 || c->verdicts->criteria.named_metrics))
-			check_unlisted(c, t, m);
-		else if (!column->judged && c->verdicts->criteria.named_metrics &&
-			 (column->source || table_column(t, 0, m)->source))
+		if (column->judged && (judged++ == 0 || c->verdicts->criteria.named_metrics)) {
+			check_unlisted(c, t, 0, m);
+			if (!c->why.len)
+				check_unlisted(c, t, run, m);
+		} else if (!column->judged && c->verdicts->criteria.named_metrics &&
+			   (column->source || table_column(t, 0, m)->source)) {
 			describe_incomparable(c, t, run, m);
+		}
 	}
 	if (!judged && !c->why.len)
 		describe_incomparable(c, t, run, 0);
@@ -260,6 +277,67 @@ static void check_samples(struct coverage *c, const struct table *t, size_t run)
 		      isinf(fewest) || t->runs.items[run].end - t->runs.items[run].first == 1
 			      ? "all"
 			      : "a repeat");
+}
+
+/* With three repeats or more, the median shows what a whole execution costs. */
+static void check_repeats_ended(struct coverage *c, const struct table *t, size_t run)
+{
+	const struct table_run *own = &t->runs.items[run];
+	const size_t count = own->end - own->first;
+	double *totals = xcalloc(count, sizeof *totals);
+
+	for (size_t i = 0; i < count; i++)
+		totals[i] = fmax(0, table_value(t, TOTAL_ROW, own->first + i, 0));
+
+	const double usual = median(totals, count);
+
+	if (count > 2 && totals[0] < short_repeat_share * usual) {
+		buffer_printf(&c->why, "a repeat of run '%s'", table_run_name(t, run));
+		describe_table(&c->why, t);
+		buffer_printf(&c->why,
+			      " has only %.2g%% of the cost of the others; check that the program "
+			      "ran to its end, or leave the repeat out",
+			      100 * totals[0] / usual);
+	}
+	free(totals);
+}
+
+/* A program that got ten times faster still runs most of its hot functions. */
+static void check_same_work(struct coverage *c, const struct table *t, size_t run)
+{
+	const double share = table_mean(t, TOTAL_ROW, run, 0) / table_mean(t, TOTAL_ROW, 0, 0);
+	size_t hot = 0, gone = 0;
+
+	for (size_t row = 0; row < t->rows.count && share < cut_short_share; row++) {
+		if (!table_reaches(t, row, 0, 0, hot_share))
+			continue;
+		hot++;
+		gone += !table_read(t, row, run, 0).present;
+	}
+	if (gone < FEWEST_GONE || 2 * gone <= hot)
+		return;
+	buffer_printf(&c->why, "run '%s'", table_run_name(t, run));
+	describe_table(&c->why, t);
+	buffer_printf(&c->why,
+		      " has %.2g%% of the baseline's cost, and lacks %zu of its %zu hot rows, so "
+		      "it may not have done the same work; check that the program ran to its end",
+		      100 * share, gone, hot);
+}
+
+static void check_ended(struct coverage *c, const struct table *t, size_t run)
+{
+	const struct profile *profile = table_profile(t, t->runs.items[run].first, 0);
+
+	if (is_sampled(t, run))
+		check_samples(c, t, run);
+	if (profile->kind == PROFILE_FLAT || profile->benchmark.is_result ||
+	    profile->execution.is_part || !table_column(t, run, 0)->comparable ||
+	    table_is_waiting(t))
+		return;
+	if (!c->why.len)
+		check_repeats_ended(c, t, run);
+	if (!c->why.len)
+		check_same_work(c, t, run);
 }
 
 static const char *harness_on_path(const struct aggregate *agg, uint32_t path, bool *searched)
@@ -315,8 +393,7 @@ static void check_table(struct coverage *c, const struct table *t, bool is_main)
 		check_metrics(c, t, run);
 	for (size_t run = 0; run < t->runs.count && !totals_suffice && is_main && !c->why.len;
 	     run++)
-		if (is_sampled(t, run))
-			check_samples(c, t, run);
+		check_ended(c, t, run);
 }
 
 static void check_tables(struct coverage *c, const table_array *tables)

@@ -49,7 +49,7 @@ bool gate_rules_fail_on(struct gate_rules *rules, struct span list)
 
 static bool is_undecided(const struct run_total *total)
 {
-	return total->judgement.verdict == VERDICT_UNSURE && total->judgement.over_threshold &&
+	return total->judgement.suspect &&
 	       fabs(total->judgement.change) >= UNDECIDED_THRESHOLDS * total->judgement.threshold;
 }
 
@@ -62,10 +62,14 @@ static bool needs_explaining(const struct run_total *total)
 
 static enum gate_outcome outcome_of_total(const struct gate_rules *rules, const struct finding *f)
 {
+	const size_t *counts = f->total->estimate.counts;
+
 	if (!rules->totals_fail[f->total->kind] || f->span_cause == SPAN_BUSY_MACHINE)
 		return GATE_PASSED;
 	if (f->concern == CONCERN_WORSE || rules->strict)
 		return GATE_FAILED;
+	if (f->span_cause == SPAN_UNKNOWN && (counts[BASELINE] < 2 || counts[CANDIDATE] < 2))
+		return GATE_PASSED;
 	return needs_explaining(f->total) ? GATE_UNDECIDED : GATE_PASSED;
 }
 
@@ -96,7 +100,7 @@ static void add_total(const struct run_check *c, const struct run_total *total,
 static struct cause_query query_of(const struct run_check *c, const struct run_total *risen)
 {
 	return (struct cause_query){
-		.criteria = &c->verdicts->criteria, c->levels, c->gate->rules.strict, risen
+		.criteria = &c->verdicts->criteria, c->levels, c->gate->rules.strict, .risen = risen
 	};
 }
 
@@ -111,8 +115,7 @@ static enum span_cause check_waits(const struct run_check *c, const struct run_t
 	const enum span_cause cause =
 		waits_explain(query_of(c, elapsed), c->bench,
 			      totals_find(c->totals, TOTAL_CPU_TIME), waits, &c->gate->names);
-	const bool may_fail =
-		cause == SPAN_WAITING && rules->causes_fail && rules->totals_fail[TOTAL_ELAPSED];
+	const bool may_fail = cause == SPAN_WAITING && rules->causes_fail;
 
 	for (struct finding *f = waits->items; f != waits->items + waits->count; f++) {
 		const double change = rise_of(f->means) / elapsed->estimate.means[BASELINE];
@@ -182,18 +185,22 @@ static struct finding finding_of_row(struct finding f, size_t row, struct judgem
 static void find_rows(const struct run_check *c, const struct cause_query *query)
 {
 	const struct finding *model = &query->model;
+	const struct table *t = model->table;
 	struct comparison comparison = { 0 };
 	observation_array observations = { 0 };
 
 	design_of_column(&comparison.design, model->table, model->run, model->measure);
 	comparison_begin(&comparison, model->source, query->criteria, c->levels);
-	for (size_t row = 0; row < model->table->matched; row++) {
-		struct judgement j =
-			verdicts_get(c->verdicts, model->table, row, model->run, model->measure);
+	comparison.baseline_total = table_column(t, 0, model->measure)->total;
+	for (size_t row = 0; row < t->rows.count; row++) {
+		struct judgement j = verdicts_get(c->verdicts, t, row, model->run, model->measure);
 
-		if (!j.over_threshold)
+		if (!j.over_threshold && (row < t->matched || t->runs.count == 2))
 			continue;
 		verdicts_observe_row(&observations, &comparison.design, row, model->measure);
+		if (row >= t->matched) /* perhaps only a third run does not list it */
+			j = comparison_judge(&comparison, observations.items,
+					     query->criteria->threshold);
 		j = cause_judge_as_part(&comparison, observations.items, j, query->risen);
 		if (cause_is_listed(query, &j))
 			ARRAY_PUSH(c->gate->findings, finding_of_row(*model, row, j));
@@ -344,6 +351,8 @@ static void check_column(const struct run_check *c, struct finding model)
 	    (!query.risen || table_profile(t, 0, 0)->kind == PROFILE_FLAT))
 		return;
 	query.model = model;
+	query.least_rise = fmin(c->gate->rules.min_cost, c->verdicts->criteria.min_share) *
+			   table_column(t, 0, model.measure)->total;
 	design_of_column(&design, t, model.run, model.measure);
 	if (has_stacks_of_functions(&design, &model))
 		find_functions(c, query, &design);
@@ -396,13 +405,14 @@ static void check_bench(struct run_check *c)
 	}
 }
 
-static bool some_total_may_fail(const struct gate *gate, const total_array *totals)
+static bool something_may_fail(const struct gate *gate, const table_array *tables,
+			       const total_array *totals)
 {
 	for (size_t i = 0; i < totals->count; i++)
 		if (totals->items[i].judgement.verdict && !totals->items[i].redundant &&
 		    gate->rules.totals_fail[totals->items[i].kind])
 			return true;
-	return false;
+	return gate->rules.causes_fail && tables->items[0].plan->keys.count > 0;
 }
 
 int gate_decide(struct gate *gate, const table_array *tables, const struct verdicts *verdicts,
@@ -414,8 +424,9 @@ int gate_decide(struct gate *gate, const table_array *tables, const struct verdi
 	*gate = (struct gate){ .rules = rules };
 	if (coverage_check(gate, tables, verdicts, err) < 0)
 		return -1;
-	if (!rules.causes_fail && !some_total_may_fail(gate, &verdicts->totals))
-		return error_set(err, "nothing to compare: the runs have no such total to fail on");
+	if (!something_may_fail(gate, tables, &verdicts->totals))
+		return error_set(err,
+				 "nothing to compare: the runs have nothing that --fail-on names");
 	for (const struct table *t = tables->items; t < tables->items + tables->count;
 	     t = c.bench.end) {
 		c.bench = bench_tables_at(tables, t);

@@ -11,6 +11,7 @@ enum {
 
 /* No line shifted if equal numbers cover this much of the baseline and of the best pairing. */
 static const double unshifted_share = 0.85;
+static const double least_paired_share = 0.25;
 
 struct source_position {
 	struct span file;
@@ -40,6 +41,7 @@ static int by_position(const void *left, const void *right)
 
 struct line_aligner {
 	struct line_cost *costs;
+	double totals[SIDES];
 	id_array lines[SIDES]; /* positions in `costs`, in order */
 	double *before,
 		*after; /* the best score of the lines before, and from, each two positions */
@@ -51,6 +53,7 @@ static void list_lines(struct line_aligner *a, size_t count, enum side side)
 
 	for (size_t i = 0; i < count; i++)
 		total += fmax(0, a->costs[i].means[side]);
+	a->totals[side] = total;
 	for (uint32_t i = 0; i < count; i++)
 		if (a->costs[i].means[side] > total / MOST_LINES)
 			ARRAY_PUSH(a->lines[side], i);
@@ -111,6 +114,12 @@ static bool is_unshifted(const struct line_aligner *a)
 	return covered >= unshifted_share * all && score >= unshifted_share * a->after[0];
 }
 
+/* Few lines pair if the function has moved to another file, or was written anew. */
+static bool is_paired(const struct line_aligner *a)
+{
+	return a->after[0] >= least_paired_share * fmin(a->totals[BASELINE], a->totals[CANDIDATE]);
+}
+
 static double least_rise(const struct line_aligner *a, size_t new, double tolerance)
 {
 	double most_before = 0;
@@ -135,7 +144,7 @@ void line_pairs_find_rises(line_cost_array *costs, double tolerance)
 
 	const bool unshifted = is_unshifted(&a);
 
-	for (size_t i = 0; i < a.lines[CANDIDATE].count; i++) {
+	for (size_t i = 0; i < a.lines[CANDIDATE].count && is_paired(&a); i++) {
 		struct line_cost *cost = line_at(&a, CANDIDATE, i);
 
 		cost->rise = unshifted ? cost->means[CANDIDATE] - cost->means[BASELINE]

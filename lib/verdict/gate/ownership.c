@@ -11,7 +11,7 @@ static const char system_symbols[] =
 	"malloc calloc realloc free cfree* posix_memalign aligned_alloc _int_* tcache_* sysmalloc "
 	"malloc_consolidate unlink_chunk* memcpy memmove memset memcmp memchr bcmp strlen strcmp "
 	"strncmp strchr strcpy strstr __mem* __str* __GI_* __libc_* _IO_* je_* _rjem_* mi_* "
-	"tcmalloc::* __rust_* __rdl_*";
+	"tcmalloc::* __rust_* __rustc::* __rdl_*";
 
 static const char library_modules[] =
 	"python python2* python3* libpython* node nodejs libnode* libjvm* libjava* libruby* ruby "

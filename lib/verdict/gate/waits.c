@@ -4,6 +4,8 @@
 
 /* CPU time or waiting accounts for a rise in elapsed time if it has this much of it. */
 static const double most_of_rise = 0.5;
+/* A wait for this much of the elapsed time lasts for the whole run. */
+static const double whole_run = 0.8;
 /* CPU time of this many times the span shows threads that ran at the same time. */
 static const double least_parallelism = 1.2;
 /* A program's own waiting repeats to within this relative deviation. A busy machine's does not. */
@@ -35,16 +37,26 @@ static void fill_tree(struct cost_tree *tree, const struct table *waits)
 	cost_tree_finish(tree);
 }
 
-/* Keeps the findings that matter to the elapsed time, and returns the rise of the sure ones. */
-static double keep_telling(finding_array *findings, double elapsed_rise)
+/* A thread that ticks in the background waits for as long as the program runs. */
+static bool lasts_throughout(const struct finding *f, const struct estimate *elapsed)
 {
+	return f->means[BASELINE] >= whole_run * elapsed->means[BASELINE];
+}
+
+/* Keeps the findings that matter to the elapsed time, and returns the rise of the sure ones. */
+static double keep_telling(finding_array *findings, const struct estimate *elapsed)
+{
+	const double rise = estimate_rise(elapsed);
+	double explained = 0, by_brief_waits = 0;
 	size_t kept = 0;
-	double explained = 0;
 
-	for (size_t i = 0; i < findings->count; i++) {
-		const struct finding *f = &findings->items[i];
-
-		if (f->concern == CONCERN_MOVED || rise_of(f->means) < TELLING_SHARE * elapsed_rise)
+	for (const struct finding *f = findings->items; f != findings->items + findings->count; f++)
+		if (f->concern == CONCERN_WORSE && !lasts_throughout(f, elapsed))
+			by_brief_waits += rise_of(f->means);
+	for (const struct finding *f = findings->items; f != findings->items + findings->count;
+	     f++) {
+		if (f->concern == CONCERN_MOVED || rise_of(f->means) < TELLING_SHARE * rise ||
+		    (lasts_throughout(f, elapsed) && by_brief_waits >= most_of_rise * rise))
 			continue;
 		explained += f->concern == CONCERN_WORSE ? rise_of(f->means) : 0;
 		findings->items[kept++] = *f;
@@ -70,7 +82,7 @@ static bool add_findings(struct cause_query query, const struct design *design,
 					.is_wait = true };
 	causes_find(&query, findings, names);
 	cost_tree_release(&tree);
-	return keep_telling(findings, rise) >= most_of_rise * rise;
+	return keep_telling(findings, &query.risen->estimate) >= most_of_rise * rise;
 }
 
 /*
