@@ -99,7 +99,8 @@ static int summarize(struct reporter *r, bool variation)
 		if (reporter_read(r) < 0)
 			return -1;
 		return render_variation(&r->out, &r->aggregate, q,
-					r->has_format ? r->format->separator : ',', &r->inv.err);
+					(char)(r->has_format ? r->format->separator : ','),
+					&r->inv.err);
 	}
 	q->ordered_rows = format_most_rows(r->format, r->top);
 	q->min_share = r->criteria.min_share;

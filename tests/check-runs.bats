@@ -52,11 +52,13 @@ with_verdict() {
 }
 
 @test "a hot row that a partial baseline lacks is unsure" {
-	printf 'function,time\nf,1\n' >old.csv
-	printf 'function,time\nf,1\ng,1\n' >new.csv
+	printf 'function,time\nf,10\n' >old.csv
+	printf 'function,time\nf,10\ng,1\n' >new.csv
 	join-runs old.csv new.csv >all.prs
 	check-runs all.prs | grep -E '^g .*partial baseline'
 	run -1 check-runs --strict all.prs
+	printf 'function,time\nf,10\ng,40\n' >new.csv
+	refuses "80% of run 'new' could not be judged" check-runs < <(join-runs old.csv new.csv </dev/null)
 }
 
 @test "nothing to compare is an error" {

@@ -11,7 +11,8 @@ prepare() {
 	zstd -q perf.txt
 	sample '/a!f+0x4' '/b!main' | parse-perf --run a >one.prs
 	make-profile repeats --symbols 2 --runs 2 --spellings 2 >spelled.prs
-	join-runs {old,old,new,new}=one.prs </dev/null >repeats.prs
+	sample -n 10 '/a!f+0x4' '/b!main' | parse-perf >ten.prs
+	join-runs {old,old,new,new}=ten.prs </dev/null >repeats.prs
 	{ sample -n 20 '/a!f' '/a!main' && sample '/a!h' '/a!main'; } | parse-perf --run old >old.prs
 	{ sample -n 20 '/a!g' '/a!main' && sample -n 40 '/a!h' '/a!main'; } | parse-perf --run new | join-runs old.prs >changed.prs
 	commands=(

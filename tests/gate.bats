@@ -201,3 +201,47 @@ lines_named() {
 	{ recorded old f=300 && recorded new f@a.c:12=600; } >both.prs
 	same "" "$(lines_named)"
 }
+
+@test "inlining passes where callers share a callee, in a chain, and in reverse" {
+	recorded old 'main;a=20' 'main;a;h=200' 'main;a;g=100' 'main;b=20' 'main;b;h=100' 'main;z;h=200' >shared.prs
+	recorded new 'main;a=320' 'main;b=120' 'main;z;h=200' >>shared.prs
+	same "a moved, b moved" "$(causes shared.prs)"
+	check-runs --baseline new shared.prs
+	recorded old 'main;a=20' 'main;a;b=20' 'main;a;b;c=200' 'main;z;b=200' 'main;z;b;c=200' >chain.prs
+	recorded new 'main;a=240' 'main;z;b=200' 'main;z;b;c=200' >>chain.prs
+	same "a moved" "$(causes chain.prs)"
+	check-runs --baseline new chain.prs
+	recorded old 'main;a=20' 'main;a;h=200' 'main;z=600' >slower.prs
+	recorded new 'main;a=420' 'main;z=600' >>slower.prs
+	same "a worse" "$(causes slower.prs)"
+}
+
+@test "stacks that are cut short in one run are no rise" {
+	recorded old 'main;load=300' "main;load;$LIBC!malloc=300" 'main;rest=300' >both.prs
+	recorded new 'main;load=300' "$LIBC!malloc=300" 'main;rest=300' >>both.prs
+	check-runs both.prs
+}
+
+@test "a crash after many samples cannot be judged, but a large gain can" {
+	recorded old 'main;'{a,b,c,d}=500 'main;start=100' >old.prs
+	refuses "lacks 4 of its 5 hot rows" check-runs old.prs - < <(recorded new 'main;start=100')
+	recorded new 'main;'{a,b,c,d}=25 'main;start=100' | check-runs old.prs -
+	refuses "a repeat of run 'old' has only" check-runs old.prs - < <(recorded old 'main;start=110' && recorded new 'main;a=2100')
+}
+
+@test "the span of a filtered recording is not judged" {
+	{ recorded old 'main;f=100' 'main;g=100' 'main;f=100' && recorded new 'main;f=100' 'main;g=400' 'main;f=100'; } >both.prs
+	filter-runs --stack '^f$' both.prs | check-runs
+}
+
+@test "like tables of many benchmarks seldom fail, however few and uneven their repeats" {
+	for seed in {1..20}; do
+		awk -v seed="$seed" 'function pick() { return (state = state * 16807 % 2147483647) / 2147483647 }
+			BEGIN { state = 7919 * seed; pick(); pick(); print "benchmark,run,repeat,time (ms)"
+				for (b = 0; b < 20; b++) for (r = 0; r < 12; r++)
+					printf "b%d,%s,%d,%f\n", b, r < 10 ? "old" : "new", r, 100 * (1 + (r < 10 ? 0.03 : 0.35) * (pick() - 0.5)) }' |
+			parse-table | check-runs || [ $? -ne 2 ]
+	done >outcomes
+	same 20 "$(grep -cE '^(passed|undecided|FAILED)' outcomes)"
+	[ "$(grep -c '^FAILED' outcomes)" -le 1 ]
+}

@@ -43,7 +43,7 @@ many_stacks() {
 @test "every program sends perf.data to parse-perf" {
 	printf 'PERFILE2h\0\0\0\0\0\0\0' >perf.data
 	for program in "$BUILD"/bin/*; do
-		[[ $program == */parse-perf ]] || refuses "parse-perf" "$program" perf.data
+		[[ $program == */parse-perf || $program == */record-runs ]] || refuses "parse-perf" "$program" perf.data
 	done
 }
 

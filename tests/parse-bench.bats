@@ -264,3 +264,27 @@ Cart.ship=20160000 x9' "$(mains "$REAL/jmh.log")"
 		refuses 'this looks like input for parse-bench' parse-table "$file"
 	done
 }
+
+@test "a second harness's results in one file are refused, and go test -json names its remedy" {
+	refuses "results of criterion follow those of go" parse-bench < <(cat "$DATA/bench/go.txt" && echo 'fib   time:   [1.0 us 1.1 us 1.2 us]')
+	refuses "go test -json" parse-bench <<<'{"Time":"2027-01-01T00:00:00Z","Action":"start","Package":"demo"}'
+}
+
+@test "Go's results read the same with spaces for tabs, and appended to themselves" {
+	names() { parse-bench "$@" | summarize --format json | jq -c '[.totals[].bench] | unique'; }
+	same "$(names "$DATA/bench/go.txt")" "$(expand "$DATA/bench/go.txt" | names)"
+	same "$(names "$DATA/bench/go.txt")" "$(cat "$DATA/bench/go.txt" "$DATA/bench/go.txt" | names)"
+}
+
+@test "an old Google Benchmark console has its unit in the heading" {
+	printf 'Benchmark  Time(ns)  CPU(ns) Iterations\n---------\nBM_a  120  119  5000000\n' | parse-bench |
+		summarize --format json | holds '.totals[0] | .bench == "BM_a" and .value == 120 and .unit == "ns"'
+}
+
+@test "a throughput is not averaged with times" {
+	for run in old=100 new=50; do
+		printf 'Benchmark Mode Cnt Score Error Units\nA.a avgt 5 10.0 ± 0.1 ns/op\nA.b thrpt 5 %s.0 ± 0.1 ops/s\n' "${run#*=}" >"${run%=*}.txt"
+	done
+	run -1 check-runs < <(join-runs old.txt new.txt </dev/null)
+	[[ ${lines[0]} != *"geometric mean of time changed by -"* ]]
+}

@@ -520,7 +520,7 @@ long() {
 
 @test "a benchmark harness's table is left to parse-bench" {
 	rejects "input for parse-bench" 'command,mean,stddev,median,user,system,min,max\na,2,0,2,1,1,2,2\n'
-	rejects "input for parse-bench" 'name,iterations,real_time,cpu_time,time_unit\nf,9,1,1,s\n'
+	rejects "input for parse-bench" 'name,iterations,real_time,cpu_time,time_unit,label,error_occurred\nf,9,1,1,s,,\n'
 	gives 'v=4 v_mean=1 v_stddev=3' 'symbol,time\nv,4\nv_mean,1\nv_stddev,3\n'
 }
 
@@ -554,4 +554,22 @@ long() {
 @test "a figure that does not add up is unknown if one part of the row lacks it" {
 	printf 'symbol,time,IPC\nf,1,2\nf,1,NA\ng,1,3\n' | parse-table --duplicates add >t.prs
 	same 'f=null g=3' "$(cells -m ipc t.prs)"
+}
+
+@test "a plain table with a unit in each row is read, though its headings are Google Benchmark's" {
+	printf 'name,iterations,real_time,cpu_time,time_unit\nBM_a,1000,900,900,ns\nBM_b,10,5,5,ms\n' | parse-table |
+		summarize --format json | holds '[.cells[].share * 10000 | round] == [9998, 2]'
+}
+
+@test "fewer frames a second are worse" {
+	run -1 check-runs < <(printf 'run,function,FPS\nold,a,60\nnew,a,30\n' | parse-table)
+}
+
+@test "a shortened cProfile report states the time of all its functions" {
+	for run in old=0.680 new=1.699; do
+		printf '  23 function calls in %s seconds\n\n   ncalls  tottime  percall  cumtime  percall filename:lineno(function)\n       10    0.652    0.065    0.652    0.065 v.py:2(a)\n' \
+			"${run#*=}" | parse-table --run "${run%=*}"
+	done >both.prs
+	run -1 check-runs both.prs
+	[[ $output == *"elapsed time 680 ms to 1.70 s"* ]]
 }

@@ -57,7 +57,7 @@ verdicts() {
 		all(.net_low >= -1 and if .change > 0.05 then .verdict | IN("same", "better") | not else .verdict != "worse" end)' -s
 }
 
-@test "a rename, inlining and a split are moved, or unsure without evidence" {
+@test "a rename, inlining and a split are moved, and pass" {
 	edits=(
 		'stack[k] = "main;part" k % 4 ";fresh"'
 		'stack[k] = "main;part" k % 4'
@@ -67,7 +67,7 @@ verdicts() {
 	for ((seed = 1; seed <= TRIALS; seed++)); do
 		judge $seed "k = 1 + $seed % n; ${edits[seed % 4]}" | jq --arg from "f$((1 + seed % 16))" '
 			[.findings[] | select(.symbol | test("fresh|part|_[ab]"))] | length > 0 and
-			all(if .symbol | test("_[ab]") then .verdict == "unsure" else .verdict == "moved" and .moved_from == $from end)'
+			all(.verdict == "moved" and .moved_from == $from)'
 	done | holds 'length > 0 and all' -s
 }
 

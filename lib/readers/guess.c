@@ -20,7 +20,7 @@ enum {
 
 /* One line that matches a shell pattern tells the format. Earlier formats win. */
 static const struct {
-	const char *parser, *patterns[28];
+	const char *parser, *patterns[32];
 } marks[] = {
 	{ "parse-oneview",
 	  { "<!doctype html*", "<html*", "*function_name*source_info*time_p*",
@@ -37,11 +37,12 @@ static const struct {
 	{ "parse-scaler", { "funcName,fileId,symIdInFile", "fileId,pathName" } },
 	{ "parse-bench",
 	  { /* Go */
-	    "goos: *", "Benchmark*[ \t][0-9]*[ \t][0-9]* ns/op*", "Unit * assume=exact*",
-	    "--- FAIL: Benchmark*",
+	    "goos: *", "{*\"Action\":*\"Package\":*", "Benchmark*[ \t][0-9]*[ \t][0-9]* ns/op*",
+	    "Unit * assume=exact*", "--- FAIL: Benchmark*",
 	    /* Google Benchmark, and pytest-benchmark's JSON */
 	    "Benchmark *Time* CPU* Iterations*", "{\"context\":*",
-	    "*name*iterations*real_time*cpu_time*", "*\"benchmarks\"*:*\\[*",
+	    "*name*iterations*real_time*cpu_time*error_occurred*",
+	    "*name*iterations*real_time*cpu_time*bytes_per_second*", "*\"benchmarks\"*:*\\[*",
 	    "*\"machine_info\"*:*{*",
 	    /* JMH */
 	    "# JMH [0-9]*", "*# JMH version: *", "\\[info] Benchmark *Mode *Units",

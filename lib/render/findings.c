@@ -288,18 +288,22 @@ static void write_causes(struct page *page, const finding_array *findings)
 
 static void note_rules(struct page *page, const struct gate *gate)
 {
-	bool unsure = false, causes = false;
+	bool unsure = false, causes = false, per_operation = false;
 
 	for (size_t i = 0; i < gate->findings.count; i++) {
 		const struct finding *f = &gate->findings.items[i];
 
 		causes |= !f->total;
+		per_operation |= !f->total && table_is_per_operation(f->table);
 		unsure |= !f->total && f->judgement.repeats_needed;
 	}
 	if (unsure)
 		page_note(page,
 			  "An unsure rise may be noise; the number is about how many repeats of "
 			  "each run would decide.");
+	if (per_operation)
+		page_note(page, "A benchmark's time is divided among its functions as its CPU "
+				"samples are. Any time that it waits is divided likewise.");
 	if (gate->small_rises)
 		page_note(page, "%zu smaller rise%s less than %g%% of the whole%s (--min-cost).",
 			  gate->small_rises, gate->small_rises == 1 ? " costs" : "s cost",

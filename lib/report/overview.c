@@ -4,6 +4,7 @@
 
 struct overview_key {
 	uint32_t run, baseline, event, measure;
+	uint32_t is_rate; /* a throughput is not averaged with times */
 };
 
 struct overview_sums {
@@ -27,8 +28,10 @@ static double mean_if_known(const struct moments *m)
 static void add_to_overview(overview_array *overviews, overview_map *map, const struct table *t,
 			    size_t run, size_t measure)
 {
+	const struct metric_source *source = table_column(t, run, measure)->source;
 	const struct overview_key key = { t->runs.items[run].name, t->runs.items[0].name, t->event,
-					  (uint32_t)measure };
+					  (uint32_t)measure,
+					  source && source->metric.direction == LOWER_IS_WORSE };
 	const struct agreement *agreement = &table_column(t, run, measure)->agreement;
 	const struct tally_stats base = table_read(t, TOTAL_ROW, 0, measure);
 	const struct tally_stats own = table_read(t, TOTAL_ROW, run, measure);

@@ -1,6 +1,7 @@
 #include "statistics/statistics.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 void moments_add(struct moments *m, double x)
@@ -29,6 +30,13 @@ double moments_deviation(const struct moments *m)
 double pooled_deviation(const struct moments *a, const struct moments *b)
 {
 	return sqrt((a->squares + b->squares) / (double)(a->n + b->n - 2));
+}
+
+struct moments moments_of_stated_mean(double variance, double degrees)
+{
+	const double count = fmin(degrees, UINT32_MAX) + 1;
+
+	return (struct moments){ (size_t)count, .squares = variance * count * (count - 1) };
 }
 
 /* By Wilson and Hilferty's approximation of the median of chi-squared. */

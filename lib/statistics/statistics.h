@@ -24,6 +24,9 @@ double moments_deviation(const struct moments *m);
 /* The standard deviation common to two samples, which together have at least three values. */
 double pooled_deviation(const struct moments *a, const struct moments *b);
 
+/* The spread of the measurements behind a mean that has this variance. Their mean is left 0. */
+struct moments moments_of_stated_mean(double variance, double degrees);
+
 /* The sample variance, scaled so that its median is the true variance, and not its mean. */
 double variance_for_median(const struct moments *m);
 

@@ -46,6 +46,18 @@ struct estimate comparison_estimate(struct comparison *c, const struct observati
 	return estimate_difference(c->scratch.items, &model);
 }
 
+bool comparison_rose(struct comparison *c, const struct observation *observations, double least,
+		     enum level level)
+{
+	const struct estimate net = comparison_estimate(c, observations);
+	const struct estimate plain = source_is_relative(c->source)
+					      ? net
+					      : estimate_difference(observations, &c->design.model);
+
+	return exceeds_threshold(fmin(estimate_rise(&net), estimate_rise(&plain)), least) &&
+	       estimate_is_clear(&net, c->levels, level);
+}
+
 /* Estimated calls are judged by their shares alone, so they have no plain change. */
 struct judgement comparison_judge(struct comparison *c, const struct observation *observations,
 				  double threshold)

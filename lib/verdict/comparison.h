@@ -62,6 +62,10 @@ void comparison_find_drift(struct comparison *c);
 /* The difference in a row or a sum of rows, with the drift taken out if c->drift says so. */
 struct estimate comparison_estimate(struct comparison *c, const struct observation *observations);
 
+/* Whether a sum of rows rose clearly, and by more than `least`, with and without the drift. */
+bool comparison_rose(struct comparison *c, const struct observation *observations, double least,
+		     enum level level);
+
 /* The verdict on a row or a sum of rows, before any move is looked for. */
 struct judgement comparison_judge(struct comparison *c, const struct observation *observations,
 				  double threshold);

@@ -285,14 +285,6 @@ static void add_to_sum(struct move_finder *f, uint32_t row, double weight)
 	}
 }
 
-static bool sum_rose(struct move_finder *f, double least, enum level level)
-{
-	const struct estimate e = comparison_estimate(f->c, f->sum.items);
-
-	return exceeds_threshold(estimate_rise(&e), least) &&
-	       estimate_is_clear(&e, f->c->levels, level);
-}
-
 static void add_partner(struct move_finder *f, uint32_t row, uint32_t partner, double part)
 {
 	const struct compared_row *other = &f->c->rows.items[partner];
@@ -334,7 +326,8 @@ static bool rose_with_callers(struct move_finder *f, const struct row_shift *ris
 		if (!f->shifts[callers.items[i]].whole)
 			add_to_sum(f, callers.items[i], 1);
 	if (callers.count && f->sum.count)
-		rose = sum_rose(f, -rise->amount * most_of_rise, LEVEL_ONE_ROW);
+		rose = comparison_rose(f->c, f->sum.items, -rise->amount * most_of_rise,
+				       LEVEL_ONE_ROW);
 	if (!rose && is_inclusive(f->c)) {
 		add_to_sum(f, rise->row, -1);
 
@@ -366,8 +359,9 @@ static void judge_rest(struct move_finder *f, const struct row_shift *rise,
 	}
 	if (!is_worse && rise->left > -rise->amount * most_of_rise)
 		return;
-	if (first != end ? !sum_rose(f, row->threshold * before, LEVEL_ALL_ROWS)
-			 : rise->whole && !rose_with_callers(f, rise))
+	if (first != end
+		    ? !comparison_rose(f->c, f->sum.items, row->threshold * before, LEVEL_ALL_ROWS)
+		    : rise->whole && !rose_with_callers(f, rise))
 		judgement_withdraw(&row->judgement, most_of_rise);
 }
 

@@ -106,7 +106,9 @@ static struct side_summary summarize_side(const struct estimate *e, const struct
 	}
 
 	const double deviation = e->counts[side] > 1 ? (model->paired ? 0 : model->typical[side])
-						     : fmax(model->assumed, model->typical[!side]);
+				 : model->stated_degrees[side] > 0
+					 ? 0
+					 : fmax(model->assumed, model->typical[!side]);
 
 	s.known += pow(deviation * e->means[side] / unit, 2);
 	return s;
@@ -137,10 +139,20 @@ static struct variance moderate(const struct moments *m, double known)
 	};
 }
 
+/* It is moderated as the measurements behind the mean would be. */
+static struct variance variance_of_stated_mean(double variance, double degrees, double typical)
+{
+	const struct moments measurements = moments_of_stated_mean(variance, degrees);
+	const struct variance each = moderate(&measurements, typical * typical);
+
+	return (struct variance){ each.size / (double)measurements.n, each.degrees };
+}
+
 /* A side with fewer repeats may have missed the slow ones, so it is taken as no quieter. */
 static struct variance variance_of_side(const struct side_summary sides[SIDES], enum side side,
-					double stated_degrees)
+					const struct noise_model *model)
 {
+	const double stated_degrees = model->stated_degrees[side];
 	const struct moments *own = &sides[side].moments, *other = &sides[!side].moments;
 	const double known = sides[side].known;
 	const double borrowed =
@@ -148,9 +160,11 @@ static struct variance variance_of_side(const struct side_summary sides[SIDES], 
 
 	if (own->n > 1)
 		return moderate(own, fmax(known, borrowed));
+	if (stated_degrees > 0)
+		return variance_of_stated_mean(known, stated_degrees, model->typical[side]);
 	if (borrowed > known)
 		return (struct variance){ borrowed, (double)other->n - 1 };
-	return (struct variance){ known, stated_degrees > 0 ? stated_degrees : INFINITY };
+	return (struct variance){ known, INFINITY };
 }
 
 static struct standard_error error_of_mean(struct variance variance, size_t count)
@@ -218,9 +232,8 @@ struct estimate estimate_difference(const struct observation *observations,
 		return e;
 	}
 	for (enum side side = 0; side < SIDES; side++)
-		variances[side] =
-			one_sided ? (struct variance){ sides[side].known, INFINITY }
-				  : variance_of_side(sides, side, model->stated_degrees[side]);
+		variances[side] = one_sided ? (struct variance){ sides[side].known, INFINITY }
+					    : variance_of_side(sides, side, model);
 	e.repeat_variance = variances[BASELINE].size + variances[CANDIDATE].size;
 	e.error = combine(error_of_mean(variances[BASELINE], e.counts[BASELINE]),
 			  error_of_mean(variances[CANDIDATE], e.counts[CANDIDATE]));

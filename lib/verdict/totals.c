@@ -183,9 +183,17 @@ static void share_noise(struct total_lister *l, const struct run_total *total, e
 	struct noise_model *model = &l->design.model;
 	struct moments logs = { 0 };
 
-	for (size_t i = 0; i < l->observations.count; i++)
-		if (design_side(&l->design, i) == side && l->observations.items[i].value > 0)
-			moments_add(&logs, log(l->observations.items[i].value));
+	for (size_t i = 0; i < l->observations.count; i++) {
+		const struct observation own = l->observations.items[i];
+
+		if (design_side(&l->design, i) != side || !(own.value > 0))
+			continue;
+		if (model->repeats[side] == 1 && model->stated_degrees[side] > 0)
+			logs = moments_of_stated_mean(own.variance / own.value / own.value,
+						      model->stated_degrees[side]);
+		else
+			moments_add(&logs, log(own.value));
+	}
 	if (logs.n > 1 && total->origin == TOTAL_OF_ROWS && total->table->bench)
 		ARRAY_PUSH(group->variances, variance_for_median(&logs));
 	model->typical[side] = logs.n <= MOST_REPEATS_SHARING && total->origin == TOTAL_OF_ROWS

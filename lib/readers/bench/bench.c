@@ -37,6 +37,14 @@ static bool is_json(struct span text)
 	return span_starts(text, "{") || span_starts(text, "]");
 }
 
+static bool is_go_events(struct span text)
+{
+	const struct span line = span_split(&text, '\n');
+
+	return span_starts(line, "{") && span_contains(line, "\"Action\":") &&
+	       span_contains(line, "\"Package\":");
+}
+
 static bool is_plain(char c)
 {
 	return c != '\033' && c != '\r' && c != '\xc2' && c != '\xef';
@@ -94,22 +102,33 @@ static const struct text_form *text_form_of(struct span line)
 	return NULL;
 }
 
-/* The first line that only one harness writes decides. */
+/* The first line that only one harness writes decides. A second harness's results would be lost. */
 static int read_text(struct results *r, struct span text, struct error *err)
 {
-	for (struct span rest = text, line; text_next_line(r, &rest, &line);) {
-		char separator;
-		const struct table_form *table = table_form_of(line, &separator);
-		const struct text_form *form = text_form_of(line);
+	const struct table_form *table = NULL;
+	const struct text_form *form = NULL;
+	char separator = 0;
 
-		if (!table && !form)
-			continue;
-		r->harness = table ? table->harness : form->harness;
-		r->line = 0;
-		return table ? table_form_read(r, table, separator, text, err)
-			     : form->read(r, text, err);
+	for (struct span rest = text, line; text_next_line(r, &rest, &line);) {
+		const struct text_form *own = text_form_of(line);
+
+		if (!table && !form) {
+			table = table_form_of(line, &separator);
+			form = table ? NULL : own;
+			r->harness = table ? table->harness : form ? form->harness : NULL;
+		} else if (own && strcmp(own->harness, r->harness) != 0 &&
+			   !(form && form->read == own->read)) {
+			return results_error(r, err,
+					     "results of %s follow those of %s; save each "
+					     "harness's output in a file of its own",
+					     own->harness, r->harness);
+		}
 	}
 	r->line = 0;
+	if (table)
+		return table_form_read(r, table, separator, text, err);
+	if (form)
+		return form->read(r, text, err);
 	return results_error(r, err,
 			     "found no results of go test, Google Benchmark, JMH, hyperfine, "
 			     "pytest-benchmark or cargo bench");
@@ -124,8 +143,12 @@ int bench_parse(struct parse_job *job, const struct bench_options *options, stru
 
 	span_skip(&text, BYTE_ORDER_MARK);
 	if (status == 0)
-		status = is_json(text) ? json_forms_read(&r, text, err)
-				       : read_text(&r, clean_text(&bytes), err);
+		status = is_go_events(text)
+				 ? results_error(&r, err,
+						 "this is the output of go test -json; leave that "
+						 "flag out, or first run: jq -j '.Output // empty'")
+			 : is_json(text) ? json_forms_read(&r, text, err)
+					 : read_text(&r, clean_text(&bytes), err);
 	buffer_release(&bytes);
 	if (status == 0)
 		status = results_write(&r, err);

@@ -222,6 +222,12 @@ static int read_report(struct go_reader *g, struct span rest, struct span follow
 	return 0;
 }
 
+/* A terminal turns go test's tabs into spaces. */
+static bool has_column_gap(struct span line)
+{
+	return span_contains(line, "\t") || span_contains(line, "  ");
+}
+
 /*
  * go test prints a name and a tab, runs the benchmark, and prints the figures. If the benchmark
  * prints something itself, the figures therefore start a later line.
@@ -233,7 +239,7 @@ static int read_line(struct go_reader *g, struct span line, struct span followin
 	const struct span first = span_take_word(&rest);
 
 	if (!is_name(first)) {
-		if (g->pending.len && span_contains(line, "\t") && has_figures(span_trim(line)))
+		if (g->pending.len && has_column_gap(line) && has_figures(span_trim(line)))
 			return read_result(g, g->pending, span_trim(line), err);
 		if (span_is(first, "goos:"))
 			g->pending = SPAN("");
@@ -242,7 +248,7 @@ static int read_line(struct go_reader *g, struct span line, struct span followin
 	if (has_figures(rest))
 		return read_result(g, first, rest, err);
 	g->results->skipped_lines += rest.len && is_digit(rest.ptr[0]);
-	if (rest.len && !span_contains(line, "\t"))
+	if (rest.len && !has_column_gap(line))
 		return 0;
 	g->pending = first;
 	return read_report(g, rest, following, err);
@@ -291,6 +297,7 @@ static int read_text(struct results *r, struct span text, struct error *err)
 	};
 	int status = 0;
 
+	r->settings_carry_on = true;
 	read_unit_lines(&g, text);
 	for (struct span line; status == 0 && text_next_line(r, &text, &line);) {
 		status = read_line(&g, line, text, err);

@@ -205,6 +205,8 @@ static int read_csv(struct results *r, const struct result_row *row, struct erro
 	struct span unit = row_cell(row, "time_unit");
 	double iterations, real, cpu;
 
+	if (span_starts(name, "Load Average: ")) /* in the preamble of a further execution */
+		return 0;
 	if (span_is_nocase(row_cell(row, "error_occurred"), "true")) {
 		results_begin(r, name);
 		results_fail(r, message);
@@ -300,9 +302,14 @@ static void read_counters(struct results *r, struct span rest, struct span headi
 }
 
 /* Removes a time, or the percentage that the row of a coefficient of variation has instead. */
-static bool take_time(struct span *rest, double *time, struct span *unit)
+static bool take_time(struct span *rest, bool in_nanoseconds, double *time, struct span *unit)
 {
 	struct span percent = *rest;
+
+	if (in_nanoseconds) {
+		*unit = SPAN("ns");
+		return number_parse_real(span_take_word(rest), time);
+	}
 
 	span_take_word(&percent);
 	if (span_is(span_take_word(&percent), "%")) {
@@ -316,14 +323,16 @@ static bool take_time(struct span *rest, double *time, struct span *unit)
 }
 
 /* A name may hold spaces, so it ends where two times and a count follow. */
-static bool read_console_row(struct results *r, struct span line, struct span headings)
+static bool read_console_row(struct results *r, struct span line, struct span headings,
+			     bool in_nanoseconds)
 {
 	for (struct span start = line; span_take_word(&start).len && start.len;) {
 		struct span rest = start, unit, cpu_unit;
 		double real, cpu;
 		uint64_t iterations;
 
-		if (!take_time(&rest, &real, &unit) || !take_time(&rest, &cpu, &cpu_unit) ||
+		if (!take_time(&rest, in_nanoseconds, &real, &unit) ||
+		    !take_time(&rest, in_nanoseconds, &cpu, &cpu_unit) ||
 		    !span_equal(unit, cpu_unit) ||
 		    !number_parse_count(span_take_word(&rest), &iterations))
 			continue;
@@ -358,16 +367,19 @@ static bool is_damaged_row(struct span line)
 static int read_console(struct results *r, struct span text, struct error *err)
 {
 	struct span headings = SPAN("");
+	bool in_nanoseconds = false; /* old versions have the unit in the heading */
 
 	(void)err;
 	for (struct span line; text_next_line(r, &text, &line);) {
 		struct span rest = line;
 
-		if (skip_headings(&rest))
+		if (skip_headings(&rest)) {
 			headings = rest;
-		else if (!read_console_error(r, line) &&
-			 !read_console_row(r, span_trim(line), headings))
+			in_nanoseconds = span_contains(line, "Time(ns)");
+		} else if (!read_console_error(r, line) &&
+			   !read_console_row(r, span_trim(line), headings, in_nanoseconds)) {
 			r->skipped_lines += is_damaged_row(line);
+		}
 	}
 	resolve_statistics(r);
 	return 0;

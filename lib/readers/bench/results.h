@@ -48,7 +48,9 @@ struct results {
 	const struct bench_options *options;
 	const char *harness;
 	bool is_table; /* the input is CSV or Markdown, which a spreadsheet may have saved */
-	uint64_t line; /* that is being read, or 0 */
+	bool settings_carry_on; /* as in Go, so that a key which is set only later tells nothing
+				   apart */
+	uint64_t line;		/* that is being read, or 0 */
 	uint64_t skipped_lines;
 	struct names names;
 	struct names keys; /* key k has its value at k - 1 */

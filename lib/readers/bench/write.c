@@ -44,12 +44,14 @@ struct result_writer {
 	ARRAY(struct metric_mean) means; /* for each of the profile's metrics */
 };
 
+/* Of an earlier measurement's settings and a later one's. */
 static uint64_t differing_keys(const struct results *r, uint32_t a, uint32_t b)
 {
 	uint64_t keys = 0;
 
 	for (size_t k = 0; a != b && k < MAX_SETTINGS; k++)
-		if (r->settings.items[a].values[k] != r->settings.items[b].values[k])
+		if (r->settings.items[a].values[k] != r->settings.items[b].values[k] &&
+		    (r->settings.items[a].values[k] || !r->settings_carry_on))
 			keys |= UINT64_C(1) << k;
 	return keys;
 }

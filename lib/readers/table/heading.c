@@ -171,7 +171,7 @@ bool is_rate_unit(struct span unit)
 #define CALLEES "children callees descendants subtree"
 #define BETTER_HIGH_RATES                                                                          \
 	"ipc flops mflops gflops gflop throughput bandwidth speedup efficiency utilization "       \
-	"retiring score"
+	"retiring score fps qps tps rps iops"
 
 static enum combine combine_of(const struct heading *h)
 {
@@ -226,9 +226,9 @@ static bool lower_is_worse(const struct heading *h)
 	return !span_ends(unit, "/op") && !h->time &&
 	       (heading_has(h, BETTER_HIGH_RATES " vect sve vectorized vectorization") ||
 		span_is(name, "microarchitecture-usage") || span_contains(name, "capacity-usage") ||
-		span_contains(name, "hit-rat") || span_ends(name, "-per-s") ||
-		span_ends(name, "-per-sec") || span_ends(name, "-per-second") ||
-		is_rate_unit(unit));
+		span_contains(name, "hit-rat") || span_is(name, "frame-rate") ||
+		span_ends(name, "-per-s") || span_ends(name, "-per-sec") ||
+		span_ends(name, "-per-second") || is_rate_unit(unit));
 }
 
 void heading_classify(struct heading *h)

@@ -126,6 +126,11 @@ struct table_head {
 	bool full; /* it reached its limit, so the table may have more rows */
 };
 
+/* Of all functions, listed or not, as the title of Python's report gives them; or 0. */
+struct stated_totals {
+	double calls, seconds;
+};
+
 struct text_table {
 	struct table_reader *reader;
 	uint32_t title;			  /* a name made from the line above the header, or 0 */
@@ -142,7 +147,7 @@ struct text_table {
 	struct table_head head;
 	bool settled; /* its head has been read */
 	enum table_tool tool;
-	double stated_calls; /* of all functions, as a title gives them; or 0 */
+	struct stated_totals stated;
 	bool bare_is_module; /* functions are marked, and any other symbol is a module's total */
 	bool merged_modules; /* a blank module is the one above, as in a pivot table */
 	uint32_t last_module;
@@ -171,9 +176,9 @@ struct table_reader {
 	struct buffer title;	  /* the last line of text since the last row */
 	uint32_t event;		  /* from the titles so far, as are the factors */
 	double factors[DERIVED_COUNT];
-	double stated_calls;
-	bool ignoring;	      /* the rows that come belong to a table that is passed over */
-	struct error refusal; /* why the first such table was passed over */
+	struct stated_totals stated; /* by the last title */
+	bool ignoring;		     /* the rows that come belong to a table that is passed over */
+	struct error refusal;	     /* why the first such table was passed over */
 	bool hint_wanted; /* that table has no column of names; its first row will suggest one */
 	uint64_t ignored_tables, skipped_lines;
 	struct buffer scratch;

@@ -79,7 +79,7 @@ static int check_parts(const struct table_writer *w, struct error *err)
 
 	r->builder.profile.complete = r->options->complete || t->tool == TOOL_VTUNE ||
 				      (report && percent >= 99) ||
-				      (t->stated_calls > 0 && w->calls == t->stated_calls);
+				      (t->stated.calls > 0 && w->calls == t->stated.calls);
 	if (!t->duplicates.line || r->options->duplicates == DUPLICATES_ADD || t->nested ||
 	    (report ? percent < 150 : fabs(percent - 100) <= 1))
 		return 0;
@@ -154,6 +154,10 @@ static void describe_profile(const struct table_writer *w, size_t id)
 			    table_name(t, key->run), SPAN(""));
 	profile->bench = table_name(t, bench).ptr;
 	profile->named |= key->repeat_name || r->options->duplicates == DUPLICATES_REPEATS;
+	profile->execution.totals[TOTAL_ELAPSED] =
+		t->stated.seconds > 0 && t->stated.seconds < 1e9
+			? amount_count((uint64_t)llround(t->stated.seconds * 1e9))
+			: (struct amount){ 0 };
 	profile->views[VIEW_MODULES] = KEY_BIT(KEY_MODULE);
 	profile->views[VIEW_FUNCTIONS] = KEY_BIT(KEY_MODULE) | KEY_BIT(KEY_SYMBOL);
 	profile->view_count = t->bare_is_module && list->marked && list->bare ? VIEW_COUNT : 0;

@@ -174,8 +174,11 @@ int table_add_title(struct table_reader *r, struct span text, uint64_t line, str
 		r->factors[DERIVED_PERIOD] = number / 100;
 	if (read_number_after(text, "Each sample counts as ", &number))
 		r->factors[DERIVED_SAMPLES] = 1 / number;
-	if (number_parse_real(span_head(text, span_find(text, " function calls ")), &number))
-		r->stated_calls = number;
+	if (number_parse_real(span_head(text, span_find(text, " function calls ")), &number)) {
+		r->stated = (struct stated_totals){ number, 0 };
+		if (read_number_after(text, " in ", &number))
+			r->stated.seconds = number;
+	}
 	r->title.len = 0;
 	buffer_add(&r->title, span_head(text, MAX_TITLE));
 	return 0;
@@ -238,7 +241,7 @@ static bool is_off_topic(const struct table_reader *r, const struct text_table *
 /* A table that cannot be used is an error only if the input has no table that can. */
 static void begin_table(struct table_reader *r, uint32_t title, const struct split_row *header)
 {
-	struct text_table t = { r, title, header->line, .stated_calls = r->stated_calls };
+	struct text_table t = { r, title, header->line, .stated = r->stated };
 	struct error refusal = { "" };
 
 	t.event_units = t.groups = NO_COLUMN;

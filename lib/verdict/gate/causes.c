@@ -184,8 +184,8 @@ static void find_functions(struct cause_finder *f)
 		if (!cause_is_listed(f->query, &j))
 			continue;
 		if (j.verdict != VERDICT_MOVED && !f->query->model.is_wait &&
-		    rise_of(means) >= f->query->least_rise)
-			inlining_check_rise(f->tree, hosts, c, row->key, &j);
+		    rise_of(means) > f->query->least_rise)
+			inlining_check_rise(f->tree, hosts, c, row->key, rise_of(means), &j);
 		causes[row->key] = some_id(f->causes.count);
 		ARRAY_PUSH(f->causes,
 			   (struct cause){ row->key, .means = { means[BASELINE], means[CANDIDATE] },

@@ -6,38 +6,22 @@
 static const double least_group_share = 0.1;
 /* This much of a rise must have a source, for the verdict `moved`. */
 static const double most_of_rise = 0.5;
-
-static struct id_pair call_of(const struct cost_tree *tree, uint32_t node)
-{
-	return (struct id_pair){ tree->nodes.items[cost_tree_caller(tree, node)].function,
-				 tree->nodes.items[node].function };
-}
+/* A source is named only if what appeared in the groups has about its size. */
+static const double size_tolerance = 0.25;
 
 uint32_t *inlining_find_hosts(const struct cost_tree *tree)
 {
 	const struct cost_node *nodes = tree->nodes.items;
 	uint32_t *hosts = xcalloc(cost_tree_size(tree), sizeof *hosts);
-	MAP(struct id_pair, unsigned) sides = { 0 }; /* a bit for each side that makes the call */
 
 	for (uint32_t node = 1; node < cost_tree_size(tree); node++) {
-		const struct id_pair call = call_of(tree, node);
+		const struct cost_node *payer = &nodes[nodes[node].payer];
+		const uint32_t caller = cost_tree_caller(tree, nodes[node].payer);
+		const bool in_both_runs =
+			payer->inclusive[BASELINE] > 0 && payer->inclusive[CANDIDATE] > 0;
 
-		for (enum side side = 0; side < SIDES && nodes[node].payer == node; side++)
-			*MAP_ADD(sides, &call) |= (unsigned)(nodes[node].inclusive[side] > 0)
-						  << side;
+		hosts[node] = in_both_runs || !caller ? payer->function : hosts[caller];
 	}
-	for (uint32_t node = 1; node < cost_tree_size(tree); node++) {
-		const struct id_pair call = call_of(tree, node);
-		const uint32_t caller = cost_tree_caller(tree, node);
-
-		if (nodes[node].payer != node)
-			hosts[node] = hosts[nodes[node].payer];
-		else if (caller && *MAP_ADD(sides, &call) != (1U << SIDES) - 1)
-			hosts[node] = hosts[caller];
-		else
-			hosts[node] = nodes[node].function;
-	}
-	MAP_RELEASE(sides);
 	return hosts;
 }
 
@@ -47,22 +31,20 @@ struct rise_check {
 	const uint32_t *hosts;
 	uint32_t function;
 	double rise;
-	double *rises; /* for each function: first of the checked function's stacks in its group */
+	double *rises; /* for each function; see list_nodes and weigh_others */
 	id_array nodes;
 };
 
-/* System code without a caller is tested with all of its module, since stacks may be cut short. */
+/* Lists the stacks of the groups in which the function rose; check->rises gets its rise in each.
+ System code without a caller is tested with all of its module, since stacks may be cut short. */
 static void list_nodes(struct rise_check *check)
 {
 	const struct cost_tree *tree = check->tree;
 	const struct function_name *name = &tree->functions.items[check->function];
 
-	for (uint32_t node = 1; node < cost_tree_size(tree); node++) {
-		if (cost_tree_charged(tree, node) != check->function)
-			continue;
-		check->rises[check->hosts[node]] += rise_of(tree->nodes.items[node].own);
-		check->rise += rise_of(tree->nodes.items[node].own);
-	}
+	for (uint32_t node = 1; node < cost_tree_size(tree); node++)
+		if (cost_tree_charged(tree, node) == check->function)
+			check->rises[check->hosts[node]] += rise_of(tree->nodes.items[node].own);
 	for (uint32_t node = 1; node < cost_tree_size(tree); node++) {
 		const struct cost_node *own = &tree->nodes.items[node];
 
@@ -74,21 +56,17 @@ static void list_nodes(struct rise_check *check)
 	}
 }
 
-/* Of the listed stacks that are charged to one function, or with NO_ID of all. */
-static struct estimate estimate_nodes(const struct rise_check *check, struct comparison *c,
-				      struct optional_id function)
+/* Adds up the listed stacks that are charged to a function, or with NO_ID all. Free the result. */
+static struct observation *observe_nodes(const struct rise_check *check,
+					 struct optional_id function)
 {
-	struct observation *sums = xcalloc(c->design.repeats.count, sizeof *sums);
+	struct observation *sums = xcalloc(check->tree->design->repeats.count, sizeof *sums);
 
 	for (size_t i = 0; i < check->nodes.count; i++)
 		if (!has_id(function) ||
 		    is_id(function, cost_tree_charged(check->tree, check->nodes.items[i])))
 			cost_tree_observe(check->tree, check->nodes.items[i], sums);
-
-	const struct estimate e = comparison_estimate(c, sums);
-
-	free(sums);
-	return e;
+	return sums;
 }
 
 /* Sets check->rises to each function's rise in the listed stacks. Returns the others' rise. */
@@ -108,6 +86,17 @@ static double weigh_others(struct rise_check *check)
 	return others;
 }
 
+/* The less of the function's rise the groups keep, the surer their own rise must be. */
+static bool groups_rose(const struct rise_check *check, struct comparison *c, double threshold)
+{
+	struct observation *sums = observe_nodes(check, NO_ID);
+	const bool rose = comparison_rose(c, sums, most_of_rise * check->rise, LEVEL_ONE_ROW) ||
+			  comparison_rose(c, sums, threshold * check->rise, LEVEL_ALL_ROWS);
+
+	free(sums);
+	return rose;
+}
+
 static void name_source(const struct rise_check *check, struct comparison *c, double others,
 			struct judgement *j)
 {
@@ -118,10 +107,14 @@ static void name_source(const struct rise_check *check, struct comparison *c, do
 		source = check->rises[id] < check->rises[source] ? id : source;
 	}
 
-	const struct estimate fall = estimate_nodes(check, c, some_id(source));
+	struct observation *sums = observe_nodes(check, some_id(source));
+	const struct estimate fall = comparison_estimate(c, sums);
 
-	if (j->moved >= most_of_rise || !(estimate_rise(&fall) < 0) ||
-	    !estimate_is_clear(&fall, c->levels, LEVEL_ONE_ROW))
+	free(sums);
+
+	if (j->moved >= most_of_rise ||
+	    -others - check->rise > size_tolerance * -check->rises[source] ||
+	    !(estimate_rise(&fall) < 0) || !estimate_is_clear(&fall, c->levels, LEVEL_ONE_ROW))
 		return;
 	j->moved = fmin(1, -others / check->rise);
 	j->partners = count;
@@ -130,9 +123,9 @@ static void name_source(const struct rise_check *check, struct comparison *c, do
 }
 
 void inlining_check_rise(const struct cost_tree *tree, const uint32_t *hosts, struct comparison *c,
-			 uint32_t function, struct judgement *j)
+			 uint32_t function, double rise, struct judgement *j)
 {
-	struct rise_check check = { tree, hosts, function,
+	struct rise_check check = { tree, hosts, function, rise,
 				    .rises = xcalloc(SET_COUNT(tree->functions),
 						     sizeof *check.rises) };
 
@@ -140,15 +133,9 @@ void inlining_check_rise(const struct cost_tree *tree, const uint32_t *hosts, st
 
 	const double others = weigh_others(&check);
 
-	if (check.rise > 0 && others < -least_group_share * check.rise) {
-		const struct estimate whole = estimate_nodes(&check, c, NO_ID);
-		const double before = fmin(whole.means[BASELINE], check.rise);
-
-		if (!estimate_is_clear(&whole, c->levels, LEVEL_ONE_ROW) ||
-		    !exceeds_threshold(estimate_rise(&whole), j->threshold * before)) {
-			name_source(&check, c, others, j);
-			judgement_withdraw(j, most_of_rise);
-		}
+	if (others < -least_group_share * rise && !groups_rose(&check, c, j->threshold)) {
+		name_source(&check, c, others, j);
+		judgement_withdraw(j, most_of_rise);
 	}
 	free(check.rises);
 	ARRAY_RELEASE(check.nodes);

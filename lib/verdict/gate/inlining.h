@@ -1,7 +1,7 @@
 /*
  * Checks a function's rise against inlining. Inlining, its undoing, a rename and a split all add or
- * remove calls. Code under a call that only one run makes is therefore counted with its caller,
- * and the cost of such a group does not change.
+ * remove calls, but leave the inclusive cost of the caller as it was. So each stack that only one
+ * run has is grouped with its deepest caller that both runs have, and the groups are compared.
  */
 #ifndef VERDICT_GATE_INLINING_H
 #define VERDICT_GATE_INLINING_H
@@ -14,9 +14,9 @@ uint32_t *inlining_find_hosts(const struct cost_tree *tree);
 
 /*
  * Withdraws the verdict on a function whose groups did not rise with it. The function moved if
- * another in those groups fell clearly, and is unsure otherwise.
+ * another in those groups clearly lost what appeared there, and is unsure otherwise.
  */
 void inlining_check_rise(const struct cost_tree *tree, const uint32_t *hosts, struct comparison *c,
-			 uint32_t function, struct judgement *j);
+			 uint32_t function, double rise, struct judgement *j);
 
 #endif

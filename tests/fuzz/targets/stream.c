@@ -83,7 +83,8 @@ static int summarize(const struct aggregate *agg, const struct query *query, uin
 	int status = report_build(&report, agg, query, &criteria, err);
 
 	if (status == 0 && check)
-		status = gate_decide(&gate, &report, (struct gate_rules){ 0 }, err);
+		status = gate_decide(&gate, &report.set.tables, &report.verdicts,
+				     DEFAULT_GATE_RULES, err);
 	if (status == 0)
 		status = render((struct view){ .report = &report,
 					       .gate = check ? &gate : NULL,
