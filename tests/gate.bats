@@ -245,3 +245,9 @@ lines_named() {
 	same 20 "$(grep -cE '^(passed|undecided|FAILED)' outcomes)"
 	[ "$(grep -c '^FAILED' outcomes)" -le 1 ]
 }
+
+@test "new code that costs more than its caller saved is the cause, not a move" {
+	recorded old 'main;run=500' 'main;other;allocate=50' >both.prs
+	recorded new 'main;run=400' 'main;run;create=60' 'main;run;create;allocate=140' 'main;other;allocate=50' >>both.prs
+	same "create worse" "$(causes both.prs)"
+}

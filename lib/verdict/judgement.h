@@ -52,6 +52,11 @@ struct judgement {
 #define NO_JUDGEMENT                                                                               \
 	((struct judgement){ .change = NAN, .interval = { NAN, NAN }, .threshold = NAN })
 
+static inline bool judgement_has_moved(const struct judgement *j)
+{
+	return j->verdict == VERDICT_MOVED || j->may_have_moved;
+}
+
 /* Rounding must not take a change of exactly the threshold over it. */
 static inline bool exceeds_threshold(double change, double threshold)
 {

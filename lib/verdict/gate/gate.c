@@ -311,10 +311,17 @@ static enum gate_outcome outcome_of_cause(const struct gate_rules *rules, const 
 		       : GATE_PASSED;
 }
 
-/* Of the findings from `first` on, drops those under min_cost, and unsure ones that are small
- * beside a sure one. Puts the rest in order. */
-static void keep_costly(const struct run_check *c, size_t first, double total)
+/*
+ * Of the findings from `first` on, drops those under min_cost, and unsure ones beside a far larger
+ * sure cause, a wait or a gain. Puts the rest in order.
+ */
+static void keep_costly(const struct run_check *c, size_t first, const struct finding *column)
 {
+	const double total = table_column(column->table, 0, column->measure)->total;
+	const bool hides_unsure =
+		c->waiting_rose ||
+		verdicts_get(c->verdicts, column->table, TOTAL_ROW, column->run, column->measure)
+				.verdict == VERDICT_BETTER;
 	struct gate *gate = c->gate;
 	struct finding *findings = gate->findings.items;
 	size_t kept = first;
@@ -329,7 +336,7 @@ static void keep_costly(const struct run_check *c, size_t first, double total)
 			continue;
 		}
 		if (findings[i].concern == CONCERN_UNSURE && !gate->rules.strict &&
-		    (c->waiting_rose || size_of(&findings[i]) < TELLING_SHARE * largest))
+		    (hides_unsure || size_of(&findings[i]) < TELLING_SHARE * largest))
 			continue;
 		findings[i].outcome = outcome_of_cause(&gate->rules, &findings[i]);
 		link_to_row(&findings[i]);
@@ -359,7 +366,7 @@ static void check_column(const struct run_check *c, struct finding model)
 	else
 		find_rows(c, &query);
 	find_unlisted(c, &model);
-	keep_costly(c, first, table_column(t, 0, model.measure)->total);
+	keep_costly(c, first, &model);
 	design_release(&design);
 }
 

@@ -122,21 +122,42 @@ static void name_source(const struct rise_check *check, struct comparison *c, do
 	j->partner_is_namesake = false;
 }
 
-void inlining_check_rise(const struct cost_tree *tree, const uint32_t *hosts, struct comparison *c,
-			 uint32_t function, double rise, struct judgement *j)
+static struct rise_check begin_check(const struct cost_tree *tree, const uint32_t *hosts,
+				     uint32_t function, double rise)
 {
 	struct rise_check check = { tree, hosts, function, rise,
 				    .rises = xcalloc(SET_COUNT(tree->functions),
 						     sizeof *check.rises) };
 
 	list_nodes(&check);
+	return check;
+}
 
+static void end_check(struct rise_check *check)
+{
+	free(check->rises);
+	ARRAY_RELEASE(check->nodes);
+}
+
+void inlining_check_rise(const struct cost_tree *tree, const uint32_t *hosts, struct comparison *c,
+			 uint32_t function, double rise, struct judgement *j)
+{
+	struct rise_check check = begin_check(tree, hosts, function, rise);
 	const double others = weigh_others(&check);
 
 	if (others < -least_group_share * rise && !groups_rose(&check, c, j->threshold)) {
 		name_source(&check, c, others, j);
 		judgement_withdraw(j, most_of_rise);
 	}
-	free(check.rises);
-	ARRAY_RELEASE(check.nodes);
+	end_check(&check);
+}
+
+bool inlining_rules_out_move(const struct cost_tree *tree, const uint32_t *hosts,
+			     struct comparison *c, uint32_t function, double rise)
+{
+	struct rise_check check = begin_check(tree, hosts, function, rise);
+	const bool rose = groups_rose(&check, c, most_of_rise);
+
+	end_check(&check);
+	return rose;
 }

@@ -19,4 +19,8 @@ uint32_t *inlining_find_hosts(const struct cost_tree *tree);
 void inlining_check_rise(const struct cost_tree *tree, const uint32_t *hosts, struct comparison *c,
 			 uint32_t function, double rise, struct judgement *j);
 
+/* Whether a function's groups clearly rose by most of what the function did. */
+bool inlining_rules_out_move(const struct cost_tree *tree, const uint32_t *hosts,
+			     struct comparison *c, uint32_t function, double rise);
+
 #endif
