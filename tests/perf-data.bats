@@ -217,7 +217,10 @@ faults 4 +0x30' "$(samples '.event, .values.period, addresses' perf.data)"
 }
 
 @test "notes say when frame pointers lead nowhere, and when only Python's interpreter is seen" {
-	notes() { printf '%s\n' 'event cycles' "mmap 1 7 0x1000 0x1000 0 $1" "sample 2 7/7 1 0x1100 $2" | make-recording | parse-perf 2>&1 >/dev/null; }
+	notes() {
+		printf '%s\n' 'event cycles' "mmap 1 7 0x1000 0x1000 0 $1" "sample 2 7/7 1 0x1100 $2" |
+			make-recording | { parse-perf >notes.prs; } 2>&1
+	}
 	[[ $(notes /no/app 0x1200) != *'frame pointers'* && $(notes /no/app 0x1200) != *Python* ]]
 	[[ $(notes /no/app 0x9000) == *'100% of the stacks were cut short in code without frame pointers'* ]]
 	[[ $(notes /no/libpython3.11.so.1.0 0x1200) == *"'python3 -X perf'"* ]]
