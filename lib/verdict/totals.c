@@ -385,8 +385,9 @@ static bool is_suspect(const struct run_total *total, struct levels *levels, boo
 
 void totals_judge(total_array *totals, const struct criteria *criteria, struct levels *levels)
 {
-	for (struct run_total *total = totals->items; total != totals->items + totals->count;
-	     total++) {
+	for (size_t i = 0; i < totals->count; i++) {
+		struct run_total *total = &totals->items[i];
+
 		if (!is_judged(total, criteria))
 			continue;
 
