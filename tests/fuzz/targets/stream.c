@@ -40,14 +40,22 @@ static int join(struct parse_job *job, struct error *err)
 	return status;
 }
 
-static int render(struct view view, struct error *err)
+static int render(struct view view, bool explores, struct error *err)
 {
-	static renderer *const renderers[] = { render_text, render_markdown, render_csv,
-					       render_tsv,  render_json,     render_html };
+	static renderer *const renderers[] = { render_text, render_markdown, render_csv, render_tsv,
+					       render_json };
+	struct exploration exploration = { 0 };
 	int status = 0;
 
 	for (size_t i = 0; i < COUNT_OF(renderers); i++)
 		status |= renderers[i](&view, err);
+	if (explores) {
+		exploration_build(&exploration, view.report);
+		view.exploration = &exploration;
+		view.listings = &(const struct listings){ 0 };
+		status |= render_html(&view, err);
+		exploration_release(&exploration);
+	}
 	return status;
 }
 
@@ -70,6 +78,10 @@ static struct query choose_query(uint64_t size, struct error *err)
 	query.across &= ~query.keys.set;
 	if (fuzz_choose(size, 'F', 2))
 		query_fold_time(&query);
+	if (fuzz_choose(size, 'w', 2)) { /* what the HTML page needs */
+		query.whole_stacks = true;
+		query.extra_keys = KEY_BIT(KEY_THREAD) | KEY_BIT(KEY_COMM) | KEY_BIT(KEY_TIME);
+	}
 	return query;
 }
 
@@ -91,7 +103,7 @@ static int summarize(const struct aggregate *agg, const struct query *query, uin
 					       .top = fuzz_choose(size, 'N', 4),
 					       .width = 20 + fuzz_choose(size, 'W', 120),
 					       .out = out },
-				err);
+				query->whole_stacks, err);
 	gate_release(&gate);
 	report_release(&report);
 	return status;
@@ -105,7 +117,6 @@ static int show(char *path, uint64_t size, struct output *out, struct error *err
 	struct aggregate agg = { .detail = query_detail(&query) };
 	int status = -1;
 
-	agg.detail.whole_stacks |= fuzz_choose(size, 'w', 2);
 	if (aggregate_read(&agg, &path, 1, err) == 0)
 		status = summarize(&agg, &query, size, out, err) |
 			 render_variation(out, &agg, &(struct query){ 0 }, ',', err);
